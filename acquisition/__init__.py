@@ -1,0 +1,1 @@
+"""Campaigns: chains, selection, import, export, admin, REST, background work and commands."""

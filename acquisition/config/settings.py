@@ -1,0 +1,4 @@
+"""Django settings."""
+
+INSTALLED_APPS = ["acquisition"]
+USE_TZ = True

@@ -1,0 +1,1 @@
+"""A small marketplace: workers, leases, HIT kinds, gold, trust, pay and worker pages."""

@@ -1,0 +1,17 @@
+"""Pure functions on texts and votes. Importing this package loads no model and no numeric library."""
+
+from scoring.metrics import SIGNATURE, SIGNATURES, Divergence, divergence
+from scoring.tokens import token_key, token_spans, tokenize
+from scoring.votes import verdict, votes_needed
+
+__all__ = [
+    "SIGNATURE",
+    "SIGNATURES",
+    "Divergence",
+    "divergence",
+    "token_key",
+    "token_spans",
+    "tokenize",
+    "verdict",
+    "votes_needed",
+]

@@ -1,8 +1,14 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+pytest_plugins = ["tests.support.fixtures"]
+
+# Playwright's sync API leaves an event loop running, which Django would take for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 
 settings.register_profile(
     "seeded",
@@ -15,6 +21,16 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+def pytest_configure():
+    for name in ("DATABASE_URL", "REDIS_URL"):
+        if os.environ.get(name):
+            raise pytest.UsageError(f"Unset {name}: the tests start servers of their own.")
+    if os.environ.get("RETOLD_TEST_DATABASE", "sqlite") not in ("sqlite", "postgres"):
+        raise pytest.UsageError("RETOLD_TEST_DATABASE must be sqlite or postgres.")
+    # A terminated run still tears its servers down.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

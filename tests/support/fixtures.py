@@ -1,0 +1,106 @@
+"""Fixtures for real servers, a real browser and the choice of test database."""
+
+import os
+import shutil
+from contextlib import contextmanager
+
+import dj_database_url
+import pytest
+from django.conf import settings
+from django.db import connections
+
+from tests.support import needs
+from tests.support.browsing import QUIET_CHROMIUM, watch
+from tests.support.servers import MissingProgram, Postgres, Redis, Site
+
+
+def _installed(server_class):
+    try:
+        return server_class()
+    except MissingProgram as error:
+        needs.missing(error.program, error.hint)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """Shared by the session. A test that kills PostgreSQL starts its own."""
+    with _installed(Postgres) as server:
+        yield server
+
+
+@pytest.fixture
+def redis_server():
+    with _installed(Redis) as server:
+        yield server
+
+
+@contextmanager
+def _logged(site):
+    with site:
+        yield site
+        print(site.log()[-20_000:])  # pytest shows this when the test fails.
+
+
+@pytest.fixture
+def site(tmp_path):
+    """The one-command site, on SQLite."""
+    with _logged(Site(tmp_path / "site")) as running:
+        yield running
+
+
+@pytest.fixture
+def celery_site(tmp_path, postgres, redis_server):
+    """The site on PostgreSQL, with Redis and a Celery worker."""
+    with _logged(Site(tmp_path / "celery-site", postgres.create_database(), redis_server.url)) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request, tmp_path_factory):
+    """Each pytest process gets its own SQLite file or, with RETOLD_TEST_DATABASE=postgres, its own cluster."""
+    database = settings.DATABASES["default"]
+    if os.environ.get("RETOLD_TEST_DATABASE") == "postgres":
+        url = request.getfixturevalue("postgres").create_database()
+        database.update({"OPTIONS": {}, **dj_database_url.parse(url)})
+        connections["default"] = connections.create_connection("default")
+    else:
+        # A file, because a database in memory has no WAL and locks differently between threads.
+        database["TEST"]["NAME"] = str(tmp_path_factory.mktemp("database") / "test.sqlite3")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    needs.need_module("playwright", "test")
+    from playwright.sync_api import sync_playwright
+
+    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if program is None:
+        needs.missing("Chromium", "apt-get install chromium")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=program, args=QUIET_CHROMIUM)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page with cookies of its own; options such as `viewport` go to `browser.new_context`.
+
+    The test fails if any such page has a JavaScript error or breaks its content security policy.
+    """
+    contexts, problems = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**options))
+        watch(contexts[-1], problems)
+        return contexts[-1].new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not problems, "The browser reported:\n" + "\n".join(problems)
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

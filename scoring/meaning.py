@@ -1,0 +1,137 @@
+"""Does a paraphrase still say what its source says? An entailment model is asked in both directions.
+
+The score is the lower of the two probabilities, so dropped and added details both lower it. It is advice:
+the model misses swapped roles and flags some good pairs. Only `load` imports torch and transformers.
+"""
+
+import functools
+import importlib.util
+import os
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
+THRESHOLD = 0.5  # A score below this is flagged.
+
+_INSTALL = 'Install them with: pip install "retold[meaning]"'
+_CHOOSE = "set RETOLD_MEANING_MODEL to the name or folder of an entailment (NLI) model"
+_MAX_PIECES = 512  # Word pieces in a pair: the window of BERT-sized models.
+_BATCH_PIECES = 1024  # Word pieces in a batch, with padding. This bounds memory.
+
+
+class MeaningUnavailable(Exception):
+    """The check cannot run. The message names the cause and the remedy."""
+
+
+def is_installed() -> bool:
+    """Whether the `meaning` extra is there. The model may still need downloading."""
+    return all(importlib.util.find_spec(package) for package in ("torch", "transformers"))
+
+
+def model_name() -> str:
+    return os.environ.get("RETOLD_MEANING_MODEL", "").strip() or DEFAULT_MODEL
+
+
+class MeaningModel:
+    """A loaded entailment model. Get one from `load`."""
+
+    def __init__(self, tokenizer: Any, network: Any, entailment: int, signature: str) -> None:
+        self.signature = signature
+        self._tokenizer = tokenizer
+        self._network = network
+        self._entailment = entailment
+        self._window = min(_MAX_PIECES, tokenizer.model_max_length)
+        self._lock = threading.Lock()  # A tokenizer changes its own settings on each call.
+
+    def scores(self, pairs: Iterable[tuple[str, str]]) -> list[float]:
+        """For each (source, paraphrase), a score from 0 to 1. Higher is safer."""
+        with self._lock:
+            questions = [self._questions(source, paraphrase) for source, paraphrase in pairs]
+            sizes = {question: size for asked in questions for question, size in asked.items()}
+            answers: dict[tuple[str, str], float] = {}
+            for batch in _batches(sizes):
+                answers.update(zip(batch, self._entailment_probabilities(batch), strict=True))
+        return [min(answers[question] for question in asked) for asked in questions]
+
+    def _questions(self, source: str, paraphrase: str) -> dict[tuple[str, str], int]:
+        """The (premise, hypothesis) pairs to ask about, each with its size in word pieces.
+
+        A pair too long for the model is compared half by half. Cutting it short would hide a dropped ending.
+        """
+        size = len(self._tokenizer([source], [paraphrase], verbose=False)["input_ids"][0])
+        if size <= self._window:
+            return {(source, paraphrase): size, (paraphrase, source): size}
+        first, second = zip(_halves(source), _halves(paraphrase), strict=True)
+        return self._questions(*first) | self._questions(*second)
+
+    def _entailment_probabilities(self, batch: list[tuple[str, str]]) -> list[float]:
+        import torch
+
+        premises, hypotheses = map(list, zip(*batch, strict=True))
+        with torch.inference_mode():
+            output = self._network(**self._tokenizer(premises, hypotheses, padding=True, return_tensors="pt"))
+        return output.logits.softmax(dim=-1)[:, self._entailment].tolist()
+
+
+def load(name: str | None = None) -> MeaningModel:
+    """The model with this Hugging Face name or in this folder; by default, `model_name()`.
+
+    It is downloaded on first use and loaded once a process. A failure is not remembered.
+    """
+    return _load(name or model_name())
+
+
+@functools.lru_cache(maxsize=2)
+def _load(name: str) -> MeaningModel:
+    try:
+        import torch  # noqa: F401 (transformers imports without it, and fails later)
+        from transformers import AutoModelForSequenceClassification, AutoTokenizer
+        from transformers.utils.logging import disable_progress_bar
+    except (ImportError, OSError) as error:
+        raise MeaningUnavailable(
+            f"The meaning check needs torch and transformers ({error}). {_INSTALL}"
+        ) from error
+    folder = Path(os.path.expanduser(name))
+    if name.startswith(("/", ".", "~")) and not folder.is_dir():
+        raise MeaningUnavailable(f"There is no meaning model in {name}: it is not a folder. Please {_CHOOSE}.")
+    place = str(folder) if folder.is_dir() else name
+    disable_progress_bar()
+    try:
+        network = AutoModelForSequenceClassification.from_pretrained(place, trust_remote_code=False)
+        tokenizer = AutoTokenizer.from_pretrained(place, trust_remote_code=False)
+    except Exception as error:  # The hub, the weight formats and the tokenizers each raise their own kinds.
+        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        raise MeaningUnavailable(
+            f"The meaning model {name} could not be loaded: {cause}. "
+            f"Check the name and the connection to Hugging Face, or {_CHOOSE}."
+        ) from error
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise MeaningUnavailable(f"The meaning model {name} has no tokenizer files. Add them, or {_CHOOSE}.")
+    labels = {label.lower(): index for index, label in network.config.id2label.items()}
+    if "entailment" not in labels:
+        raise MeaningUnavailable(
+            f"The meaning model {name} has no entailment label, only {', '.join(labels)}. Please {_CHOOSE}."
+        )
+    # Signatures are published with a corpus, so they leave out the path to a folder.
+    title = folder.resolve().name if folder.is_dir() else name
+    return MeaningModel(tokenizer, network.float().eval(), labels["entailment"], f"nli|{title}|min|v:1")
+
+
+def _halves(text: str) -> tuple[str, str]:
+    """Cut at the space nearest the middle, or at the middle when no space is near it."""
+    middle = len(text) // 2
+    spaces = (at for at in range(len(text) // 3 + 1, 2 * len(text) // 3) if text[at].isspace())
+    cut = min(spaces, key=lambda at: abs(at - middle), default=middle)
+    return text[:cut].strip(), text[cut:].strip()
+
+
+def _batches(sizes: dict[tuple[str, str], int]) -> list[list[tuple[str, str]]]:
+    """Group questions of like size, so that little time goes on padding."""
+    batches: list[list[tuple[str, str]]] = []
+    for question in sorted(sizes, key=sizes.__getitem__):
+        if not batches or (len(batches[-1]) + 1) * sizes[question] > _BATCH_PIECES:
+            batches.append([])
+        batches[-1].append(question)
+    return batches

@@ -1,0 +1,47 @@
+"""The English texts that ship with Retold: gold units, practice units and the demo's sentences.
+
+They were written for the project, and the units are model-labelled.
+"""
+
+import json
+from dataclasses import dataclass
+from importlib import resources
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Unit:
+    """A yes/no question with a known answer. A grammaticality unit has an empty `text_b`."""
+
+    kind: str
+    text_a: str
+    text_b: str
+    answer: bool
+    explanation: str
+
+
+def gold_units() -> list[Unit]:
+    """Gold for both judging HITs, each balanced between yes and no. A dropped detail counts as no."""
+    return _units("gold_en.jsonl")
+
+
+def practice_units() -> list[Unit]:
+    """A yes and a no of each kind, with explanations that teach the rule. None of them is gold."""
+    return _units("practice_en.jsonl")
+
+
+def demo_sources() -> dict[str, list[str]]:
+    """Each source of the demo with its rewrites, least divergent first."""
+    return {row["text"]: row["rewrites"] for row in _rows("demo_en.jsonl")}
+
+
+def _units(name: str) -> list[Unit]:
+    return [
+        Unit(row["kind"], row["text_a"], row["text_b"], row["answer"] == "yes", row["explanation"])
+        for row in _rows(name)
+    ]
+
+
+def _rows(name: str) -> list[dict[str, Any]]:
+    text = (resources.files("acquisition") / "data" / name).read_text(encoding="utf-8")
+    return [json.loads(line) for line in text.splitlines()]

@@ -18,7 +18,6 @@ THRESHOLD = 0.5  # A score below this is flagged.
 _INSTALL = 'Install them with: pip install "retold[meaning]"'
 _CHOOSE = "set RETOLD_MEANING_MODEL to the name or folder of an entailment (NLI) model"
 _MAX_PIECES = 512  # Word pieces in a pair: the window of BERT-sized models.
-_BATCH_PIECES = 1024  # Word pieces in a batch, with padding. This bounds memory.
 
 
 class MeaningUnavailable(Exception):
@@ -48,31 +47,23 @@ class MeaningModel:
     def scores(self, pairs: Iterable[tuple[str, str]]) -> list[float]:
         """For each (source, paraphrase), a score from 0 to 1. Higher is safer."""
         with self._lock:
-            questions = [self._questions(source, paraphrase) for source, paraphrase in pairs]
-            sizes = {question: size for asked in questions for question, size in asked.items()}
-            answers: dict[tuple[str, str], float] = {}
-            for batch in _batches(sizes):
-                answers.update(zip(batch, self._entailment_probabilities(batch), strict=True))
-        return [min(answers[question] for question in asked) for asked in questions]
+            return [self._score(source, paraphrase) for source, paraphrase in pairs]
 
-    def _questions(self, source: str, paraphrase: str) -> dict[tuple[str, str], int]:
-        """The (premise, hypothesis) pairs to ask about, each with its size in word pieces.
-
-        A pair too long for the model is compared half by half. Cutting it short would hide a dropped ending.
-        """
-        size = len(self._tokenizer([source], [paraphrase], verbose=False)["input_ids"][0])
-        if size <= self._window:
-            return {(source, paraphrase): size, (paraphrase, source): size}
-        first, second = zip(_halves(source), _halves(paraphrase), strict=True)
-        return self._questions(*first) | self._questions(*second)
-
-    def _entailment_probabilities(self, batch: list[tuple[str, str]]) -> list[float]:
+    def _score(self, source: str, paraphrase: str) -> float:
+        """One pair a pass: that needs no padding, and a score never depends on its neighbours."""
         import torch
 
-        premises, hypotheses = map(list, zip(*batch, strict=True))
+        if not source.strip() or not paraphrase.strip():
+            return float(source.strip() == paraphrase.strip())
+        both_ways = self._tokenizer(
+            [source, paraphrase], [paraphrase, source], padding=True, return_tensors="pt", verbose=False
+        )
+        if both_ways["input_ids"].shape[1] > self._window:
+            # Compare half with half. Cutting the pair short would hide a dropped ending.
+            return min(map(self._score, _halves(source), _halves(paraphrase)))
         with torch.inference_mode():
-            output = self._network(**self._tokenizer(premises, hypotheses, padding=True, return_tensors="pt"))
-        return output.logits.softmax(dim=-1)[:, self._entailment].tolist()
+            logits = self._network(**both_ways).logits
+        return logits.float().softmax(dim=-1)[:, self._entailment].min().item()
 
 
 def load(name: str | None = None) -> MeaningModel:
@@ -86,7 +77,7 @@ def load(name: str | None = None) -> MeaningModel:
 @functools.lru_cache(maxsize=2)
 def _load(name: str) -> MeaningModel:
     try:
-        import torch  # noqa: F401 (transformers imports without it, and fails later)
+        import torch
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
         from transformers.utils.logging import disable_progress_bar
     except (ImportError, OSError) as error:
@@ -116,7 +107,17 @@ def _load(name: str) -> MeaningModel:
         )
     # Signatures are published with a corpus, so they leave out the path to a folder.
     title = folder.resolve().name if folder.is_dir() else name
-    return MeaningModel(tokenizer, network.float().eval(), labels["entailment"], f"nli|{title}|min|v:1")
+    precision = _fastest_precision()
+    network = network.to(getattr(torch, precision)).eval()
+    return MeaningModel(tokenizer, network, labels["entailment"], f"nli|{title}|{precision}|v:1")
+
+
+def _fastest_precision() -> str:
+    """bfloat16 is about three times as fast on a processor that has it, and far slower on the others."""
+    import torch
+
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # Older versions of torch cannot tell.
+    return "bfloat16" if capabilities.get("avx512_bf16") else "float32"
 
 
 def _halves(text: str) -> tuple[str, str]:
@@ -125,13 +126,3 @@ def _halves(text: str) -> tuple[str, str]:
     spaces = (at for at in range(len(text) // 3 + 1, 2 * len(text) // 3) if text[at].isspace())
     cut = min(spaces, key=lambda at: abs(at - middle), default=middle)
     return text[:cut].strip(), text[cut:].strip()
-
-
-def _batches(sizes: dict[tuple[str, str], int]) -> list[list[tuple[str, str]]]:
-    """Group questions of like size, so that little time goes on padding."""
-    batches: list[list[tuple[str, str]]] = []
-    for question in sorted(sizes, key=sizes.__getitem__):
-        if not batches or (len(batches[-1]) + 1) * sizes[question] > _BATCH_PIECES:
-            batches.append([])
-        batches[-1].append(question)
-    return batches

@@ -1,0 +1,1 @@
+"""A seeded crowd that works through the real pages."""

@@ -110,12 +110,12 @@ _DETAILS = [
     for pattern in (
         r" \([^()]+\)",
         r", (?:which|who|an?) [^,]+,(?= )",
-        r"(?<=[\w ]{20}),? (?:(?:in|on|with|from|during) which|(?:so )?that(?= (?:is|was|has|can) )|which"
+        r"(?<=[\w ]{15}),? (?:(?:in|on|with|from|during) which|(?:so )?that(?= (?:is|was|has|can) )|which"
         r"|when|where|because|in order to) [^,]+\Z",
         r"(?<= is a )(?:large|small|major|vast|dark) (?=[^aeiou])",
-        r"(?<=[\w ]{20}) (?:that|by|in \d{4}) [^,]+\Z| in \d{4}\Z",
-        r"(?<=.{30})[,，،、][^,，،、]+\Z",
-        r"(?<=.{30})(?<!ed) (?:in|on|at|for|with|from|and)(?: [^ ,]+){1,4}\Z",
+        r"(?<=[\w ]{15}) (?:that|by|in \d{4}) [^,]+\Z| in \d{4}\Z",
+        r"(?<=.{15})(?:, (?:and|but|including) |[，،、])[^,，،、]+\Z",
+        r"(?<=.{30})(?<!ed) (?:of(?= [A-Z])|in|on|at|for|with|from|and)(?: \S*[^ ,]){1,7}\Z",
     )
 ]
 

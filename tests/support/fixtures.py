@@ -57,7 +57,7 @@ def celery_site(tmp_path, postgres, redis_server):
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(request, tmp_path_factory):
-    """Each pytest process gets its own SQLite file or, with RETOLD_TEST_DATABASE=postgres, its own cluster."""
+    """Each pytest process gets a SQLite file or, with RETOLD_TEST_DATABASE=postgres, a cluster."""
     database = settings.DATABASES["default"]
     if os.environ.get("RETOLD_TEST_DATABASE") == "postgres":
         url = request.getfixturevalue("postgres").create_database()

@@ -11,6 +11,7 @@ from django.db import connections
 
 from tests.support import needs
 from tests.support.browsing import QUIET_CHROMIUM, watch
+from tests.support.prolific import StandIn
 from tests.support.servers import MissingProgram, Postgres, Redis, Site
 
 
@@ -31,6 +32,12 @@ def postgres():
 @pytest.fixture
 def redis_server():
     with _installed(Redis) as server:
+        yield server
+
+
+@pytest.fixture
+def prolific_server():
+    with StandIn() as server:
         yield server
 
 

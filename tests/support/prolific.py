@@ -1,0 +1,265 @@
+"""A stand-in for Prolific on a loopback port, written from its API specification.
+
+Besides the API it has two pages for a browser: `take_url(study)` takes a place and redirects to the study,
+and `completion_url` receives the completion code. Its state is in `studies`, `submissions` and `batches`.
+"""
+
+import html
+import itertools
+import json
+import re
+import threading
+from contextlib import ExitStack
+from dataclasses import dataclass
+from decimal import Decimal
+from http.cookies import SimpleCookie
+from urllib.parse import parse_qsl, urlsplit
+
+from tests.support.loopback import serving
+
+TOKEN = "stand-in-token-0123456789"
+SCREENERS = {
+    "current-country-of-residence": {"0": "United Kingdom", "1": "United States"},
+    "fluent-languages": {"9": "Burmese", "19": "English"},
+}
+_REQUIRED = [
+    *("name", "description", "external_study_url", "prolific_id_option"),
+    *("total_available_places", "estimated_completion_time", "reward"),
+]
+_TRANSITIONS = {
+    ("UNPUBLISHED", "PUBLISH"): "ACTIVE",
+    ("ACTIVE", "PAUSE"): "PAUSED",
+    ("PAUSED", "START"): "ACTIVE",
+}
+
+
+class Refusal(Exception):
+    """Its arguments are the status and the detail."""
+
+
+@dataclass
+class _Fault:
+    path: str
+    outcome: object
+    times: int
+    after_acting: bool
+
+
+def _error(status, detail):
+    return _json(status, {"error": {"status": status, "title": "Error", "detail": detail}})
+
+
+def _json(status, data):
+    return status, {"Content-Type": "application/json"}, json.dumps(data)
+
+
+def _find(table, key):
+    if key not in table:
+        raise Refusal(404, "Not found.")
+    return table[key]
+
+
+def _with_fee(cents):
+    return round(cents * 4 / 3, 2)
+
+
+class StandIn:
+    def __init__(self):
+        self.token = TOKEN
+        self.studies, self.submissions, self.batches = {}, {}, {}
+        self.requests = []  # (method, path) of each API call.
+        self.largest_page = 20
+        self.link_origin = None  # Where paging links point, if not here.
+        self._faults = []
+        self._ids = (f"{number:024x}" for number in itertools.count(0xABC << 84))
+        self._lock, self._closing, self._stack = threading.RLock(), threading.Event(), ExitStack()
+
+    def __enter__(self):
+        self.url = self._stack.enter_context(serving(self._respond))
+        self.api_url = f"{self.url}/api/v1"
+        self.completion_url = f"{self.url}/submissions/complete"
+        return self
+
+    def __exit__(self, *error):
+        self._closing.set()
+        self._stack.close()
+
+    def fail(self, path, outcome, times=1, after_acting=False):
+        """Spoil the next calls whose URL holds `path`, either before or after they take effect.
+
+        `outcome` is an HTTP status, "timeout", "hang up" or a whole `(status, headers, text)`.
+        """
+        self._faults.append(_Fault(path, outcome, times, after_acting))
+
+    def take_url(self, study_id):
+        return f"{self.url}/take/{study_id}"
+
+    def arrive(self, study_id):
+        """A new participant takes a place. Returns their submission, whose `url` leads to the study."""
+        study = _find(self.studies, study_id)
+        taken = sum(row["status"] != "RETURNED" for row in self._submissions_of(study_id))
+        if study["status"] != "ACTIVE" or taken >= study["total_available_places"]:
+            raise Refusal(400, "This study has no free place.")
+        session, participant = next(self._ids), next(self._ids)
+        url = study["external_study_url"]
+        for name, value in {"PROLIFIC_PID": participant, "STUDY_ID": study_id, "SESSION_ID": session}.items():
+            url = url.replace("{{%" + name + "%}}", value)
+        self.submissions[session] = {
+            "id": session,
+            "participant": participant,
+            "study_id": study_id,
+            "status": "ACTIVE",
+            "entered_code": None,
+            "bonus_payments": [],
+            "url": url,
+        }
+        return self.submissions[session]
+
+    def complete(self, submission_id, code):
+        """The participant hands in a code. One that the study does not know is left for review."""
+        submission = _find(self.submissions, submission_id)
+        if submission["status"] == "ACTIVE":
+            codes = self.studies[submission["study_id"]].get("completion_codes", [])
+            actions = {action["action"] for c in codes if c["code"] == code for action in c["actions"]}
+            status = "RETURNED" if "REQUEST_RETURN" in actions else "AWAITING REVIEW"
+            submission.update(entered_code=code, status=status)
+        return submission
+
+    def _respond(self, method, target, headers, body):
+        with self._lock:
+            fault = next((f for f in self._faults if f.times and f.path in target), None)
+            if target.startswith("/api/"):
+                self.requests.append((method, urlsplit(target).path.removeprefix("/api/v1/")))
+            if fault is None or fault.after_acting:
+                try:
+                    reply = self._route(method, urlsplit(target), headers, body)
+                except Refusal as refusal:
+                    reply = _error(*refusal.args)
+            if fault is None:
+                return reply
+            fault.times -= 1
+        if fault.outcome == "timeout":
+            self._closing.wait(120)
+        if fault.outcome in ("timeout", "hang up"):
+            return None
+        return _error(fault.outcome, "Injected fault.") if isinstance(fault.outcome, int) else fault.outcome
+
+    def _route(self, method, url, headers, body):
+        data = json.loads(body) if body else dict(parse_qsl(url.query))
+        if url.path.startswith("/take/"):
+            submission = self.arrive(url.path.removeprefix("/take/"))
+            cookie = f"prolific_submission={submission['id']}; Path=/submissions"
+            return 302, {"Location": submission["url"], "Set-Cookie": cookie}, ""
+        if url.path == "/submissions/complete":
+            return self._completion_page(SimpleCookie(headers.get("Cookie", "")), data.get("cc", ""))
+        if headers.get("Authorization") != f"Token {self.token}":
+            raise Refusal(401, "Invalid token.")
+        for route, (status, view) in self._api().items():
+            if match := re.fullmatch(route, f"{method} {url.path.removeprefix('/api/v1/')}"):
+                return _json(status, view(data, *match.groups()))
+        raise Refusal(404, "Not found.")
+
+    def _api(self):
+        filters = [{"filter_id": key, "type": "select", "choices": value} for key, value in SCREENERS.items()]
+        filters.append({"filter_id": "approval_rate", "type": "range"})
+        return {
+            "GET users/me/": (200, lambda _: {"id": "0" * 24, "name": "Researcher", "currency_code": "USD"}),
+            "GET filters/": (200, lambda _: {"results": filters}),
+            "POST study-cost-calculator/": (200, self._price),
+            "POST studies/": (201, self._create_study),
+            r"GET studies/(\w+)/": (200, lambda _, key: _find(self.studies, key)),
+            r"PATCH studies/(\w+)/": (200, self._change_places),
+            r"POST studies/(\w+)/transition/": (200, self._move_study),
+            "GET submissions/": (200, self._list_submissions),
+            r"GET submissions/(\w+)/": (200, lambda _, key: _find(self.submissions, key)),
+            r"POST submissions/(\w+)/transition/": (200, self._approve),
+            "POST submissions/bonus-payments/": (201, self._prepare_bonuses),
+            r"POST bulk-bonus-payments/(\w+)/pay/": (202, self._pay_bonuses),
+        }
+
+    def _completion_page(self, cookies, code):
+        cookie = cookies.get("prolific_submission")
+        status = self.complete(cookie and cookie.value, code)["status"]
+        page = (
+            '<!doctype html><html lang="en"><title>Stand-in</title><main><h1>Submission received</h1>'
+            f'<p id="code">{html.escape(code)}</p><p id="status">{status}</p></main></html>'
+        )
+        return 200, {"Content-Type": "text/html; charset=utf-8"}, page
+
+    def _submissions_of(self, study_id):
+        return [row for row in self.submissions.values() if row["study_id"] == study_id]
+
+    def _price(self, data):
+        return {"total_cost": _with_fee(data["reward"] * data["total_available_places"])}
+
+    def _create_study(self, data):
+        if absent := [name for name in _REQUIRED if not data.get(name)]:
+            raise Refusal(400, {name: ["This field is required."] for name in absent})
+        if data["reward"] * 60 < 800 * data["estimated_completion_time"]:
+            raise Refusal(400, {"reward": ["The minimum is 8.00 an hour."]})
+        codes = [entry["code"] for entry in data.get("completion_codes", [])]
+        if len(set(codes)) < len(codes):
+            raise Refusal(400, {"completion_codes": ["Codes must be unique."]})
+        for screener in data.get("filters", []):
+            if not set(screener["selected_values"]) <= set(SCREENERS.get(screener["filter_id"], ())):
+                raise Refusal(400, {"filters": ["Unknown choice."]})
+        key = next(self._ids)
+        self.studies[key] = {**data, "id": key, "status": "UNPUBLISHED"}
+        return self.studies[key]
+
+    def _change_places(self, data, key):
+        study = _find(self.studies, key)
+        places = data["total_available_places"]
+        if study["status"] != "UNPUBLISHED" and places < study["total_available_places"]:
+            raise Refusal(400, {"total_available_places": ["Places can only go up."]})
+        study["total_available_places"] = places
+        return study
+
+    def _move_study(self, data, key):
+        study = _find(self.studies, key)
+        if not (status := _TRANSITIONS.get((study["status"], data["action"]))):
+            raise Refusal(400, f"Cannot {data['action']} a study that is {study['status']}.")
+        study["status"] = status
+        return study
+
+    def _list_submissions(self, query):
+        rows = self._submissions_of(_find(self.studies, query["study"])["id"])
+        page, size = int(query.get("page", 1)), min(int(query.get("page_size", 20)), self.largest_page)
+        shown = rows[(page - 1) * size : page * size]
+        if page > 1 and not shown:
+            raise Refusal(404, "Invalid page.")
+        link = f"{self.link_origin or self.url}/api/v1/submissions/?study={query['study']}&page={page + 1}"
+        names = {
+            "id": "id",
+            "status": "status",
+            "participant_id": "participant",
+            "study_code": "entered_code",
+        }
+        return {
+            "results": [{name: row[key] for name, key in names.items()} for row in shown],
+            "_links": {"next": {"href": link if page * size < len(rows) else None}},
+        }
+
+    def _approve(self, data, key):
+        submission = _find(self.submissions, key)
+        if data["action"] != "APPROVE" or submission["status"] not in ("AWAITING REVIEW", "APPROVED"):
+            raise Refusal(400, f"Cannot {data['action']} a submission that is {submission['status']}.")
+        submission["status"] = "APPROVED"
+        return submission
+
+    def _prepare_bonuses(self, data):
+        known = {
+            row[key]: row for row in self._submissions_of(data["study_id"]) for key in ("id", "participant")
+        }
+        lines = [line.split(",") for line in data["csv_bonuses"].splitlines()]
+        if any(who not in known for who, _ in lines):
+            raise Refusal(400, {"csv_bonuses": ["An ID is not in this study."]})
+        key = next(self._ids)
+        self.batches[key] = [(known[who], int(Decimal(units) * 100)) for who, units in lines]
+        amount = sum(cents for _, cents in self.batches[key])
+        return {"id": key, "study": data["study_id"], "amount": amount, "total_amount": _with_fee(amount)}
+
+    def _pay_bonuses(self, data, key):
+        for submission, cents in _find(self.batches, key):  # Again on every call, as Prolific does.
+            submission["bonus_payments"].append(cents)
+        return "The bonuses will be paid."

@@ -1,0 +1,121 @@
+"""Which row is the header, and what its names mean."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+Record = tuple[int, list[str]]  # A row's first line, and its cells.
+
+TEXT_NAMES = ("text", "texts", "sentence", "sentences", "sourcetext", "sourcesentence")
+LOOSE_TEXT_NAMES = ("source", "sources", "original", "input", "content", "body", "article")
+ID_NAMES = ("id", "ref", "pairid", "sentenceid", "sourceid", "textid", "uid", "idx", "index", "n", "no", "nr")
+LABEL_NAMES = ("label", "goldlabel", "quality", "isduplicate", "isparaphrase", "expertverdict", "answer")
+SCORE_NAMES = ("mean", "score", "similarity", "similarityscore", "rating")
+PAIR_NAMES = (
+    ("source", "paraphrase"),
+    ("1string", "2string"),
+    ("sentence1", "sentence2"),
+    ("question1", "question2"),
+    ("toxic", "neutral1"),
+    ("texta", "textb"),
+    ("text1", "text2"),
+    ("sentencea", "sentenceb"),
+    ("source", "target"),
+    ("original", "paraphrase"),
+    ("original", "simplification"),
+    ("sentence", "paraphrase"),
+    ("text", "paraphrase"),
+    ("reference", "paraphrase"),
+    ("premise", "hypothesis"),
+    ("text", "hypothesis"),
+    ("input", "output"),
+)
+_KNOWN = {*TEXT_NAMES, *LOOSE_TEXT_NAMES, *ID_NAMES, *LABEL_NAMES, *SCORE_NAMES, "kind"}.union(*PAIR_NAMES)
+_TITLE_ROWS = 20
+_STOPS = tuple(".!?。！？।؟")
+_NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
+
+
+def key(name: str) -> str:
+    """A name without its case, spacing and punctuation: "Text A" and "text_a" are the same column."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def find(columns: Iterable[str], names: Iterable[str]) -> str | None:
+    """The column that bears the earliest of `names`."""
+    by_key = {key(column): column for column in reversed(list(columns))}
+    return next((by_key[name] for name in names if name in by_key), None)
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell.strip()))
+
+
+def is_sentence(cell: str) -> bool:
+    cell = cell.strip()
+    words = len(cell.split(maxsplit=4))
+    if words == 1:  # An address or a code, unless its script has no spaces.
+        return not cell.isascii() and (len(cell) > 14 or cell.endswith(_STOPS))
+    return words > 3 or cell.endswith(_STOPS)
+
+
+def filled(cells: Sequence[str]) -> list[str]:
+    return [cell for cell in cells if cell.strip()]
+
+
+def known_names(cells: Sequence[str]) -> int:
+    """How many cells are column names that we know; 0 for a row that cannot be a header."""
+    known = sum(key(cell) in _KNOWN for cell in cells if len(cell) < 40 and not cell.endswith(_STOPS))
+    if known == 1 and any(is_sentence(cell) or is_number(cell) for cell in cells):
+        return 0
+    return 0 if known == 2 and any(map(_ends_sentence, cells)) else known
+
+
+def known_header(sample: Sequence[Record]) -> int | None:
+    """The position of the row with the most known names, if only titles stand above it."""
+    top = [filled(cells) for _, cells in sample[:_TITLE_ROWS]]
+    best = max(range(len(top)), key=lambda at: (known_names(top[at]), len(top[at])), default=None)
+    if best is None or not known_names(top[best]):
+        return None
+    width = len(top[best])
+    for cells in top[:best]:
+        if len(cells) >= width and any(map(_ends_sentence, cells)) and known_names(top[best]) < 2:
+            return None
+    return best
+
+
+def header_position(sample: Sequence[Record]) -> int | None:
+    """A known header, or else a row of short words above a column of sentences or numbers."""
+    if (known := known_header(sample)) is not None:
+        return known
+    widths = sorted(len(filled(cells)) for _, cells in sample)
+    at = next(
+        (at for at, (_, cells) in enumerate(sample) if len(filled(cells)) >= widths[len(widths) // 2]), 0
+    )
+    body = [cells for _, cells in sample[at + 1 :]]
+    if at >= _TITLE_ROWS or not body or any(map(_is_value, sample[at][1])):
+        return None
+    for column, name in enumerate(sample[at][1]):
+        values = sum(_is_value(cells[column]) for cells in body if column < len(cells))
+        if name.strip() and values >= 0.8 * len(body):
+            return at
+    return None
+
+
+def column_names(header: Sequence[str], width: int) -> list[str]:
+    """Distinct names for `width` columns; one without a name is called by its position."""
+    names: dict[str, None] = {}
+    for position in range(width):
+        name = " ".join(header[position].split()) if position < len(header) else ""
+        name = name or f"Column {position + 1}"
+        while name in names:
+            name = f"{name} ({position + 1})"
+        names[name] = None
+    return list(names)
+
+
+def _is_value(cell: str) -> bool:
+    return is_sentence(cell) or is_number(cell)
+
+
+def _ends_sentence(cell: str) -> bool:
+    return cell.strip().endswith(_STOPS) and (len(cell.split(maxsplit=2)) > 2 or not cell.isascii())

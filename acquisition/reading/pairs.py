@@ -1,0 +1,192 @@
+"""Corpora of sentence pairs, in the layouts that the field uses."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from . import headers
+from .decoding import MAX_BYTES, Content, File
+from .errors import ReadError, listed
+from .gold import ANSWERS
+from .tables import Stream, open_stream
+
+_LABELS: dict[str, bool | None] = {
+    **ANSWERS,
+    **dict.fromkeys(("e", "entails", "entailment", "good", "paraphrase", "equivalent", "duplicate"), True),
+    **dict.fromkeys(("neutral", "c", "contradiction", "rejected", "not_entailment"), False),
+    **dict.fromkeys(("not_paraphrase", "not_equivalent", "not_duplicate"), False),
+    **dict.fromkeys(("", "-", "-1", "na", "n/a", "borderline")),
+}
+# The other statuses say nothing about equivalence.
+_STATUSES: dict[str, bool | None] = {
+    "accepted": True,
+    "not_equivalent": False,
+    **dict.fromkeys(("", "pending", "unjudged", "ungrammatical", "duplicate", "withdrawn")),
+}
+_NO_SCORE = ("", "-", "na", "n/a", "nan", "null", "none")
+_LAYOUTS = {  # The first whose columns are all there.
+    "retold": {"source", "paraphrase", "status", "round"},
+    "ratings": {"source", "paraphrase", "mean"},
+    "negri": {"source", "paraphrase", "expertverdict"},
+    "msrp": {"1string", "2string"},
+    "quora": {"question1", "question2"},
+    "paradetox": {"toxic", "neutral1"},
+    "scitail": {"sentence1", "sentence2", "goldlabel"},
+    "sts": {"sentence1", "sentence2", "score"},
+    "paws": {"id", "sentence1", "sentence2", "label"},
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    line: int
+    source: str
+    paraphrase: str
+    label: bool | None = None
+    score: float | None = None
+    ref: str = ""
+    extra: dict[str, str] = field(default_factory=dict)
+
+
+class Pairs:
+    """A corpus that is read afresh by each loop over it. A bad row raises when the loop reaches it."""
+
+    def __init__(self, layout: str, read: Callable[[], Iterator[Pair]]) -> None:
+        self.layout = layout
+        self._read = read
+
+    def __iter__(self) -> Iterator[Pair]:
+        return self._read()
+
+
+@dataclass(frozen=True)
+class _Columns:
+    source: str
+    paraphrase: str
+    label: str | None = None
+    score: str | None = None
+    ref: str | None = None
+
+
+def read_pairs(file: File, *, name: str = "", max_bytes: int | None = MAX_BYTES) -> Pairs:
+    """One pair a row. `max_bytes=None` lifts the size limit."""
+    stream = open_stream(Content(file, name, max_bytes))
+    keys = set(map(headers.key, stream.columns))
+    layout = next((layout for layout, needed in _LAYOUTS.items() if needed <= keys), "table")
+    texts = _text_columns(stream)
+    if stream.columns == headers.column_names([], len(stream.columns)):
+        columns = _by_content(stream, *texts)
+        layout = "sts" if columns.score else "table"
+    else:
+        columns = _by_name(stream, *texts, layout)
+    labels = _STATUSES if layout == "retold" else _LABELS
+    return Pairs(layout, lambda: (_pair(line, cells, columns, labels) for line, cells in stream.rows()))
+
+
+def read_aligned(path_a: File, path_b: File, *, max_bytes: int | None = MAX_BYTES) -> Pairs:
+    """Line n of the first file with line n of the second. Lines empty in both are left out."""
+    first, second = Content(path_a, "", max_bytes), Content(path_b, "", max_bytes)
+    lengths = _length(first), _length(second)
+    if lengths[0] != lengths[1]:
+        raise ReadError(
+            f"The first file has {lengths[0]:,} lines and the second {lengths[1]:,}. "
+            "Give them one line a pair.",
+            min(lengths) + 1,
+        )
+    if not lengths[0]:
+        raise ReadError("Both files are empty. Check that they are the right files.")
+
+    def read() -> Iterator[Pair]:
+        for line, (a, b) in enumerate(zip(first.lines(), second.lines(), strict=False), 1):
+            if a.strip() or b.strip():
+                yield Pair(line, a.strip(), b.strip())
+
+    return Pairs("aligned", read)
+
+
+def _length(content: Content) -> int:
+    return max((number for number, line in enumerate(content.lines(), 1) if line.strip()), default=0)
+
+
+def _text_columns(stream: Stream) -> tuple[str, str]:
+    for names in headers.PAIR_NAMES:
+        source, paraphrase = (headers.find(stream.columns, [name]) for name in names)
+        if source and paraphrase:
+            return source, paraphrase
+    used = [column for column in stream.columns if stream.values(column)]
+    words = [column for column in used if not all(map(headers.is_number, stream.values(column)))]
+    for candidates in (stream.sentence_columns(), words):
+        if len(candidates) == 2 and not headers.find(candidates, headers.ID_NAMES + headers.LABEL_NAMES):
+            return candidates[0], candidates[1]
+    raise ReadError(
+        f"It is not clear which two columns hold the pairs; the file has {listed(stream.columns)}. "
+        "Give it a header that names them source and paraphrase.",
+        stream.header_line,
+    )
+
+
+def _by_name(stream: Stream, source: str, paraphrase: str, layout: str) -> _Columns:
+    others = [column for column in stream.columns if column not in (source, paraphrase)]
+    ref = headers.find(others, headers.ID_NAMES)
+    if layout == "retold":
+        return _Columns(source, paraphrase, headers.find(others, ["status"]), None, ref)
+    label, score = headers.find(others, headers.LABEL_NAMES), headers.find(others, headers.SCORE_NAMES)
+    if score and _is_foreign(stream.values(score), headers.is_number):
+        score = None
+    if label:
+        values = stream.values(label)
+        if all(map(headers.is_number, values)) and _is_foreign(values, _is_label, share=0.9):
+            label, score = None, score or label  # GLUE calls its similarity scores labels.
+        elif _is_foreign(values, _is_label):
+            label = None
+    return _Columns(source, paraphrase, label, score, ref)
+
+
+def _by_content(stream: Stream, source: str, paraphrase: str) -> _Columns:
+    label = score = ref = None
+    for position, column in enumerate(stream.columns):
+        values = stream.values(column)
+        if column in (source, paraphrase) or not values:
+            continue
+        are_numbers = not _is_foreign(values, headers.is_number)
+        if position == 0 and all(map(str.isdigit, values)) and len(set(values)) == len(values) > 2:
+            ref = column
+        elif all(map(_is_label, values)):
+            label = column
+        elif are_numbers and all(abs(_number(value)) <= 100 for value in values if headers.is_number(value)):
+            score = column
+    return _Columns(source, paraphrase, label, score, ref)
+
+
+def _is_label(cell: str) -> bool:
+    return cell.strip().casefold() in _LABELS
+
+
+def _is_foreign(values: list[str], fits: Callable[[str], bool], share: float = 0.5) -> bool:
+    """Whether a column holds something else than its name says, rather than a few slips."""
+    return sum(map(fits, values)) < share * len(values)
+
+
+def _number(cell: str) -> float:
+    return float(cell.replace(",", "."))
+
+
+def _pair(line: int, cells: dict[str, str], columns: _Columns, labels: Mapping[str, bool | None]) -> Pair:
+    for column in (columns.source, columns.paraphrase):
+        if column not in cells:
+            raise ReadError(f"The row has no {listed([column])}. Complete the pair, or remove the row.", line)
+    label = cells.pop(columns.label, "").strip() if columns.label else ""
+    if label.casefold() not in labels:
+        allowed = "1 or 0" if labels is _LABELS else listed(filter(None, labels))
+        raise ReadError(f"{listed([label])} is not a label. Write {allowed}, or leave the cell empty.", line)
+    score = cells.pop(columns.score, "").strip() if columns.score else ""
+    is_scored = score.casefold() not in _NO_SCORE
+    if is_scored and not (headers.is_number(score) and math.isfinite(_number(score))):
+        raise ReadError(f"{listed([score])} is not a score. Write a number, or leave the cell empty.", line)
+    if labels is _STATUSES:  # It says more than the label does.
+        cells["status"] = label
+    source, paraphrase = cells.pop(columns.source), cells.pop(columns.paraphrase)
+    ref = cells.pop(columns.ref, "") if columns.ref else ""
+    return Pair(
+        line, source, paraphrase, labels[label.casefold()], _number(score) if is_scored else None, ref, cells
+    )

@@ -93,7 +93,9 @@ def read_webanno(source: Path | str | IO[bytes], name: str = "upload.xmi") -> We
         if len(data) > MAX_FILE_BYTES:
             raise WebAnnoError(f"{file}: larger than {MAX_FILE_BYTES:,} bytes.")
         if result.documents > MAX_FILES or total > MAX_TOTAL_BYTES:
-            raise WebAnnoError(f"More than {MAX_FILES:,} files or {MAX_TOTAL_BYTES:,} bytes: import in parts.")
+            raise WebAnnoError(
+                f"More than {MAX_FILES:,} files or {MAX_TOTAL_BYTES:,} bytes: import in parts."
+            )
         try:
             root = _parse(data)
             texts, marks = _read_marks(root)
@@ -125,9 +127,11 @@ def _files(source: Path | str | IO[bytes], name: str) -> Iterator[tuple[str, byt
                 name = file.relative_to(path).as_posix()
                 with file.open("rb") as stream:
                     yield from _unpack(stream, name)
+    except WebAnnoError:
+        raise
     except OSError as error:
         raise WebAnnoError(f"{name}: cannot be read ({error.strerror or error}).") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, UnicodeError, NotImplementedError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
         raise WebAnnoError(f"{name}: the zip is damaged ({error}).") from None
 
 
@@ -228,7 +232,9 @@ def _nest(marks: dict[str, _Mark]) -> dict[str, _Mark]:
     return {key: nested.get(mark, mark) for key, mark in marks.items()}
 
 
-def _read_links(root: Element, file: str, marks: dict[str, _Mark], work: _Work, result: WebAnnoImport) -> None:
+def _read_links(
+    root: Element, file: str, marks: dict[str, _Mark], work: _Work, result: WebAnnoImport
+) -> None:
     for level, layer in _SPAN_LAYERS.items():
         for node in root.findall(f"{_CUSTOM}{layer}Link"):
             result.links[level].read += 1

@@ -35,7 +35,9 @@ def is_available() -> bool:
 def propose_events(text: str) -> list[ProposedEvent]:
     """One event for each full verb, in reading order, with the verb, its arguments and modifiers."""
     if len(text) > _MAX_CHARACTERS:
-        raise ValueError(f"Events are proposed for at most {_MAX_CHARACTERS:,} characters, not {len(text):,}.")
+        raise ValueError(
+            f"Events are proposed for at most {_MAX_CHARACTERS:,} characters, not {len(text):,}."
+        )
     if not is_available():
         raise RuntimeError(
             f'Proposing events needs a parser: pip install "retold[analysis]", '
@@ -47,7 +49,7 @@ def propose_events(text: str) -> list[ProposedEvent]:
         if verb.pos_ not in ("VERB", "AUX") or verb.dep_ in ("aux", "auxpass", "amod", "compound", "prep"):
             continue
         parts = [(role, tokens) for role, tokens in _elements(verb) if tokens]
-        if len(parts) > 1 or verb.dep_ == "ROOT":
+        if len(parts) > 1 or (parts and verb.dep_ == "ROOT"):
             glue = [child for child in verb.children if child.dep_ in ("aux", "auxpass", "prt")]
             whole = [*glue, *(token for _, tokens in parts for token in tokens)]
             elements = [ProposedElement(role=role, ranges=_ranges(tokens, breaks)) for role, tokens in parts]

@@ -38,12 +38,13 @@ _OTHER_FORMATS = {
     b"<!doctype": "a web page",
     b"<html": "a web page",
 }
+_FENCE = re.compile(r"```\w*\s*")  # Around text copied from Markdown.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _UTF8_LETTER = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|[\xe2-\xef][\x80-\xbf]{2}|\xf0[\x90-\xbf][\x80-\xbf]{2}")
 # Almost any bytes decode as Windows-1252, so look for what Western text never holds: unassigned bytes,
 # whole words of high bytes (Cyrillic, Greek, CJK), and Mac Roman's or Windows-1250's letters inside words.
 _NOT_WESTERN = re.compile(
-    rb"[\x81\x8d\x8f\x90\x9d]|[\xa1-\xff]{5}|(?<=[a-z])[\x87\x88\x8a\x8e\x9f\xb3\xb9\xbf\xd5][a-z]"
+    rb"[\x81\x8d\x8f\x90\x9d]|[\xa1-\xff]{5}|(?<=[A-Za-z])[\x87\x88\x8a\x8e\x9f\xb3\xb9\xbf\xd5][a-z]"
 )
 
 
@@ -90,7 +91,8 @@ class Content:
                 if "\x00" in line:
                     raise ReadError(f"There is a NUL character, which is not text. {_SAVE_AS_UTF8}", number)
                 # Joined files have a byte-order mark at each seam, and DOS tools end with Ctrl-Z.
-                yield line.rstrip("\n\x1a").lstrip("\ufeff")
+                line = line.rstrip("\n\x1a").lstrip("\ufeff")
+                yield "" if line.startswith("```") and _FENCE.fullmatch(line) else line
 
     def _from_path(self, path: Path) -> Path | bytes:
         if path.is_file():

@@ -75,7 +75,8 @@ def _header_score(sample: Sequence[Record], maybe_prose: bool) -> tuple[int, int
     # "Text, images and sound" is a heading, not a header.
     if known < len(filled(cells)) and all(cell.startswith(" ") for cell in cells[1:]):
         fitting = sum(len(row) == len(cells) for _, row in sample[at:])
-        if (maybe_prose and known < 2) or fitting < len(sample) - at:
+        is_wordy = any(len(cell.split()) > 2 for cell in cells)
+        if ((maybe_prose or is_wordy) and known < 2) or fitting < len(sample) - at:
             return 0, 0
     return known, len(cells)
 
@@ -140,7 +141,8 @@ class _Splitter:
             if not _STILL_OPEN.fullmatch(line):
                 closing = self._closing.match(line)
                 # Two stray quotes in a TSV can look like one cell, but whole rows then lie between them.
-                if closing and not ("\t" in closing[0] and line.count("\t") == first.count("\t")):
+                is_whole_row = self._delimiter == "\t" and line.count("\t") == first.count("\t")
+                if closing and not (is_whole_row and "\t" in closing[0]):
                     return "".join(f"\n{line}" for _, line in taken)
                 break
             if len(taken) == 5000:

@@ -64,8 +64,9 @@ def filled(cells: Sequence[str]) -> list[str]:
 
 def known_names(cells: Sequence[str]) -> int:
     """How many cells are column names that we know; 0 for a row that cannot be a header."""
-    known = sum(key(cell) in _KNOWN for cell in cells if len(cell) < 40 and not cell.endswith(_STOPS))
-    if known == 1 and any(is_sentence(cell) or is_number(cell) for cell in cells):
+    names = _KNOWN & {key(cell) for cell in cells if len(cell) < 40 and not cell.endswith(_STOPS)}
+    known = len(names)
+    if names <= {"n", "no"} or (known == 1 and any(map(_is_value, cells))):  # Those two are labels as well.
         return 0
     return 0 if known == 2 and any(map(_ends_sentence, cells)) else known
 
@@ -76,11 +77,10 @@ def known_header(sample: Sequence[Record]) -> int | None:
     best = max(range(len(top)), key=lambda at: (known_names(top[at]), len(top[at])), default=None)
     if best is None or not known_names(top[best]):
         return None
-    width = len(top[best])
-    for cells in top[:best]:
-        if len(cells) >= width and any(map(_ends_sentence, cells)) and known_names(top[best]) < 2:
-            return None
-    return best
+    # One name alone may be a word in the data, and taking it for the header would drop the rows above.
+    as_wide = [cells for cells in top[:best] if len(cells) >= len(top[best])]
+    is_below_data = len(as_wide) > 2 or any(_ends_sentence(cell) for cells in as_wide for cell in cells)
+    return None if is_below_data and known_names(top[best]) == 1 else best
 
 
 def header_position(sample: Sequence[Record]) -> int | None:
@@ -99,6 +99,14 @@ def header_position(sample: Sequence[Record]) -> int | None:
         if name.strip() and values >= 0.8 * len(body):
             return at
     return None
+
+
+def title_rows(sample: Sequence[Record]) -> int:
+    """How many lone headings stand above a table that has several columns and no header."""
+    rows = [filled(cells) for _, cells in sample]
+    if sum(len(cells) > 1 for cells in rows) * 2 <= len(rows):
+        return 0
+    return next(at for at, cells in enumerate(rows) if len(cells) > 1 or _ends_sentence(cells[0]))
 
 
 def column_names(header: Sequence[str], width: int) -> list[str]:

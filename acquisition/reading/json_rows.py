@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -18,10 +18,10 @@ _LINE_SUFFIXES = (".jsonl", ".ndjson")
 
 
 def is_json(suffix: str, lines: Sequence[str]) -> bool:
-    start = "\n".join(lines[:20])
+    start = "\n".join(filter(None, _uncommented(lines[:20])))
     if suffix in (".json", *_LINE_SUFFIXES):
-        return start.lstrip().startswith(("{", "[", '"'))
-    return bool(_START.match(start))
+        return bool(start)
+    return start.strip() == "[]" or bool(_START.match(start))
 
 
 def rows(content: Content) -> Iterator[tuple[int, dict[str, str]]]:
@@ -36,6 +36,10 @@ def rows(content: Content) -> Iterator[tuple[int, dict[str, str]]]:
         yield line, {storable(name, line): storable(_text(value), line) for name, value in item.items()}
 
 
+def _uncommented(lines: Iterable[str]) -> Iterator[str]:
+    return ("" if line.lstrip().startswith(("//", "#")) else line for line in lines)
+
+
 def _text(value: Any) -> str:
     if isinstance(value, str):
         return value
@@ -44,9 +48,9 @@ def _text(value: Any) -> str:
 
 def _items(content: Content) -> Iterator[tuple[int, Any]]:
     if not _is_line_by_line(content):
-        yield from _document("\n".join(content.lines()))
+        yield from _document("\n".join(_uncommented(content.lines())))
         return
-    for number, line in enumerate(content.lines(), 1):
+    for number, line in enumerate(_uncommented(content.lines()), 1):
         at, line = 0, line.strip()
         while at < len(line):
             item, at = _decode(line, at, number)
@@ -55,9 +59,9 @@ def _items(content: Content) -> Iterator[tuple[int, Any]]:
 
 
 def _is_line_by_line(content: Content) -> bool:
-    first = list(islice(filter(str.strip, content.lines()), 2))
+    first = list(islice(filter(str.strip, _uncommented(content.lines())), 2))
     try:
-        item, _ = _decode(first[0].strip(), 0, 1)
+        item, _ = _decode("".join(first[:1]).strip(), 0, 1)
     except ReadError:
         return False
     is_list_of_objects = isinstance(item, list) and any(isinstance(value, dict | list) for value in item)

@@ -15,7 +15,7 @@ _LABELS: dict[str, bool | None] = {
     **dict.fromkeys(("e", "entails", "entailment", "good", "paraphrase", "equivalent", "duplicate"), True),
     **dict.fromkeys(("neutral", "c", "contradiction", "rejected", "not_entailment"), False),
     **dict.fromkeys(("not_paraphrase", "not_equivalent", "not_duplicate"), False),
-    **dict.fromkeys(("", "-", "-1", "na", "n/a", "borderline")),
+    **dict.fromkeys(("", "-", "-1", "na", "n/a", "nan", "borderline")),
 }
 # The other statuses say nothing about equivalence.
 _STATUSES: dict[str, bool | None] = {
@@ -135,7 +135,7 @@ def _by_name(stream: Stream, source: str, paraphrase: str, layout: str) -> _Colu
         score = None
     if label:
         values = stream.values(label)
-        if all(map(headers.is_number, values)) and _is_foreign(values, _is_label, share=0.9):
+        if all(map(headers.is_number, values)) and _is_foreign(values, _is_binary, share=0.75):
             label, score = None, score or label  # GLUE calls its similarity scores labels.
         elif _is_foreign(values, _is_label):
             label = None
@@ -151,7 +151,7 @@ def _by_content(stream: Stream, source: str, paraphrase: str) -> _Columns:
         are_numbers = not _is_foreign(values, headers.is_number)
         if position == 0 and all(map(str.isdigit, values)) and len(set(values)) == len(values) > 2:
             ref = column
-        elif all(map(_is_label, values)):
+        elif all(_is_label(value) and "." not in value for value in values):
             label = column
         elif are_numbers and all(abs(_number(value)) <= 100 for value in values if headers.is_number(value)):
             score = column
@@ -160,6 +160,10 @@ def _by_content(stream: Stream, source: str, paraphrase: str) -> _Columns:
 
 def _is_label(cell: str) -> bool:
     return cell.strip().casefold() in _LABELS
+
+
+def _is_binary(number: str) -> bool:
+    return _number(number) in (-1, 0, 1)
 
 
 def _is_foreign(values: list[str], fits: Callable[[str], bool], share: float = 0.5) -> bool:

@@ -100,7 +100,7 @@ def _from_records(
     first = list(islice(records(), _SAMPLE))
     at = headers.header_position(first) if first else None
     header_line, header = (None, []) if at is None else first[at]
-    start = 0 if at is None else at + 1
+    start = headers.title_rows(first) if at is None else at + 1
     widths = sorted(_used_width(cells) for _, cells in first[start:]) or [0]
     if rectangular:  # Cells cannot slip sideways in a workbook, so a note beside the table is a column.
         width = max(_used_width(cells) for _, cells in [(0, header), *records()])

@@ -167,7 +167,7 @@ class Content:
         return None
 
 
-codecs.register_error("retold.mark", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error("retold.mark", lambda error: ("\udcff", error.end))
 
 
 def _unmarked_utf16(head: bytes) -> str | None:

@@ -9,10 +9,12 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from .errors import ReadError
 from .headers import Record, filled, is_number, known_header, known_names
 
 NO_DELIMITER = "\x00"  # Never in a line, so each line is one cell.
 
+_MAX_LINE = 2_000_000
 _INSIDE = r'(?:[^"]++|"")*+'
 _STILL_OPEN = re.compile(_INSIDE)
 _SEP_LINE = re.compile(r'"?sep=(.)"?', re.IGNORECASE)
@@ -32,6 +34,8 @@ def records(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
     """The rows that hold anything."""
     splitter = _Splitter(lines, dialect.delimiter)
     for number, line in splitter:
+        if len(line) > _MAX_LINE:
+            raise ReadError(f"The line has more than {_MAX_LINE:,} characters. Give each row a line.", number)
         if number == 1 and _SEP_LINE.fullmatch(line):
             continue
         cells = splitter.split(line) if dialect.quoted and '"' in line else line.split(dialect.delimiter)
@@ -41,6 +45,7 @@ def records(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
 
 def sniff(lines: Sequence[str], *, maybe_prose: bool) -> Dialect:
     """The dialect of a file's first lines. Prose is split only under a known header, or at regular tabs."""
+    lines = [line[:_MAX_LINE] for line in lines]  # Refused later, under their true line numbers.
     delimiter = _delimiter(lines, maybe_prose)
     if delimiter is None:
         return PLAIN_TEXT if maybe_prose else Dialect(NO_DELIMITER)

@@ -135,10 +135,10 @@ def _by_name(stream: Stream, source: str, paraphrase: str, layout: str) -> _Colu
         score = None
     if label:
         values = stream.values(label)
-        if all(map(headers.is_number, values)) and _is_foreign(values, _is_binary, share=0.75):
+        if not all(map(headers.is_number, values)):
+            label = None if _is_foreign(values, _is_label) else label
+        elif _is_foreign(values, _is_binary, share=0.75):
             label, score = None, score or label  # GLUE calls its similarity scores labels.
-        elif _is_foreign(values, _is_label):
-            label = None
     return _Columns(source, paraphrase, label, score, ref)
 
 

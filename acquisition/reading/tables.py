@@ -1,7 +1,7 @@
 """Any supported file as named columns and numbered rows."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from . import delimited, headers, json_rows, workbook
@@ -13,6 +13,7 @@ Fields = tuple[int, dict[str, str]]  # A row's line, and its cells by column. A 
 
 _SAMPLE = 200
 _MAX_COLUMNS = 1000
+_MAX_ROWS = 1_000_000  # Tiny rows take far more memory than their bytes.
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,17 @@ def read_table(
 
 def open_stream(content: Content, *, allow_plain_text: bool = False) -> Stream:
     """Recognises the format from the content; the name only says whether commas may be the text's own."""
+    stream = _recognised(content, allow_plain_text)
+    return stream if content.max_bytes is None else replace(stream, rows=lambda: _limited(stream.rows()))
+
+
+def _limited(rows: Iterator[Fields]) -> Iterator[Fields]:
+    yield from islice(rows, _MAX_ROWS)
+    if surplus := next(rows, None):
+        raise ReadError(f"The file has more than {_MAX_ROWS:,} rows. Split it into parts.", surplus[0])
+
+
+def _recognised(content: Content, allow_plain_text: bool) -> Stream:
     if content.is_zip:
         rows = workbook.records(content)
         return _from_records(lambda: iter(rows), rectangular=True)

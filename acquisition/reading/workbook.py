@@ -29,7 +29,9 @@ def records(content: Content) -> list[Record]:
     tables = {title: rows for title, rows in sheets.items() if known_header(rows) is not None} or sheets
     if len(tables) > 1:
         raise ReadError(f"Several sheets hold data: {listed(tables)}. Hide or delete all but one.")
-    return next(iter(tables.values()), [])
+    rows = next(iter(tables.values()), [])
+    margin = min((next(at for at, cell in enumerate(cells) if cell.strip()) for _, cells in rows), default=0)
+    return [(line, cells[margin:]) for line, cells in rows]
 
 
 def _sheets(content: Content) -> dict[str, list[Record]]:

@@ -49,6 +49,7 @@ BAD = {
     "cut workbook": (xlsx(ROWS)[:900], "damaged", None),
     "cut gzip": (gzip.compress(b"A line of text.\n" * 9)[:-9], "damaged", None),
     "two tables": (xlsx(ROWS, ROWS), "Sheet1.*Sheet2", None),
+    "endless line": (b"One line.\n\n" + b"a" * 2_000_001, "2,000,000 characters", 3),
     "too wide": (b"id,text" + b",x" * 1000 + b"\n1,a", "1,000 columns", 1),
 }
 
@@ -81,6 +82,11 @@ def test_the_limit_counts_unpacked_bytes_and_can_be_lifted(wrap):
     with pytest.raises(ReadError, match="more than"):
         read_pairs(wrap(data), max_bytes=len(data) - 1)
     assert len(list(read_pairs(wrap(data), max_bytes=None))) == 5000
+
+
+def test_a_small_file_of_too_many_rows_is_refused():
+    with pytest.raises(ReadError, match="Line 1000002: .*1,000,000 rows"):
+        sum(1 for _ in read_pairs(b"source,paraphrase\n" + b"a,b\n" * 1_000_001))
 
 
 def test_a_workbook_that_inflates_hugely_is_refused_unparsed():

@@ -118,6 +118,10 @@ def test_line_numbers_are_those_of_an_editor():
     assert lines(xlsx([[], ["text"], ["a"], [], ["b"]])) == [3, 5]
 
 
+def test_a_workbooks_empty_margin_is_not_a_column():
+    assert read_table(xlsx([[None, *row] for row in ROWS])).columns == ROWS[0]
+
+
 def test_a_preview_has_one_cell_a_column():
     table = read_table(b"id,text,topic\n1,Short row\n2,b,c\n", limit=1)
     assert (table.columns, table.rows) == (["id", "text", "topic"], [Row(2, ["1", "Short row", ""])])

@@ -18,6 +18,7 @@ File = str | os.PathLike[str] | bytes | IO[bytes]
 MAX_BYTES = 50 * 1024 * 1024
 
 _CHUNK = 1 << 20
+_MAX_LINES = 3_000_000  # Empty lines are not rows, yet each takes time.
 _SAVE_AS_UTF8 = "Save the file as UTF-8 (in Excel, “CSV UTF-8”)."
 _BOMS = {  # UTF-32 comes first: its little-endian mark begins with that of UTF-16.
     codecs.BOM_UTF32_LE: "utf-32",
@@ -139,6 +140,9 @@ class Content:
         for magic, what in _OTHER_FORMATS.items():
             if self._head.startswith(magic):
                 raise ReadError(f"The file is {what}. Save it as TXT, CSV or XLSX.")
+        ends = (max(chunk.count(b"\n"), chunk.count(b"\r")) for chunk in self._chunks())
+        if self.max_bytes is not None and sum(ends) > _MAX_LINES:
+            raise ReadError(f"The file has more than {_MAX_LINES:,} lines. Split it into parts.")
         marked = next((name for bom, name in _BOMS.items() if self._head.startswith(bom)), None)
         declared = marked or _unmarked_utf16(self._head)
         line = self._undecodable_line(declared or "utf-8")

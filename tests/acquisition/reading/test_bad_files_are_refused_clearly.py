@@ -50,6 +50,7 @@ BAD = {
     "cut gzip": (gzip.compress(b"A line of text.\n" * 9)[:-9], "damaged", None),
     "two tables": (xlsx(ROWS, ROWS), "Sheet1.*Sheet2", None),
     "endless line": (b"One line.\n\n" + b"a" * 2_000_001, "2,000,000 characters", 3),
+    "endless empty lines": (b"\n" * 3_000_001, "3,000,000 lines", None),
     "too wide": (b"id,text" + b",x" * 1000 + b"\n1,a", "1,000 columns", 1),
 }
 

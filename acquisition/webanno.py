@@ -283,7 +283,7 @@ def _merge(work: _Work, result: WebAnnoImport) -> Alignment:
         count.repeated += votes[winner] - 1
         count.conflicting += len(given) - votes[winner]
         result.notes += [
-            f"{file}: one {source.level} link is {label}, but its annotator also made it {winner}, which stands."
+            f"{file}: one {source.level} link is both {label} and {winner}; {winner} stands."
             for label, file in given
             if label != winner
         ]

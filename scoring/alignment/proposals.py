@@ -72,7 +72,7 @@ def _elements(verb: Any) -> Iterable[tuple[str, list[Any]]]:
             yield "negation", _trim([child])
         elif child.tag_ == "MD" and child.dep_ == "aux" and child.norm_ not in _FUTURE:
             yield "modal", _trim([child])
-        elif child.dep_ in _ARGUMENTS:
+        elif child.dep_ in _ARGUMENTS and not _stands_alone(child):
             yield "argument", _trim(list(child.subtree))
     # In "she came and left", the second verb shares the subject of the first.
     head = verb
@@ -81,6 +81,13 @@ def _elements(verb: Any) -> Iterable[tuple[str, list[Any]]]:
         for child in head.children:
             if child.dep_ in _SUBJECTS:
                 yield "argument", _trim(list(child.subtree))
+
+
+def _stands_alone(clause: Any) -> bool:
+    """The parser makes "it rained" a complement in "it rained, so we left", as in "it rained, he said"."""
+    between = clause.doc[clause.right_edge.i + 1 : clause.head.i]
+    joiners = (token for token in between if token.dep_ == "cc" or token.lower_ == "so")
+    return clause.dep_ == "ccomp" and any(token.head == clause.head for token in joiners)
 
 
 def _trim(tokens: list[Any]) -> list[Any]:

@@ -3,6 +3,7 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
+from acquisition.webanno import read_webanno
 from scoring.alignment import is_available, proposals, propose_events, span_text
 from tests.support.needs import missing
 
@@ -33,6 +34,14 @@ def test_each_verb_gets_an_event_and_joined_verbs_share_their_subject(parser):
     }
 
 
+def test_a_reported_clause_is_an_argument_but_a_clause_before_so_is_not(parser):
+    assert ("argument", "it rained") in events("He said it rained.")["He said it rained"]
+    assert list(events("The council rejected the plan, so the builders left.")) == [
+        "The council rejected the plan",
+        "the builders left",
+    ]
+
+
 def test_negations_and_modals_are_elements_but_the_future_is_not(parser):
     assert events("She couldn't come.") == {
         "She couldn't come": [("argument", "She"), ("modal", "could"), ("negation", "n't"), ("verb", "come")]
@@ -51,6 +60,18 @@ def test_ranges_rise_and_never_split_a_character(parser, pieces):
             offsets = [offset for piece in span["ranges"] for offset in piece]
             assert offsets and offsets == sorted(set(offsets)) and set(offsets) <= breaks
             assert all(text[start:end].strip() for start, end in span["ranges"])
+
+
+def test_the_proposed_verbs_are_mostly_those_that_samesame_marks(parser, public_data):
+    marked, proposed = set(), set()
+    for pair in read_webanno(public_data / "samesame").pairs:
+        for side in "ab":
+            text = pair.text(side)
+            by_hand = [s for one in pair.alignments.values() for s in one["spans"] if s["side"] == side]
+            parsed = [part for event in propose_events(text) for part in event["elements"]]
+            for verbs, spans in ((marked, by_hand), (proposed, parsed)):
+                verbs |= {(text, span["ranges"][0][0]) for span in spans if span.get("role") == "verb"}
+    assert len(marked & proposed) > max(0.9 * len(marked), 0.7 * len(proposed))
 
 
 def test_a_missing_parser_and_a_huge_text_are_named(monkeypatch):

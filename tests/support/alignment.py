@@ -114,7 +114,7 @@ class Keyboard(Mouse):
 
     def _tab_to(self, target):
         behind = target.evaluate(
-            "node => document.activeElement.compareDocumentPosition(node) === Node.DOCUMENT_POSITION_PRECEDING"
+            "to => document.activeElement.compareDocumentPosition(to) === Node.DOCUMENT_POSITION_PRECEDING"
         )
         self._until("Shift+Tab" if behind else "Tab", target)
 

@@ -17,11 +17,11 @@ PAGE = """<!doctype html><html lang="en" dir="{{ direction }}"><meta charset="ut
 <main><h1>Align</h1><form id="task" method="post"><input type="hidden" name="lease" value="{{ lease }}">
 {% include "hits/alignment_editor.html" %}
 <button>Send</button> <button name="skip" value="1" formnovalidate>Skip</button></form></main>"""
-THEME = """:root { color-scheme: light dark; --bg: light-dark(#f6f5f1, #14171c); --card: light-dark(#fff, #1e232b);
---ink: light-dark(#1c2027, #e9ebef); --muted: light-dark(#5a6270, #a4adba); --line: light-dark(#dcdad3, #363d49);
---accent: light-dark(#2456c4, #8fb2ff); --good: light-dark(#1a7343, #6fd39b); --bad: light-dark(#b3261e, #ff9b93) }
-body { background: var(--bg); color: var(--ink); font: 16px/1.5 sans-serif; max-width: 46rem; margin: auto;
-padding: 0 .75rem }"""
+THEME = """:root { color-scheme: light dark;
+--bg: light-dark(#f6f5f1, #14171c); --card: light-dark(#fff, #1e232b); --ink: light-dark(#1c2027, #e9ebef);
+--muted: light-dark(#5a6270, #a4adba); --line: light-dark(#dcdad3, #363d49);
+--accent: light-dark(#2456c4, #8fb2ff); --good: green; --bad: red }
+body { background: var(--bg); color: var(--ink); font: 16px/1.5 sans-serif; margin: 0 .75rem }"""
 
 
 @contextmanager

@@ -1,0 +1,43 @@
+import pytest
+
+from benchmarks.evidence import data_folder, votes
+from benchmarks.evidence.meaning import auc, pick
+
+
+def test_the_default_rule_beats_a_majority_of_three_on_real_votes_with_fewer_of_them(public_data):
+    truth, ballots = votes.read_snow(public_data)
+    trials = [votes.draw_trial(truth, ballots, seed) for seed in range(20)]
+    ours, majority = (votes.mean_outcome(trials, rule) for rule in (votes.DEFAULT, votes.MAJORITY_OF_3))
+    assert ours.accuracy > majority.accuracy
+    assert ours.votes <= 0.85 * majority.votes
+
+
+@pytest.mark.parametrize(("items", "untrusted"), [(100, {"wrong"}), (90, set())])
+def test_a_trial_holds_gold_out_and_excludes_only_after_enough_of_it(items, untrusted):
+    truth = {str(item): True for item in range(items)}
+    trial = votes.draw_trial(truth, {item: [("right", True), ("wrong", False)] for item in truth}, seed=0)
+    assert len(trial.ballots) == items * 9 // 10
+    assert trial.untrusted == untrusted
+
+
+def test_a_replay_skips_untrusted_workers_and_stops_at_the_verdict():
+    ballots = {"decided": [("bad", False), ("a", True), ("b", True), ("c", False)], "tied": [("bad", True)]}
+    trial = votes.Trial({"decided": True, "tied": True}, ballots, untrusted={"bad"})
+    assert votes.replay(trial, votes.DEFAULT) == (0.5, 1)
+
+
+def test_auc_counts_a_tie_as_half():
+    assert auc([0.9, 0.5], [0.5, 0.1]) == 3.5 / 4
+
+
+def test_a_flagged_rewrite_is_picked_only_when_all_are_flagged():
+    source, near, far = "one two three", "one two four", "five six"
+    assert pick(source, [near, far]) == far
+    assert pick(source, [near, far], lambda pairs: [float(text == near) for _, text in pairs]) == near
+    assert pick(source, [near, far], lambda pairs: [0.0]) == far
+
+
+def test_missing_data_names_the_setting(monkeypatch, tmp_path):
+    monkeypatch.setenv("RETOLD_TEST_DATA", str(tmp_path / "nowhere"))
+    with pytest.raises(SystemExit, match="RETOLD_TEST_DATA"):
+        data_folder()

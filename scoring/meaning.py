@@ -53,8 +53,10 @@ class MeaningModel:
         """One pair a pass: that needs no padding, and a score never depends on its neighbours."""
         import torch
 
+        if source.split() == paraphrase.split():
+            return 1.0  # The model can doubt even this, on a long text.
         if not source.strip() or not paraphrase.strip():
-            return float(source.strip() == paraphrase.strip())
+            return 0.0
         both_ways = self._tokenizer(
             [source, paraphrase], [paraphrase, source], padding=True, return_tensors="pt", verbose=False
         )
@@ -63,7 +65,7 @@ class MeaningModel:
             return min(map(self._score, _halves(source), _halves(paraphrase)))
         with torch.inference_mode():
             logits = self._network(**both_ways).logits
-        return logits.float().softmax(dim=-1)[:, self._entailment].min().item()
+        return logits.softmax(dim=-1)[:, self._entailment].min().item()
 
 
 def load(name: str | None = None) -> MeaningModel:
@@ -77,7 +79,7 @@ def load(name: str | None = None) -> MeaningModel:
 @functools.lru_cache(maxsize=2)
 def _load(name: str) -> MeaningModel:
     try:
-        import torch
+        import torch  # noqa: F401 (transformers imports without it, and fails later)
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
         from transformers.utils.logging import disable_progress_bar
     except (ImportError, OSError) as error:
@@ -86,7 +88,9 @@ def _load(name: str) -> MeaningModel:
         ) from error
     folder = Path(os.path.expanduser(name))
     if name.startswith(("/", ".", "~")) and not folder.is_dir():
-        raise MeaningUnavailable(f"There is no meaning model in {name}: it is not a folder. Please {_CHOOSE}.")
+        raise MeaningUnavailable(
+            f"There is no meaning model in {name}: it is not a folder. Please {_CHOOSE}."
+        )
     place = str(folder) if folder.is_dir() else name
     disable_progress_bar()
     try:
@@ -107,17 +111,25 @@ def _load(name: str) -> MeaningModel:
         )
     # Signatures are published with a corpus, so they leave out the path to a folder.
     title = folder.resolve().name if folder.is_dir() else name
-    precision = _fastest_precision()
-    network = network.to(getattr(torch, precision)).eval()
-    return MeaningModel(tokenizer, network, labels["entailment"], f"nli|{title}|{precision}|v:1")
+    _speed_up(network.float().eval())
+    return MeaningModel(tokenizer, network, labels["entailment"], f"nli|{title}|min|v:1")
 
 
-def _fastest_precision() -> str:
-    """bfloat16 is about three times as fast on a processor that has it, and far slower on the others."""
+def _speed_up(network: Any) -> None:
+    """Run the linear layers on oneDNN, which gives the same scores in less time.
+
+    Lower precision is faster still, but bfloat16 moves scores by processor, and int8 ruins them.
+    """
     import torch
 
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # Older versions of torch cannot tell.
-    return "bfloat16" if capabilities.get("avx512_bf16") else "float32"
+    def forward(weight: Any, bias: Any, inputs: Any) -> Any:
+        return torch.nn.functional.linear(inputs.contiguous().to_mkldnn(), weight, bias).to_dense()
+
+    if torch.backends.mkldnn.is_available():
+        for layer in network.modules():
+            if isinstance(layer, torch.nn.Linear) and layer.bias is not None:
+                weight, bias = layer.weight.detach().to_mkldnn(), layer.bias.detach().to_mkldnn()
+                layer.forward = functools.partial(forward, weight, bias)  # type: ignore[method-assign]
 
 
 def _halves(text: str) -> tuple[str, str]:

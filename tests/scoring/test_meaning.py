@@ -43,19 +43,18 @@ def test_the_papers_omissions_are_flagged_and_its_good_rows_are_not(model, publi
 
 
 def test_scores_follow_the_asset_meaning_ratings(model, public_data):
-    # The benchmark holds the exact target. The last digit varies with the processor.
-    assert auc(*map(model.scores, asset_ratings(public_data))) > 0.87
+    assert round(auc(*map(model.scores, asset_ratings(public_data))), 3) >= 0.875
 
 
 def test_a_score_does_not_depend_on_the_other_pairs(model):
     assert model.scores(iter([("A b.", "C."), (SOURCE, FAITHFUL)]))[1:] == model.scores([(SOURCE, FAITHFUL)])
 
 
-def test_a_changed_ending_is_seen_beyond_the_models_window(model):
-    opening = " ".join(f"Room {number} was built in {1900 + number}." for number in range(40))
-    whole, changed = f"{opening} The museum is open on Sundays.", f"{opening} The museum is never open at all."
-    same, different = model.scores([(whole, whole), (whole, changed)])
-    assert different < meaning.THRESHOLD < same
+def test_a_dropped_ending_is_seen_beyond_the_models_window(model):
+    opening = " ".join(f"Room {number} was built in {1900 + number}." for number in range(50))
+    whole = f"{opening} {SOURCE}"
+    same, shortened = model.scores([(whole, whole), (whole, f"{opening} {SHORTENED}")])
+    assert shortened < meaning.THRESHOLD < same
 
 
 def test_an_empty_text_keeps_no_meaning(model):

@@ -1,11 +1,17 @@
 """The `retold` command."""
 
 import os
+import secrets
 import sys
 
 from django.core.management import execute_from_command_line
 
+FILE_COMMANDS = {"score", "describe"}
+
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "acquisition.config.settings"
+    if FILE_COMMANDS.intersection(sys.argv[1:2]):
+        # These sign nothing, so they need no data folder to keep a key in.
+        os.environ.setdefault("RETOLD_SECRET_KEY", secrets.token_urlsafe())
     execute_from_command_line(sys.argv)

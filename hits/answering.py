@@ -1,0 +1,69 @@
+"""What a worker does with a task. Each function takes the pool's lock, and is safe to repeat."""
+
+from typing import Any
+
+from django.utils import timezone
+
+from hits import changes, leasing, rows, trust
+from hits.kinds import KINDS
+from hits.locking import locked
+from hits.models import Assignment, Hit, Pool, Worker
+
+
+def ask(worker: Worker) -> Assignment | None:
+    """The task that the worker holds, after leasing one if they held none."""
+    with locked(worker.pool_id) as pool:
+        return _lease_if_idle(pool, rows.get(Worker, worker.pk))
+
+
+def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | None = None) -> Assignment:
+    """Store an answer and lease the next task. The result's state tells whether the lease was still live."""
+    hit = task.hit  # its role and topic never change
+    with locked(task.pool_id) as pool:
+        task = rows.get(Assignment, task.pk)
+        if task.state != Assignment.State.LEASED:
+            return task
+        worker = rows.get(Worker, task.worker_id)
+        task.state, task.ended_at, task.counted = Assignment.State.SUBMITTED, timezone.now(), worker.counts
+        task.answer, task.signals = answer, signals
+        if task.gold_id:
+            task.gold_correct = _grade(task.gold_id, answer)
+        rows.update(task, "state", "ended_at", "counted", "answer", "signals", "gold_correct")
+        pool.spent += task.cost
+        worker.done += 1
+        worker.earned += task.pay
+        if hit.role == Hit.Role.WORK:
+            if not task.counted:
+                _drop_seat(hit.pk)
+            changes.report(pool.pk, [hit.topic])
+        if task.gold_correct is not None:
+            worker.gold_seen += 1
+            worker.gold_missed += not task.gold_correct
+            trust.review(pool, worker)
+        leasing.lease_next(pool, worker)
+        return task
+
+
+def _grade(unit_id: int, answer: dict[str, Any]) -> bool | None:
+    unit = rows.get(Hit, unit_id)  # read under the lock: it may have been retired during the lease
+    return KINDS[unit.kind].grade(answer, unit.expected) if unit.open else None
+
+
+def _drop_seat(hit_id: int) -> None:
+    """The worker was excluded during the lease: they are paid, but their answer fills no seat."""
+    hit = rows.get(Hit, hit_id)
+    hit.seats -= 1
+    hit.taken -= 1
+    rows.update(hit, "seats", "taken")
+
+
+def skip(task: Assignment) -> None:
+    with locked(task.pool_id) as pool:
+        task = rows.get(Assignment, task.pk)
+        if task.state == Assignment.State.LEASED:
+            leasing.release(pool, task, Assignment.State.SKIPPED)
+        _lease_if_idle(pool, rows.get(Worker, task.worker_id))
+
+
+def _lease_if_idle(pool: Pool, worker: Worker) -> Assignment | None:
+    return leasing.current(worker) or leasing.lease_next(pool, worker)

@@ -1,0 +1,121 @@
+"""Posting HITs and reading their answers: all that a study needs to know about the marketplace."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from hits import rows
+from hits.models import Assignment, Hit, Pool
+
+Key = tuple[str, int, int]  # kind, subject, attempt
+
+
+@dataclass
+class Wanted:
+    """A HIT that should be open, with the number of counted answers that it should end up with."""
+
+    kind: str
+    payload: dict[str, Any]
+    seats: int
+    subject: int = 0
+    attempt: int = 1
+    queue: int = Hit.Queue.START
+    authors: list[str] = field(default_factory=list)
+    reveals: int = 0
+    blind_below: int = 0
+    reserve: list[list[int]] = field(default_factory=list)
+
+
+class Answer(NamedTuple):
+    id: int
+    worker: int
+    person: str
+    value: dict[str, Any]
+    counted: bool
+
+
+@dataclass
+class Topic:
+    """A topic's HITs and their submitted answers, oldest first."""
+
+    hits: dict[Key, Hit] = field(default_factory=dict)
+    answers: dict[Key, list[Answer]] = field(default_factory=dict)
+
+    def counted(self, key: Key) -> list[Answer]:
+        return [answer for answer in self.answers.get(key, ()) if answer.counted]
+
+    def given_up(self, key: Key) -> bool:
+        return key in self.hits and self.hits[key].given_up
+
+
+def read(pool_id: int, numbers: Sequence[int]) -> dict[int, Topic]:
+    topics: dict[int, Topic] = {number: Topic() for number in numbers}
+    hits = rows.select(Hit, f"pool_id = %s AND topic IN ({', '.join(['%s'] * len(numbers))})", pool_id, *numbers)
+    answers = defaultdict(list)
+    submitted = Assignment.objects.filter(hit__in=[hit.pk for hit in hits], state=Assignment.State.SUBMITTED)
+    for hit_id, *values in submitted.order_by("ended_at", "id").values_list(
+        "hit", "id", "worker", "worker__person", "answer", "counted"
+    ):
+        answers[hit_id].append(Answer(*values))
+    for hit in hits:
+        assert hit.topic is not None
+        key = (hit.kind, hit.subject, hit.attempt)
+        topics[hit.topic].hits[key] = hit
+        topics[hit.topic].answers[key] = answers[hit.pk]
+    return topics
+
+
+def requeue(pool: Pool, hit: Hit) -> None:
+    """Give the HIT a new ticket if a seat is free, which puts it ahead of every worker's cursor."""
+    hit.ticket = None
+    if hit.open and hit.taken < hit.seats:
+        hit.ticket = pool.next_ticket
+        pool.next_ticket += 1
+
+
+def post(pool: Pool, wanted: Iterable[tuple[int, Wanted]]) -> None:
+    """Add HITs that do not exist yet, each given with its topic. Call it under the pool's lock."""
+
+    def hits() -> Iterator[Hit]:
+        for topic, want in wanted:
+            hit = Hit(pool_id=pool.pk, topic=topic, **vars(want))
+            requeue(pool, hit)
+            yield hit
+
+    rows.insert_all(hits())
+
+
+class Plan(NamedTuple):
+    """Every HIT of a topic that should be open, and the share of the topic's cost that is still ahead."""
+
+    wanted: list[Wanted]
+    share_left: float = 1
+
+
+def apply(pool: Pool, topics: dict[int, Topic], plans: dict[int, Plan]) -> None:
+    """Write the difference between topics and their plans. Call it under the lock that they were read under."""
+    new, changed = [], []
+    for number, plan in plans.items():
+        wanted = {(want.kind, want.subject, want.attempt): want for want in plan.wanted}
+        earmark = round(pool.topic_cost * plan.share_left) if wanted else 0
+        for key, hit in topics[number].hits.items():
+            if _adjust(pool, hit, wanted.pop(key, None), earmark):
+                changed.append(hit)
+        new += [(number, want) for want in wanted.values()]
+    rows.update_all(changed, "open", "seats", "ticket", "reserve", "earmark")
+    post(pool, new)
+
+
+def _adjust(pool: Pool, hit: Hit, want: Wanted | None, earmark: int) -> bool:
+    before = (hit.open, hit.seats, hit.reserve, hit.earmark)
+    # Seats under a live lease stay: that person finishes the task and is paid.
+    hit.open, hit.seats = want is not None, max(hit.taken, want.seats if want else 0)
+    if want:
+        hit.reserve = want.reserve
+    if before[:2] != (hit.open, hit.seats):
+        requeue(pool, hit)
+    if hit.earmark:
+        pool.earmarked += earmark - hit.earmark
+        hit.earmark = earmark
+    return before != (hit.open, hit.seats, hit.reserve, hit.earmark)

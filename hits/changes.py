@@ -1,0 +1,55 @@
+"""Reporting upward. The rows are the pending work; a message only wakes whoever does it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from hits import rows
+from hits.models import Change
+
+CLAIM = timedelta(seconds=20)  # after this long, another process takes over from one that died
+LONGEST_BACK_OFF = 300
+
+
+def report(pool_id: int, topics: Iterable[int | None]) -> None:
+    """Ask for another look at these topics. Call it under the pool's lock."""
+    rows.insert_all(Change(pool_id=pool_id, topic=topic) for topic in topics if topic is not None)
+    transaction.on_commit(import_string(settings.HITS_WAKE), robust=True)
+
+
+def claim(limit: int, pool_id: int | None = None) -> dict[int, list[int]]:
+    """Take some due topics, by pool. A claim only saves work: two processes on one topic do no harm."""
+    now = timezone.now()
+    due = Change.objects.filter(due_at__lte=now)
+    if pool_id is not None:
+        due = due.filter(pool=pool_id)
+    if not due.exists():  # spares SQLite its write lock when there is nothing to do
+        return {}
+    with transaction.atomic():
+        found = list(due.select_for_update(skip_locked=True).order_by("due_at").values_list("id", "pool", "topic")[:limit])
+        Change.objects.filter(pk__in=[pk for pk, _, _ in found]).update(due_at=now + CLAIM)
+    topics = defaultdict(set)
+    for _, pool, topic in found:
+        topics[pool].add(topic)
+    return {pool: sorted(numbers) for pool, numbers in topics.items()}
+
+
+def clear(pool_id: int, topics: Iterable[int]) -> None:
+    """Mark these topics as seen to. Call it under the lock under which their facts were read."""
+    Change.objects.filter(pool=pool_id, topic__in=topics).delete()
+
+
+def back_off(pool_id: int, topic: int, error: Exception) -> None:
+    changes = Change.objects.filter(pool=pool_id, topic=topic)
+    failures = (changes.aggregate(most=Max("failures"))["most"] or 0) + 1
+    changes.update(
+        failures=failures,
+        error=f"{type(error).__name__}: {error}"[:1000].replace("\0", ""),
+        due_at=timezone.now() + timedelta(seconds=min(2 ** min(failures, 10), LONGEST_BACK_OFF)),
+    )

@@ -1,0 +1,122 @@
+"""Gold units: adding them, and dealing them to workers."""
+
+import random
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+from hits import rows
+from hits.errors import Refused
+from hits.kinds import KINDS
+from hits.models import Hit, Pool, Worker
+
+MOST_UNITS = 5000
+BLOCK = 10  # so many units in a row hold as many that expect yes as no, unless probation has another length
+
+
+class Unit(NamedTuple):
+    kind: str
+    payload: dict[str, Any]
+    expected: dict[str, Any]
+    explanation: str = ""
+    origin: str = "researcher"
+    authors: tuple[str, ...] = ()
+
+
+def units(pool_id: int, role: str = Hit.Role.GOLD) -> QuerySet[Hit]:
+    """All of a pool's units, retired ones too."""
+    return Hit.objects.filter(pool=pool_id, topic=None, role=role).order_by("id")
+
+
+def add(pool: Pool, new: Iterable[Unit], role: str = Hit.Role.GOLD) -> list[bool]:
+    """Add units under the pool's lock. Says of each whether it was new."""
+    existing = Hit.objects.filter(pool=pool.pk, topic=None).values_list("kind", "payload")
+    known = {(kind, repr(sorted(payload.items()))) for kind, payload in existing}
+    added, hits = [], []
+    for unit in new:
+        identity = (unit.kind, repr(sorted(unit.payload.items())))
+        added.append(identity not in known)
+        if added[-1]:
+            known.add(identity)
+            hits.append(Hit(pool_id=pool.pk, role=role, **unit._asdict()))
+    if len(known) > MOST_UNITS:
+        raise Refused(f"That would make {len(known):,} gold units; the limit is {MOST_UNITS:,}.")
+    rows.insert_all(hits)
+    reshuffle(pool)
+    return added
+
+
+def reshuffle(pool: Pool) -> None:
+    """Tell every process that the pool's units have changed. Call it under the pool's lock."""
+    pool.gold_version += 1
+    rows.update(pool, "gold_version")
+
+
+class _Card(NamedTuple):
+    signed_id: int
+    kind: str
+    authors: list[str]
+
+
+@lru_cache(maxsize=64)
+def _deck(pool_id: int, handle: str, version: int) -> list[_Card]:
+    return [
+        _Card(unit.pk if KINDS[unit.kind].side(unit.expected) else -unit.pk, unit.kind, unit.authors)
+        for unit in units(pool_id).filter(open=True)
+    ]
+
+
+def unseen(pool: Pool, worker: Worker, kinds: Collection[str] = KINDS) -> list[int]:
+    """The units that this worker can still be dealt, as `Worker.gold_dealt` lists them."""
+    dealt = set(worker.gold_dealt)
+    return [
+        card.signed_id
+        for card in _deck(pool.pk, pool.handle, pool.gold_version)
+        if card.kind in kinds and card.signed_id not in dealt and worker.person not in card.authors
+    ]
+
+
+def _chance(worker: Worker, purpose: str) -> random.Random:
+    """Chance that a person cannot foresee, and that a simulated crowd can repeat."""
+    if worker.simulated:
+        return random.Random(f"{purpose} {worker.token} {worker.done} {len(worker.gold_dealt)}")
+    return random.SystemRandom()
+
+
+def is_due(pool: Pool, worker: Worker) -> bool:
+    """Whether hidden gold takes the place of this worker's next real task."""
+    return _chance(worker, "due").random() < pool.gold_rate
+
+
+def draw(pool: Pool, worker: Worker, kinds: Collection[str] = KINDS) -> Hit | None:
+    """A unit that the worker has not seen, or None when they have seen all. `mark_dealt` uses it up."""
+    cards = unseen(pool, worker, kinds)
+    if not cards:
+        return None
+    chance = _chance(worker, "draw")
+    half = (pool.gold_min_seen + 1) // 2 if pool.gold_min_seen > 1 else BLOCK // 2
+    block = worker.gold_dealt[len(worker.gold_dealt) // (2 * half) * (2 * half) :]
+    yes_left = half - sum(card > 0 for card in block)
+    wants_yes = chance.randrange(2 * half - len(block)) < yes_left
+    return rows.get(Hit, abs(chance.choice([card for card in cards if (card > 0) == wants_yes] or cards)))
+
+
+def mark_dealt(worker: Worker, unit: Hit) -> None:
+    worker.gold_dealt.append(unit.pk if KINDS[unit.kind].side(unit.expected) else -unit.pk)
+
+
+def shortfall(pool: Pool, available: Iterable[tuple[str, Any]], kinds: Collection[str]) -> list[str]:
+    """What is missing among these (kind, expected) units for the pool's gold rules to work."""
+    if not pool.uses_gold:
+        return []
+    sides = [(kind, KINDS[kind].side(expected)) for kind, expected in available]
+    missing = []
+    for side, word in ((True, "yes"), (False, "no")):
+        lacking = [kind for kind in kinds if (kind, side) not in sides]
+        missing += [f"at least one {kind} unit whose answer is {word}" for kind in lacking]
+        short = (pool.gold_min_seen + 1) // 2 - sum(s == side for _, s in sides) - len(lacking)
+        if short > 0:
+            missing.append(f"{short} more whose answer is {word}, for a probation of {pool.gold_min_seen}")
+    return missing

@@ -1,0 +1,31 @@
+"""The kinds of HIT. A kind is one form, the template `hits/kinds/NAME.html` and one entry here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from hits.kinds.forms import ParaphraseForm, YesNoForm
+
+
+def _same_answer(answer: Any, expected: Any) -> bool:
+    return answer.get("answer") == expected["answer"]
+
+
+def _expects_yes(expected: Any) -> bool:
+    return bool(expected["answer"])
+
+
+@dataclass(frozen=True)
+class Kind:
+    # Called as `form(data, payload=...)`. Once valid, its `answer()` is the JSON to store.
+    form: Callable[..., Any]
+    visible_gold: str | None = None  # the kind of gold that is asked openly on the same page
+    grade: Callable[[Any, Any], bool] = _same_answer
+    side: Callable[[Any], bool] = _expects_yes  # gold is dealt evenly from the two sides
+
+
+KINDS = {
+    "paraphrase": Kind(ParaphraseForm, visible_gold="equivalence"),
+    "grammaticality": Kind(YesNoForm),
+    "equivalence": Kind(YesNoForm),
+}

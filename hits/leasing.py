@@ -1,0 +1,133 @@
+"""Giving out tasks and taking them back. Call these under the pool's lock."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from hits import board, changes, eligibility, gold, money, queues, rows, states
+from hits.kinds import KINDS
+from hits.models import Assignment, Hit, Pool, Worker
+
+MOST_SKIPS = 5  # a HIT that so many people skip is given up
+
+
+def current(worker: Worker) -> Assignment | None:
+    return rows.first(Assignment, "worker_id = %s AND state = 'leased'", worker.pk)
+
+
+def lease_next(pool: Pool, worker: Worker) -> Assignment | None:
+    """Lease a task to a worker who holds none, or note why there is none. Saves the worker."""
+    assignment = None
+    if pool.state == Pool.State.RUNNING and worker.counts and worker.practice_step is None:
+        hit = _choose(pool, worker)
+        if hit is None and reap(pool):
+            hit = _choose(pool, worker)
+        assignment = hit and _lease(pool, worker, hit)
+        worker.wait = "" if assignment else _why_none(pool)
+    worker.seen_at = timezone.now()
+    rows.update(worker, "cursors", "gold_dealt", "wait", "seen_at", "done", "earned")
+    return assignment
+
+
+def _choose(pool: Pool, worker: Worker) -> Hit | None:
+    hit = _lapsed(pool, worker) or queues.find(pool, worker)
+    if worker.trust == Worker.Trust.PROBATION:
+        unit = gold.draw(pool, worker)
+    elif hit and gold.is_due(pool, worker):
+        unit = gold.draw(pool, worker, [hit.kind])
+    else:
+        unit = None
+    if unit is None:
+        return hit
+    # With no real task in sight, probation may not eat into what started topics need.
+    fits = money.fits if hit else money.fits_beside_started_work
+    return unit if fits(pool, money.with_fee(pool, money.price(pool, unit.kind))) else None
+
+
+def _lapsed(pool: Pool, worker: Worker) -> Hit | None:
+    """The HIT whose lease this worker has just lost, if it is still to be had: they may have a draft for it."""
+    if worker.wait != Worker.Wait.EXPIRED:
+        return None
+    hit = Assignment.objects.filter(worker=worker).select_related("hit").latest("id").hit
+    free = hit.ticket is not None and money.can_lease(pool, hit)
+    return hit if free and eligibility.access(pool, worker, hit) is eligibility.Access.YES else None
+
+
+def _lease(pool: Pool, worker: Worker, hit: Hit) -> Assignment:
+    unit: Hit | None = hit
+    if hit.role == Hit.Role.WORK:
+        _take_seat(pool, hit)
+        beside = KINDS[hit.kind].visible_gold
+        unit = gold.draw(pool, worker, [beside]) if beside and pool.uses_gold else None
+    if unit:
+        gold.mark_dealt(worker, unit)
+    pay = money.price(pool, hit.kind)
+    now = timezone.now()
+    assignment = Assignment(
+        pool_id=pool.pk,
+        hit_id=hit.pk,
+        worker_id=worker.pk,
+        wording_id=pool.wording_id,
+        gold_id=unit.pk if unit else None,
+        pay=pay,
+        cost=money.with_fee(pool, pay),
+        leased_at=now,
+        expires_at=now + timedelta(minutes=pool.lease_minutes),
+    )
+    pool.committed += assignment.cost
+    return rows.insert(assignment)
+
+
+def _take_seat(pool: Pool, hit: Hit) -> None:
+    hit.taken += 1
+    if hit.queue == Hit.Queue.START:
+        hit.queue, hit.earmark = Hit.Queue.STARTED, pool.topic_cost
+        pool.earmarked += hit.earmark
+        board.requeue(pool, hit)
+    elif hit.taken == hit.seats:
+        hit.ticket = None
+    rows.update(hit, "taken", "queue", "earmark", "ticket")
+
+
+def _why_none(pool: Pool) -> str:
+    if pool.budget is not None and states.pause_if_broke(pool):
+        return Worker.Wait.BUDGET
+    claimable = Hit.objects.filter(pool=pool.pk, ticket__isnull=False)
+    if not money.can_start_topic(pool):
+        claimable = claimable.filter(queue__lt=Hit.Queue.START)
+    return Worker.Wait.BARRED if claimable.exists() else Worker.Wait.BUSY
+
+
+def release(pool: Pool, assignment: Assignment, state: Assignment.State) -> None:
+    """End a lease without an answer, freeing its seat and its money."""
+    assignment.state, assignment.ended_at = state, timezone.now()
+    rows.update(assignment, "state", "ended_at")
+    pool.committed -= assignment.cost
+    hit = rows.get(Hit, assignment.hit_id)
+    if hit.role != Hit.Role.WORK:
+        return
+    hit.taken -= 1
+    hit.skips += state == Assignment.State.SKIPPED
+    board.requeue(pool, hit)
+    rows.update(hit, "taken", "skips", "ticket")
+    if hit.open and hit.skips >= MOST_SKIPS:
+        give_up(pool, hit)
+
+
+def give_up(pool: Pool, hit: Hit) -> None:
+    """Stop offering a HIT for good. Its topic goes on with the answers in hand."""
+    hit.open, hit.given_up, hit.ticket = False, True, None
+    rows.update(hit, "open", "given_up", "ticket")
+    changes.report(pool.pk, [hit.topic])
+
+
+def reap(pool: Pool) -> int:
+    """Take back the leases that have run out. Until then, a late answer still counts."""
+    overdue = list(
+        Assignment.objects.filter(pool=pool.pk, state=Assignment.State.LEASED, expires_at__lt=timezone.now())
+    )
+    for assignment in overdue:
+        release(pool, assignment, Assignment.State.EXPIRED)
+    if overdue:
+        Worker.objects.filter(pk__in=[lease.worker_id for lease in overdue]).update(wait=Worker.Wait.EXPIRED)
+    return len(overdue)

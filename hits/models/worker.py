@@ -1,0 +1,69 @@
+import secrets
+
+from django.db import models
+from django.utils import timezone
+
+from hits.models.pool import Pool, Wording
+
+
+def new_pseudonym() -> str:
+    return "w" + secrets.token_hex(5)
+
+
+def new_code() -> str:
+    return secrets.token_hex(4).upper()
+
+
+class Worker(models.Model):
+    """A person in a pool."""
+
+    class Trust(models.TextChoices):
+        PROBATION = "probation"
+        TRUSTED = "trusted"
+        UNTRUSTED = "untrusted"
+
+    class Wait(models.TextChoices):
+        """Why a worker holds no task."""
+
+        BUSY = "busy"  # what is left is with other people, or about to be posted
+        BARRED = "barred"  # what is left is not for this person
+        BUDGET = "budget"
+        EXPIRED = "expired"
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="workers", db_index=False)
+    token = models.CharField(max_length=64)  # a digest of the browser's cookie
+    person = models.CharField(max_length=32)  # the same in every pool, so that own text is known in all
+    pseudonym = models.CharField(max_length=16, default=new_pseudonym)
+    code = models.CharField(max_length=16, default=new_code)
+    simulated = models.BooleanField(default=False)
+    consent = models.ForeignKey(Wording, models.RESTRICT, related_name="+", db_index=False)
+    joined_at = models.DateTimeField(default=timezone.now)  # also the time of consent
+    seen_at = models.DateTimeField(default=timezone.now)
+
+    trust = models.CharField(max_length=10, choices=Trust, default=Trust.PROBATION)
+    ruling = models.BooleanField(null=True)  # a researcher's word on trust, which gold does not overturn
+    gold_seen = models.PositiveIntegerField(default=0)
+    gold_missed = models.PositiveIntegerField(default=0)
+    gold_dealt = models.JSONField(default=list)  # ids of units, negated for those that expect a no
+
+    # Twice the practice unit's position, plus one while its explanation shows. Null once practice is over.
+    practice_step = models.PositiveSmallIntegerField(null=True)
+    practice_answer = models.BooleanField(null=True)
+
+    cursors = models.JSONField(default=dict)  # by queue, the last ticket that is of no use to this worker
+    wait = models.CharField(max_length=10, choices=Wait, blank=True)
+    done = models.PositiveIntegerField(default=0)
+    earned = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="worker_token", fields=["pool", "token"]),
+            models.UniqueConstraint(name="worker_pseudonym", fields=["pool", "pseudonym"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.pseudonym
+
+    @property
+    def counts(self) -> bool:
+        return self.trust != self.Trust.UNTRUSTED

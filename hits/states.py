@@ -1,0 +1,92 @@
+"""A pool's life: draft, running, paused, finished. Call these under the pool's lock."""
+
+import logging
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from hits import money, rows
+from hits.errors import Refused
+from hits.kinds import KINDS
+from hits.models import Assignment, Change, Hit, Pool
+
+log = logging.getLogger(__name__)
+
+
+def _enter(pool: Pool, state: Pool.State, reason: str = "") -> None:
+    pool.state, pool.reason = state, reason
+    pool.launched_at = pool.launched_at or timezone.now()
+    pool.finished_at = timezone.now() if state == Pool.State.FINISHED else None
+    rows.update(pool, "state", "reason", "launched_at", "finished_at")
+    log.info("pool %s is %s %s", pool.pk, state, reason)
+
+
+def _require(pool: Pool, verb: str, *allowed: Pool.State) -> None:
+    if pool.state not in allowed:
+        raise Refused(f"It is {pool.state}, and only one that is {' or '.join(allowed)} can be {verb}.")
+
+
+def launch(pool: Pool) -> None:
+    _require(pool, "launched", Pool.State.DRAFT)
+    _enter(pool, Pool.State.RUNNING)
+
+
+def pause(pool: Pool) -> None:
+    """Give out no more tasks. Those under way can be finished."""
+    _require(pool, "paused", Pool.State.RUNNING, Pool.State.PAUSED)
+    _enter(pool, Pool.State.PAUSED)
+
+
+def resume(pool: Pool) -> None:
+    _require(pool, "resumed", Pool.State.PAUSED, Pool.State.RUNNING)
+    if _broke(pool):
+        raise Refused("What is left of the budget pays for no more work. Raise the budget, which also resumes.")
+    _enter(pool, Pool.State.RUNNING)
+
+
+def close(pool: Pool) -> None:
+    """Finish for good. Tasks under way can still be submitted, and are paid."""
+    _require(pool, "closed", Pool.State.RUNNING, Pool.State.PAUSED, Pool.State.FINISHED)
+    open_work(pool.pk).update(open=False, ticket=None, seats=F("taken"))
+    Hit.objects.filter(pool=pool.pk, earmark__gt=0).update(earmark=0)
+    pool.earmarked = 0
+    _enter(pool, Pool.State.FINISHED, Pool.Reason.CLOSED)
+
+
+def open_work(pool_id: int) -> QuerySet[Hit]:
+    return Hit.objects.filter(pool=pool_id, open=True, topic__isnull=False)
+
+
+def review(pool: Pool) -> None:
+    """Make the moves that follow from the work and the money: finish, reopen, pause and resume."""
+    if pool.state == Pool.State.DRAFT or pool.closed:
+        return
+    if not open_work(pool.pk).order_by("topic").values_list("topic")[:1]:
+        if pool.state != Pool.State.FINISHED and not Change.objects.filter(pool=pool.pk).exists():
+            _enter(pool, Pool.State.FINISHED)
+    elif pool.state == Pool.State.FINISHED or (pool.reason == Pool.Reason.BUDGET and not _broke(pool)):
+        _enter(pool, Pool.State.RUNNING)
+    else:
+        pause_if_broke(pool)
+
+
+def pause_if_broke(pool: Pool) -> bool:
+    if pool.state == Pool.State.RUNNING and _broke(pool):
+        _enter(pool, Pool.State.PAUSED, Pool.Reason.BUDGET)
+    return pool.reason == Pool.Reason.BUDGET
+
+
+def _broke(pool: Pool) -> bool:
+    """Work is waiting, none of it can be paid for, and nothing under way can change that."""
+    if pool.budget is None:
+        return False
+    waiting = Hit.objects.filter(pool=pool.pk, ticket__isnull=False)
+    payable = waiting.filter(kind__in=[k for k in KINDS if money.fits(pool, money.with_fee(pool, money.price(pool, k)))])
+    if not money.can_start_topic(pool):
+        payable = payable.filter(queue__lt=Hit.Queue.START)
+    return (
+        not payable.exists()
+        and waiting.exists()
+        and not Assignment.objects.filter(pool=pool.pk, state=Assignment.State.LEASED).exists()
+        and not Change.objects.filter(pool=pool.pk).exists()
+    )

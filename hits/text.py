@@ -1,0 +1,48 @@
+"""Workers' text: what may be stored, and how two sentences differ."""
+
+from typing import NamedTuple
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+LONGEST = 2000
+
+
+def validate_storable(text: str) -> None:
+    if any(char == "\0" or "\ud800" <= char <= "\udfff" for char in text):
+        raise ValidationError(_("The text holds a character that cannot be stored. Please retype it."))
+
+
+def spans(text: str) -> list[tuple[int, int, str]]:
+    return import_string(settings.HITS_TOKEN_SPANS)(text)
+
+
+def tokens(text: str) -> list[str]:
+    return [token for _start, _end, token in spans(text)]
+
+
+class Piece(NamedTuple):
+    text: str
+    differs: bool
+
+
+def pieces(text: str, other: str) -> list[Piece]:
+    """The text, cut around each run of words that the other text lacks."""
+    shared = set(tokens(other))
+    runs: list[list[int]] = []
+    running = False
+    for start, end, token in spans(text):
+        if token not in shared and runs and (running or start < runs[-1][1]):
+            runs[-1][1] = end
+        elif token not in shared:
+            runs.append([start, end])
+        running = token not in shared
+    cuts = [0, *(edge for run in runs for edge in run), len(text)]
+    return [Piece(text[a:b], i % 2 == 1) for i, (a, b) in enumerate(zip(cuts, cuts[1:], strict=False)) if a < b]
+
+
+def printable(text: str) -> str:
+    """Refused text, made fit to show again."""
+    return text[: 10 * LONGEST].replace("\0", "").encode(errors="replace").decode()

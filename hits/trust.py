@@ -1,0 +1,37 @@
+"""Whose answers count. Call these under the pool's lock."""
+
+from fractions import Fraction
+
+from django.db.models import F
+
+from hits import changes, rows
+from hits.models import Assignment, Hit, Pool, Worker
+
+
+def deserved(pool: Pool, worker: Worker) -> Worker.Trust:
+    if worker.ruling is not None:
+        return Worker.Trust.TRUSTED if worker.ruling else Worker.Trust.UNTRUSTED
+    if worker.gold_seen < pool.gold_min_seen:
+        return Worker.Trust.PROBATION
+    # In floats, 0.3 * 10 is less than 3, and exactly 30% must pass.
+    missed_too_much = worker.gold_missed > Fraction(str(pool.gold_max_miss)) * worker.gold_seen
+    return Worker.Trust.UNTRUSTED if missed_too_much else Worker.Trust.TRUSTED
+
+
+def review(pool: Pool, worker: Worker) -> None:
+    """Save the worker's gold record and ruling, and bring their trust and their past answers in line."""
+    counted = worker.counts
+    worker.trust = deserved(pool, worker)
+    rows.update(worker, "trust", "ruling", "gold_seen", "gold_missed")
+    if worker.counts != counted:
+        _recount(pool, worker)
+
+
+def _recount(pool: Pool, worker: Worker) -> None:
+    """Seats come and go with the answers in them; whoever posted a HIT decides whether it needs others."""
+    answers = Assignment.objects.filter(worker=worker, state=Assignment.State.SUBMITTED)
+    answers.update(counted=worker.counts)
+    hits = Hit.objects.filter(pk__in=answers.values("hit"), role=Hit.Role.WORK)
+    step = 1 if worker.counts else -1
+    hits.update(seats=F("seats") + step, taken=F("taken") + step)
+    changes.report(pool.pk, set(hits.values_list("topic", flat=True)))

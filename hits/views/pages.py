@@ -1,0 +1,87 @@
+"""What all worker pages share: the cookie, the headers and the frame."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.middleware.csrf import get_token
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import translation
+from django.views.decorators.http import require_http_methods
+
+from hits import money, wording
+from hits.models import Pool, Worker
+
+COOKIE = "retold_worker"
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
+TRANSLATED = {"en", "de", "es"}
+
+
+def worker_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    @require_http_methods(["GET", "HEAD", "POST"])
+    def wrapper(request: HttpRequest, **kwargs: str) -> HttpResponse:
+        with translation.override("en"):
+            response = view(request, **kwargs)
+        response["Content-Security-Policy"] = POLICY
+        response["Cache-Control"] = "private, no-cache"
+        return response
+
+    return wrapper
+
+
+def page_language(pool: Pool) -> str:
+    """The language of the page around the sentences: the pool's own if there is a translation."""
+    language = pool.language.split("-")[0]
+    return language if language in TRANSLATED else "en"
+
+
+def speak(pool: Pool) -> None:
+    """Use the pool's language for the rest of a `worker_page`."""
+    translation.activate(page_language(pool))
+
+
+def remember(response: HttpResponse, secret: str) -> None:
+    # Lax, because people arrive by a link from another site.
+    response.set_cookie(
+        COOKIE, secret, max_age=400 * 24 * 3600, httponly=True, samesite="Lax", secure=settings.SESSION_COOKIE_SECURE
+    )
+
+
+def to_work(pool: Pool) -> HttpResponse:
+    return HttpResponseRedirect(reverse("hits:work", args=[pool.handle]), status=303)
+
+
+def show(
+    request: HttpRequest,
+    pool: Pool,
+    worker: Worker | None,
+    page: str,
+    *,
+    template: str = "",
+    status: int = 200,
+    **context: Any,
+) -> HttpResponse:
+    context = {
+        "pool": pool,
+        "worker": worker,
+        "page": page,
+        "page_language": page_language(pool),
+        "dir": "rtl" if pool.language.split("-")[0] in RIGHT_TO_LEFT else "ltr",
+        "texts": wording.texts(pool.handle, pool.wording_id),
+        "earned": money.to_text(worker.earned) if worker and (worker.earned or any(pool.prices.values())) else "",
+        "action": request.get_full_path(),
+        "csrf_token": get_token(request),
+    } | context
+    return HttpResponse(render_to_string(template or f"hits/{page}.html", context), status=status)
+
+
+def refuse(message: str, status: int) -> HttpResponse:
+    return HttpResponse(render_to_string("hits/refused.html", {"message": message}), status=status)

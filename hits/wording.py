@@ -1,0 +1,34 @@
+"""Versions of the instructions and the consent text."""
+
+from functools import lru_cache
+
+import nh3
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from hits import rows
+from hits.models import Pool, Wording
+
+LONGEST = 20_000
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+
+
+@lru_cache(maxsize=256)
+def render(markdown: str) -> SafeString:
+    """Markdown as HTML that runs nothing and loads nothing."""
+    return mark_safe(nh3.clean(_MARKDOWN.render(markdown), tags=nh3.ALLOWED_TAGS - {"img"}))
+
+
+def revise(pool: Pool, texts: dict[str, str]) -> None:
+    """Make a new version with these texts replaced, if they change anything. Call it under the pool's lock."""
+    old = pool.wording
+    merged = (old.texts if old else {}) | texts
+    if old is None or merged != old.texts:
+        pool.wording = Wording.objects.create(pool_id=pool.pk, version=old.version + 1 if old else 1, texts=merged)
+        rows.update(pool, "wording")
+
+
+@lru_cache(maxsize=256)
+def texts(handle: str, wording_id: int) -> dict[str, str]:
+    """A version's texts, cached. The pool's handle keeps apart ids that a restored database uses again."""
+    return rows.get(Wording, wording_id).texts

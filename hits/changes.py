@@ -24,7 +24,7 @@ def report(pool_id: int, topics: Iterable[int | None]) -> None:
 
 
 def claim(limit: int, pool_id: int | None = None) -> dict[int, list[int]]:
-    """Take some due topics, by pool. A claim only saves work: two processes on one topic do no harm."""
+    """The topics of some due Changes, by pool. A claim only saves work: two processes on one topic do no harm."""
     now = timezone.now()
     due = Change.objects.filter(due_at__lte=now)
     if pool_id is not None:
@@ -34,10 +34,10 @@ def claim(limit: int, pool_id: int | None = None) -> dict[int, list[int]]:
     with transaction.atomic():
         found = list(due.select_for_update(skip_locked=True).order_by("due_at").values_list("id", "pool", "topic")[:limit])
         Change.objects.filter(pk__in=[pk for pk, _, _ in found]).update(due_at=now + CLAIM)
-    topics = defaultdict(set)
+    topics = defaultdict(list)
     for _, pool, topic in found:
-        topics[pool].add(topic)
-    return {pool: sorted(numbers) for pool, numbers in topics.items()}
+        topics[pool].append(topic)
+    return topics
 
 
 def clear(pool_id: int, topics: Iterable[int]) -> None:

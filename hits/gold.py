@@ -120,3 +120,15 @@ def shortfall(pool: Pool, available: Iterable[tuple[str, Any]], kinds: Collectio
         if short > 0:
             missing.append(f"{short} more whose answer is {word}, for a probation of {pool.gold_min_seen}")
     return missing
+
+
+def set_practice_aside(pool: Pool, kinds: Collection[str], all_kinds: Collection[str]) -> None:
+    """Turn a unit from each side of each kind into practice, where gold can spare it. Explained ones go first."""
+    left = sorted(units(pool.pk).filter(open=True), key=lambda unit: not unit.explanation)
+    for wanted in [(kind, side) for kind in kinds for side in (True, False)]:
+        unit = next((u for u in left if (u.kind, KINDS[u.kind].side(u.expected)) == wanted), None)
+        if unit and not shortfall(pool, [(u.kind, u.expected) for u in left if u is not unit], all_kinds):
+            left.remove(unit)
+            unit.role = Hit.Role.PRACTICE
+            rows.update(unit, "role")
+    reshuffle(pool)

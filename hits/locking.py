@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from django.db import transaction
 
 from hits import rows
 from hits.models import Pool
 
+P = TypeVar("P", bound=Pool)
 COUNTERS = ("next_ticket", "committed", "spent", "earmarked")
 
 
@@ -17,9 +19,20 @@ def locked(pool_id: int) -> Iterator[Pool]:
 
     Changes to the pool's counters are saved on the way out, so a block must not nest in another.
     """
-    with transaction.atomic(durable=True):
-        pool = rows.get(Pool, pool_id, lock=True)
-        before = [getattr(pool, name) for name in COUNTERS]
+    with transaction.atomic(durable=True), _counting(rows.get(Pool, pool_id, lock=True)) as pool:
         yield pool
-        if before != [getattr(pool, name) for name in COUNTERS]:
-            rows.update(pool, *COUNTERS)
+
+
+@contextmanager
+def locked_again(stale: P) -> Iterator[P]:
+    """As `locked`, but gives a fresh copy of the same subclass of Pool."""
+    with locked(stale.pk), _counting(type(stale)._default_manager.get(pk=stale.pk)) as pool:
+        yield pool
+
+
+@contextmanager
+def _counting(pool: P) -> Iterator[P]:
+    before = [getattr(pool, name) for name in COUNTERS]
+    yield pool
+    if before != [getattr(pool, name) for name in COUNTERS]:
+        rows.update(pool, *COUNTERS)

@@ -7,6 +7,7 @@ from hits.models import Hit, Pool
 
 PLACES = 6
 UNIT = 10**PLACES
+LARGEST = 10**9 * UNIT
 
 
 def to_micros(amount: Decimal) -> int:

@@ -8,7 +8,7 @@ from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.models import Field, JSONField, Model
 from psycopg2.extras import execute_batch, execute_values
 
@@ -58,6 +58,10 @@ def select(model: type[M], where: str, *params: Any) -> list[M]:
     return query(model, f"SELECT {columns(model)} FROM {model._meta.db_table} WHERE {where}", params)
 
 
+def among(model: type[M], column: str, values: Sequence[int]) -> list[M]:
+    return select(model, f"{column} IN ({', '.join(['%s'] * len(values))})", *values) if values else []
+
+
 def first(model: type[M], where: str, *params: Any) -> M | None:
     return next(iter(select(model, where, *params)), None)
 
@@ -85,7 +89,8 @@ def _update_plan(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[
     by_name = {field.name: field for field in _fields(model)}
     fields = [by_name[name] for name in names]
     assignments = ", ".join(f'"{field.column}" = %s' for field in fields)
-    return f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", [*fields, by_name["id"]]
+    table = by_name["id"].model._meta.db_table  # for a subclass of Pool, the pool's own table
+    return f"UPDATE {table} SET {assignments} WHERE id = %s", [*fields, by_name["id"]]
 
 
 def update(row: Model, *names: str) -> None:
@@ -137,3 +142,15 @@ def insert_all(new: Iterable[Model]) -> None:
                     execute_values(cursor.cursor, head + "%s", values, page_size=BATCH)
             else:
                 cursor.executemany(head + slots, values)
+
+
+def refresh_statistics(*models: type[Model]) -> None:
+    """After a bulk insert, so that PostgreSQL does not plan its queries for empty tables."""
+    db = connections[DEFAULT_DB_ALIAS]
+
+    def analyse() -> None:
+        with db.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(model._meta.db_table for model in models)}")
+
+    if db.vendor == "postgresql":
+        transaction.on_commit(analyse, robust=True)

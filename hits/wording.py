@@ -22,7 +22,7 @@ def render(markdown: str) -> SafeString:
 def revise(pool: Pool, texts: dict[str, str]) -> None:
     """Make a new version with these texts replaced, if they change anything. Call it under the pool's lock."""
     old = pool.wording
-    merged = (old.texts if old else {}) | texts
+    merged = pool.texts | texts
     if old is None or merged != old.texts:
         pool.wording = Wording.objects.create(pool_id=pool.pk, version=old.version + 1 if old else 1, texts=merged)
         rows.update(pool, "wording")

@@ -134,6 +134,10 @@ class Pool(models.Model):
         return self.reason == self.Reason.CLOSED
 
     @property
+    def texts(self) -> dict[str, str]:
+        return self.wording.texts if self.wording else {}
+
+    @property
     def worker_url(self) -> str:
         return settings.BASE_URL + reverse("hits:enter", args=[self.key])
 

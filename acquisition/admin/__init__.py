@@ -1,0 +1,1 @@
+"""The researcher's workbench: plain views inside the Unfold admin's frame. See `pages`."""

@@ -1,0 +1,31 @@
+"""The list of a researcher's studies, and the buttons that every study has."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from acquisition import access, studies
+from acquisition.admin import pages
+from acquisition.models import Study
+
+
+@pages.researcher_page
+def home(request: HttpRequest) -> HttpResponse:
+    found = {plural: access.visible(model, request.user).order_by("-pk") for plural, model in pages.MODELS.items()}
+    return pages.show(request, "workbench/home.html", "Campaigns and jobs", lists=found)
+
+
+def move(request: Any, study: Study, name: str) -> HttpResponse:
+    if name not in studies.MOVES:
+        raise Http404
+    if request.method != "POST":  # the two that cannot be undone are confirmed first
+        return pages.show(request, "workbench/confirm_move.html", study.name, study, move=name)
+    study = studies.MOVES[name](study, request.user)
+    rotated = "The old link now lets nobody new in."
+    messages.success(request, rotated if name == "rotate-link" else f"It is now {study.state}.")
+    return redirect(pages.url(study))
+
+
+move_path = pages.study_path("do/<slug:name>/", move, "move", read=access.EDITOR)

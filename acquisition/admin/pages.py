@@ -1,0 +1,87 @@
+"""What the workbench's views share: finding the study, checking the role, and the frame."""
+
+from collections.abc import Callable
+from functools import cache, wraps
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path, register_converter, reverse
+from django.urls.converters import StringConverter
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from acquisition import access, studies
+from acquisition.admin.navigation import TABS
+from acquisition.models import Study
+from acquisition.reading import ReadError
+from hits.errors import Refused
+
+View = Callable[..., HttpResponseBase]
+MODELS = {model.PLURAL: model for model in studies.METHODS}
+
+
+@cache
+def _converter(plurals: str) -> str:
+    """The name of a path converter that matches just these words."""
+    register_converter(type("Plural", (StringConverter,), {"regex": plurals}), plurals)
+    return plurals
+
+
+def researcher_page(view: View) -> Any:
+    """A view for any signed-in researcher."""
+    return admin.site.admin_view(view)
+
+
+def study_path(
+    route: str, view: View, name: str, *, only: type[Study] | None = None, read: str = access.VIEWER, write: str = access.EDITOR
+) -> URLPattern:
+    """`campaigns/SLUG/route` and `jobs/SLUG/route`, calling `view(request, study, **captured)`.
+
+    A GET needs the role `read` and anything else `write`. A refusal that the view lets through becomes a
+    message on the page that the researcher came from.
+    """
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, slug: str, plural: str, **captured: Any) -> HttpResponseBase:
+        safe = request.method in ("GET", "HEAD")
+        study = access.get(MODELS[plural], request.user, slug, read if safe else write)
+        try:
+            return view(request, study, **captured)
+        except (Refused, ReadError, ValidationError) as error:
+            messages.error(request, " ".join(getattr(error, "messages", [str(error)])))
+            return redirect(url(study)) if safe else back(request, study)
+
+    plurals = only.PLURAL if only else "|".join(MODELS)
+    return path(f"<{_converter(plurals)}:plural>/<slug:slug>/{route}", researcher_page(wrapper), name=name)
+
+
+def url(study: Study, name: str = "", *args: Any) -> str:
+    """The address of a `study_path`; by default, of the study's first tab."""
+    return reverse(name or TABS[study.PLURAL][0][0], args=[study.PLURAL, study.slug, *args])
+
+
+def back(request: HttpRequest, study: Study) -> HttpResponse:
+    came_from = request.headers.get("Referer", "")
+    return redirect(came_from if url_has_allowed_host_and_scheme(came_from, request.get_host()) else url(study))
+
+
+def show(
+    request: HttpRequest, template: str, title: str, study: Study | None = None, tab: str = "", **context: Any
+) -> HttpResponse:
+    """Render a template that extends `workbench/base.html`. `tab` names the current one of `TABS`."""
+    frame = admin.site.each_context(request) | {"title": title, "study": study}
+    if study:
+        frame["can_edit"] = access.allows(study, access.EDITOR)
+        frame["tabs"] = [(label, _tab_url(study, name), name == tab) for name, label in TABS[study.PLURAL]]
+    return render(request, template, frame | context)
+
+
+def _tab_url(study: Study, name: str) -> str:
+    from django.urls import NoReverseMatch
+
+    try:
+        return url(study, name)
+    except NoReverseMatch:
+        return "#"

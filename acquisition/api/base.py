@@ -1,0 +1,91 @@
+"""What the routes of campaigns and jobs share."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, permissions, viewsets
+from rest_framework.decorators import action
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from acquisition import access, studies
+from acquisition.models import Study
+
+
+class AnyAccept(DefaultContentNegotiation):
+    """A download's type is in its name, so no Accept header is refused."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class StudyRoutes(viewsets.GenericViewSet):
+    """Routes under `campaigns/SLUG/` or `jobs/SLUG/`. Reading needs a viewer, and anything else an editor."""
+
+    model: type[Study]
+    lookup_field = "slug"
+    lookup_value_regex = "[-a-zA-Z0-9_]+"
+    content_negotiation_class = AnyAccept
+
+    @property
+    def user(self) -> Any:
+        return self.request.user
+
+    def get_queryset(self) -> QuerySet:
+        if getattr(self, "swagger_fake_view", False):
+            return self.model._default_manager.none()
+        return access.visible(self.model, self.user).select_related("wording")
+
+    def get_object(self) -> Any:
+        role = access.VIEWER if self.request.method in permissions.SAFE_METHODS else access.EDITOR
+        return access.get(self.model, self.user, self.kwargs["slug"], role)
+
+    def valid(self, serializer: Any) -> dict[str, Any]:
+        """The request's body, checked by this serializer class."""
+        checked = serializer(data=self.request.data)
+        checked.is_valid(raise_exception=True)
+        return checked.validated_data
+
+    def page(self, rows: QuerySet, serializer: Any) -> Response:
+        return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
+
+
+class StudyViewSet(
+    mixins.ListModelMixin, mixins.CreateModelMixin, mixins.RetrieveModelMixin, mixins.UpdateModelMixin, StudyRoutes
+):
+    http_method_names = ["get", "post", "patch", "head", "options"]
+
+    def _move(self, name: str) -> Response:
+        return Response(self.get_serializer(studies.MOVES[name](self.get_object(), self.user)).data)
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def launch(self, request: Request, slug: str) -> Response:
+        """Open it to workers, and freeze its method. A refusal says what is missing."""
+        return self._move("launch")
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def pause(self, request: Request, slug: str) -> Response:
+        """Give out no more tasks. Those under way can be finished."""
+        return self._move("pause")
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def resume(self, request: Request, slug: str) -> Response:
+        """Give out tasks again."""
+        return self._move("resume")
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True)
+    def close(self, request: Request, slug: str) -> Response:
+        """Finish for good."""
+        return self._move("close")
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True, url_path="rotate-link")
+    def rotate_link(self, request: Request, slug: str) -> Response:
+        """Replace `worker_url`. People who have joined carry on."""
+        return self._move("rotate-link")

@@ -1,0 +1,78 @@
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from acquisition import campaign_gold, exports, reading, sources
+from acquisition.api import serializers as shapes
+from acquisition.api.base import StudyRoutes, StudyViewSet
+from acquisition.models import Campaign
+
+
+class CampaignViewSet(StudyViewSet):
+    model = Campaign
+    serializer_class = shapes.CampaignSerializer
+
+    @extend_schema(responses=shapes.SourceSerializer(many=True))
+    @action(["get"], detail=True, parser_classes=[MultiPartParser])
+    def sources(self, request: Request, slug: str) -> Response:
+        """The sources, each with the round that its chain has reached."""
+        return self.page(self.get_object().chains.all(), shapes.SourceSerializer)
+
+    @extend_schema(request=shapes.SourceUploadSerializer, responses=shapes.ImportedSerializer)
+    @sources.mapping.post
+    def add_sources(self, request: Request, slug: str) -> Response:
+        """Import sources from a file, all or nothing. Each skipped line has its reason."""
+        campaign, given = self.get_object(), self.valid(shapes.SourceUploadSerializer)
+        found = reading.read_sources(given["file"], name=given["file"].name, column=given.get("column"))
+        screened = sources.screen(campaign, found.rows, first_sentence=given["first_sentence"], keep=set(given["keep"]))
+        return Response(sources.add(campaign, screened, self.user))
+
+    @extend_schema(request=shapes.UploadSerializer, responses=shapes.ImportedSerializer)
+    @action(["post"], detail=True, parser_classes=[MultiPartParser])
+    def gold(self, request: Request, slug: str) -> Response:
+        """Add gold units from a file with the columns kind, text_a, text_b and answer."""
+        campaign, file = self.get_object(), self.valid(shapes.UploadSerializer)["file"]
+        return Response(campaign_gold.add(campaign, reading.read_gold(file, name=file.name), self.user))
+
+
+class IncludeSerializer(serializers.Serializer):
+    include = serializers.ChoiceField(["accepted", "all"], default="accepted")
+
+
+def _file(content_type: str, *parameters: Any) -> Any:
+    return extend_schema(parameters=parameters, responses={(200, content_type): OpenApiTypes.STR})
+
+
+class CampaignFiles(StudyRoutes):
+    model = Campaign
+
+    def _send(self, name: str) -> StreamingHttpResponse:
+        campaign, query = self.get_object(), IncludeSerializer(data=self.request.query_params)
+        query.is_valid(raise_exception=True)
+        content = exports.campaign_file(campaign, name, everything=query.validated_data["include"] == "all")
+        return exports.download(content, f"{campaign.slug}-{name}")
+
+    @_file("application/x-ndjson", IncludeSerializer)
+    @action(["get"], detail=True, url_path="corpus.jsonl")
+    def corpus_jsonl(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """The paraphrases, exactly as stored."""
+        return self._send("corpus.jsonl")
+
+    @_file("text/csv", IncludeSerializer)
+    @action(["get"], detail=True, url_path="corpus.csv")
+    def corpus_csv(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """The paraphrases for a spreadsheet: text that would run as a formula gets a leading apostrophe."""
+        return self._send("corpus.csv")
+
+    @_file("application/x-ndjson")
+    @action(["get"], detail=True, url_path="votes.jsonl")
+    def votes(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """Every vote on a paraphrase, counted or not."""
+        return self._send("votes.jsonl")

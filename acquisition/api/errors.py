@@ -1,0 +1,22 @@
+"""The project's own refusals, as 4xx answers that name the field or the line."""
+
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig, ValidationError
+from rest_framework import serializers, views
+from rest_framework.response import Response
+
+from acquisition.reading import ReadError
+from hits.errors import Refused
+
+
+def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, ReadError):
+        return Response({"file": [str(error)], "line": error.line}, status=400)
+    if isinstance(error, Refused):
+        return Response({"detail": str(error)}, status=409)
+    if isinstance(error, RequestDataTooBig):
+        return Response({"detail": "The request's body is over 2.5 MB. Send large content as a file."}, status=413)
+    if isinstance(error, ValidationError):
+        error = serializers.ValidationError(serializers.as_serializer_error(error))
+    return views.exception_handler(error, context)

@@ -1,0 +1,14 @@
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import RedirectView
+
+from acquisition import health
+
+urlpatterns = [
+    path("", include("hits.urls")),
+    path("", RedirectView.as_view(pattern_name="home")),
+    path("healthz", health.healthz),
+    path("api/v1/", include("acquisition.api.urls")),
+    path("admin/", include("acquisition.admin.urls")),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,67 @@
+"""What a campaign's settings imply, before anyone has worked on it."""
+
+import math
+from dataclasses import dataclass
+
+from acquisition.models import Campaign
+from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
+from hits import money
+
+SECONDS = {WRITE: 90, GRAMMAR: 15, MEANING: 25}  # assumed time for one task
+
+
+@dataclass(frozen=True)
+class Effort:
+    """Paid tasks by kind."""
+
+    tasks: dict[str, float]
+
+    @property
+    def total(self) -> int:
+        return round(sum(self.tasks.values()))
+
+    @property
+    def hours(self) -> float:
+        return sum(SECONDS[kind] * count for kind, count in self.tasks.items()) / 3600
+
+    def cost(self, campaign: Campaign) -> int:
+        prices = {kind: money.with_fee(campaign, money.price(campaign, kind)) for kind in self.tasks}
+        return math.ceil(round(sum(prices[kind] * count for kind, count in self.tasks.items()), 3))
+
+
+def smallest_crowd(campaign: Campaign) -> int:
+    """The fewest people, none of them excluded, who can finish however the votes fall."""
+    writers, judges = campaign.paraphrases_per_input, campaign.max_votes
+    if campaign.independence == Campaign.Independence.NONE:
+        return max(writers, judges)
+    if campaign.independence == Campaign.Independence.OWN_TEXT:
+        return max(writers + (campaign.rounds > 1), judges + 1)
+    # Equivalence judges see the source, so each later round needs writers who have not judged.
+    return max(writers, judges + 1) + (campaign.rounds - 1) * writers
+
+
+def paraphrases_by_round(campaign: Campaign) -> list[int]:
+    """For one chain in which every round has survivors."""
+    counts, inputs = [], 1
+    for _ in range(campaign.rounds):
+        counts.append(inputs * campaign.paraphrases_per_input)
+        inputs = min(counts[-1], campaign.keep or counts[-1])
+    return counts
+
+
+def effort(campaign: Campaign, *, chains: int, workers: int, dispute: float) -> Effort:
+    """At `dispute` 0 all paraphrases pass on the fewest votes; at 1 all take the most. Retries are left out."""
+    written = paraphrases_by_round(campaign)
+    judged: float = written[-1] if campaign.validate == Campaign.Validate.END else sum(written)
+    if campaign.validate == Campaign.Validate.BEST_FIRST:
+        fewest = sum(min(count, campaign.keep or count) for count in written)
+        judged = fewest + dispute * (judged - fewest)
+    least = min(campaign.vote_lead or campaign.max_votes, campaign.max_votes)
+    votes = chains * judged * (least + dispute * (campaign.max_votes - least))
+    each_kind = votes / (1 - campaign.gold_rate) + workers * campaign.gold_min_seen / 2
+    return Effort({WRITE: chains * sum(written), GRAMMAR: each_kind, MEANING: each_kind})
+
+
+def topic_cost(campaign: Campaign) -> int:
+    """What one chain will probably cost at most: it starts only if the budget has this much to spare."""
+    return effort(campaign, chains=1, workers=0, dispute=1 / 3).cost(campaign)

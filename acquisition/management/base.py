@@ -1,0 +1,56 @@
+"""What the commands that use the database share."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from acquisition.models import Campaign
+from acquisition.reading import ReadError
+from hits.errors import Refused
+
+MIGRATION_LOCK = 20120521
+
+
+def is_migrated() -> bool:
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+def migrate() -> None:
+    """Bring the database up to date. On PostgreSQL, machines that start together take turns."""
+    if connection.vendor == "sqlite":
+        settings.DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
+    if is_migrated():
+        return
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    connection.close()  # which gives the lock back
+
+
+def find_campaign(slug: str) -> Campaign:
+    campaign = Campaign.objects.filter(slug=slug).first()
+    if campaign is None:
+        raise CommandError(f"There is no campaign {slug!r}. Check the slug, RETOLD_DATA_DIR and DATABASE_URL.")
+    return campaign
+
+
+class DatabaseCommand(BaseCommand):
+    """Migrates first, and turns refusals into one-line errors."""
+
+    requires_system_checks: list[str] = []
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            migrate()
+            return super().execute(*args, **options)
+        except (Refused, ReadError) as error:
+            raise CommandError(str(error)) from None
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from None
+        except OperationalError as error:
+            raise CommandError(f"The database failed: {str(error).strip()}") from None

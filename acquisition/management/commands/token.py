@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.contrib.auth.models import User
+
+from acquisition import tokens
+from acquisition.management.base import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "Print a new API token, creating the researcher if needed."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", help="the researcher's user name")
+
+    def handle(self, name: str, **options: Any) -> None:
+        user = User.objects.filter(username=name).first()
+        if user is None:
+            user = User(username=name, is_staff=True)
+            user.set_unusable_password()
+            user.full_clean()
+            user.save()
+        self.stdout.write(tokens.issue(user, "retold token"))

@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.core.management import CommandError
+
+from acquisition import studies
+from acquisition.management.base import DatabaseCommand
+from hits import verifying
+from hits.locking import locked_again
+
+
+class Command(DatabaseCommand):
+    help = "Recompute the invariants of every campaign and job. Each one's workers wait while it is checked."
+
+    def handle(self, **options: Any) -> None:
+        checked = broken = 0
+        for model, method in studies.METHODS.items():
+            for stale in model._default_manager.order_by("pk"):
+                with locked_again(stale) as study:
+                    faults = [*verifying.faults(study), *method.faults(study)]
+                for fault in faults:
+                    self.stdout.write(f"{study.slug}: {fault}")
+                checked, broken = checked + 1, broken + len(faults)
+        if broken:
+            raise CommandError(f"Broken invariants: {broken}.")
+        self.stdout.write(f"All invariants hold. Campaigns and jobs checked: {checked}.")

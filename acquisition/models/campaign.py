@@ -1,0 +1,150 @@
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from acquisition import taxonomy
+from acquisition.models.study import Study
+from hits.models import Assignment, Worker
+from hits.models.pool import between
+
+WRITE, GRAMMAR, MEANING = "paraphrase", "grammaticality", "equivalence"
+
+
+def validate_odd(number: int) -> None:
+    if number % 2 == 0:
+        raise ValidationError("Use an odd number, so that votes cannot tie.")
+
+
+def task_choices() -> list:
+    return list(taxonomy.CHOICES)
+
+
+class Campaign(Study):
+    class Metric(models.TextChoices):
+        PINC = "pinc", "PINC"
+        BLEU = "bleu", "BLEU divergence"
+        LESK = "lesk", "Lesk divergence"
+
+    class MeasureFrom(models.TextChoices):
+        SOURCE = "source", "The source"
+        PARENT = "parent", "The sentence that was rewritten"
+
+    class Validate(models.TextChoices):
+        EACH_ROUND = "each_round", "Every paraphrase, in every round"
+        END = "end", "The last round only"
+        BEST_FIRST = "best_first", "The most divergent first, until enough pass"
+
+    PLURAL = "campaigns"
+    FROZEN = Study.FROZEN | {
+        *("task", "rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "validate"),
+        *("vote_lead", "max_votes", "starter_gold", "min_words", "self_contained"),
+    }
+
+    task = models.CharField("what counts as a paraphrase", max_length=40, choices=task_choices, default="paraphrase")
+    rounds = models.PositiveSmallIntegerField(default=3, validators=between(1, 1000))
+    paraphrases_per_input = models.PositiveSmallIntegerField(default=2, validators=between(1, 100))
+    keep = models.PositiveSmallIntegerField(
+        null=True,
+        blank=True,
+        default=1,
+        validators=between(1, 1000),
+        help_text="Paraphrases that advance in each chain and round. Empty keeps all.",
+    )
+    metric = models.CharField(max_length=10, choices=Metric, default=Metric.PINC)
+    measure_from = models.CharField(max_length=10, choices=MeasureFrom, default=MeasureFrom.SOURCE)
+    validate = models.CharField(max_length=10, choices=Validate, default=Validate.EACH_ROUND)
+    vote_lead = models.PositiveSmallIntegerField(
+        null=True,
+        blank=True,
+        default=2,
+        validators=between(1, 99),
+        help_text="Voting stops when one answer leads by this much. Empty always collects the most votes.",
+    )
+    max_votes = models.PositiveSmallIntegerField("most votes", default=5, validators=[*between(1, 99), validate_odd])
+    starter_gold = models.BooleanField(default=True, help_text="Use the bundled English gold units where they fit.")
+    min_words = models.PositiveSmallIntegerField("fewest words in a source", default=15, validators=between(0, 1000))
+    self_contained = models.BooleanField(
+        "self-contained sources only", default=True, help_text="Skip English sentences that refer to other text."
+    )
+    meaning_check = models.BooleanField(
+        default=False, help_text="An entailment model flags paraphrases that may have lost something."
+    )
+    licence = models.CharField(
+        "licence of the corpus", max_length=60, default="cc-by-4.0", help_text="A Hugging Face licence identifier."
+    )
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return (WRITE, GRAMMAR, MEANING)
+
+
+class Chain(models.Model):
+    """A source, and how far its rewriting has come. Its id is the topic of its HITs."""
+
+    class End(models.TextChoices):
+        FINISHED = "finished", "All rounds are done"
+        NO_SURVIVOR = "no_survivor", "No paraphrase survived a round or its retry"
+        SKIPPED = "skipped", "A task that it needed was skipped by everyone or given up"
+        ENDED = "ended", "Ended by a researcher"
+        CLOSED = "closed", "The campaign was closed"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="chains", db_index=False)
+    source = models.TextField()
+    key = models.CharField(max_length=32)  # equal for texts with equal tokens
+    ref = models.TextField(blank=True)  # the id in the researcher's file
+    extra = models.JSONField(default=dict)  # that file's other columns
+    round = models.PositiveSmallIntegerField(default=1)
+    attempt = models.PositiveSmallIntegerField(default=1)
+    end = models.CharField(max_length=12, choices=End, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="source_once", fields=["campaign", "key"])]
+        indexes = [models.Index(name="chain_of_campaign", fields=["campaign", "id"])]
+
+
+class Sentence(models.Model):
+    """A paraphrase. Its status is derived and may change; having advanced is history and never does."""
+
+    class Status(models.TextChoices):
+        ACCEPTED = "accepted"
+        PENDING = "pending"
+        UNJUDGED = "unjudged"
+        UNGRAMMATICAL = "ungrammatical"
+        NOT_EQUIVALENT = "not_equivalent"
+        DUPLICATE = "duplicate"
+        WITHDRAWN = "withdrawn"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sentences", db_index=False)
+    chain = models.ForeignKey(Chain, models.CASCADE, related_name="sentences")
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
+    assignment = models.OneToOneField(Assignment, models.RESTRICT, related_name="sentence")
+    worker = models.ForeignKey(Worker, models.RESTRICT, related_name="sentences")
+    round = models.PositiveSmallIntegerField()
+    text = models.TextField()
+    key = models.CharField(max_length=32)
+
+    # Measured from the source.
+    pinc = models.FloatField()
+    bleu_divergence = models.FloatField()
+    lesk_divergence = models.FloatField()
+    length_ratio = models.FloatField()
+    score = models.FloatField()  # the campaign's metric, from the source or the parent: selection ranks by it
+    signature = models.CharField(max_length=200)
+    meaning = models.FloatField(null=True)
+    meaning_signature = models.TextField(blank=True)
+    flagged = models.BooleanField(default=False)
+
+    status = models.CharField(max_length=14, choices=Status, default=Status.PENDING)
+    advanced = models.BooleanField(default=False)
+    # The votes that count, and a researcher's rulings, which win over them.
+    grammaticality_yes = models.PositiveSmallIntegerField(default=0)
+    grammaticality_no = models.PositiveSmallIntegerField(default=0)
+    grammaticality_ruling = models.BooleanField(null=True)
+    equivalence_yes = models.PositiveSmallIntegerField(default=0)
+    equivalence_no = models.PositiveSmallIntegerField(default=0)
+    equivalence_ruling = models.BooleanField(null=True)
+
+    class Meta:
+        indexes = [models.Index(name="sentence_of_campaign", fields=["campaign", "id"])]
+
+    def votes(self, kind: str) -> list[bool]:
+        return [True] * getattr(self, f"{kind}_yes") + [False] * getattr(self, f"{kind}_no")

@@ -1,0 +1,84 @@
+"""What campaigns and jobs share, and the researchers who run them."""
+
+from typing import ClassVar
+
+from django.contrib.auth.models import User
+from django.db import models
+
+from hits.models import Pool
+
+
+class Study(Pool):
+    """A campaign or a job: a pool with a purpose."""
+
+    PLURAL: ClassVar[str]  # its name in URLs
+    FROZEN: ClassVar[frozenset[str]] = frozenset(
+        {"language", "currency", "independence", "gold_min_seen", "gold_rate", "gold_max_miss"}
+    )
+
+    slug = models.SlugField(max_length=60, unique=True, help_text="Its name in addresses and commands.")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """The kinds of HIT that it posts."""
+        raise NotImplementedError
+
+
+class Member(models.Model):
+    class Role(models.TextChoices):
+        """From the least rights to the most."""
+
+        VIEWER = "viewer"
+        EDITOR = "editor"
+        OWNER = "owner"
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="members", db_index=False)
+    user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="member_once", fields=["pool", "user"])]
+
+
+class Action(models.Model):
+    """Something that a researcher did to a study."""
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="actions")
+    researcher = models.CharField(max_length=150)  # a name, so that the log outlives the account
+    verb = models.CharField(max_length=40)
+    detail = models.JSONField(default=dict)
+    at = models.DateTimeField(auto_now_add=True)
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    digest = models.CharField(max_length=64, unique=True)
+    prefix = models.CharField(max_length=12)  # enough of the token to tell it from the others
+    label = models.CharField(max_length=100, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Errand(models.Model):
+    """A long piece of work that a researcher asked for, such as a rehearsal. Done in the background."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="errands")
+    pool = models.ForeignKey(Pool, models.CASCADE, null=True, related_name="errands")
+    kind = models.CharField(max_length=20)
+    arguments = models.JSONField(default=dict)
+    upload = models.BinaryField(null=True)  # here, as the worker may be on another machine; dropped when done
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
+    tries = models.PositiveSmallIntegerField(default=0)
+    progress = models.FloatField(default=0)
+    result = models.JSONField(null=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    alive_at = models.DateTimeField(null=True)

@@ -1,0 +1,59 @@
+"""What simulated workers know: which texts are good, and which rewrites are still unused."""
+
+import random
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import scoring
+from acquisition.models import Campaign
+from acquisition.simulation import rewriting
+from hits import text
+from hits.models import Hit
+
+
+class World:
+    def __init__(self, campaign: Campaign, rewrites: Mapping[str, Sequence[str]]) -> None:
+        units = Hit.objects.filter(pool=campaign.pk, topic=None).values_list("payload", "expected")
+        self._gold = {(payload["a"], payload.get("b")): expected["answer"] for payload, expected in units}
+        self._unused = {scoring.token_key(source): list(texts) for source, texts in rewrites.items()}
+        self._source_of: dict[str, str] = {}
+        self._used: dict[str, set[str]] = defaultdict(set)
+        self._ungrammatical: set[str] = set()
+        self._changed: set[str] = set()
+        for source, key in campaign.sentences.values_list("chain__key", "key"):
+            self._source_of[key] = source
+            self._used[source].add(key)
+
+    def truth(self, a: str, b: str | None) -> bool:
+        """Whether `a` is grammatical or, given `b`, whether they mean the same."""
+        if (a, b) in self._gold:
+            return self._gold[a, b]
+        return scoring.token_key(a) not in self._ungrammatical if b is None else scoring.token_key(b) not in self._changed
+
+    def rewrite(self, shown: str, rng: random.Random, *, spoil: bool = False) -> str:
+        """A text that is new to its chain. Meaning that the input has lost stays lost."""
+        shown_key = scoring.token_key(shown)
+        source = self._source_of.get(shown_key, shown_key)
+        used = self._used[source]
+        used.update([source, shown_key])
+        written = self._replay(source, rng) or rewriting.rewrite(shown, rng, used)
+        faults = self._changed if shown_key in self._changed else None
+        if spoil:
+            spoiler, spoilt = rng.choice([(rewriting.garble, self._ungrammatical), (rewriting.drop_detail, self._changed)])
+            if scoring.token_key(bad := spoiler(written, rng)) not in used:
+                written, faults = bad, spoilt
+        key = scoring.token_key(written)
+        used.add(key)
+        self._source_of[key] = source
+        if faults is not None:
+            faults.add(key)
+        return written
+
+    def _replay(self, source: str, rng: random.Random) -> str | None:
+        unused = self._unused.get(source, [])
+        while unused:
+            written = unused.pop(rng.randrange(len(unused)))
+            usable = len(written) <= text.LONGEST and scoring.tokenize(written)
+            if usable and scoring.token_key(written) not in self._used[source]:
+                return written
+        return None

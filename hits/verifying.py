@@ -1,0 +1,87 @@
+"""Recomputing the marketplace's invariants. Call `faults` under the pool's lock."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count, F, Q, QuerySet, Sum
+
+from hits import trust
+from hits.models import Assignment, Hit, Pool, Worker
+
+LEASED, SUBMITTED = Assignment.State.LEASED, Assignment.State.SUBMITTED
+
+
+def faults(pool: Pool) -> Iterator[str]:
+    yield from _seats(pool)
+    yield from _money(pool)
+    yield from _workers(pool)
+    yield from _independence(pool)
+
+
+def _named(broken: QuerySet, message: str) -> Iterator[str]:
+    for pk in broken.values_list("pk", flat=True)[:20]:
+        yield message.format(pk)
+
+
+def _seats(pool: Pool) -> Iterator[str]:
+    filled = Count("assignments", filter=Q(assignments__state=LEASED) | Q(assignments__counted=True))
+    hits = Hit.objects.filter(pool=pool.pk, role=Hit.Role.WORK)
+    yield from _named(hits.annotate(n=filled).filter(n__gt=F("seats")), "HIT {} has more answers than seats")
+    yield from _named(hits.annotate(n=filled).exclude(n=F("taken")), "HIT {} miscounts its taken seats")
+    free = Q(open=True, taken__lt=F("seats"))
+    yield from _named(hits.filter(free, ticket=None), "HIT {} has a free seat but is in no queue")
+    yield from _named(hits.exclude(free).exclude(ticket=None), "HIT {} is in a queue but has no free seat")
+
+
+def _money(pool: Pool) -> Iterator[str]:
+    sums = Assignment.objects.filter(pool=pool.pk).aggregate(
+        spent=Sum("cost", filter=Q(state=SUBMITTED), default=0),
+        committed=Sum("cost", filter=Q(state__in=[LEASED, SUBMITTED]), default=0),
+    )
+    sums |= Hit.objects.filter(pool=pool.pk).aggregate(earmarked=Sum("earmark", default=0))
+    for name, total in sums.items():
+        if getattr(pool, name) != total:
+            yield f"the {name} money is recorded as {getattr(pool, name)} millionths but adds up to {total}"
+    if pool.budget is not None and sums["committed"] > pool.budget:
+        yield "the committed money exceeds the budget"
+
+
+def _workers(pool: Pool) -> Iterator[str]:
+    submitted = Q(assignments__state=SUBMITTED)
+    for worker in Worker.objects.filter(pool=pool.pk).annotate(
+        leases=Count("assignments", filter=Q(assignments__state=LEASED)),
+        answers=Count("assignments", filter=submitted),
+        counted=Count("assignments", filter=Q(assignments__counted=True)),
+        pay=Sum("assignments__pay", filter=submitted, default=0),
+        graded=Count("assignments__gold_correct"),
+        units=Count("assignments__gold", filter=Q(assignments__gold_correct__isnull=False), distinct=True),
+        missed=Count("assignments", filter=Q(assignments__gold_correct=False)),
+    ):
+        checks = {
+            "holds more than one lease": worker.leases <= 1,
+            "has lost or gained an answer": worker.answers == worker.done,
+            "has earnings that do not add up": worker.pay == worker.earned,
+            "has a gold record that does not add up": (worker.graded, worker.missed)
+            == (worker.gold_seen, worker.gold_missed),
+            "was scored twice on one gold unit": worker.graded == worker.units,
+            "has a trust that their record does not give": worker.trust == trust.deserved(pool, worker),
+            "has answers that are counted wrongly": worker.counted == (worker.answers if worker.counts else 0),
+        }
+        yield from (f"worker {worker.pseudonym} {fault}" for fault, holds in checks.items() if not holds)
+
+
+def _independence(pool: Pool) -> Iterator[str]:
+    if pool.independence == Pool.Independence.NONE:
+        return
+    exposures: dict[int, int] = {}
+    last_topic = None
+    seen = Assignment.objects.filter(pool=pool.pk, hit__role=Hit.Role.WORK).order_by("hit__topic", "id")
+    for pk, worker, person, topic, authors, reveals, blind_below in seen.values_list(
+        "id", "worker", "worker__person", "hit__topic", "hit__authors", "hit__reveals", "hit__blind_below"
+    ).iterator():
+        if topic != last_topic:
+            exposures, last_topic = {}, topic
+        if person in authors:
+            yield f"assignment {pk} gave a worker their own text"
+        if pool.independence == Pool.Independence.FRESH_EYES and exposures.get(worker, blind_below) < blind_below:
+            yield f"assignment {pk} went to a worker who had seen earlier text"
+        exposures[worker] = min(reveals, exposures.get(worker, reveals))

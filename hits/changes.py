@@ -32,7 +32,9 @@ def claim(limit: int, pool_id: int | None = None) -> dict[int, list[int]]:
     if not due.exists():  # spares SQLite its write lock when there is nothing to do
         return {}
     with transaction.atomic():
-        found = list(due.select_for_update(skip_locked=True).order_by("due_at").values_list("id", "pool", "topic")[:limit])
+        found = list(
+            due.select_for_update(skip_locked=True).order_by("due_at").values_list("id", "pool", "topic")[:limit]
+        )
         Change.objects.filter(pk__in=[pk for pk, _, _ in found]).update(due_at=now + CLAIM)
     topics = defaultdict(list)
     for _, pool, topic in found:

@@ -32,7 +32,9 @@ def join(pool: Pool, secret: str, *, simulated: bool = False) -> Worker:
         if recent.count() >= MOST_JOINS_A_MINUTE:
             raise Refused(_("Too many people are joining at once. Please try again in a minute."))
         token = digest(secret)
-        worker = Worker(pool_id=pool.pk, token=token, person=token[:32], consent_id=pool.wording_id, simulated=simulated)
+        worker = Worker(
+            pool_id=pool.pk, token=token, person=token[:32], consent_id=pool.wording_id, simulated=simulated
+        )
         worker.trust = trust.deserved(pool, worker)
         if pool.uses_gold and gold.units(pool.pk, Hit.Role.PRACTICE).exists():
             worker.practice_step = 0

@@ -81,7 +81,9 @@ def _broke(pool: Pool) -> bool:
     if pool.budget is None:
         return False
     waiting = Hit.objects.filter(pool=pool.pk, ticket__isnull=False)
-    payable = waiting.filter(kind__in=[k for k in KINDS if money.fits(pool, money.with_fee(pool, money.price(pool, k)))])
+    payable = waiting.filter(
+        kind__in=[k for k in KINDS if money.fits(pool, money.with_fee(pool, money.price(pool, k)))]
+    )
     if not money.can_start_topic(pool):
         payable = payable.filter(queue__lt=Hit.Queue.START)
     return (

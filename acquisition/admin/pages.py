@@ -35,7 +35,13 @@ def researcher_page(view: View) -> Any:
 
 
 def study_path(
-    route: str, view: View, name: str, *, only: type[Study] | None = None, read: str = access.VIEWER, write: str = access.EDITOR
+    route: str,
+    view: View,
+    name: str,
+    *,
+    only: type[Study] | None = None,
+    read: str = access.VIEWER,
+    write: str = access.EDITOR,
 ) -> URLPattern:
     """`campaigns/SLUG/route` and `jobs/SLUG/route`, calling `view(request, study, **captured)`.
 

@@ -49,7 +49,11 @@ def _outcome(errand: Errand) -> dict:
     try:
         if errand.tries >= MOST_TRIES:
             raise Refused("The background worker stopped twice while doing this. Check its memory and its log.")
-        return {"state": Errand.State.DONE, "progress": 1, "result": import_string(RUNNERS[errand.kind])(errand, progress)}
+        return {
+            "state": Errand.State.DONE,
+            "progress": 1,
+            "result": import_string(RUNNERS[errand.kind])(errand, progress),
+        }
     except (Refused, ReadError) as error:
         return {"state": Errand.State.FAILED, "error": str(error)}
     except Exception as error:

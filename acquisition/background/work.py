@@ -49,7 +49,9 @@ def sweep() -> None:
     """Do whatever no message announced: lost wake-ups, run-out leases, HITs that everyone skipped."""
     drain()
     overdue = Assignment.objects.filter(state=Assignment.State.LEASED, expires_at__lt=timezone.now())
-    live = Pool.objects.filter(Q(state=Pool.State.RUNNING) | Q(reason=Pool.Reason.BUDGET) | Q(pk__in=overdue.values("pool")))
+    live = Pool.objects.filter(
+        Q(state=Pool.State.RUNNING) | Q(reason=Pool.Reason.BUDGET) | Q(pk__in=overdue.values("pool"))
+    )
     for pk in live.values_list("pk", flat=True):
         tidy(pk)
 

@@ -28,7 +28,9 @@ class World:
         """Whether `a` is grammatical or, given `b`, whether they mean the same."""
         if (a, b) in self._gold:
             return self._gold[a, b]
-        return scoring.token_key(a) not in self._ungrammatical if b is None else scoring.token_key(b) not in self._changed
+        return (
+            scoring.token_key(a) not in self._ungrammatical if b is None else scoring.token_key(b) not in self._changed
+        )
 
     def rewrite(self, shown: str, rng: random.Random, *, spoil: bool = False) -> str:
         """A text that is new to its chain. Meaning that the input has lost stays lost."""
@@ -39,7 +41,9 @@ class World:
         written = self._replay(source, rng) or rewriting.rewrite(shown, rng, used)
         faults = self._changed if shown_key in self._changed else None
         if spoil:
-            spoiler, spoilt = rng.choice([(rewriting.garble, self._ungrammatical), (rewriting.drop_detail, self._changed)])
+            spoiler, spoilt = rng.choice(
+                [(rewriting.garble, self._ungrammatical), (rewriting.drop_detail, self._changed)]
+            )
             if scoring.token_key(bad := spoiler(written, rng)) not in used:
                 written, faults = bad, spoilt
         key = scoring.token_key(written)

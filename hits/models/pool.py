@@ -112,9 +112,7 @@ class Pool(models.Model):
 
     class Meta:
         constraints = [
-            models.CheckConstraint(
-                name="pool_within_budget", condition=Q(budget=None) | Q(committed__lte=F("budget"))
-            )
+            models.CheckConstraint(name="pool_within_budget", condition=Q(budget=None) | Q(committed__lte=F("budget")))
         ]
 
     def __str__(self) -> str:

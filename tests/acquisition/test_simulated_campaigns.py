@@ -43,7 +43,10 @@ def test_with_fresh_eyes_the_smallest_crowd_finishes_every_chain(seed, values):
     assert simulate(campaign, Mix(careful=size - 3, sloppy=3), seed=seed).state == "finished"
     for chain in campaign.chains.all():
         for sentence in chain.sentences.filter(round__gt=1):
-            earlier = {chain.source, *chain.sentences.filter(round__lt=sentence.round - 1).values_list("text", flat=True)}
+            earlier = {
+                chain.source,
+                *chain.sentences.filter(round__lt=sentence.round - 1).values_list("text", flat=True),
+            }
             before = sentence.worker.assignments.filter(id__lt=sentence.assignment_id)
             assert not earlier & {text for task in before for text in task.hit.payload.values()}
     assert_verified()
@@ -53,7 +56,9 @@ def test_the_same_seed_gives_the_same_corpus():
     def corpus(slug, seed):
         campaign = make_campaign(2, slug=slug, rounds=2)
         simulate(campaign, Mix(careful=4, sloppy=3), seed=seed)
-        return [(row["paraphrase"], row["status"], row["votes"]) for row in exports.corpus_rows(campaign, everything=True)]
+        return [
+            (row["paraphrase"], row["status"], row["votes"]) for row in exports.corpus_rows(campaign, everything=True)
+        ]
 
     assert corpus("a", 1) == corpus("b", 1) != corpus("c", 2)
 

@@ -72,9 +72,7 @@ def test_a_document_becomes_an_alignment_that_the_form_would_accept():
         ("element", "antonym", "feed", "starved"),
         ("element", "negation", "not", "feed"),
     }
-    assert AlignmentForm(
-        {"alignment": json.dumps(pair.alignments["kim"])}, payload={"a": A, "b": B}
-    ).is_valid()
+    assert AlignmentForm({"alignment": json.dumps(pair.alignments["kim"])}, payload={"a": A, "b": B}).is_valid()
 
 
 def test_a_file_a_folder_and_a_zip_read_alike(tmp_path):
@@ -107,10 +105,7 @@ def test_documents_of_one_pair_merge_and_every_link_is_accounted_for():
         set(),
     ]
     assert result.links["sentence"] == LinkCount(read=6, kept=1, repeated=1, conflicting=1, unusable=3)
-    assert (
-        len(result.notes) == 4
-        and "export/3.xmi: SentenceLink 9 has the unknown label 'Great'." in result.notes
-    )
+    assert len(result.notes) == 4 and "export/3.xmi: SentenceLink 9 has the unknown label 'Great'." in result.notes
 
 
 @pytest.mark.parametrize(

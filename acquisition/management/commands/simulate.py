@@ -27,7 +27,9 @@ class Command(DatabaseCommand):
             rewrites.setdefault(pair.source, []).append(pair.paraphrase)
         mix = Mix(**{field.name: options[field.name] for field in fields(Mix)})
         outcome = simulate(find_campaign(slug), mix, seed=seed, rewrites=rewrites, drain=not settings.REDIS_URL)
-        self.stdout.write(f"Simulated: {outcome.tasks} tasks by {outcome.workers} workers, {outcome.excluded} excluded.")
+        self.stdout.write(
+            f"Simulated: {outcome.tasks} tasks by {outcome.workers} workers, {outcome.excluded} excluded."
+        )
         if outcome.state == "running":
             raise CommandError("The campaign stalled: what is left needs other people. Run it again to bring more.")
         self.stdout.write(f"The campaign is {outcome.state}.")

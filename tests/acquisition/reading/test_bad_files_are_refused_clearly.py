@@ -104,9 +104,7 @@ PIECES = [b'"', b",", b";", b"\t", b"\n", b"\r", b"{", b"}", b"[", b"]", b":", b
 PIECES += [b"text", b"source", b"paraphrase", b"label", b'"text"', b"\xff\xfe", b"\\ud800", b"It is a cat."]
 
 
-@pytest.mark.parametrize(
-    "read", [read_sources, read_table, read_gold, lambda *a, **k: list(read_pairs(*a, **k))]
-)
+@pytest.mark.parametrize("read", [read_sources, read_table, read_gold, lambda *a, **k: list(read_pairs(*a, **k))])
 @given(st.lists(st.sampled_from(PIECES), max_size=30), st.sampled_from(["", "a.csv", "a.json", "a.jsonl"]))
 def test_any_bytes_give_storable_text_or_a_read_error(read, pieces, name):
     try:

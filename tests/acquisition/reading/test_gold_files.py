@@ -10,9 +10,7 @@ HEADER = b"kind,text_a,text_b,answer\n"
 
 
 def test_names_and_answers_may_be_spelled_freely():
-    data = xlsx(
-        [["Kind", "Text A", "Text B", "ANSWER", "Explanation"], ["Equivalence", "A.", "B.", False, "Why."]]
-    )
+    data = xlsx([["Kind", "Text A", "Text B", "ANSWER", "Explanation"], ["Equivalence", "A.", "B.", False, "Why."]])
     assert read_gold(data) == [GoldRow(2, "equivalence", "A.", "B.", False, "Why.")]
 
 

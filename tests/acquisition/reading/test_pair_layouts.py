@@ -32,9 +32,7 @@ def test_public_corpora_have_their_exact_counts(public_data, path, layout, pairs
 def test_msrp_keeps_every_quote(public_data):
     path = public_data / "msrp/msr_paraphrase_train.txt"
     cells = [line.split("\t")[3:] for line in path.read_text("utf-8").rstrip("\n").split("\n")[1:]]
-    assert [[pair.source, pair.paraphrase] for pair in read_pairs(path)] == [
-        [a.strip(), b.strip()] for a, b in cells
-    ]
+    assert [[pair.source, pair.paraphrase] for pair in read_pairs(path)] == [[a.strip(), b.strip()] for a, b in cells]
 
 
 @pytest.mark.parametrize("delimiter", ",;\t")

@@ -1,0 +1,404 @@
+import django.core.validators
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+import acquisition.models.campaign
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("hits", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Campaign",
+            fields=[
+                (
+                    "pool_ptr",
+                    models.OneToOneField(
+                        auto_created=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        parent_link=True,
+                        primary_key=True,
+                        serialize=False,
+                        to="hits.pool",
+                    ),
+                ),
+                ("slug", models.SlugField(help_text="Its name in addresses and commands.", max_length=60, unique=True)),
+                (
+                    "task",
+                    models.CharField(
+                        choices=acquisition.models.campaign.task_choices,
+                        default="paraphrase",
+                        max_length=40,
+                        verbose_name="what counts as a paraphrase",
+                    ),
+                ),
+                (
+                    "rounds",
+                    models.PositiveSmallIntegerField(
+                        default=3,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(1000),
+                        ],
+                    ),
+                ),
+                (
+                    "paraphrases_per_input",
+                    models.PositiveSmallIntegerField(
+                        default=2,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                    ),
+                ),
+                (
+                    "keep",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        default=1,
+                        help_text="Paraphrases that advance in each chain and round. Empty keeps all.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(1000),
+                        ],
+                    ),
+                ),
+                (
+                    "metric",
+                    models.CharField(
+                        choices=[("pinc", "PINC"), ("bleu", "BLEU divergence"), ("lesk", "Lesk divergence")],
+                        default="pinc",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "measure_from",
+                    models.CharField(
+                        choices=[("source", "The source"), ("parent", "The sentence that was rewritten")],
+                        default="source",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "validate",
+                    models.CharField(
+                        choices=[
+                            ("each_round", "Every paraphrase, in every round"),
+                            ("end", "The last round only"),
+                            ("best_first", "The most divergent first, until enough pass"),
+                        ],
+                        default="each_round",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "vote_lead",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        default=2,
+                        help_text="Voting stops when one answer leads by this much. Empty always collects the most votes.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(99),
+                        ],
+                    ),
+                ),
+                (
+                    "max_votes",
+                    models.PositiveSmallIntegerField(
+                        default=5,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(99),
+                            acquisition.models.campaign.validate_odd,
+                        ],
+                        verbose_name="most votes",
+                    ),
+                ),
+                (
+                    "starter_gold",
+                    models.BooleanField(default=True, help_text="Use the bundled English gold units where they fit."),
+                ),
+                (
+                    "min_words",
+                    models.PositiveSmallIntegerField(
+                        default=15,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1000),
+                        ],
+                        verbose_name="fewest words in a source",
+                    ),
+                ),
+                (
+                    "self_contained",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Skip English sentences that refer to other text.",
+                        verbose_name="self-contained sources only",
+                    ),
+                ),
+                (
+                    "meaning_check",
+                    models.BooleanField(
+                        default=False, help_text="An entailment model flags paraphrases that may have lost something."
+                    ),
+                ),
+                (
+                    "licence",
+                    models.CharField(
+                        default="cc-by-4.0",
+                        help_text="A Hugging Face licence identifier.",
+                        max_length=60,
+                        verbose_name="licence of the corpus",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+            bases=("hits.pool",),
+        ),
+        migrations.CreateModel(
+            name="Action",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("researcher", models.CharField(max_length=150)),
+                ("verb", models.CharField(max_length=40)),
+                ("detail", models.JSONField(default=dict)),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="actions", to="hits.pool"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("prefix", models.CharField(max_length=12)),
+                ("label", models.CharField(blank=True, max_length=100)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="api_tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Chain",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("source", models.TextField()),
+                ("key", models.CharField(max_length=32)),
+                ("ref", models.TextField(blank=True)),
+                ("extra", models.JSONField(default=dict)),
+                ("round", models.PositiveSmallIntegerField(default=1)),
+                ("attempt", models.PositiveSmallIntegerField(default=1)),
+                (
+                    "end",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("finished", "All rounds are done"),
+                            ("no_survivor", "No paraphrase survived a round or its retry"),
+                            ("skipped", "A task that it needed was skipped by everyone or given up"),
+                            ("ended", "Ended by a researcher"),
+                            ("closed", "The campaign was closed"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chains",
+                        to="acquisition.campaign",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Errand",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", models.CharField(max_length=20)),
+                ("arguments", models.JSONField(default=dict)),
+                ("upload", models.BinaryField(null=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        db_index=True,
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("tries", models.PositiveSmallIntegerField(default=0)),
+                ("progress", models.FloatField(default=0)),
+                ("result", models.JSONField(null=True)),
+                ("error", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("alive_at", models.DateTimeField(null=True)),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="errands", to="hits.pool"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="errands", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("viewer", "Viewer"), ("editor", "Editor"), ("owner", "Owner")], max_length=10
+                    ),
+                ),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="members",
+                        to="hits.pool",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Sentence",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("round", models.PositiveSmallIntegerField()),
+                ("text", models.TextField()),
+                ("key", models.CharField(max_length=32)),
+                ("pinc", models.FloatField()),
+                ("bleu_divergence", models.FloatField()),
+                ("lesk_divergence", models.FloatField()),
+                ("length_ratio", models.FloatField()),
+                ("score", models.FloatField()),
+                ("signature", models.CharField(max_length=200)),
+                ("meaning", models.FloatField(null=True)),
+                ("meaning_signature", models.TextField(blank=True)),
+                ("flagged", models.BooleanField(default=False)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("accepted", "Accepted"),
+                            ("pending", "Pending"),
+                            ("unjudged", "Unjudged"),
+                            ("ungrammatical", "Ungrammatical"),
+                            ("not_equivalent", "Not Equivalent"),
+                            ("duplicate", "Duplicate"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        default="pending",
+                        max_length=14,
+                    ),
+                ),
+                ("advanced", models.BooleanField(default=False)),
+                ("grammaticality_yes", models.PositiveSmallIntegerField(default=0)),
+                ("grammaticality_no", models.PositiveSmallIntegerField(default=0)),
+                ("grammaticality_ruling", models.BooleanField(null=True)),
+                ("equivalence_yes", models.PositiveSmallIntegerField(default=0)),
+                ("equivalence_no", models.PositiveSmallIntegerField(default=0)),
+                ("equivalence_ruling", models.BooleanField(null=True)),
+                (
+                    "assignment",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="sentence", to="hits.assignment"
+                    ),
+                ),
+                (
+                    "campaign",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sentences",
+                        to="acquisition.campaign",
+                    ),
+                ),
+                (
+                    "chain",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="sentences", to="acquisition.chain"
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="children",
+                        to="acquisition.sentence",
+                    ),
+                ),
+                (
+                    "worker",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT, related_name="sentences", to="hits.worker"
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="chain",
+            index=models.Index(fields=["campaign", "id"], name="chain_of_campaign"),
+        ),
+        migrations.AddConstraint(
+            model_name="chain",
+            constraint=models.UniqueConstraint(fields=("campaign", "key"), name="source_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="member",
+            constraint=models.UniqueConstraint(fields=("pool", "user"), name="member_once"),
+        ),
+        migrations.AddIndex(
+            model_name="sentence",
+            index=models.Index(fields=["campaign", "id"], name="sentence_of_campaign"),
+        ),
+    ]

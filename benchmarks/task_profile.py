@@ -1,6 +1,6 @@
 """Cross-validate the task classifier on five public tasks. Exits 1 below Gohsen et al.'s micro-F1 of 0.82.
 
-    python -m benchmarks.task_profile [--per-task 1000] [--write FOLDER]
+    python -m benchmarks.task_profile [--per-task 2000] [--write FOLDER]
 
 `--write` keeps the sample as one file a task, for `retold train_profile`.
 """
@@ -55,7 +55,7 @@ def read_tasks(data: Path, per_task: int) -> dict[str, Pairs]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=os.environ.get("RETOLD_TEST_DATA", "../shared/data"))
-    parser.add_argument("--per-task", type=int, default=1_000)
+    parser.add_argument("--per-task", type=int, default=2_000)
     parser.add_argument("--write", type=Path, metavar="FOLDER")
     options = parser.parse_args()
     if not options.data.is_dir():

@@ -19,7 +19,7 @@ def extract(pairs: Sequence[tuple[str, str]]) -> list[Features]:
     texts = list(dict.fromkeys(text for pair in pairs for text in pair))
     vectors = dict(zip(texts, embedder.encode(texts, normalize_embeddings=True), strict=True))
     tags = {
-        text: [token.pos_ for token in parsed if not token.is_space]
+        text: [token.tag_ for token in parsed if not token.is_space]
         for text, parsed in zip(texts, tagger.pipe(texts), strict=True)
     }
     rouge = rouge_scorer("rouge1")
@@ -31,16 +31,26 @@ def extract(pairs: Sequence[tuple[str, str]]) -> list[Features]:
                 1 - bleu_divergence(tokenize(a), tokenize(b)),
                 float(vectors[a] @ vectors[b]),
             ),
-            ngrams=_frequencies("source", tags[a]) | _frequencies("paraphrase", tags[b]),
+            ngrams=tag_ngrams(tags[a], tags[b]),
         )
         for a, b in pairs
     ]
 
 
-def _frequencies(side: str, tags: list[str]) -> dict[str, float]:
+def tag_ngrams(source: list[str], paraphrase: list[str]) -> dict[str, float]:
+    """Each n-gram's frequency on either side, and its change, which a tree cannot work out from the two."""
+    before, after = _frequencies(source), _frequencies(paraphrase)
+    change = {gram: after.get(gram, 0) - before.get(gram, 0) for gram in before | after}
+    views = {"source": before, "paraphrase": after, "change": change}
+    return {
+        f"{view} {gram}": value for view, grams in views.items() for gram, value in grams.items() if value
+    }
+
+
+def _frequencies(tags: list[str]) -> dict[str, float]:
     """Each n-gram's share of the text's n-grams of that order, for n from 1 to 4."""
     counts = Counter(tuple(tags[i : i + n]) for n in range(1, 5) for i in range(len(tags) - n + 1))
-    return {" ".join((side, *gram)): count / (len(tags) - len(gram) + 1) for gram, count in counts.items()}
+    return {" ".join(gram): count / (len(tags) - len(gram) + 1) for gram, count in counts.items()}
 
 
 @functools.cache

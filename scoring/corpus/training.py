@@ -87,7 +87,7 @@ def fit(features: Sequence[Features], tasks: Sequence[str]) -> Profile:
     ngrams = [ngram for ngram, _ in Counter(g for pair in features for g in pair.ngrams).most_common(_NGRAMS)]
     # At the default of sqrt(columns) a split, the n-grams would crowd out the four measures.
     forest = RandomForestClassifier(
-        max_depth=MAX_DEPTH, max_features=0.2, class_weight="balanced", random_state=0
+        criterion="entropy", max_depth=MAX_DEPTH, max_features=0.2, class_weight="balanced", random_state=0
     )
     return flatten(forest.fit(matrix(features, ngrams), tasks), ngrams)
 

@@ -4,10 +4,10 @@ import subprocess
 import sys
 
 import pytest
-from acquisition.reading import Pair
 from django.core.management import CommandError, call_command
 
 from acquisition.describing import describe_pairs, side_by_side
+from acquisition.reading import Pair
 from tests.conftest import ROOT
 
 LABELLED = "id\tsentence1\tsentence2\tlabel\n" + "".join(

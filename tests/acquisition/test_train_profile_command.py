@@ -3,10 +3,10 @@ import io
 import itertools
 import json
 
-from acquisition.reading import Pair
 from django.core.management import call_command
 
 from acquisition.describing import describe_pairs, side_by_side
+from acquisition.reading import Pair
 from tests.support.needs import missing, need_module
 
 SCENES = list(itertools.product(["farmer", "pilot", "teacher", "nurse"], ["gate", "window", "box", "letter"]))

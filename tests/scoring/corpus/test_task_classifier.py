@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scoring.corpus.features import tag_ngrams
 from scoring.corpus.profile import MAX_DEPTH, Features, Profile, ProfileError, matrix
 from tests.support.needs import need_module
 
@@ -30,6 +31,13 @@ def stump():
         threshold=np.array([0.5, 0, 0]),
         votes=np.array([[0.5, 0.5], [0, 1], [1, 0]]),
     )
+
+
+def test_tag_ngrams_give_each_sides_frequencies_and_their_change():
+    assert tag_ngrams(["DT", "NN"], ["NN"]) == {
+        **{"source DT": 0.5, "source NN": 0.5, "source DT NN": 1, "paraphrase NN": 1},
+        **{"change DT": -0.5, "change NN": 0.5, "change DT NN": -1},
+    }
 
 
 def test_a_stored_forest_predicts_what_scikit_learn_does(training, tmp_path):

@@ -90,8 +90,6 @@ def test_the_floor_stores_one_answer_for_each_item(postgres):
     url = postgres.create_database()
     result = measure_floor(url, 60, workers=2, threads=2, load=Load(clients=4, warm_up=0, seconds=120))
     with closing(psycopg2.connect(url)) as connection, connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT count(*), count(DISTINCT item_id), count(DISTINCT worker_id) FROM floor_answer"
-        )
+        cursor.execute("SELECT count(*), count(DISTINCT item_id), count(DISTINCT worker_id) FROM floor_answer")
         assert cursor.fetchone() == (60, 60, 4)
     assert (result.cycles, result.finished_clients, result.errors) == (60, 4, {})

@@ -17,13 +17,19 @@ DEBUG = False
 
 BASE_URL = (os.environ.get("RETOLD_BASE_URL") or "http://127.0.0.1:8000").rstrip("/")
 _base = urlsplit(BASE_URL)
-if _base.scheme not in ("http", "https") or not _base.hostname or _base.path:
+if _base.scheme not in ("http", "https") or not _base.hostname or any(_base[2:]):
     raise ImproperlyConfigured(f"RETOLD_BASE_URL is {BASE_URL!r}; it should look like https://retold.example.org")
-ALLOWED_HOSTS = [_base.hostname, "localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = [f"[{_base.hostname}]" if ":" in _base.hostname else _base.hostname, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [BASE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _base.scheme == "https"
 if _base.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _base.netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]  # asked from behind the proxy
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+CSRF_FAILURE_VIEW = "acquisition.error_pages.csrf_failure"
 
 DATABASES: dict[str, Any]
 if os.environ.get("DATABASE_URL"):
@@ -39,6 +45,10 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL",
     }
+else:
+    # A server that vanishes without a word is noticed within a minute, and not after the system's two hours.
+    _patience = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+    DATABASES["default"]["OPTIONS"] = _patience | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
@@ -65,6 +75,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "acquisition.config.middleware.Guard",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -125,6 +136,8 @@ UNFOLD = {
     "SITE_HEADER": "Retold",
     "SITE_SYMBOL": "account_tree",
     "SITE_URL": None,
+    "SITE_FAVICONS": [{"rel": "icon", "href": "/static/hits/icon.svg"}],
+    "LOGIN": {"form": "acquisition.admin.accounts.forms.SignInForm"},
     "STYLES": ["/static/acquisition/admin.css"],
     "SIDEBAR": {"navigation": "acquisition.admin.navigation.sidebar"},
     "COLORS": {
@@ -147,8 +160,17 @@ UNFOLD = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "acquisition.config.logs.Discreet",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"acquisition": {"level": "INFO"}, "hits": {"level": "INFO"}},
+    "loggers": {
+        "acquisition": {"level": "INFO"},
+        "hits": {"level": "INFO"},
+        "gunicorn.error": {"handlers": ["stderr"], "propagate": False},
+    },
 }

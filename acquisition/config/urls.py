@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from acquisition import health
+from acquisition import error_pages, health
 
 urlpatterns = [
     path("", include("hits.urls")),
@@ -12,3 +12,8 @@ urlpatterns = [
     path("admin/", include("acquisition.admin.urls")),
     path("admin/", admin.site.urls),
 ]
+
+handler400 = error_pages.bad_request
+handler403 = error_pages.forbidden
+handler404 = error_pages.not_found
+handler500 = error_pages.server_error

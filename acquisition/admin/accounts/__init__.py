@@ -1,0 +1,1 @@
+"""Signing in, the first researcher, the list of researchers, and API tokens."""

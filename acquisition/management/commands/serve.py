@@ -1,36 +1,85 @@
+import errno
 import os
 import signal
+import socket
 import subprocess
 import sys
+import threading
 from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.core.management import CommandError
 
+from acquisition import accounts, demo
 from acquisition.background import errands, work
+from acquisition.config import gunicorn
 from acquisition.management.base import DatabaseCommand
+
+WORKERS, THREADS = 2, 4
+LOCAL_HOSTS = ("127.0.0.1", "localhost", "[::1]")
 
 
 class Command(DatabaseCommand):
     help = "Migrate, then run the site and, without REDIS_URL, its background work."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1")
-        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default %(default)s)")
+        parser.add_argument("--port", type=int, default=8000, help="(default %(default)s)")
+        parser.add_argument("--workers", type=int, default=WORKERS, help="web processes (default %(default)s)")
+        parser.add_argument("--threads", type=int, default=THREADS, help="threads in each (default %(default)s)")
+        parser.add_argument("--demo", action="store_true", help="add a simulated campaign and a pilot to try")
 
-    def handle(self, host: str, port: int, **options: Any) -> None:
+    def handle(self, host: str, port: int, workers: int, threads: int, **options: Any) -> None:
+        if min(workers, threads) < 1:
+            raise CommandError("--workers and --threads must be at least 1.")
+        host = f"[{host.strip('[]')}]" if ":" in host else host
+        _check_free(host, port)
         if not os.environ.get("RETOLD_BASE_URL"):
-            os.environ["RETOLD_BASE_URL"] = settings.BASE_URL = f"http://127.0.0.1:{port}"
-        gunicorn = [
-            *(sys.executable, "-m", "gunicorn", "acquisition.config.wsgi", f"--bind={host}:{port}"),
-            *("--worker-class=gthread", "--workers=2", "--threads=4", "--preload", "--no-control-socket"),
-        ]
-        if settings.REDIS_URL:
-            os.execv(sys.executable, gunicorn)
-        web = subprocess.Popen(gunicorn)
+            self._assume_address(host, port)
+        self._greet(options["demo"])
+        command = [sys.executable, "-m", "gunicorn", f"--config=python:{gunicorn.__name__}"]
+        command += [f"--bind={host}:{port}", f"--workers={workers}", f"--threads={threads}"]
+        if settings.REDIS_URL and not options["demo"]:
+            os.execv(sys.executable, command)  # nothing is left for this process to do
+        web = subprocess.Popen(command, env=os.environ | {gunicorn.PARENT: str(os.getpid())})
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: web.terminate())
-        work.repeat(work.drain, 0.1)
-        work.repeat(work.sweep, work.SWEEP_SECONDS)
-        work.repeat(errands.run_next, 1)
+        if not settings.REDIS_URL:
+            work.repeat(work.drain, 0.1)
+            work.repeat(work.sweep, work.SWEEP_SECONDS)
+            work.repeat(errands.run_next, 1)
+        if options["demo"]:
+            threading.Thread(target=work.survive, args=[demo.play], daemon=True).start()
         sys.exit(web.wait())
+
+    def _assume_address(self, host: str, port: int) -> None:
+        shown = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}.get(host, host)
+        os.environ["RETOLD_BASE_URL"] = settings.BASE_URL = f"http://{shown}:{port}"
+        if host not in LOCAL_HOSTS:
+            self.stderr.write(
+                f"RETOLD_BASE_URL is not set, so links use {settings.BASE_URL} and other host names are refused. "
+                "Set it to the address that people will open, such as https://retold.example.org."
+            )
+
+    def _greet(self, with_demo: bool) -> None:
+        self.stdout.write(f"Retold is starting at {settings.BASE_URL}/")
+        if link := accounts.first_link():
+            self.stdout.write(f"Create the first researcher (this link works once): {link}")
+        if with_demo and (pilot := demo.prepare()):
+            self.stdout.write(f"Try the demo pilot as a worker: {pilot.worker_url}")
+        self.stdout.flush()
+
+
+def _check_free(host: str, port: int) -> None:
+    """gunicorn would find out too, after five seconds of retries."""
+    if not 0 < port < 65536:
+        raise CommandError("--port must be from 1 to 65535.")
+    try:
+        socket.create_server(
+            (host.strip("[]"), port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        ).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CommandError(f"Port {port} is in use. Stop what uses it, or choose another with --port.") from None
+        raise CommandError(f"Cannot listen on {host}:{port}: {error.strerror}. Check --host and --port.") from None

@@ -1,0 +1,38 @@
+"""The list of researchers, for superusers. Rights to a study come from its team, so Django's groups are hidden."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.models import Group, User
+from unfold.admin import ModelAdmin
+from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
+
+admin.site.unregister([Group, User])
+
+
+@admin.register(User)
+class ResearcherAdmin(UserAdmin, ModelAdmin):
+    form = UserChangeForm
+    add_form = UserCreationForm
+    change_password_form = AdminPasswordChangeForm
+    list_display = ("username", "email", "is_active", "is_superuser", "last_login")
+    list_filter = ()
+    filter_horizontal = ()
+    fieldsets = (
+        (None, {"fields": ("username", "password", "first_name", "last_name", "email")}),
+        ("Access", {"fields": ("is_active", "is_superuser")}),
+    )
+    add_fieldsets = ((None, {"fields": ("username", "password1", "password2")}),)
+
+    def get_readonly_fields(self, request: Any, obj: Any = None) -> tuple[str, ...]:
+        """Nobody locks themselves out, so the site keeps a superuser."""
+        return ("is_active", "is_superuser") if obj == request.user else ()
+
+    def has_delete_permission(self, request: Any, obj: Any = None) -> bool:
+        """An account is made inactive instead, which ends its sessions and tokens and keeps its studies."""
+        return False
+
+    def save_model(self, request: Any, obj: User, form: Any, change: bool) -> None:
+        obj.is_staff = True  # what Django's admin asks of anyone who signs in
+        super().save_model(request, obj, form, change)

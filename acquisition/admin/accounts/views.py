@@ -1,0 +1,56 @@
+from typing import Any
+
+from django.contrib import admin, auth, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from acquisition import accounts, demo, error_pages, tokens
+from acquisition.admin import pages
+from acquisition.admin.accounts.forms import FirstResearcherForm, TokenForm
+from hits.errors import Refused
+
+
+@never_cache
+def first_researcher(request: HttpRequest, key: str) -> HttpResponse:
+    try:
+        accounts.check_first_link(key)
+    except Refused as refusal:
+        return error_pages.answer(request, 404, "This link does not work", str(refusal))
+    form = FirstResearcherForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            user = accounts.create_first(key, form.cleaned_data["username"], form.cleaned_data["password1"])
+        except Refused as refusal:
+            form.add_error("username", str(refusal))
+        else:
+            demo.hand_over()
+            auth.login(request, user)
+            return redirect("home")
+    context = admin.site.each_context(request) | {"title": "Create the first researcher", "form": form}
+    return render(request, "workbench/accounts/first_researcher.html", context)
+
+
+@pages.researcher_page
+def list_tokens(request: Any) -> HttpResponse:
+    form = TokenForm(request.POST if request.method == "POST" else None)
+    # The answer itself shows a new token: a redirect would have to store it somewhere.
+    issued = tokens.issue(request.user, form.cleaned_data["label"]) if form.is_valid() else None
+    return pages.show(
+        request,
+        "workbench/accounts/tokens.html",
+        "API tokens",
+        form=TokenForm() if issued else form,
+        issued=issued,
+        tokens=request.user.api_tokens.order_by("-pk"),
+    )
+
+
+@pages.researcher_page
+@require_POST
+def revoke_token(request: Any, pk: int) -> HttpResponse:
+    token = get_object_or_404(request.user.api_tokens, pk=pk)
+    token.delete()
+    messages.success(request, f"The token {token.prefix}… is revoked.")
+    return redirect("tokens")

@@ -1,0 +1,28 @@
+"""gunicorn's settings under `retold serve`."""
+
+import os
+import signal
+import threading
+import time
+from typing import Any
+
+PARENT = "RETOLD_SERVE_PID"
+
+wsgi_app = "acquisition.config.wsgi"
+worker_class = "gthread"  # the default class is killed in the middle of a long download
+preload_app = True
+loglevel = "warning"
+graceful_timeout = 8  # Docker kills after 10 s
+control_socket_disable = True
+
+
+def when_ready(server: Any) -> None:
+    """Stop with `retold serve` even if that is killed, or the port would stay taken and no background work be done."""
+
+    def follow(parent: int) -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    if PARENT in os.environ:
+        threading.Thread(target=follow, args=[int(os.environ[PARENT])], daemon=True).start()

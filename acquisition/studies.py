@@ -8,7 +8,8 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
 from acquisition import access, campaigns
-from acquisition.models import Campaign, Member, Study
+from acquisition.jobs import method as jobs
+from acquisition.models import Campaign, Job, Member, Study
 from hits import money, states, wording
 from hits.errors import Refused
 from hits.locking import locked_again
@@ -45,7 +46,7 @@ class Method(Protocol):
         """Its own broken invariants."""
 
 
-METHODS: dict[type[Study], Method] = {Campaign: campaigns}
+METHODS: dict[type[Study], Method] = {Campaign: campaigns, Job: jobs}
 
 
 def method(study: Study) -> Method:

@@ -1,4 +1,5 @@
 from acquisition.models.campaign import Campaign, Chain, Sentence
+from acquisition.models.job import Job, JobPair
 from acquisition.models.study import Action, ApiToken, Errand, Member, Study
 
-__all__ = ["Action", "ApiToken", "Campaign", "Chain", "Errand", "Member", "Sentence", "Study"]
+__all__ = ["Action", "ApiToken", "Campaign", "Chain", "Errand", "Job", "JobPair", "Member", "Sentence", "Study"]

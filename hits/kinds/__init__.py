@@ -4,7 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from hits.kinds.alignment_form import AlignmentForm, grade_alignment
+from hits.kinds.audit_form import AuditForm
 from hits.kinds.forms import ParaphraseForm, YesNoForm
+from hits.kinds.rating_forms import CollectingForm, RatingForm, grade_rating
 
 
 def _same_answer(answer: Any, expected: Any) -> bool:
@@ -28,4 +31,9 @@ KINDS = {
     "paraphrase": Kind(ParaphraseForm, visible_gold="equivalence"),
     "grammaticality": Kind(YesNoForm),
     "equivalence": Kind(YesNoForm),
+    "rating": Kind(RatingForm, grade=grade_rating),
+    "collecting": Kind(CollectingForm),
+    "audit": Kind(AuditForm),
+    "comparison": Kind(YesNoForm),
+    "alignment": Kind(AlignmentForm, grade=grade_alignment),
 }

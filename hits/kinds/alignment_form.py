@@ -106,6 +106,16 @@ class AlignmentForm(forms.Form):
         _require(whole or span["level"] != "sentence", _("it must cover its whole sentence."), where)
 
 
+def links_sentences(alignment: Mapping[str, Any]) -> bool:
+    """Whether its annotator took the two sentences for paraphrases, surely or not."""
+    sentences = {span["id"] for span in alignment["spans"] if span["level"] == "sentence"}
+    return any(link["source"] in sentences for link in alignment["links"])
+
+
+def grade_alignment(answer: Any, expected: Any) -> bool:
+    return links_sentences(answer) == expected["answer"]
+
+
 def _check_ranges(ranges: Any, text: str, where: str) -> None:
     _require(
         isinstance(ranges, list) and 1 <= len(ranges) <= MAX_RANGES,

@@ -1,0 +1,1 @@
+"""Annotation jobs: ratings, audits, comparisons and alignments of pairs."""

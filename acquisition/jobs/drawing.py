@@ -1,0 +1,60 @@
+"""Drawing a job's pairs from a campaign's accepted paraphrases."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import F, Max, Min, QuerySet
+
+from acquisition.jobs import pairs
+from acquisition.models import Campaign, Job, JobPair, Sentence
+from hits.errors import Refused
+
+
+def draw(job: Job, campaign: Campaign, size: int | None, seed: int, user: User | None) -> dict[str, Any]:
+    """Add a random sample of this size, or all. The same seed on the same corpus gives the same sample."""
+    accepted = campaign.sentences.filter(status=Sentence.Status.ACCEPTED)
+    comparing = job.kind == Job.Kind.COMPARISON
+    if comparing:
+        spread = accepted.values("chain").annotate(top=Max("pinc"), bottom=Min("pinc")).filter(top__gt=F("bottom"))
+        numbers = list(spread.order_by("chain").values_list("chain", flat=True))
+    else:
+        numbers = list(accepted.order_by("id").values_list("id", flat=True))
+    if not numbers:
+        lacking = "chain with two accepted paraphrases of different PINC" if comparing else "accepted paraphrase"
+        raise Refused(f"The campaign has no {lacking} yet. Let it run further.")
+    chance = random.Random(seed)
+    numbers = sorted(chance.sample(numbers, min(size or len(numbers), len(numbers))))
+    if len(numbers) > job.most_pairs:
+        raise Refused(f"That is {len(numbers):,} pairs, and this job holds {job.most_pairs:,}. Draw a sample.")
+    if comparing:
+        chains = groupby(_sentences(accepted, "chain", numbers), lambda sentence: sentence.chain_id)
+        found = [pair for _, chain in chains if (pair := _top_and_lower(list(chain), chance))]
+    else:
+        found = [_pair(sentence) for sentence in _sentences(accepted, "id", numbers)]
+    return pairs.add(job, list(enumerate(found, 1)), user, campaign=campaign, size=size, seed=seed)
+
+
+def _sentences(accepted: QuerySet[Sentence], field: str, numbers: Sequence[int]) -> Iterator[Sentence]:
+    for start in range(0, len(numbers), 500):
+        batch = accepted.filter(**{f"{field}__in": numbers[start : start + 500]})
+        yield from batch.select_related("chain", "worker").order_by("chain_id", "id")
+
+
+def _pair(sentence: Sentence) -> JobPair:
+    return JobPair(
+        source=sentence.chain.source, paraphrase=sentence.text, sentence=sentence, authors=[sentence.worker.person]
+    )
+
+
+def _top_and_lower(chain: list[Sentence], chance: random.Random) -> JobPair | None:
+    top = max(chain, key=lambda sentence: sentence.pinc)
+    lower = [sentence for sentence in chain if sentence.pinc < top.pinc]
+    if not lower:  # a verdict changed since the chain was chosen
+        return None
+    pair, other = _pair(top), chance.choice(lower)
+    pair.other, pair.other_sentence = other.text, other
+    pair.authors.append(other.worker.person)
+    return pair

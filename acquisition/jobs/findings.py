@@ -1,0 +1,54 @@
+"""What the jobs drawn from a campaign add to its dashboard and its release."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from acquisition.exports import Row
+from acquisition.jobs import reports, results
+from acquisition.models import Campaign, Job
+
+PAPER = {"faulty": 0.08, "preferred": 0.88}  # Negri et al. (2012), sections 5.2 and 5.3, each of 100
+
+
+def audit_findings(campaign: Campaign) -> dict[str, Any] | None:
+    """The experts' findings, fit for JSON, or None before their first answer.
+
+    `faulty` and `preferred` are each None or {"count", "n", "share", "low", "high"}, with a 95% interval.
+    Beside them are `faults` (counts by name), `ties`, `simulated` and `paper`.
+    """
+    audited = _pooled(campaign, Job.Kind.AUDIT, results.audit_verdict)
+    compared = _pooled(campaign, Job.Kind.COMPARISON, results.preference)
+    if not audited and not compared:
+        return None
+    audit, comparison = reports.audit(audited), reports.comparison(compared)
+    return {
+        "faulty": audit["faulty"],
+        "faults": audit["faults"],
+        "preferred": comparison["preferred"],
+        "ties": comparison["ties"],
+        "simulated": reports.is_simulated(audited + compared),
+        "paper": dict(PAPER),
+    }
+
+
+def _pooled(campaign: Campaign, kind: str, verdict: Callable[[Row], Row]) -> list[Row]:
+    """The annotated results of this kind. A pair that several jobs drew counts once, with all its answers."""
+    pooled: dict[tuple[int, int | None], Row] = {}
+    for job in campaign.jobs.filter(kind=kind).order_by("pk"):
+        for row in _drawn(job):
+            first = pooled.setdefault((row["paraphrase_id"], row.get("other_id")), row)
+            if first is not row:
+                first["annotations"] += row["annotations"]
+                first["origin"] = "simulated" if reports.is_simulated([first, row]) else "human"
+                first |= verdict(first)
+    return list(pooled.values())
+
+
+def _drawn(job: Job) -> Iterator[Row]:
+    return (row for row in results.rows(job) if row["n"] and row["paraphrase_id"])
+
+
+def release_files(campaign: Campaign) -> dict[str, Iterator[Row]]:
+    """By file name, the annotated pairs that each launched job drew from the campaign."""
+    jobs = campaign.jobs.exclude(state=Job.State.DRAFT).order_by("slug")
+    return {f"{job.kind}-{job.slug}.jsonl": _drawn(job) for job in jobs}

@@ -1,0 +1,45 @@
+"""A job's gold: pairs with a known yes or no, which look like its other pairs."""
+
+from typing import IO, Any
+
+from django.contrib.auth.models import User
+
+from acquisition import access
+from acquisition.jobs import pairs, payloads
+from acquisition.models import Job
+from acquisition.reading import Pair, ReadError
+from hits import gold, rows
+from hits.locking import locked_again
+
+
+def upload(job: Job, file: IO[bytes], name: str, user: User | None) -> dict[str, Any]:
+    """Add units from a file of pairs with a column `answer`. One bad row stops it."""
+    found = pairs.read_rows(job, file, name)
+    units = [_unit(job, row) for row in found]
+    with locked_again(job) as job:
+        added = gold.add(job, units)
+        disguise(job)
+        access.log(job, user, "add_gold", added=sum(added))
+    repeated = [row.line for row, new in zip(found, added, strict=True) if not new]
+    return {"added": sum(added), "skipped": [{"line": line, "reason": "Already a gold unit."} for line in repeated]}
+
+
+def _unit(job: Job, row: Pair) -> gold.Unit:
+    pair = pairs.from_row(job, row)
+    if flaw := pairs.flaw(pair):
+        raise ReadError(f"{flaw} Correct the row, or remove it.", row.line)
+    if row.label is None:
+        raise ReadError("A gold unit needs a known answer. Write yes or no in a column named answer.", row.line)
+    return gold.Unit(job.kind, payloads.shown(job, pair) | payloads.proposals(job, pair), {"answer": row.label})
+
+
+def shortfall(job: Job) -> list[str]:
+    return gold.shortfall(job, gold.units(job.pk).filter(open=True).values_list("kind", "expected"), [job.kind])
+
+
+def disguise(job: Job) -> None:
+    """Give the units the job's scales, which may have changed since they were added. Call it under the lock."""
+    units = [unit for unit in gold.units(job.pk) if unit.payload.get("scales", []) != job.scales]
+    for unit in units:
+        unit.payload["scales"] = job.scales
+    rows.update_all(units, "payload")

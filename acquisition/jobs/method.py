@@ -1,0 +1,58 @@
+"""A job's side of `studies.Method`."""
+
+import math
+
+from django.core.exceptions import ValidationError
+
+from acquisition.jobs import collecting, gold_units, planning
+from acquisition.jobs.instructions import default_texts
+from acquisition.jobs.planning import faults, reconcile
+from acquisition.models import Job, JobPair
+from acquisition.models.job import COLLECT
+from hits import money
+
+__all__ = ["check_settings", "default_texts", "faults", "obstacles", "reconcile", "start", "topic_cost", "wind_up"]
+
+
+def check_settings(job: Job) -> None:
+    errors = {}
+    if job.kind != Job.Kind.RATING:
+        errors = {
+            name: "Only a rating job has this." for name in ("fluency", "clarity", "collect") if getattr(job, name)
+        }
+    if job.independence == Job.Independence.FRESH_EYES:
+        errors["independence"] = "Fresh eyes is for campaigns. Use own_text or none."
+    if Job.objects.filter(pk=job.pk).exclude(kind=job.kind).exists():
+        errors["kind"] = "A job keeps its kind. Create another job."
+    if errors:
+        raise ValidationError(errors)
+
+
+def topic_cost(job: Job) -> int:
+    annotating = job.raters * money.with_fee(job, money.price(job, job.kind)) / (1 - job.gold_rate)
+    return math.ceil(annotating) + money.with_fee(job, money.price(job, COLLECT))
+
+
+def obstacles(job: Job) -> list[str]:
+    found = []
+    if not job.collect and not job.pairs.exists():
+        found.append("There are no pairs. Upload some, or draw them from a campaign.")
+    if missing := gold_units.shortfall(job):
+        found.append(f"There is too little gold. Upload {'; '.join(missing)}. Or turn gold off.")
+    smallest = job.raters + (job.collect > 0 and job.independence != Job.Independence.NONE)
+    if job.crowd_size is not None and job.crowd_size < smallest:
+        found.append(
+            f"These settings need at least {smallest} people, and crowd_size is {job.crowd_size}. "
+            "Expect more people, or lower the raters."
+        )
+    return found
+
+
+def start(job: Job) -> None:
+    gold_units.disguise(job)
+    planning.open_pairs(job)
+    planning.post(job, collecting.top_up(job))
+
+
+def wind_up(job: Job) -> None:
+    job.pairs.filter(state=JobPair.State.UNWRITTEN).update(state=JobPair.State.DROPPED)

@@ -289,6 +289,82 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Job",
+            fields=[
+                (
+                    "pool_ptr",
+                    models.OneToOneField(
+                        auto_created=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        parent_link=True,
+                        primary_key=True,
+                        serialize=False,
+                        to="hits.pool",
+                    ),
+                ),
+                ("slug", models.SlugField(help_text="Its name in addresses and commands.", max_length=60, unique=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("rating", "Rating"),
+                            ("audit", "Expert audit"),
+                            ("comparison", "Blind comparison"),
+                            ("alignment", "Alignment"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                (
+                    "raters",
+                    models.PositiveSmallIntegerField(
+                        default=3,
+                        help_text="How many people annotate each pair.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                    ),
+                ),
+                ("fluency", models.BooleanField(default=False, verbose_name="also rate fluency")),
+                ("clarity", models.BooleanField(default=False, verbose_name="also rate clarity")),
+                (
+                    "collect",
+                    models.PositiveIntegerField(
+                        default=0,
+                        help_text="New pairs that workers write, and others then rate. 0 collects none.",
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(5000),
+                        ],
+                        verbose_name="pairs to collect",
+                    ),
+                ),
+                (
+                    "steer",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Suggest the phenomenon, rating and overlap that the job has least of.",
+                        verbose_name="steer writers",
+                    ),
+                ),
+                (
+                    "drawn_from",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="jobs",
+                        to="acquisition.campaign",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+            bases=("hits.pool",),
+        ),
+        migrations.CreateModel(
             name="Member",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -394,6 +470,61 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="JobPair",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("ready", "Ready"), ("unwritten", "Unwritten"), ("dropped", "Dropped")],
+                        default="ready",
+                        max_length=10,
+                    ),
+                ),
+                ("source", models.TextField()),
+                ("paraphrase", models.TextField()),
+                ("other", models.TextField(blank=True)),
+                ("swapped", models.BooleanField(default=False)),
+                ("key", models.CharField(max_length=32)),
+                ("system", models.TextField(blank=True)),
+                ("ref", models.TextField(blank=True)),
+                ("extra", models.JSONField(default=dict)),
+                ("imported", models.JSONField(default=dict)),
+                ("collected", models.BooleanField(default=False)),
+                ("authors", models.JSONField(default=list)),
+                ("phenomenon", models.CharField(blank=True, max_length=30)),
+                ("rating_band", models.CharField(blank=True, max_length=6)),
+                ("overlap_band", models.CharField(blank=True, max_length=6)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pairs",
+                        to="acquisition.job",
+                    ),
+                ),
+                (
+                    "other_sentence",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="acquisition.sentence",
+                    ),
+                ),
+                (
+                    "sentence",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="acquisition.sentence",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddIndex(
             model_name="chain",
             index=models.Index(fields=["campaign", "id"], name="chain_of_campaign"),
@@ -409,5 +540,13 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="sentence",
             index=models.Index(fields=["campaign", "id"], name="sentence_of_campaign"),
+        ),
+        migrations.AddIndex(
+            model_name="jobpair",
+            index=models.Index(fields=["job", "id"], name="pair_of_job"),
+        ),
+        migrations.AddConstraint(
+            model_name="jobpair",
+            constraint=models.UniqueConstraint(fields=("job", "key"), name="job_pair_once"),
         ),
     ]

@@ -1,0 +1,31 @@
+"""How long a campaign will still take. Unlike the report, this depends on the clock."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from acquisition import estimates
+from acquisition.models import Campaign
+from hits import stalls
+from hits.models import Assignment
+
+RECENT = timedelta(minutes=15)
+MOST_TASKS, FEWEST_TASKS = 500, 5  # that the pace is taken from
+
+
+def time_left(campaign: Campaign, figures: dict[str, Any]) -> dict[str, Any]:
+    """`seconds` is None unless the campaign is running and people are at work. `figures` is its report."""
+    now = timezone.now()
+    latest = campaign.assignments.order_by("-id").values_list("state", "ended_at")[:MOST_TASKS]
+    ends = [end for state, end in latest if state == Assignment.State.SUBMITTED and end and end > now - RECENT]
+    moving = campaign.state == Campaign.State.RUNNING and len(ends) >= FEWEST_TASKS
+    pace = len(ends) / max((now - min(ends)).total_seconds(), 1) if moving else None
+    whole = estimates.effort(campaign, chains=figures["sources"], workers=0, dispute=1 / 3).total
+    tasks = round(whole * (1 - figures["progress"]))
+    return {
+        "tasks": tasks,
+        "tasks_per_hour": round(pace * 3600) if pace else None,
+        "seconds": round(tasks / pace) if pace else None,
+        "active_workers": stalls.active_workers(campaign).count(),
+    }

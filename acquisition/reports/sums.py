@@ -1,0 +1,89 @@
+"""The passes over a campaign's rows that its figures come from.
+
+Scores are summed as whole numbers of 1/SCALE: a sum of floats would depend on the order of the rows.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import connection
+
+from acquisition.models import Campaign, Sentence
+from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.reconciling import METRICS
+from hits.models import Assignment, Hit
+
+Row = dict[str, Any]
+SCALE = 10**12
+VOTES = ("grammaticality_yes", "grammaticality_no", "grammaticality_ruling", "equivalence_yes", "equivalence_no")
+SHORTEST, LONGEST = 5, 15  # tenths of the source's length; the outer bins take all beyond them
+_SENTENCES, _ASSIGNMENTS, _HITS = (model._meta.db_table for model in (Sentence, Assignment, Hit))
+
+
+def _select(sql: str, *parameters: Any) -> list[Row]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        names = [column[0] for column in cursor.description]
+        return [
+            {name: int(value) if name.endswith(("_sum", "_squares")) else value for name, value in pairs}
+            for pairs in (zip(names, row, strict=True) for row in cursor.fetchall())
+        ]
+
+
+def _sum(expression: str, name: str) -> str:
+    return f"SUM(CAST(ROUND({expression} * {SCALE}) AS BIGINT)) AS {name}"
+
+
+def _moments(column: str) -> str:
+    return f"{_sum(column, f'{column}_sum')}, {_sum(f'{column} * {column}', f'{column}_squares')}"
+
+
+def paraphrases(campaign: Campaign) -> list[Row]:
+    """One row for all paraphrases that are alike in round, status and votes, with their number `n`."""
+    alike = ", ".join(("round", "status", "advanced", *VOTES))
+    scores = ", ".join([*map(_moments, METRICS.values()), _sum("length_ratio", "length_ratio_sum")])
+    sql = f"SELECT {alike}, COUNT(*) AS n, {scores} FROM {_SENTENCES} WHERE campaign_id = %s GROUP BY {alike}"
+    groups = _select(sql, campaign.pk)
+    for group in groups:  # SQLite has no booleans
+        if group["grammaticality_ruling"] is not None:
+            group["grammaticality_ruling"] = bool(group["grammaticality_ruling"])
+    return groups
+
+
+def best_of_chains(campaign: Campaign, statuses: Sequence[str]) -> dict[int, list[Row]]:
+    """By round, the sums of each chain's highest value of the campaign's metric."""
+    column = METRICS[campaign.metric]
+    best = (
+        f"SELECT round, MAX({column}) AS {column} FROM {_SENTENCES} "
+        f"WHERE campaign_id = %s AND status IN ({', '.join(['%s'] * len(statuses))}) GROUP BY chain_id, round"
+    )
+    sql = f"SELECT round, COUNT(*) AS n, {_moments(column)} FROM ({best}) AS best GROUP BY round"
+    return defaultdict(list, {row["round"]: [row] for row in _select(sql, campaign.pk, *map(str, statuses))})
+
+
+def cost_by_round(campaign: Campaign) -> Counter[int]:
+    """What writing and judging each round's paraphrases has cost, in millionths."""
+    start = f"SELECT s.round, SUM(a.cost) AS cost_sum FROM {_SENTENCES} s JOIN"
+    writing = f"{start} {_ASSIGNMENTS} a ON a.id = s.assignment_id WHERE s.campaign_id = %s GROUP BY s.round"
+    judging = (
+        f"{start} {_HITS} h ON h.topic = s.chain_id AND h.subject = s.id JOIN {_ASSIGNMENTS} a ON a.hit_id = h.id "
+        "WHERE s.campaign_id = %s AND h.pool_id = %s AND h.kind IN (%s, %s) AND a.state = 'submitted' GROUP BY s.round"
+    )
+    costs: Counter[int] = Counter()
+    for row in _select(writing, campaign.pk) + _select(judging, campaign.pk, campaign.pk, GRAMMAR, MEANING):
+        costs[row["round"]] += row["cost_sum"]
+    return costs
+
+
+def lengths(campaign: Campaign) -> list[Row]:
+    """Accepted paraphrases by their length over the source's, to the nearest tenth."""
+    found = _select(
+        f"SELECT FLOOR(length_ratio * 10 + 0.5) AS tenths, COUNT(*) AS n FROM {_SENTENCES} "
+        "WHERE campaign_id = %s AND status = 'accepted' GROUP BY 1",
+        campaign.pk,
+    )
+    counts = dict.fromkeys(range(SHORTEST, LONGEST + 1), 0)
+    for row in found:
+        counts[min(max(int(row["tenths"]), SHORTEST), LONGEST)] += row["n"]
+    return [{"ratio": tenths / 10, "count": count} for tenths, count in counts.items()]

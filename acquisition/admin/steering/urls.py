@@ -1,1 +1,15 @@
-urlpatterns: list = []
+from acquisition.access import EDITOR
+from acquisition.admin.pages import study_path
+from acquisition.admin.steering import chains, review
+from acquisition.models import Campaign
+
+urlpatterns = [
+    study_path("review/", review.review, "review", only=Campaign),
+    study_path("review/<int:pk>/", review.answer, "review_answer", only=Campaign),
+    study_path("paraphrases/<int:pk>/ruling/", chains.overrule, "overrule", only=Campaign),
+    study_path("paraphrases/<int:pk>/gold/", chains.make_gold, "make_gold", only=Campaign, read=EDITOR),
+    study_path("chains/<int:pk>/end/", chains.end_chain, "end_chain", only=Campaign),
+    study_path("add-round/", chains.add_round, "add_round", only=Campaign, read=EDITOR),
+    study_path("stalls/", chains.stalls, "stalls", only=Campaign),
+    study_path("stalls/<int:pk>/decide/", chains.decide, "decide_task", only=Campaign),
+]

@@ -1,0 +1,92 @@
+"""The buttons of the chain view, and the page of stalls."""
+
+from copy import copy
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from acquisition import estimates
+from acquisition.admin import pages
+from acquisition.admin.steering import forms
+from acquisition.models import Campaign, Chain
+from acquisition.models.campaign import WRITE
+from acquisition.steering import chains, queues, rulings
+from hits import stalls as stalling
+from hits.models import Hit
+
+SHOWN = 50
+
+
+@require_POST
+def overrule(request: Any, campaign: Campaign, pk: int) -> HttpResponse:
+    sentence, given = get_object_or_404(campaign.sentences, pk=pk), forms.posted(request, forms.RulingForm)
+    rulings.rule(campaign, sentence, given["kind"], given["answer"], request.user)
+    messages.success(request, "The votes decide again." if given["answer"] is None else "Your ruling is saved.")
+    return pages.back(request, campaign)
+
+
+def make_gold(request: Any, campaign: Campaign, pk: int) -> HttpResponse:
+    sentence = get_object_or_404(campaign.sentences, pk=pk)
+    form = forms.GoldForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        rulings.make_gold(campaign, sentence, user=request.user, **form.cleaned_data)
+        messages.success(request, "It is now a gold unit.")
+        return redirect(pages.url(campaign, "chain", sentence.chain_id))
+    context = {"sentence": sentence, "form": form, "obstacle": rulings.gold_obstacle(campaign, sentence.chain)}
+    return pages.show(request, "workbench/steering/make_gold.html", "Make a gold unit", campaign, "chains", **context)
+
+
+@require_POST
+def end_chain(request: Any, campaign: Campaign, pk: int) -> HttpResponse:
+    chains.end(campaign, get_object_or_404(campaign.chains, pk=pk), request.user)
+    messages.success(request, "The chain has ended. Its paraphrases stay.")
+    return pages.back(request, campaign)
+
+
+def add_round(request: Any, campaign: Campaign) -> HttpResponse:
+    longer = copy(campaign)
+    longer.rounds += 1
+    smallest = estimates.smallest_crowd(longer)
+    initial = {"number": longer.rounds, "crowd_size": campaign.crowd_size and max(campaign.crowd_size, smallest)}
+    form = forms.RoundForm(request.POST if request.method == "POST" else None, initial=initial)
+    if form.is_valid():
+        reopened = chains.add_round(campaign, request.user, **form.cleaned_data)
+        messages.success(request, f"Round {longer.rounds} is added. Finished chains that reopen: {reopened:,}.")
+        return redirect(pages.url(campaign))
+    context = {
+        "form": form,
+        "number": longer.rounds,
+        "smallest": smallest,
+        "finished": chains.reopenable(campaign).filter(end=Chain.End.FINISHED).count(),
+        "paraphrases": estimates.paraphrases_by_round(longer)[-1],
+    }
+    return pages.show(request, "workbench/steering/add_round.html", "Add a round", campaign, "review", **context)
+
+
+def stalls(request: Any, campaign: Campaign) -> HttpResponse:
+    stalled = list(stalling.stalled(campaign)[: SHOWN + 1])
+    hits = stalled or list(queues.waiting(campaign)[: SHOWN + 1])
+    context = {
+        "stalled": bool(stalled),
+        "tasks": queues.in_hand(hits[:SHOWN]),
+        "more": len(hits) > SHOWN,
+        "active": stalling.active_workers(campaign).count(),
+        "smallest": estimates.smallest_crowd(campaign),
+    }
+    return pages.show(request, "workbench/steering/stalls.html", "Stalls", campaign, "review", **context)
+
+
+@require_POST
+def decide(request: Any, campaign: Campaign, pk: int) -> HttpResponse:
+    hit = get_object_or_404(campaign.hits, pk=pk, role=Hit.Role.WORK)
+    majority = rulings.decide(campaign, hit, request.user)
+    if majority is not None:
+        messages.success(request, f"Decided on the votes in hand: {'yes' if majority else 'no'}.")
+    elif hit.kind == WRITE:
+        messages.success(request, "The chain goes on with the paraphrases in hand. With none, it ends.")
+    else:
+        messages.success(request, "The votes gave no majority, so the paraphrase stays unjudged.")
+    return pages.back(request, campaign)

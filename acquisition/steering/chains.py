@@ -1,0 +1,93 @@
+"""Ending a chain, and giving every chain another round."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from acquisition import access, campaigns, estimates, reconciling, rounds
+from acquisition.models import Campaign, Chain, Sentence
+from hits import changes, gold, money, rows, states
+from hits.errors import Refused
+from hits.locking import locked_again
+from hits.models import Change, Hit
+
+CHAINS_A_SECOND = 100  # the pace at which a new round opens, so that answers do not queue behind it
+
+
+@contextmanager
+def changing(campaign: Campaign, chain_id: int) -> Iterator[Campaign]:
+    """Hold the lock for a change to one chain, and bring that chain up to date afterwards."""
+    with locked_again(campaign) as campaign:
+        if campaign.state == Campaign.State.DRAFT:
+            raise Refused("The campaign has not been launched, so no chain has started.")
+        # A pending paraphrase would load the meaning model, which belongs in the background worker.
+        leave_to_background = campaign.meaning_check and campaign.changes.filter(topic=chain_id).exists()
+        yield campaign
+        changes.report(campaign.pk, [chain_id])
+    if not leave_to_background:
+        reconciling.reconcile(campaign, [chain_id])
+
+
+def end(campaign: Campaign, chain: Chain, user: User | None) -> None:
+    """Offer no more tasks for this chain. Its paraphrases stay, and tasks under way are paid."""
+    with changing(campaign, chain.pk) as campaign:
+        if not campaign.chains.filter(pk=chain.pk, end="").update(end=Chain.End.ENDED):
+            raise Refused("This chain has already ended.")
+        access.log(campaign, user, "end_chain", chain=chain.pk)
+
+
+def reopenable(campaign: Campaign) -> QuerySet[Chain]:
+    """With fresh eyes, a chain whose text has become gold stays ended: any worker may have seen that text."""
+    if campaign.independence != Campaign.Independence.FRESH_EYES:
+        return campaign.chains.all()
+    shown = Sentence.objects.filter(pk__in=gold.units(campaign.pk).values("subject"))
+    return campaign.chains.exclude(pk__in=shown.values("chain"))
+
+
+def add_round(campaign: Campaign, user: User | None, *, number: int, crowd_size: int | None = None) -> int:
+    """Make round `number` the last, and say how many finished chains reopen. Naming it makes a repeat harmless."""
+    with locked_again(campaign) as campaign:
+        if campaign.closed:
+            raise Refused("The campaign is closed. Clone it to collect more.")
+        if campaign.state == Campaign.State.DRAFT:
+            raise Refused("The campaign has not been launched. Change its rounds in the set-up.")
+        if number != campaign.rounds + 1:
+            raise Refused(f"The last round is {campaign.rounds}, so the one to add is {campaign.rounds + 1}.")
+        campaign.rounds, campaign.crowd_size = number, crowd_size or campaign.crowd_size
+        _check(campaign)
+        campaign.topic_cost = min(campaigns.topic_cost(campaign), money.LARGEST)
+        campaign.save(update_fields=["rounds", "crowd_size", "topic_cost"])
+        reopened = reopenable(campaign).filter(end=Chain.End.FINISHED).update(end="")
+        _replan(campaign)
+        access.log(campaign, user, "add_round", round=number, reopened=reopened)
+    return reopened
+
+
+def _check(campaign: Campaign) -> None:
+    campaign.clean_fields(exclude={field.name for field in Campaign._meta.fields} - {"rounds", "crowd_size"})
+    campaigns.check_settings(campaign)
+    smallest = estimates.smallest_crowd(campaign)
+    if campaign.crowd_size is not None and campaign.crowd_size < smallest:
+        raise Refused(
+            f"{campaign.rounds} rounds need at least {smallest} people, and crowd_size is {campaign.crowd_size}. "
+            "Expect more people."
+        )
+
+
+def _replan(campaign: Campaign) -> None:
+    """Have the background look at every chain that has started. The others only need their reserve raised."""
+    unstarted = states.open_work(campaign.pk).filter(queue=Hit.Queue.START)
+    if reserve := rounds.first_hit(campaign, Chain(source="")).reserve:
+        unstarted.update(reserve=reserve)
+    waiting = set(unstarted.values_list("topic", flat=True))
+    started = [pk for pk in campaign.chains.order_by("id").values_list("id", flat=True) if pk not in waiting]
+    changes.report(campaign.pk, started[:CHAINS_A_SECOND])
+    now = timezone.now()
+    rows.insert_all(
+        Change(pool_id=campaign.pk, topic=pk, due_at=now + timedelta(seconds=1 + position // CHAINS_A_SECOND))
+        for position, pk in enumerate(started[CHAINS_A_SECOND:])
+    )

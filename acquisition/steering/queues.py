@@ -1,0 +1,60 @@
+"""What waits for a researcher: doubtful verdicts, and HITs that no worker takes."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import F, Q, QuerySet
+
+from acquisition.models import Campaign, Sentence
+from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
+from hits.models import Assignment, Hit
+
+Status = Sentence.Status
+
+
+def _close(kind: str) -> Q:
+    """Voting has stopped, both answers got votes, and at most one vote lies between them."""
+    yes, no = f"{kind}_yes", f"{kind}_no"
+    split = Q(**{f"{yes}__gt": 0, f"{no}__gt": 0, f"{yes}__lte": F(no) + 1, f"{no}__lte": F(yes) + 1})
+    return split & ~Q(status=Status.PENDING)
+
+
+def to_review(campaign: Campaign) -> QuerySet[Sentence]:
+    """Paraphrases with a close vote or a flag that nobody has ruled on. `doubts_grammar` says which comes first."""
+    grammar = _close(GRAMMAR) & Q(grammaticality_ruling=None)
+    meaning = (_close(MEANING) | Q(flagged=True)) & Q(equivalence_ruling=None) & ~Q(status=Status.UNGRAMMATICAL)
+    standing = campaign.sentences.exclude(status__in=[Status.DUPLICATE, Status.WITHDRAWN])
+    return standing.filter(grammar | meaning).annotate(doubts_grammar=grammar).order_by("id")
+
+
+def question(sentence: Any) -> str:
+    """The kind of question that put a row of `to_review` there."""
+    return GRAMMAR if sentence.doubts_grammar else MEANING
+
+
+def waiting(campaign: Campaign) -> QuerySet[Hit]:
+    """The HITs of started chains that have a free seat, in the order in which workers get them."""
+    return campaign.hits.filter(ticket__isnull=False, queue__lt=Hit.Queue.START).order_by("queue", "ticket")
+
+
+@dataclass(frozen=True)
+class InHand:
+    """An open HIT with its counted answers: votes, or for a writing HIT, paraphrases."""
+
+    hit: Hit
+    yes: int
+    no: int
+    paraphrases: int
+
+
+def in_hand(hits: Sequence[Hit]) -> list[InHand]:
+    answers = defaultdict(list)
+    for hit_id, answer in Assignment.objects.filter(hit__in=hits, counted=True).values_list("hit", "answer"):
+        answers[hit_id].append(answer)
+    found = []
+    for hit in hits:
+        votes = [] if hit.kind == WRITE else [answer["answer"] for answer in answers[hit.pk]]
+        found.append(InHand(hit, sum(votes), len(votes) - sum(votes), len(answers[hit.pk]) - len(votes)))
+    return found

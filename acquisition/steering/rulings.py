@@ -1,0 +1,82 @@
+"""A researcher's word on a paraphrase: overruling its votes, making it gold, deciding a HIT that waits."""
+
+from django.contrib.auth.models import User
+
+from acquisition import access
+from acquisition.models import Campaign, Chain, Sentence
+from acquisition.models.campaign import GRAMMAR, WRITE
+from acquisition.steering import chains
+from hits import gold, leasing
+from hits.errors import Refused
+from hits.models import Hit
+
+
+def rule(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None, user: User | None) -> None:
+    """Answer a question in place of the crowd. None hands it back to the votes."""
+    with chains.changing(campaign, sentence.chain_id) as campaign:
+        _rule(campaign, sentence, kind, answer)
+        detail = {"chain": sentence.chain_id, "paraphrase": sentence.pk, "kind": kind}
+        if answer is None:
+            access.log(campaign, user, "undo_ruling", **detail)
+        else:
+            access.log(campaign, user, "overrule", **detail, answer=answer)
+
+
+def _rule(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None) -> None:
+    Sentence.objects.filter(pk=sentence.pk).update(**{f"{kind}_ruling": answer})
+    if answer is not False and not campaign.closed:
+        # The chain may have a survivor now. If it has none, planning ends it again.
+        barren = chains.reopenable(campaign).filter(end__in=[Chain.End.NO_SURVIVOR, Chain.End.SKIPPED])
+        barren.filter(pk=sentence.chain_id, round=sentence.round).update(end="")
+
+
+def gold_obstacle(campaign: Campaign, chain: Chain) -> str | None:
+    """Why this chain's paraphrases cannot become gold just now."""
+    if not campaign.uses_gold:
+        return "Gold is off in this campaign, so no worker would see the unit."
+    if campaign.independence == Campaign.Independence.FRESH_EYES and not chain.end:
+        return "With fresh eyes, gold would show this chain's text to its later writers. Wait until the chain ends."
+    return None
+
+
+def make_gold(
+    campaign: Campaign, sentence: Sentence, kind: str, answer: bool, user: User | None, explanation: str = ""
+) -> Hit:
+    """Rule on a question, and ask it of other workers as gold. The paraphrase's author never gets it."""
+    with chains.changing(campaign, sentence.chain_id) as campaign:
+        chain = campaign.chains.get(pk=sentence.chain_id)
+        if obstacle := gold_obstacle(campaign, chain):
+            raise Refused(obstacle)
+        payload = {"a": sentence.text} if kind == GRAMMAR else {"a": chain.source, "b": sentence.text}
+        new = gold.Unit(kind, payload, {"answer": answer}, explanation, authors=(sentence.worker.person,))
+        if gold.add(campaign, [new]) != [True]:
+            raise Refused("This question is already a gold unit. If its answer is wrong, retire it.")
+        unit = gold.units(campaign.pk).latest("id")
+        unit.subject = sentence.pk
+        unit.save(update_fields=["subject"])
+        _rule(campaign, sentence, kind, answer)
+        access.log(
+            campaign, user, "make_gold", chain=chain.pk, paraphrase=sentence.pk, kind=kind, answer=answer, unit=unit.pk
+        )
+    return unit
+
+
+def decide(campaign: Campaign, hit: Hit, user: User | None) -> bool | None:
+    """Settle an open HIT on the answers in hand, and return the majority, which becomes a ruling.
+
+    A writing HIT, or one without a majority, is given up: its chain goes on with what it has.
+    """
+    assert hit.topic is not None
+    with chains.changing(campaign, hit.topic) as campaign:
+        hit = Hit.objects.get(pk=hit.pk)
+        if not hit.open:
+            raise Refused("This task needs no more answers, so there is nothing to decide.")
+        answers = hit.assignments.filter(counted=True).values_list("answer", flat=True)
+        margin = 0 if hit.kind == WRITE else sum(1 if answer["answer"] else -1 for answer in answers)
+        majority = margin > 0 if margin else None
+        if majority is None:
+            leasing.give_up(campaign, hit)
+        else:
+            _rule(campaign, campaign.sentences.get(pk=hit.subject), hit.kind, majority)
+        access.log(campaign, user, "decide_task", chain=hit.topic, task=hit.pk, kind=hit.kind, answer=majority)
+    return majority

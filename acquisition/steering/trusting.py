@@ -1,0 +1,42 @@
+"""Whose answers count: excluding and reinstating workers, and retiring the gold that misjudged them."""
+
+from dataclasses import asdict
+
+from django.contrib.auth.models import User
+
+from acquisition import access
+from acquisition.models import Action, Study
+from hits import regrading, trust
+from hits.locking import locked
+from hits.models import Hit, Worker
+
+# Each move's `Worker.ruling`. Its name is the verb in the log.
+MOVES = {"exclude": False, "reinstate": True, "follow_gold": None}
+
+
+def rule(study: Study, worker: Worker, move: str, user: User | None, reason: str = "") -> Worker:
+    """Make one of `MOVES`. The worker's past answers stop or start counting, and their pay stays."""
+    with locked(study.pk) as pool:
+        worker = pool.workers.get(pk=worker.pk)
+        worker.ruling = MOVES[move]
+        trust.review(pool, worker)
+        access.log(pool, user, move, worker=worker.pseudonym, reason=reason)
+    return worker
+
+
+def retire(study: Study, unit: Hit, user: User | None) -> regrading.Regraded:
+    with locked(study.pk) as pool:
+        outcome = regrading.retire(pool, Hit.objects.get(pk=unit.pk), held(study))
+        access.log(pool, user, "retire_gold", unit=unit.pk, **asdict(outcome))
+    return outcome
+
+
+def held(study: Study) -> set[str]:
+    """The workers whom regrading kept excluded, and on whom no researcher has ruled since."""
+    found: set[str] = set()
+    for action in Action.objects.filter(pool=study.pk, verb__in=["retire_gold", *MOVES]).order_by("id"):
+        if action.verb in MOVES:
+            found.discard(action.detail["worker"])
+        else:
+            found = found.union(action.detail["held"]).difference(action.detail["returned"])
+    return found

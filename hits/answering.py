@@ -4,10 +4,10 @@ from typing import Any
 
 from django.utils import timezone
 
-from hits import changes, leasing, rows, trust
+from hits import changes, leasing, rows, sittings, trust
 from hits.kinds import KINDS
 from hits.locking import locked
-from hits.models import Assignment, Hit, Pool, Worker
+from hits.models import Assignment, Hit, Pool, Sitting, Worker
 
 
 def ask(worker: Worker) -> Assignment | None:
@@ -32,6 +32,7 @@ def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | N
         pool.spent += task.cost
         worker.done += 1
         worker.earned += task.pay
+        worker.seconds += (task.ended_at - task.leased_at).total_seconds()
         if hit.role == Hit.Role.WORK:
             if not task.counted:
                 _drop_seat(hit.pk)
@@ -63,6 +64,15 @@ def skip(task: Assignment) -> None:
         if task.state == Assignment.State.LEASED:
             leasing.release(pool, task, Assignment.State.SKIPPED)
         _lease_if_idle(pool, rows.get(Worker, task.worker_id))
+
+
+def stop_waiting(worker: Worker) -> None:
+    """End a sitting rather than wait for work that is about to be posted."""
+    with locked(worker.pool_id) as pool:
+        worker = rows.get(Worker, worker.pk)
+        sitting = sittings.latest(worker)
+        if sitting and not sitting.end and worker.wait in leasing.NO_WORK and not leasing.current(worker):
+            sittings.finish(pool, sitting, Sitting.End.NO_WORK)
 
 
 def _lease_if_idle(pool: Pool, worker: Worker) -> Assignment | None:

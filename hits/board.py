@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from hits import rows
+from hits import money, rows
 from hits.models import Assignment, Hit, Pool
 
 Key = tuple[str, int, int]  # kind, subject, attempt
@@ -98,7 +98,7 @@ def apply(pool: Pool, topics: dict[int, Topic], plans: dict[int, Plan]) -> None:
     new, changed = [], []
     for number, plan in plans.items():
         wanted = {(want.kind, want.subject, want.attempt): want for want in plan.wanted}
-        earmark = round(pool.topic_cost * plan.share_left) if wanted else 0
+        earmark = round(money.topic_cost(pool) * plan.share_left) if wanted else 0
         for key, hit in topics[number].hits.items():
             if _adjust(pool, hit, wanted.pop(key, None), earmark):
                 changed.append(hit)

@@ -1,4 +1,4 @@
-"""Becoming a worker. A browser's secret cookie is all the account there is."""
+"""Becoming a worker, and leaving. A browser's secret cookie is all the account there is."""
 
 import hashlib
 from datetime import timedelta
@@ -6,10 +6,11 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from hits import gold, leasing, rows, trust
-from hits.errors import Refused
+from hits import gold, leasing, rows, sittings, states, trust
+from hits.errors import NoPlace, Refused
 from hits.locking import locked
-from hits.models import Hit, Pool, Worker
+from hits.models import Assignment, Hit, Invitation, Pool, Recruiter, Sitting, Worker
+from hits.platforms import Arrival
 
 # Counted for the pool and not by address, so a classroom behind one address is like any other crowd.
 MOST_JOINS_A_MINUTE = 1000
@@ -23,21 +24,110 @@ def find(pool: Pool, secret: str) -> Worker | None:
     return rows.first(Worker, "pool_id = %s AND token = %s", pool.pk, digest(secret))
 
 
+def declaration(pool: Pool, recruiter: Recruiter | None = None) -> str:
+    """What a newcomer must declare. Prolific's screeners take its place."""
+    return "" if recruiter and recruiter.platform == Recruiter.Platform.PROLIFIC else pool.declaration
+
+
 def join(pool: Pool, secret: str, *, simulated: bool = False) -> Worker:
     """Record consent, and lease a first task unless practice comes before it. Joining again changes nothing."""
     with locked(pool.pk) as pool:
         if worker := find(pool, secret):
             return worker
-        recent = Worker.objects.filter(pool=pool.pk, joined_at__gte=timezone.now() - timedelta(minutes=1))
-        if recent.count() >= MOST_JOINS_A_MINUTE:
-            raise Refused(_("Too many people are joining at once. Please try again in a minute."))
-        token = digest(secret)
-        worker = Worker(
-            pool_id=pool.pk, token=token, person=token[:32], consent_id=pool.wording_id, simulated=simulated
-        )
-        worker.trust = trust.deserved(pool, worker)
-        if pool.uses_gold and gold.units(pool.pk, Hit.Role.PRACTICE).exists():
-            worker.practice_step = 0
-        worker.save()
+        worker = _enrol(pool, secret, simulated=simulated, declaration=declaration(pool))
         leasing.lease_next(pool, worker)
         return worker
+
+
+def join_invited(invitation: Invitation, secret: str) -> None:
+    """As `join`. If the invitation has been used, its worker moves to this browser."""
+    with locked(invitation.pool_id) as pool:
+        invitation = rows.get(Invitation, invitation.pk)
+        if worker := invitation.worker:
+            worker.token = digest(secret)
+            rows.update(worker, "token")
+        elif not find(pool, secret):
+            invitation.worker = worker = _enrol(
+                pool, secret, way=Worker.Way.INVITATION, platform_id=invitation.label, declaration=declaration(pool)
+            )
+            rows.update(invitation, "worker")
+            leasing.lease_next(pool, worker)
+
+
+def has_place(pool: Pool, arrival: Arrival) -> bool:
+    """Whether there is work and money for one more sitting."""
+    return (
+        pool.state == Pool.State.RUNNING
+        and arrival.recruiter.enabled
+        and sittings.affordable(pool, arrival.recruiter, arrival.submission)
+        and (states.claimable(pool).exists() or states.work_is_coming(pool))
+    )
+
+
+def needs_sitting(worker: Worker, arrival: Arrival) -> bool:
+    """Whether someone who has joined now brings a new submission."""
+    return worker.counts and not worker.sittings.filter(submission=arrival.submission).exists()
+
+
+def join_recruited(arrival: Arrival, secret: str) -> None:
+    """As `join`, and start a sitting. An id alone opens nobody's work: another browser gets a record of its own."""
+    recruiter = arrival.recruiter
+    with locked(recruiter.pool_id) as pool:
+        worker = find(pool, secret)
+        if worker and (worker.platform_id != arrival.platform_id or not needs_sitting(worker, arrival)):
+            return
+        if worker and (unfinished := worker.sittings.filter(end="").first()):
+            sittings.lapse(pool, unfinished)  # the platform has replaced that submission
+        if not has_place(pool, arrival):
+            raise NoPlace
+        worker = worker or _enrol(
+            pool,
+            secret,
+            way=Worker.Way.PLATFORM,
+            platform_id=arrival.platform_id,
+            declaration=declaration(pool, recruiter),
+            **_known_person(arrival),
+        )
+        sittings.start(pool, recruiter, worker, arrival.submission, verified=arrival.verified)
+        if not leasing.current(worker):
+            leasing.lease_next(pool, worker)
+
+
+def _known_person(arrival: Arrival) -> dict[str, str]:
+    """A second browser must not be a way to judge one's own text."""
+    same = Worker.objects.filter(
+        way=Worker.Way.PLATFORM, platform_id=arrival.platform_id, pool__recruiter__platform=arrival.recruiter.platform
+    )
+    person = same.order_by("id").values_list("person", flat=True).first()
+    return {"person": person} if person else {}
+
+
+def _enrol(pool: Pool, secret: str, **fields: object) -> Worker:
+    recent = Worker.objects.filter(pool=pool.pk, joined_at__gte=timezone.now() - timedelta(minutes=1))
+    if recent.count() >= MOST_JOINS_A_MINUTE:
+        raise Refused(_("Too many people are joining at once. Please try again in a minute."))
+    token = digest(secret)
+    worker = Worker(pool_id=pool.pk, token=token, consent_id=pool.wording_id, **{"person": token[:32], **fields})
+    worker.trust = trust.deserved(pool, worker)
+    if pool.uses_gold and gold.units(pool.pk, Hit.Role.PRACTICE).exists():
+        worker.practice_step = 0
+    worker.save()
+    return worker
+
+
+def withdraw(worker: Worker) -> None:
+    """For good: none of their answers count any more, and they keep what they have earned."""
+    with locked(worker.pool_id) as pool:
+        worker = rows.get(Worker, worker.pk)
+        if worker.withdrawn_at:
+            return
+        if task := leasing.current(worker):
+            leasing.release(pool, task, Assignment.State.EXPIRED)
+        worker.withdrawn_at = timezone.now()
+        rows.update(worker, "withdrawn_at")
+        trust.review(pool, worker)
+        if (sitting := sittings.latest(worker)) and not sitting.end:
+            if worker.done > sitting.done_before:
+                sittings.finish(pool, sitting, Sitting.End.WITHDREW)
+            else:
+                sittings.lapse(pool, sitting)

@@ -4,11 +4,12 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from hits import board, changes, eligibility, gold, money, queues, rows, states
+from hits import board, changes, eligibility, gold, money, queues, rows, sittings, states
 from hits.kinds import KINDS
-from hits.models import Assignment, Hit, Pool, Worker
+from hits.models import Assignment, Hit, Pool, Sitting, Worker
 
 MOST_SKIPS = 5  # a HIT that so many people skip is given up
+NO_WORK = (Worker.Wait.BUSY, Worker.Wait.BARRED, Worker.Wait.BUDGET)
 
 
 def current(worker: Worker) -> Assignment | None:
@@ -17,16 +18,41 @@ def current(worker: Worker) -> Assignment | None:
 
 def lease_next(pool: Pool, worker: Worker) -> Assignment | None:
     """Lease a task to a worker who holds none, or note why there is none. Saves the worker."""
-    assignment = None
-    if pool.state == Pool.State.RUNNING and worker.counts and worker.practice_step is None:
-        hit = _choose(pool, worker)
-        if hit is None and reap(pool):
-            hit = _choose(pool, worker)
-        assignment = hit and _lease(pool, worker, hit)
-        worker.wait = "" if assignment else _why_none(pool)
+    sitting = sittings.latest(worker)
+    assignment = _serve_sitting(pool, worker, sitting) if sitting else _serve(pool, worker)
     worker.seen_at = timezone.now()
-    rows.update(worker, "cursors", "gold_dealt", "wait", "seen_at", "done", "earned")
+    rows.update(worker, "cursors", "gold_dealt", "wait", "seen_at", "done", "earned", "seconds")
     return assignment
+
+
+def _serve(pool: Pool, worker: Worker) -> Assignment | None:
+    if pool.state != Pool.State.RUNNING or not worker.counts or worker.practice_step is not None:
+        return None
+    hit = _choose(pool, worker)
+    if hit is None and reap(pool):
+        hit = _choose(pool, worker)
+    assignment = hit and _lease(pool, worker, hit)
+    worker.wait = "" if assignment else _why_none(pool)
+    return assignment
+
+
+def _serve_sitting(pool: Pool, worker: Worker, sitting: Sitting) -> Assignment | None:
+    """Nobody is stranded: a sitting that has no task for its worker ends, with its full reward."""
+    worker.seen_at = timezone.now()
+    rows.update(worker, "seen_at", "done")  # reaping and the budget read these
+    if sitting.end == Sitting.End.LAPSED:
+        sittings.resume(pool, worker, sitting)
+    if sitting.end:
+        return None
+    end = sittings.reason_to_end(pool, worker, sitting)
+    if not end:
+        assignment = _serve(pool, worker)
+        if assignment or worker.practice_step is not None or states.work_is_coming(pool):
+            return assignment
+    sitting = rows.get(Sitting, sitting.pk)  # a pause for the budget may just have ended it
+    if not sitting.end:
+        sittings.finish(pool, sitting, end or Sitting.End.NO_WORK)
+    return None
 
 
 def _choose(pool: Pool, worker: Worker) -> Hit | None:
@@ -81,7 +107,7 @@ def _lease(pool: Pool, worker: Worker, hit: Hit) -> Assignment:
 def _take_seat(pool: Pool, hit: Hit) -> None:
     hit.taken += 1
     if hit.queue == Hit.Queue.START:
-        hit.queue, hit.earmark = Hit.Queue.STARTED, pool.topic_cost
+        hit.queue, hit.earmark = Hit.Queue.STARTED, money.topic_cost(pool)
         pool.earmarked += hit.earmark
         board.requeue(pool, hit)
     elif hit.taken == hit.seats:
@@ -92,10 +118,7 @@ def _take_seat(pool: Pool, hit: Hit) -> None:
 def _why_none(pool: Pool) -> str:
     if pool.budget is not None and states.pause_if_broke(pool):
         return Worker.Wait.BUDGET
-    claimable = Hit.objects.filter(pool=pool.pk, ticket__isnull=False)
-    if not money.can_start_topic(pool):
-        claimable = claimable.filter(queue__lt=Hit.Queue.START)
-    return Worker.Wait.BARRED if claimable.exists() else Worker.Wait.BUSY
+    return Worker.Wait.BARRED if states.claimable(pool).exists() else Worker.Wait.BUSY
 
 
 def release(pool: Pool, assignment: Assignment, state: Assignment.State) -> None:
@@ -123,6 +146,7 @@ def give_up(pool: Pool, hit: Hit) -> None:
 
 def reap(pool: Pool) -> int:
     """Take back the leases that have run out. Until then, a late answer still counts."""
+    sittings.lapse_idle(pool)
     overdue = list(
         Assignment.objects.filter(pool=pool.pk, state=Assignment.State.LEASED, expires_at__lt=timezone.now())
     )

@@ -10,7 +10,7 @@ from hits import rows
 from hits.models import Pool
 
 P = TypeVar("P", bound=Pool)
-COUNTERS = ("next_ticket", "committed", "spent", "earmarked")
+COUNTERS = ("next_ticket", "committed", "spent", "earmarked", "open_sittings")
 
 
 @contextmanager

@@ -3,10 +3,13 @@
 import math
 from decimal import Decimal
 
-from hits.models import Hit, Pool
+from django.db.models import F
+
+from hits.models import Hit, Pool, Sitting
 
 PLACES = 6
 UNIT = 10**PLACES
+CENT = UNIT // 100
 LARGEST = 10**9 * UNIT
 
 
@@ -33,12 +36,25 @@ def fits(pool: Pool, cost: int) -> bool:
     return pool.budget is None or pool.committed + cost <= pool.budget
 
 
+def topic_cost(pool: Pool) -> int:
+    """What one more topic would probably need, in piece rates and in its share of sittings."""
+    return pool.topic_cost + with_fee(pool, pool.topic_reward)
+
+
+def prepaid(pool: Pool) -> int:
+    """The part of the open sittings' cost that still buys work."""
+    if not pool.open_sittings:
+        return 0
+    sittings = Sitting.objects.filter(pool=pool.pk, end="").annotate(done=F("worker__done"))
+    return round(sum(sitting.cost * sitting.share_left(sitting.done) for sitting in sittings))
+
+
 def fits_beside_started_work(pool: Pool, cost: int) -> bool:
-    return fits(pool, pool.earmarked + cost)
+    return fits(pool, pool.earmarked + cost) or fits(pool, pool.earmarked + cost - prepaid(pool))
 
 
 def can_start_topic(pool: Pool) -> bool:
-    return fits_beside_started_work(pool, pool.topic_cost)
+    return fits_beside_started_work(pool, topic_cost(pool))
 
 
 def can_lease(pool: Pool, hit: Hit) -> bool:

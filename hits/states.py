@@ -5,10 +5,10 @@ import logging
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from hits import money, rows
+from hits import money, rows, sittings
 from hits.errors import Refused
 from hits.kinds import KINDS
-from hits.models import Assignment, Change, Hit, Pool
+from hits.models import Assignment, Change, Hit, Pool, Recruiter
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +18,8 @@ def _enter(pool: Pool, state: Pool.State, reason: str = "") -> None:
     pool.launched_at = pool.launched_at or timezone.now()
     pool.finished_at = timezone.now() if state == Pool.State.FINISHED else None
     rows.update(pool, "state", "reason", "launched_at", "finished_at")
+    if state != Pool.State.RUNNING:
+        sittings.finish_all(pool)
     log.info("pool %s is %s %s", pool.pk, state, reason)
 
 
@@ -57,6 +59,17 @@ def open_work(pool_id: int) -> QuerySet[Hit]:
     return Hit.objects.filter(pool=pool_id, open=True, topic__isnull=False)
 
 
+def claimable(pool: Pool) -> QuerySet[Hit]:
+    """The HITs with a free seat, less those that would start a topic which the budget may not finish."""
+    hits = Hit.objects.filter(pool=pool.pk, ticket__isnull=False)
+    return hits if money.can_start_topic(pool) else hits.filter(queue__lt=Hit.Queue.START)
+
+
+def work_is_coming(pool: Pool) -> bool:
+    """Whether answers are waiting for the background step that posts what follows from them."""
+    return Change.objects.filter(pool=pool.pk, failures=0).exists()
+
+
 def review(pool: Pool) -> None:
     """Make the moves that follow from the work and the money: finish, reopen, pause and resume."""
     if pool.state == Pool.State.DRAFT or pool.closed:
@@ -80,15 +93,16 @@ def _broke(pool: Pool) -> bool:
     """Work is waiting, none of it can be paid for, and nothing under way can change that."""
     if pool.budget is None:
         return False
-    waiting = Hit.objects.filter(pool=pool.pk, ticket__isnull=False)
-    payable = waiting.filter(
-        kind__in=[k for k in KINDS if money.fits(pool, money.with_fee(pool, money.price(pool, k)))]
-    )
-    if not money.can_start_topic(pool):
-        payable = payable.filter(queue__lt=Hit.Queue.START)
+    kinds = [kind for kind in KINDS if money.fits(pool, money.with_fee(pool, money.price(pool, kind)))]
     return (
-        not payable.exists()
-        and waiting.exists()
+        (_no_more_sittings(pool) or not claimable(pool).filter(kind__in=kinds).exists())
+        and Hit.objects.filter(pool=pool.pk, ticket__isnull=False).exists()
         and not Assignment.objects.filter(pool=pool.pk, state=Assignment.State.LEASED).exists()
         and not Change.objects.filter(pool=pool.pk).exists()
     )
+
+
+def _no_more_sittings(pool: Pool) -> bool:
+    if not pool.topic_reward or pool.open_sittings:
+        return False
+    return not money.fits(pool, money.with_fee(pool, Recruiter.objects.get(pool=pool.pk).reward))

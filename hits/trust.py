@@ -9,6 +9,8 @@ from hits.models import Assignment, Hit, Pool, Worker
 
 
 def deserved(pool: Pool, worker: Worker) -> Worker.Trust:
+    if worker.withdrawn_at:
+        return Worker.Trust.UNTRUSTED
     if worker.ruling is not None:
         return Worker.Trust.TRUSTED if worker.ruling else Worker.Trust.UNTRUSTED
     if worker.gold_seen < pool.gold_min_seen:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.db.models import Count, F, Q, QuerySet, Sum
 
 from hits import trust
-from hits.models import Assignment, Hit, Pool, Worker
+from hits.models import Assignment, Hit, Payment, Payout, Pool, Sitting, Worker
 
 LEASED, SUBMITTED = Assignment.State.LEASED, Assignment.State.SUBMITTED
 
@@ -14,6 +14,7 @@ def faults(pool: Pool) -> Iterator[str]:
     yield from _seats(pool)
     yield from _money(pool)
     yield from _workers(pool)
+    yield from _payments(pool)
     yield from _independence(pool)
 
 
@@ -37,6 +38,11 @@ def _money(pool: Pool) -> Iterator[str]:
         spent=Sum("cost", filter=Q(state=SUBMITTED), default=0),
         committed=Sum("cost", filter=Q(state__in=[LEASED, SUBMITTED]), default=0),
     )
+    sittings = Sitting.objects.filter(pool=pool.pk).aggregate(
+        spent=Sum("cost", filter=~Q(end=""), default=0), committed=Sum("cost", default=0)
+    )
+    bonuses = Worker.objects.filter(pool=pool.pk).aggregate(cost=Sum("bonus_cost", default=0))["cost"]
+    sums = {name: total + sittings[name] + bonuses for name, total in sums.items()}
     sums |= Hit.objects.filter(pool=pool.pk).aggregate(earmarked=Sum("earmark", default=0))
     for name, total in sums.items():
         if getattr(pool, name) != total:
@@ -67,6 +73,21 @@ def _workers(pool: Pool) -> Iterator[str]:
             "has answers that are counted wrongly": worker.counted == (worker.answers if worker.counts else 0),
         }
         yield from (f"worker {worker.pseudonym} {fault}" for fault, holds in checks.items() if not holds)
+
+
+def _payments(pool: Pool) -> Iterator[str]:
+    sittings = Sitting.objects.filter(pool=pool.pk)
+    if pool.open_sittings != sittings.filter(end="").count():
+        yield "the open sittings are miscounted"
+    rewarded = sittings.filter(reward__gt=0).exclude(submission="").values("submission")
+    if rewarded.annotate(n=Count("id")).filter(n__gt=1).exists():
+        yield "a submission holds more than one reward"
+    rewards = dict(sittings.exclude(end="").values_list("worker").annotate(Sum("reward")))
+    held = Payment.objects.filter(payout__pool=pool.pk).exclude(payout__state=Payout.State.CANCELLED)
+    paid_out = dict(held.values_list("worker").annotate(Sum("pay")))
+    for worker in Worker.objects.filter(pool=pool.pk).only("pseudonym", "rewards", "paid_out"):
+        if (worker.rewards, worker.paid_out) != (rewards.get(worker.pk, 0), paid_out.get(worker.pk, 0)):
+            yield f"worker {worker.pseudonym} has rewards or payouts that do not add up"
 
 
 def _independence(pool: Pool) -> Iterator[str]:

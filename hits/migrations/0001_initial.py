@@ -168,6 +168,17 @@ class Migration(migrations.Migration):
                 ("spent", models.BigIntegerField(default=0, editable=False)),
                 ("earmarked", models.BigIntegerField(default=0, editable=False)),
                 ("topic_cost", models.BigIntegerField(default=0, editable=False)),
+                ("topic_reward", models.BigIntegerField(default=0, editable=False)),
+                ("open_sittings", models.PositiveIntegerField(default=0, editable=False)),
+                (
+                    "declaration",
+                    models.CharField(
+                        blank=True,
+                        help_text="A statement that newcomers must confirm, such as: I am a native speaker of English.",
+                        max_length=500,
+                        verbose_name="self-declaration",
+                    ),
+                ),
                 ("highlight", models.BooleanField(default=True, verbose_name="highlight differing words")),
                 ("no_ai_notice", models.BooleanField(default=False, verbose_name="ask workers not to use AI tools")),
                 ("block_paste", models.BooleanField(default=False, verbose_name="block pasting from outside the page")),
@@ -177,6 +188,37 @@ class Migration(migrations.Migration):
                         default=True,
                         help_text="The consent page says so. Keystrokes are never recorded.",
                         verbose_name="count typing, pasting and tab switches",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Payout",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("through_prolific", models.BooleanField(default=False)),
+                ("batch_id", models.CharField(blank=True, max_length=64)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("ready", "To be paid"),
+                            ("sending", "Being sent"),
+                            ("unknown", "Outcome unknown"),
+                            ("paid", "Paid"),
+                            ("cancelled", "Not paid"),
+                        ],
+                        default="ready",
+                        max_length=10,
+                    ),
+                ),
+                ("total", models.BigIntegerField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("changed_at", models.DateTimeField(auto_now=True)),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="payouts", to="hits.pool"
                     ),
                 ),
             ],
@@ -246,6 +288,160 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Recruiter",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(default=hits.models.pool.new_key, editable=False, max_length=32, unique=True)),
+                (
+                    "platform",
+                    models.CharField(
+                        choices=[
+                            ("prolific", "Prolific"),
+                            ("connect", "CloudResearch Connect"),
+                            ("sona", "SONA"),
+                            ("other", "Another platform"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("enabled", models.BooleanField(default=True, verbose_name="let new people in")),
+                ("reward", models.PositiveBigIntegerField(default=0)),
+                (
+                    "tasks",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="Probation counts too.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(10000),
+                        ],
+                        verbose_name="tasks in a sitting",
+                    ),
+                ),
+                (
+                    "minutes",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="With both limits, the first one reached ends the sitting.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(600),
+                        ],
+                        verbose_name="minutes in a sitting",
+                    ),
+                ),
+                (
+                    "id_parameter",
+                    models.CharField(
+                        help_text="The name, in the address, of the person's id.",
+                        max_length=40,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[A-Za-z0-9_-]+\\Z", "Use only letters, digits, - and _."
+                            )
+                        ],
+                    ),
+                ),
+                (
+                    "submission_parameter",
+                    models.CharField(
+                        blank=True,
+                        help_text="The name of the id of one visit, if there is one.",
+                        max_length=40,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[A-Za-z0-9_-]+\\Z", "Use only letters, digits, - and _."
+                            )
+                        ],
+                    ),
+                ),
+                (
+                    "study_parameter",
+                    models.CharField(
+                        blank=True,
+                        help_text="The name of the study's id, if there is one.",
+                        max_length=40,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[A-Za-z0-9_-]+\\Z", "Use only letters, digits, - and _."
+                            )
+                        ],
+                    ),
+                ),
+                (
+                    "study_id",
+                    models.CharField(
+                        blank=True,
+                        help_text="If set, people who bring another are refused.",
+                        max_length=64,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[A-Za-z0-9_-]+\\Z", "Use only letters, digits, - and _."
+                            )
+                        ],
+                    ),
+                ),
+                (
+                    "code",
+                    models.CharField(
+                        blank=True,
+                        help_text="Empty gives each person their own.",
+                        max_length=64,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[A-Za-z0-9_-]+\\Z", "Use only letters, digits, - and _."
+                            )
+                        ],
+                        verbose_name="completion code",
+                    ),
+                ),
+                (
+                    "finish_url",
+                    models.CharField(
+                        blank=True,
+                        help_text="{code} and {id} are filled in. Empty shows only the code.",
+                        max_length=1000,
+                        validators=[django.core.validators.URLValidator(["https", "http"])],
+                        verbose_name="address to return to",
+                    ),
+                ),
+                ("redirect", models.BooleanField(default=False, verbose_name="go there without a click")),
+                (
+                    "decline_code",
+                    models.CharField(
+                        blank=True,
+                        max_length=64,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "\\A[A-Za-z0-9_-]+\\Z", "Use only letters, digits, - and _."
+                            )
+                        ],
+                        verbose_name="code for declining consent",
+                    ),
+                ),
+                (
+                    "decline_url",
+                    models.CharField(
+                        blank=True,
+                        max_length=1000,
+                        validators=[django.core.validators.URLValidator(["https", "http"])],
+                        verbose_name="address for declining consent",
+                    ),
+                ),
+                ("sealed_token", models.TextField(blank=True, editable=False)),
+                ("status", models.CharField(blank=True, editable=False, max_length=40)),
+                ("places", models.PositiveIntegerField(default=0, editable=False)),
+                (
+                    "pool",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="recruiter", to="hits.pool"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Wording",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -283,6 +479,18 @@ class Migration(migrations.Migration):
                 ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("seen_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
+                    "way",
+                    models.CharField(
+                        choices=[("open", "Open link"), ("invitation", "Invitation"), ("platform", "Platform")],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                ("platform_id", models.CharField(blank=True, db_index=True, max_length=128)),
+                ("declaration", models.CharField(blank=True, max_length=500)),
+                ("withdrawn_at", models.DateTimeField(null=True)),
+                ("erased_at", models.DateTimeField(null=True)),
+                (
                     "trust",
                     models.CharField(
                         choices=[("probation", "Probation"), ("trusted", "Trusted"), ("untrusted", "Untrusted")],
@@ -306,7 +514,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("done", models.PositiveIntegerField(default=0)),
+                ("seconds", models.FloatField(default=0)),
                 ("earned", models.BigIntegerField(default=0)),
+                ("rewards", models.BigIntegerField(default=0)),
+                ("bonus", models.BigIntegerField(default=0)),
+                ("bonus_cost", models.BigIntegerField(default=0)),
+                ("paid_out", models.BigIntegerField(default=0)),
                 (
                     "consent",
                     models.ForeignKey(
@@ -323,6 +536,106 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="workers",
                         to="hits.pool",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Sitting",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("submission", models.CharField(blank=True, max_length=128)),
+                ("verified", models.BooleanField(default=False)),
+                ("duplicate", models.BooleanField(default=False)),
+                ("code", models.CharField(max_length=64)),
+                ("tasks", models.PositiveSmallIntegerField(null=True)),
+                ("minutes", models.PositiveSmallIntegerField(null=True)),
+                ("done_before", models.PositiveIntegerField(default=0)),
+                ("reward", models.BigIntegerField(default=0)),
+                ("cost", models.BigIntegerField(default=0)),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("ended_at", models.DateTimeField(null=True)),
+                (
+                    "end",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("complete", "Complete"),
+                            ("no_work", "The work ran out"),
+                            ("stopped", "The study paused or finished"),
+                            ("excluded", "The worker was excluded"),
+                            ("withdrew", "The worker withdrew"),
+                            ("lapsed", "Left unfinished"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("approved", models.BooleanField(default=False)),
+                (
+                    "payout",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="sittings",
+                        to="hits.payout",
+                    ),
+                ),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sittings",
+                        to="hits.pool",
+                    ),
+                ),
+                (
+                    "worker",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="sittings", to="hits.worker"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Payment",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("rewards", models.BigIntegerField(default=0)),
+                ("pay", models.BigIntegerField(default=0)),
+                (
+                    "payout",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="payments", to="hits.payout"
+                    ),
+                ),
+                (
+                    "worker",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="payments", to="hits.worker"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(default=hits.models.pool.new_key, max_length=32, unique=True)),
+                ("label", models.CharField(blank=True, max_length=128)),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="invitations", to="hits.pool"
+                    ),
+                ),
+                (
+                    "worker",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitation",
+                        to="hits.worker",
                     ),
                 ),
             ],
@@ -444,6 +757,20 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="worker",
             constraint=models.UniqueConstraint(fields=("pool", "pseudonym"), name="worker_pseudonym"),
+        ),
+        migrations.AddIndex(
+            model_name="sitting",
+            index=models.Index(fields=["pool", "submission"], name="sitting_of_submission"),
+        ),
+        migrations.AddIndex(
+            model_name="sitting",
+            index=models.Index(condition=models.Q(("end", "")), fields=["pool"], name="sitting_open"),
+        ),
+        migrations.AddConstraint(
+            model_name="sitting",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("end", "")), fields=("worker",), name="one_sitting_a_worker"
+            ),
         ),
         migrations.AddIndex(
             model_name="assignment",

@@ -1,5 +1,19 @@
 from hits.models.hit import Assignment, Change, Hit
+from hits.models.payout import Payment, Payout
 from hits.models.pool import Pool, Wording
+from hits.models.recruiting import Invitation, Recruiter, Sitting
 from hits.models.worker import Worker
 
-__all__ = ["Assignment", "Change", "Hit", "Pool", "Wording", "Worker"]
+__all__ = [
+    "Assignment",
+    "Change",
+    "Hit",
+    "Invitation",
+    "Payment",
+    "Payout",
+    "Pool",
+    "Recruiter",
+    "Sitting",
+    "Wording",
+    "Worker",
+]

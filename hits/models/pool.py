@@ -99,7 +99,15 @@ class Pool(models.Model):
     spent = models.BigIntegerField(default=0, editable=False)
     earmarked = models.BigIntegerField(default=0, editable=False)  # what the started topics probably still need
     topic_cost = models.BigIntegerField(default=0, editable=False)  # what one more topic would probably need
+    topic_reward = models.BigIntegerField(default=0, editable=False)  # and what it would use of sittings' rewards
+    open_sittings = models.PositiveIntegerField(default=0, editable=False)
 
+    declaration = models.CharField(
+        "self-declaration",
+        max_length=500,
+        blank=True,
+        help_text="A statement that newcomers must confirm, such as: I am a native speaker of English.",
+    )
     wording = models.ForeignKey("Wording", models.RESTRICT, null=True, editable=False, related_name="+")
     highlight = models.BooleanField("highlight differing words", default=True)
     no_ai_notice = models.BooleanField("ask workers not to use AI tools", default=False)

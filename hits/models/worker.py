@@ -30,6 +30,13 @@ class Worker(models.Model):
         BUDGET = "budget"
         EXPIRED = "expired"
 
+    class Way(models.TextChoices):
+        """How a worker came in. Those from a platform work in sittings."""
+
+        OPEN = "open", "Open link"
+        INVITATION = "invitation", "Invitation"
+        PLATFORM = "platform", "Platform"
+
     pool = models.ForeignKey(Pool, models.CASCADE, related_name="workers", db_index=False)
     token = models.CharField(max_length=64)  # a digest of the browser's cookie
     person = models.CharField(max_length=32)  # the same in every pool, so that own text is known in all
@@ -39,6 +46,12 @@ class Worker(models.Model):
     consent = models.ForeignKey(Wording, models.RESTRICT, related_name="+", db_index=False)
     joined_at = models.DateTimeField(default=timezone.now)  # also the time of consent
     seen_at = models.DateTimeField(default=timezone.now)
+    way = models.CharField(max_length=10, choices=Way, default=Way.OPEN)
+    # Or an invitation's label. It may appear only in payout files and on the worker's record.
+    platform_id = models.CharField(max_length=128, blank=True, db_index=True)
+    declaration = models.CharField(max_length=500, blank=True)  # as they confirmed it
+    withdrawn_at = models.DateTimeField(null=True)
+    erased_at = models.DateTimeField(null=True)
 
     trust = models.CharField(max_length=10, choices=Trust, default=Trust.PROBATION)
     ruling = models.BooleanField(null=True)  # a researcher's word on trust, which gold does not overturn
@@ -53,7 +66,12 @@ class Worker(models.Model):
     cursors = models.JSONField(default=dict)  # by queue, the last ticket that is of no use to this worker
     wait = models.CharField(max_length=10, choices=Wait, blank=True)
     done = models.PositiveIntegerField(default=0)
-    earned = models.BigIntegerField(default=0)
+    seconds = models.FloatField(default=0)  # spent on the tasks that are done
+    earned = models.BigIntegerField(default=0)  # at piece rates
+    rewards = models.BigIntegerField(default=0)  # for sittings
+    bonus = models.BigIntegerField(default=0)
+    bonus_cost = models.BigIntegerField(default=0)  # with the platform's fee
+    paid_out = models.BigIntegerField(default=0)  # the piece rates and bonuses that payouts hold
 
     class Meta:
         constraints = [
@@ -63,6 +81,10 @@ class Worker(models.Model):
 
     def __str__(self) -> str:
         return self.pseudonym
+
+    @property
+    def earnings(self) -> int:
+        return self.earned + self.rewards + self.bonus
 
     @property
     def counts(self) -> bool:

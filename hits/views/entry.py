@@ -1,41 +1,128 @@
-"""The worker link: welcome and consent."""
+"""The ways in: the open link, an invitation and a recruiter's link. All lead to welcome and consent."""
 
 import secrets
+from collections.abc import Callable
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from hits import joining
-from hits.errors import Refused
-from hits.models import Pool
+from hits import joining, platforms
+from hits.errors import NoPlace, Refused
+from hits.models import Invitation, Pool, Recruiter, Worker
+from hits.prolific import account
 from hits.views import pages
 
 SIMULATED = "retold.simulated"  # a key of the WSGI environment, which no request from outside can set
+
+
+def _unknown_link() -> HttpResponse:
+    return pages.refuse(_("This link does not lead to a study. Please ask the researcher for a new one."), 404)
+
+
+def _secret(request: HttpRequest) -> str:
+    return request.COOKIES.get(pages.COOKIE) or secrets.token_urlsafe(32)
+
+
+def _remembering(response: HttpResponse, secret: str) -> HttpResponse:
+    pages.remember(response, secret)
+    return response
 
 
 @pages.worker_page
 def enter(request: HttpRequest, key: str) -> HttpResponse:
     pool = Pool.objects.filter(key=key).first()
     if pool is None:
-        return pages.refuse(_("This link does not lead to a study. Please ask the researcher for a new one."), 404)
+        return _unknown_link()
     pages.speak(pool)
-    secret = request.COOKIES.get(pages.COOKIE) or secrets.token_urlsafe(32)
-    response = pages.to_work(pool) if joining.find(pool, secret) else _welcome(request, pool, secret)
-    pages.remember(response, secret)
-    return response
+    secret = _secret(request)
+    if joining.find(pool, secret):
+        return _remembering(pages.to_work(pool), secret)
+    return _welcome(request, pool, lambda new: joining.join(pool, new, simulated=SIMULATED in request.META))
 
 
-def _welcome(request: HttpRequest, pool: Pool, secret: str) -> HttpResponse:
-    if pool.state == Pool.State.FINISHED:
-        return pages.show(request, pool, None, "done")
-    if pool.state != Pool.State.RUNNING:
-        return pages.show(request, pool, None, "wait")
-    if request.method != "POST" or "waiting" in request.POST:
-        return pages.show(request, pool, None, "welcome")
-    if not request.POST.get("consent"):
-        return pages.show(request, pool, None, "welcome", error=_("Please tick the box if you agree to take part."))
+@pages.worker_page
+def invited(request: HttpRequest, key: str) -> HttpResponse:
+    invitation = Invitation.objects.select_related("pool").filter(key=key).first()
+    if invitation is None:
+        return _unknown_link()
+    pool = invitation.pool
+    pages.speak(pool)
+    here = joining.find(pool, _secret(request))
+    if here and here.pk == invitation.worker_id:
+        return pages.to_work(pool)
+    if invitation.worker_id is None:
+        return _welcome(request, pool, lambda new: joining.join_invited(invitation, new), taken=bool(here))
+    if request.method != "POST":  # a mail program's preview must not take the worker from their browser
+        return pages.show(request, pool, None, "wait", returning=True)
+    return _admit(request, pool, lambda new: joining.join_invited(invitation, new), taken=bool(here))
+
+
+@pages.worker_page
+def recruited(request: HttpRequest, key: str) -> HttpResponse:
+    recruiter = Recruiter.objects.select_related("pool").filter(key=key).first()
+    if recruiter is None:
+        return _unknown_link()
+    pages.speak(recruiter.pool)
     try:
-        joining.join(pool, secret, simulated=SIMULATED in request.META)
+        return _arrive(request, recruiter.pool, platforms.read_arrival(recruiter, request.GET))
+    except NoPlace:
+        return pages.show(request, recruiter.pool, None, "wait", no_place=True)
     except Refused as refusal:
-        return pages.show(request, pool, None, "welcome", error=str(refusal), status=429)
-    return pages.to_work(pool)
+        return pages.refuse(str(refusal), 400)
+
+
+def _arrive(request: HttpRequest, pool: Pool, arrival: platforms.Arrival) -> HttpResponse:
+    def join(secret: str) -> None:
+        joining.join_recruited(account.verify(arrival), secret)
+
+    here = joining.find(pool, _secret(request))
+    if here and (here.way, here.platform_id) == (Worker.Way.PLATFORM, arrival.platform_id):
+        if not joining.needs_sitting(here, arrival):
+            return pages.to_work(pool)
+        if request.method != "POST":
+            return pages.show(request, pool, None, "wait", returning=True)
+        return _admit(request, pool, join)
+    if "decline" not in request.POST and not joining.has_place(pool, arrival):
+        raise NoPlace
+    return _welcome(request, pool, join, taken=bool(here), arrival=arrival)
+
+
+def _welcome(
+    request: HttpRequest,
+    pool: Pool,
+    join: Callable[[str], object],
+    *,
+    taken: bool = False,
+    arrival: platforms.Arrival | None = None,
+) -> HttpResponse:
+    recruiter = arrival.recruiter if arrival else None
+    declaration = joining.declaration(pool, recruiter)
+
+    def show(page: str, **context: Any) -> HttpResponse:
+        response = pages.show(request, pool, None, page, recruiter=recruiter, declaration=declaration, **context)
+        return _remembering(response, _secret(request))
+
+    if "decline" in request.POST:
+        code = recruiter.decline_code if recruiter else ""
+        exit_url = arrival.recruiter.exit_url(code, arrival.platform_id, declined=True) if arrival else ""
+        return show("done", declined=True, code=code, exit_url=exit_url)
+    if pool.state != Pool.State.RUNNING:
+        return show("done" if pool.state == Pool.State.FINISHED else "wait")
+    if request.method != "POST" or "waiting" in request.POST:
+        return show("welcome")
+    if not request.POST.get("consent"):
+        return show("welcome", error=_("Please tick the box if you agree to take part."))
+    if declaration and not request.POST.get("declaration"):
+        return show("welcome", error=_("This study is only for people of whom the statement is true."))
+    try:
+        return _admit(request, pool, join, taken=taken)
+    except Refused as refusal:
+        return show("welcome", error=str(refusal), status=400 if arrival else 429)
+
+
+def _admit(request: HttpRequest, pool: Pool, join: Callable[[str], object], *, taken: bool = False) -> HttpResponse:
+    """`taken` says that the browser's cookie is someone else's here, as on a shared computer."""
+    secret = secrets.token_urlsafe(32) if taken else _secret(request)
+    join(secret)
+    return _remembering(pages.to_work(pool), secret)

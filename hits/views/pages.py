@@ -10,9 +10,10 @@ from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from hits import money, wording
+from hits import joining, money, rows, sittings, wording
 from hits.models import Pool, Worker
 
 COOKIE = "retold_worker"
@@ -35,6 +36,21 @@ def worker_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
         return response
 
     return wrapper
+
+
+def members_page(view: Callable[[HttpRequest, Pool, Worker], HttpResponse]) -> Callable[..., HttpResponse]:
+    """A `worker_page` for someone who has joined."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, handle: str) -> HttpResponse:
+        pool = rows.first(Pool, "handle = %s", handle)
+        worker = pool and joining.find(pool, request.COOKIES.get(COOKIE, ""))
+        if not pool or not worker:
+            return refuse(_("Please open the study's link, in the browser that you started in."), 404)
+        speak(pool)
+        return view(request, pool, worker)
+
+    return worker_page(wrapper)
 
 
 def page_language(pool: Pool) -> str:
@@ -69,6 +85,7 @@ def show(
     status: int = 200,
     **context: Any,
 ) -> HttpResponse:
+    sitting = sittings.latest(worker) if worker else None
     context = {
         "pool": pool,
         "worker": worker,
@@ -76,7 +93,9 @@ def show(
         "page_language": page_language(pool),
         "dir": "rtl" if pool.language.split("-")[0] in RIGHT_TO_LEFT else "ltr",
         "texts": wording.texts(pool.handle, pool.wording_id),
-        "earned": money.to_text(worker.earned) if worker and (worker.earned or any(pool.prices.values())) else "",
+        "earned": money.to_text(worker.earnings) if worker and (worker.earnings or any(pool.prices.values())) else "",
+        "sitting": sitting,
+        "sitting_done": worker.done - sitting.done_before if worker and sitting else 0,
         "action": request.get_full_path(),
         "csrf_token": get_token(request),
     } | context

@@ -2,28 +2,42 @@
 
 from typing import Any
 
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import CsrfViewMiddleware
 from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
 
-from hits import answering, joining, leasing, money, practice, rows, signs, text, wording
+from hits import answering, leasing, money, practice, rows, signs, sittings, text, wording
 from hits.kinds import KINDS
 from hits.models import Assignment, Hit, Pool, Worker
-from hits.views import pages
+from hits.views import leaving, pages
+
+_CSRF = CsrfViewMiddleware(lambda request: HttpResponse())
 
 
-@pages.worker_page
-def work(request: HttpRequest, handle: str) -> HttpResponse:
-    pool = rows.first(Pool, "handle = %s", handle)
-    worker = pool and joining.find(pool, request.COOKIES.get(pages.COOKIE, ""))
-    if not pool or not worker:
-        return pages.refuse(_("Please open the study's link, in the browser that you started in."), 404)
-    pages.speak(pool)
+@csrf_exempt  # checked below, where a failure can hand the typed text back
+@pages.members_page
+def work(request: HttpRequest, pool: Pool, worker: Worker) -> HttpResponse:
     if request.method != "POST":
         return _current(request, pool, worker)
+    try:
+        forged = _CSRF.process_view(request, _answer, (), {})
+        typed = text.printable(request.POST.get("text", ""))
+    except RequestDataTooBig:
+        notice = _("That was far too long to be saved. Please keep it to %(limit)d characters.")
+        return _current(request, pool, worker, notice=notice % {"limit": text.LONGEST}, status=413)
+    if forged:
+        task = leasing.current(worker)
+        place = "draft" if task and str(task.pk) == request.POST.get("task") else "kept"
+        notice = _("The page was out of date, so nothing was saved. Please send it once more.")
+        return _current(request, pool, worker, notice=notice, status=403, **{place: typed})
     if "task" in request.POST:
-        return _answer(request, pool, worker)
+        return _answer(request, pool, worker, typed)
     if "step" in request.POST:
         practice.step(worker, request.POST["step"], {"yes": True, "no": False}.get(request.POST.get("answer", "")))
+    elif "finish" in request.POST:
+        answering.stop_waiting(worker)
     else:
         answering.ask(worker)
     return pages.to_work(pool)
@@ -39,8 +53,15 @@ def _with_hits(task: Assignment) -> Assignment:
 def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -> HttpResponse:
     if task := leasing.current(worker):
         return _task(request, pool, worker, _with_hits(task), **context)
-    if pool.state == Pool.State.FINISHED or not worker.counts:
-        return pages.show(request, pool, worker, "done", **context)
+    sitting = sittings.latest(worker)
+    if sitting and not sitting.end and not worker.counts:  # excluded by a researcher between two tasks
+        answering.ask(worker)
+        worker = rows.get(Worker, worker.pk)
+        sitting = sittings.latest(worker)
+    if sitting and sitting.end == sitting.End.LAPSED and not worker.withdrawn_at:
+        return pages.show(request, pool, worker, "wait", **context)
+    if sitting.end if sitting else pool.state == Pool.State.FINISHED or not worker.counts:
+        return leaving.done(request, pool, worker, sitting, **context)
     if worker.practice_step is not None:
         units = practice.units(pool.pk)
         position, explaining = divmod(worker.practice_step, 2)
@@ -59,12 +80,13 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
     return pages.show(request, pool, worker, "wait", **context)
 
 
-def question(pool: Pool, kind: str, payload: dict[str, Any], texts: dict[str, str]) -> dict[str, Any]:
+def question(pool: Pool, kind: str, payload: dict[str, Any], texts: dict[str, str], form: Any = None) -> dict[str, Any]:
     """The context of a kind's template. It must hold nothing that tells gold from real work."""
     return {
         "kind": kind,
         "payload": payload,
         "texts": texts,
+        "form": KINDS[kind].form(None, payload=payload) if form is None else form,
         "question": texts.get(f"{kind}_question", ""),
         "instructions": wording.render(texts.get(kind, "")),
     }
@@ -82,17 +104,15 @@ def _task(
         template=f"hits/kinds/{kind}.html",
         task_id=task.pk,
         pay=money.to_text(task.pay) if task.pay else "",
-        form=form,
-        **question(pool, kind, task.shown, wording.texts(pool.handle, task.wording_id)),
+        **question(pool, kind, task.shown, wording.texts(pool.handle, task.wording_id), form),
         **context,
     )
 
 
-def _answer(request: HttpRequest, pool: Pool, worker: Worker) -> HttpResponse:
+def _answer(request: HttpRequest, pool: Pool, worker: Worker, typed: str) -> HttpResponse:
     number = request.POST["task"]
     known = number.isascii() and number.isdigit() and len(number) < 18
     task = rows.first(Assignment, "id = %s AND worker_id = %s", int(number), worker.pk) if known else None
-    typed = text.printable(request.POST.get("text", ""))
     if task is None:
         return _current(request, pool, worker, notice=_("That task is not yours, so nothing was saved."), kept=typed)
     if "skip" in request.POST:

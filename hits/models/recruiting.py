@@ -1,0 +1,153 @@
+"""The ways in besides the open link, and what a platform's people are promised."""
+
+from urllib.parse import quote
+
+from django.conf import settings
+from django.core.validators import RegexValidator, URLValidator
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from hits.models.payout import Payout
+from hits.models.pool import Pool, between, new_key
+from hits.models.worker import Worker
+
+_WORD = [RegexValidator(r"\A[A-Za-z0-9_-]+\Z", "Use only letters, digits, - and _.")]
+_ADDRESS = [URLValidator(["https", "http"])]
+
+
+class Invitation(models.Model):
+    """A link for one person. Whoever holds it is that person, in any browser."""
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="invitations")
+    key = models.CharField(max_length=32, unique=True, default=new_key)
+    label = models.CharField(max_length=128, blank=True)
+    worker = models.OneToOneField(Worker, models.CASCADE, null=True, related_name="invitation")
+
+    @property
+    def url(self) -> str:
+        return settings.BASE_URL + reverse("hits:invited", args=[self.key])
+
+
+class Recruiter(models.Model):
+    """A platform that sends people with an id in the address, and takes them back with a code or a redirect."""
+
+    class Platform(models.TextChoices):
+        PROLIFIC = "prolific", "Prolific"
+        CONNECT = "connect", "CloudResearch Connect"
+        SONA = "sona", "SONA"
+        OTHER = "other", "Another platform"
+
+    pool = models.OneToOneField(Pool, models.CASCADE, related_name="recruiter")
+    key = models.CharField(max_length=32, unique=True, default=new_key, editable=False)
+    platform = models.CharField(max_length=10, choices=Platform)
+    enabled = models.BooleanField("let new people in", default=True)
+
+    reward = models.PositiveBigIntegerField(default=0)
+    tasks = models.PositiveSmallIntegerField(
+        "tasks in a sitting", null=True, blank=True, validators=between(1, 10_000), help_text="Probation counts too."
+    )
+    minutes = models.PositiveSmallIntegerField(
+        "minutes in a sitting",
+        null=True,
+        blank=True,
+        validators=between(1, 600),
+        help_text="With both limits, the first one reached ends the sitting.",
+    )
+
+    id_parameter = models.CharField(
+        max_length=40, validators=_WORD, help_text="The name, in the address, of the person's id."
+    )
+    submission_parameter = models.CharField(
+        max_length=40, blank=True, validators=_WORD, help_text="The name of the id of one visit, if there is one."
+    )
+    study_parameter = models.CharField(
+        max_length=40, blank=True, validators=_WORD, help_text="The name of the study's id, if there is one."
+    )
+    study_id = models.CharField(
+        max_length=64, blank=True, validators=_WORD, help_text="If set, people who bring another are refused."
+    )
+    code = models.CharField(
+        "completion code", max_length=64, blank=True, validators=_WORD, help_text="Empty gives each person their own."
+    )
+    finish_url = models.CharField(
+        "address to return to",
+        max_length=1000,
+        blank=True,
+        validators=_ADDRESS,
+        help_text="{code} and {id} are filled in. Empty shows only the code.",
+    )
+    redirect = models.BooleanField("go there without a click", default=False)
+    decline_code = models.CharField("code for declining consent", max_length=64, blank=True, validators=_WORD)
+    decline_url = models.CharField("address for declining consent", max_length=1000, blank=True, validators=_ADDRESS)
+
+    # Prolific's API. The status is empty unless the study was created from here.
+    sealed_token = models.TextField(blank=True, editable=False)
+    status = models.CharField(max_length=40, blank=True, editable=False)
+    places = models.PositiveIntegerField(default=0, editable=False)
+
+    @property
+    def url(self) -> str:
+        return settings.BASE_URL + reverse("hits:recruited", args=[self.key])
+
+    def exit_url(self, code: str, platform_id: str, *, declined: bool = False) -> str:
+        address = self.decline_url if declined else self.finish_url
+        return address.replace("{code}", quote(code, safe="")).replace("{id}", quote(platform_id, safe=""))
+
+
+class Sitting(models.Model):
+    """A fixed reward for so many tasks or minutes. Its cost is reserved from the start."""
+
+    class End(models.TextChoices):
+        COMPLETE = "complete", "Complete"
+        NO_WORK = "no_work", "The work ran out"
+        STOPPED = "stopped", "The study paused or finished"
+        EXCLUDED = "excluded", "The worker was excluded"
+        WITHDREW = "withdrew", "The worker withdrew"
+        LAPSED = "lapsed", "Left unfinished"  # the only end that earns no reward
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="sittings", db_index=False)
+    worker = models.ForeignKey(Worker, models.CASCADE, related_name="sittings")
+    # The platform's id of the visit or else of the person. Of sittings that share it, one holds the reward.
+    submission = models.CharField(max_length=128, blank=True)
+    verified = models.BooleanField(default=False)  # the platform's API confirmed the arrival
+    duplicate = models.BooleanField(default=False)  # another sitting holds the reward
+    code = models.CharField(max_length=64)
+
+    tasks = models.PositiveSmallIntegerField(null=True)
+    minutes = models.PositiveSmallIntegerField(null=True)
+    done_before = models.PositiveIntegerField(default=0)  # the worker's count of tasks at the start
+    reward = models.BigIntegerField(default=0)
+    cost = models.BigIntegerField(default=0)  # the reward plus the platform's fee
+
+    started_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+    end = models.CharField(max_length=10, choices=End, blank=True)
+    approved = models.BooleanField(default=False)  # the platform has paid the reward
+    payout = models.ForeignKey(Payout, models.SET_NULL, null=True, related_name="sittings")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_sitting_a_worker", fields=["worker"], condition=Q(end=""))]
+        indexes = [
+            models.Index(name="sitting_of_submission", fields=["pool", "submission"]),
+            models.Index(name="sitting_open", fields=["pool"], condition=Q(end="")),
+        ]
+
+    @property
+    def earned(self) -> bool:
+        return self.end not in ("", self.End.LAPSED)
+
+    @property
+    def minutes_passed(self) -> float:
+        return ((self.ended_at or timezone.now()) - self.started_at).total_seconds() / 60
+
+    def share_left(self, done: int) -> float:
+        """From 1 at the start to 0 at either limit, given the worker's count of tasks."""
+        by_tasks = (done - self.done_before) / self.tasks if self.tasks else 0
+        by_time = self.minutes_passed / self.minutes if self.minutes else 0
+        return max(0, 1 - max(by_tasks, by_time))
+
+    @property
+    def whole_minutes(self) -> int:
+        return min(int(self.minutes_passed), self.minutes or 0)

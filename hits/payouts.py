@@ -1,0 +1,98 @@
+"""Bonuses, and turning what workers are owed into whole cents. Call the writers under the pool's lock."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+
+from django.db.models import F, QuerySet, Sum
+from django.utils import timezone
+
+from hits import money, rows
+from hits.errors import Refused
+from hits.models import Payment, Payout, Pool, Sitting, Worker
+
+State = Payout.State
+SENDING_AT_MOST = timedelta(minutes=2)  # after this, the process that was sending must have died
+
+
+def grant_bonus(pool: Pool, worker_id: int, amount: int) -> None:
+    cost = money.with_fee(pool, amount)
+    if amount <= 0:
+        raise Refused("A bonus must be more than 0.")
+    if not money.fits(pool, cost):
+        raise Refused(f"With the fee this bonus costs {money.to_text(cost)}, which is over the budget. Raise it first.")
+    Worker.objects.filter(pk=worker_id).update(bonus=F("bonus") + amount, bonus_cost=F("bonus_cost") + cost)
+    pool.committed += cost
+    pool.spent += cost
+
+
+def in_cents(owed: Mapping[int, int]) -> dict[int, int]:
+    """Whole cents that add up to the total rounded down, so that rounding never breaks the budget.
+
+    The spare cents go to the largest remainders. A negative amount is a fraction that was rounded up before.
+
+    >>> in_cents({1: 15_000, 2: 16_000, 3: 9_000})
+    {1: 10000, 2: 20000, 3: 10000}
+    """
+    cents = {key: amount // money.CENT for key, amount in owed.items() if amount > 0}
+    spare = sum(owed.values()) // money.CENT - sum(cents.values())
+    ranked = sorted(cents, key=lambda key: (-(owed[key] % money.CENT), key))
+    for key in ranked[: max(spare, 0)]:
+        cents[key] += 1
+    while spare < 0 and (paid := [key for key in ranked if cents[key]]):
+        for key in paid[spare:]:
+            cents[key] -= 1
+            spare += 1
+    return {key: count * money.CENT for key, count in cents.items() if count}
+
+
+def pay_due(pool: Pool) -> dict[int, int]:
+    """By worker, the piece rates and bonuses that no payout holds yet, in whole cents."""
+    workers = Worker.objects.filter(pool=pool.pk).annotate(due=F("earned") + F("bonus") - F("paid_out"))
+    return in_cents(dict(workers.exclude(due=0).values_list("id", "due")))
+
+
+def rewards_due(pool: Pool) -> QuerySet[Sitting]:
+    return Sitting.objects.filter(pool=pool.pk, reward__gt=0, approved=False, payout=None).exclude(end="")
+
+
+def set_aside(pool: Pool, pay: Mapping[int, int], *, batch_id: str = "") -> Payout:
+    """A payout of these amounts from `pay_due`. With Prolific's `batch_id` it is being sent; else it takes rewards."""
+    sittings = Sitting.objects.none() if batch_id else rewards_due(pool)
+    rewards = dict(sittings.values_list("worker").annotate(Sum("reward")))
+    if not pay and not rewards:
+        raise Refused("Nobody is owed a whole cent just now. Earlier payouts hold the rest.")
+    payout = Payout.objects.create(
+        pool_id=pool.pk,
+        through_prolific=bool(batch_id),
+        batch_id=batch_id,
+        state=State.SENDING if batch_id else State.READY,
+        total=sum(pay.values()) + sum(rewards.values()),
+    )
+    sittings.update(payout=payout)
+    rows.insert_all(
+        Payment(payout=payout, worker_id=pk, pay=pay.get(pk, 0), rewards=rewards.get(pk, 0))
+        for pk in sorted({*pay, *rewards})
+    )
+    _hold(payout, 1)
+    return payout
+
+
+def _hold(payout: Payout, sign: int) -> None:
+    payments = list(payout.payments.select_related("worker"))
+    for payment in payments:
+        payment.worker.paid_out += sign * payment.pay
+    rows.update_all([payment.worker for payment in payments], "paid_out")
+
+
+def needs_a_person(payout: Payout) -> bool:
+    stuck = payout.state == State.SENDING and timezone.now() - payout.changed_at > SENDING_AT_MOST
+    return stuck or payout.state in (State.READY, State.UNKNOWN)
+
+
+def conclude(payout: Payout, state: str) -> None:
+    """Record what became of a payout. What was not paid is due again."""
+    payout.state = state
+    payout.save(update_fields=["state", "changed_at"])
+    if state == State.CANCELLED:
+        payout.sittings.update(payout=None)
+        _hold(payout, -1)

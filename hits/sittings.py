@@ -1,0 +1,118 @@
+"""Fixed rewards for so many tasks or minutes. Call the functions that take a pool under its lock."""
+
+from datetime import timedelta
+
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from hits import money, rows
+from hits.models import Pool, Recruiter, Sitting, Worker
+
+End = Sitting.End
+IDLE_MINUTES = 30  # beyond one lease, after which an unfinished sitting lapses
+_REWARD = ("reward", "cost", "duplicate")
+
+
+def latest(worker: Worker) -> Sitting | None:
+    if worker.way != Worker.Way.PLATFORM:
+        return None
+    return rows.first(Sitting, "worker_id = %s ORDER BY id DESC LIMIT 1", worker.pk)
+
+
+def under_way(pool: Pool) -> QuerySet[Sitting]:
+    return Sitting.objects.filter(pool=pool.pk, end="")
+
+
+def _twins(pool: Pool, submission: str) -> QuerySet[Sitting]:
+    return Sitting.objects.filter(pool=pool.pk, submission=submission).exclude(end=End.LAPSED).exclude(submission="")
+
+
+def affordable(pool: Pool, recruiter: Recruiter, submission: str) -> bool:
+    return money.fits(pool, money.with_fee(pool, recruiter.reward)) or _twins(pool, submission).exists()
+
+
+def start(pool: Pool, recruiter: Recruiter, worker: Worker, submission: str, *, verified: bool) -> None:
+    """Begin a sitting that is `affordable`."""
+    sitting = Sitting(
+        pool_id=pool.pk,
+        worker=worker,
+        submission=submission,
+        verified=verified,
+        code=recruiter.code or worker.code,
+        tasks=recruiter.tasks,
+        minutes=recruiter.minutes,
+        done_before=worker.done,
+    )
+    _open(pool, sitting, recruiter.reward)
+
+
+def _open(pool: Pool, sitting: Sitting, reward: int) -> None:
+    sitting.duplicate = _twins(pool, sitting.submission).exists()
+    sitting.reward = 0 if sitting.duplicate else reward
+    sitting.cost = money.with_fee(pool, sitting.reward)
+    sitting.end, sitting.ended_at = "", None
+    sitting.save()
+    pool.committed += sitting.cost
+    pool.open_sittings += 1
+
+
+def resume(pool: Pool, worker: Worker, sitting: Sitting) -> None:
+    """Take up a lapsed sitting again if the budget allows. The time away does not count."""
+    recruiter = Recruiter.objects.get(pool=pool.pk)
+    if sitting.ended_at and not worker.withdrawn_at and affordable(pool, recruiter, sitting.submission):
+        sitting.started_at += timezone.now() - sitting.ended_at
+        _open(pool, sitting, recruiter.reward)
+
+
+def finish(pool: Pool, sitting: Sitting, end: str) -> None:
+    """End an open sitting with its full reward."""
+    if sitting.duplicate and (holder := _twins(pool, sitting.submission).filter(duplicate=False, end="").first()):
+        _hand_over(holder, sitting)
+    _close(pool, sitting, end)
+    pool.spent += sitting.cost
+    Worker.objects.filter(pk=sitting.worker_id).update(rewards=F("rewards") + sitting.reward)
+
+
+def lapse(pool: Pool, sitting: Sitting) -> None:
+    """End an open sitting without its reward, which goes to the same person's other browser or back to the budget."""
+    if not sitting.duplicate and (twin := _twins(pool, sitting.submission).filter(duplicate=True, end="").first()):
+        _hand_over(sitting, twin)
+    pool.committed -= sitting.cost
+    sitting.reward = sitting.cost = 0
+    _close(pool, sitting, End.LAPSED)
+
+
+def _hand_over(holder: Sitting, twin: Sitting) -> None:
+    twin.reward, twin.cost, twin.duplicate = holder.reward, holder.cost, False
+    holder.reward, holder.cost, holder.duplicate = 0, 0, True
+    rows.update_all([holder, twin], *_REWARD)
+
+
+def _close(pool: Pool, sitting: Sitting, end: str) -> None:
+    sitting.end, sitting.ended_at = end, timezone.now()
+    rows.update(sitting, "end", "ended_at", *_REWARD)
+    pool.open_sittings -= 1
+
+
+def finish_all(pool: Pool) -> None:
+    """The pool has stopped, so everyone gets their code."""
+    lapse_idle(pool)
+    while pool.open_sittings and (sitting := under_way(pool).first()):
+        finish(pool, sitting, End.STOPPED)
+
+
+def lapse_idle(pool: Pool) -> None:
+    since = timezone.now() - timedelta(minutes=pool.lease_minutes + IDLE_MINUTES)
+    idle = under_way(pool).filter(worker__seen_at__lt=since)
+    while pool.open_sittings and (sitting := idle.first()):
+        lapse(pool, sitting)
+        sitting.ended_at = sitting.worker.seen_at
+        rows.update(sitting, "ended_at")
+
+
+def reason_to_end(pool: Pool, worker: Worker, sitting: Sitting) -> str:
+    if sitting.share_left(worker.done) == 0:
+        return End.COMPLETE
+    if not worker.counts:
+        return End.EXCLUDED
+    return "" if pool.state == Pool.State.RUNNING else End.STOPPED

@@ -59,10 +59,9 @@ def describe_pairs(
     # Imported here so that a web process does not load NumPy and nltk merely to show a stored report.
     from scoring.corpus.report import describe
 
-    if isinstance(profile, bool):
-        path = profile_path() if profile and profile_path().exists() else None
-    else:
-        path = profile
+    if profile is True and profile_path().exists():
+        profile = profile_path()
+    path = profile if isinstance(profile, Path) else None
     report = describe(pairs, test=test, language=language, profile=path, progress=progress)
     return {"name": name, "layout": getattr(pairs, "layout", None), **report}
 
@@ -93,9 +92,7 @@ def read_folder(folder: Path) -> tuple[Pairs, Pairs | None]:
     for path in sorted(folder.iterdir()):
         splits = [_SPLITS[word] for word in re.findall("[a-z]+", path.stem.lower()) if word in _SPLITS]
         if splits and path.suffix.lower() in _SUFFIXES and found.setdefault(splits[-1], path) != path:
-            raise ReadError(
-                f"{found[splits[-1]].name} and {path.name} are both {splits[-1]} files. Name one."
-            )
+            raise ReadError(f"{found[splits[-1]].name} and {path.name} are both {splits[-1]} files. Name one.")
     if not found:
         raise ReadError(
             f"No {', '.join(sorted(_SUFFIXES))} file in {folder} has train, dev or test in its name. "
@@ -168,10 +165,7 @@ def _duplicates(report: Report) -> dict[str, str | None]:
 
 def _means(report: Report) -> dict[str, str | None]:
     return {
-        **{
-            f"Overlap of {label} pairs": _spread(summary)
-            for label, summary in report["overlap_by_label"].items()
-        },
+        **{f"Overlap of {label} pairs": _spread(summary) for label, summary in report["overlap_by_label"].items()},
         **{title: _spread(report["metrics"][metric]) for metric, title in METRIC_TITLES.items()},
     }
 

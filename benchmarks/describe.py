@@ -58,9 +58,7 @@ def main() -> int:
             slow |= seconds > count * SECONDS_PER_PAIR
             peaks.append(peak)
     growth = (peaks[1] - peaks[0]) / (options.pairs[1] - options.pairs[0])
-    print(
-        f"Each further pair adds {growth:.0f} bytes. Targets: {MAX_BYTES_PER_PAIR} bytes, 120 s per 100,000."
-    )
+    print(f"Each further pair adds {growth:.0f} bytes. Targets: {MAX_BYTES_PER_PAIR} bytes, 120 s per 100,000.")
     return slow or growth > MAX_BYTES_PER_PAIR
 
 

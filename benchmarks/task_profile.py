@@ -37,9 +37,7 @@ def read_tasks(data: Path, per_task: int) -> dict[str, Pairs]:
     captions = [(a, b) for a, b in (chance.sample(image, 2) for image in images)]
     with (data / "paradetox/paradetox.tsv").open(newline="", encoding="utf-8") as file:
         styles = [(row["toxic"], row["neutral1"]) for row in csv.DictReader(file, delimiter="\t")]
-    premises = [
-        json.loads(line) for name in ("dev", "test") for line in _lines(data / f"scitail/{name}.jsonl")
-    ]
+    premises = [json.loads(line) for name in ("dev", "test") for line in _lines(data / f"scitail/{name}.jsonl")]
     broadcast, news = data / "compression/bcn", data / "compression/google"
     tasks = {
         "captioning": captions,
@@ -69,9 +67,7 @@ def main() -> int:
             (options.write / f"{task}.jsonl").write_text("".join(rows))
     _, evaluation = train(tasks)
     print(evaluation)
-    print(
-        f"At most {options.per_task:,} pairs a task. {time.process_time():.0f} CPU seconds. Target: {TARGET}."
-    )
+    print(f"At most {options.per_task:,} pairs a task. {time.process_time():.0f} CPU seconds. Target: {TARGET}.")
     return evaluation.micro_f1 < TARGET
 
 

@@ -77,9 +77,7 @@ def overlaps(pairs: Sequence[tuple[str, str]], train: int, language: str) -> Ite
     # Sentences 2i and 2i + 1 are pair i. Each token is a number, beside the number of its sentence.
     numbers: dict[str, int] = {}
     rows = [
-        [numbers.setdefault(token, len(numbers)) for token in surface_tokens(text)]
-        for pair in pairs
-        for text in pair
+        [numbers.setdefault(token, len(numbers)) for token in surface_tokens(text)] for pair in pairs for text in pair
     ]
     sentences = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
     tokens = np.fromiter(itertools.chain.from_iterable(rows), dtype=np.int64)
@@ -144,9 +142,7 @@ def _weighted_overlaps(
             yield norm, f"{name}.{local}", np.round(shared / np.maximum(length, 1e-12), 9)
 
 
-def _global_weights(
-    terms: np.ndarray, counts: np.ndarray, size: int, sentences: int
-) -> dict[str, np.ndarray]:
+def _global_weights(terms: np.ndarray, counts: np.ndarray, size: int, sentences: int) -> dict[str, np.ndarray]:
     """Weights by term, from one (term, count) entry for each training sentence that has the term."""
     share = counts / np.bincount(terms, counts, size)[terms]
     return {

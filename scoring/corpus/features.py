@@ -42,9 +42,7 @@ def tag_ngrams(source: list[str], paraphrase: list[str]) -> dict[str, float]:
     before, after = _frequencies(source), _frequencies(paraphrase)
     change = {gram: after.get(gram, 0) - before.get(gram, 0) for gram in before | after}
     views = {"source": before, "paraphrase": after, "change": change}
-    return {
-        f"{view} {gram}": value for view, grams in views.items() for gram, value in grams.items() if value
-    }
+    return {f"{view} {gram}": value for view, grams in views.items() for gram, value in grams.items() if value}
 
 
 def _frequencies(tags: list[str]) -> dict[str, float]:
@@ -63,9 +61,7 @@ def _models() -> tuple[Any, Any]:
     try:
         tagger = spacy.load(TAGGER, exclude=["parser", "ner", "lemmatizer", "senter"])
     except OSError as error:
-        raise ProfileError(
-            f"spaCy's English model is missing. Run: python -m spacy download {TAGGER}"
-        ) from error
+        raise ProfileError(f"spaCy's English model is missing. Run: python -m spacy download {TAGGER}") from error
     try:
         return tagger, SentenceTransformer(EMBEDDER)
     except OSError as error:

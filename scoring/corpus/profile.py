@@ -81,9 +81,7 @@ class Profile:
         except OSError as error:
             raise ProfileError(f"{path} cannot be read: {error.strerror}.") from error
         except (ValueError, TypeError, LookupError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-            raise ProfileError(
-                f"{path} is not a task profile of this version. Run `retold train_profile`."
-            ) from error
+            raise ProfileError(f"{path} is not a task profile of this version. Run `retold train_profile`.") from error
         return profile
 
     def _check(self) -> None:
@@ -91,7 +89,6 @@ class Profile:
         shapes = (self.children.shape, self.column.shape, self.votes.shape)
         limits = ((self.roots, nodes), (self.children, nodes), (self.column, _MEASURES + len(self.ngrams)))
         if shapes != ((nodes, 2), (nodes,), (nodes, len(self.tasks))) or not all(
-            indices.dtype.kind == "i" and 0 <= indices.min() <= indices.max() < limit
-            for indices, limit in limits
+            indices.dtype.kind == "i" and 0 <= indices.min() <= indices.max() < limit for indices, limit in limits
         ):
             raise ValueError("the arrays do not form trees")

@@ -52,9 +52,7 @@ def describe(
         )
     scorer = SurveyScorer(language)
     report["signatures"] |= scorer.signatures
-    report["metrics"] |= _survey(
-        census, scorer, notes, lambda done: advance(counted + (0.85 - counted) * done)
-    )
+    report["metrics"] |= _survey(census, scorer, notes, lambda done: advance(counted + (0.85 - counted) * done))
     report["baseline"] = _baseline(census, language, test is not None, notes)
     advance(0.9)
     report["task_profile"] = profile and _task_profile(census, language, profile, notes)
@@ -107,9 +105,7 @@ def _baseline(census: Census, language: str, given: bool, notes: list[str]) -> d
     if not given:
         notes.append("With no test file, the baseline is tested on the pairs of about 30% of the sources.")
     if len(train) + len(test) < census.train.seen + census.test.seen:
-        notes.append(
-            f"The baseline uses a random sample of {len(train):,} training and {len(test):,} test pairs."
-        )
+        notes.append(f"The baseline uses a random sample of {len(train):,} training and {len(test):,} test pairs.")
     return {"split": "given" if given else "by source", **overlap_baseline(train, test, language)}
 
 

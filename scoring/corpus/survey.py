@@ -53,7 +53,5 @@ class SurveyScorer:
         return {
             **{name: rouge[key].fmeasure for name, key in _ROUGE.items()},
             "ter": self._ter.sentence_score(" ".join(hypothesis), [" ".join(reference)]).score / 100,
-            "meteor": single_meteor_score(
-                reference, hypothesis, stemmer=self._stemmer, wordnet=self._wordnet
-            ),
+            "meteor": single_meteor_score(reference, hypothesis, stemmer=self._stemmer, wordnet=self._wordnet),
         }

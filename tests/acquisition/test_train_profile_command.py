@@ -29,9 +29,7 @@ def test_a_trained_profile_gives_a_corpus_its_share_of_each_task(tmp_path, monke
         (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, rows)))
 
     out = io.StringIO()
-    call_command(
-        "train_profile", f"{tmp_path}/compression.jsonl", f"voice={tmp_path}/other.jsonl", stdout=out
-    )
+    call_command("train_profile", f"{tmp_path}/compression.jsonl", f"voice={tmp_path}/other.jsonl", stdout=out)
     assert "on 24 pairs: micro-F1 1.000" in out.getvalue()
     assert ["voice", "0", "12"] in [line.split() for line in out.getvalue().splitlines()]
 

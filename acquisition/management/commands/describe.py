@@ -43,9 +43,7 @@ class Command(BaseCommand):
         if not corpora:
             raise CommandError("Name a file or a folder, or use --aligned.")
         if options["test"] and (len(corpora) > 1 or options["aligned"] or corpora[0][0].is_dir()):
-            raise CommandError(
-                "--test goes with a single FILE. To compare split corpora, give each a folder."
-            )
+            raise CommandError("--test goes with a single FILE. To compare split corpora, give each a folder.")
         for path in [*(path for paths in corpora for path in paths), options["test"], options["profile"]]:
             if path and not path.exists():
                 raise CommandError(f"{path} does not exist.")

@@ -22,12 +22,8 @@ class Command(BaseCommand):
             metavar="[TASK=]FILE",
             help="a pair file; the task defaults to the file's name",
         )
-        add(
-            "--per-task", type=int, default=2_000, metavar="N", help="pairs sampled from each (default: 2000)"
-        )
-        add(
-            "--output", type=Path, metavar="FILE", help="where to save the profile (default: the data folder)"
-        )
+        add("--per-task", type=int, default=2_000, metavar="N", help="pairs sampled from each (default: 2000)")
+        add("--output", type=Path, metavar="FILE", help="where to save the profile (default: the data folder)")
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
@@ -51,9 +47,7 @@ def _examples(arguments: list[str], per_task: int) -> dict[str, list[tuple[str, 
     """A sample of each task's pairs. A pair labelled negative is no example of its task."""
     samples: dict[str, Sample[tuple[str, str]]] = {}
     for argument in arguments:
-        task, name = (
-            argument.split("=", 1) if "=" in argument and not Path(argument).exists() else ("", argument)
-        )
+        task, name = argument.split("=", 1) if "=" in argument and not Path(argument).exists() else ("", argument)
         sample = samples.setdefault(task or Path(name).stem, Sample(per_task))
         try:
             for pair in read_files(Path(name)):

@@ -26,9 +26,7 @@ def no_wordnet(monkeypatch, tmp_path):
 
 
 def labelled(count):
-    return [
-        Pair(f"fox {n} runs", f"fox {n} runs on" if n % 2 else "a hen", bool(n % 2)) for n in range(count)
-    ]
+    return [Pair(f"fox {n} runs", f"fox {n} runs on" if n % 2 else "a hen", bool(n % 2)) for n in range(count)]
 
 
 def test_labels_and_each_kind_of_duplicate_are_counted():
@@ -51,11 +49,7 @@ def test_labels_and_each_kind_of_duplicate_are_counted():
 
 
 @settings(max_examples=25)
-@given(
-    st.lists(
-        st.builds(Pair, st.text(max_size=12), st.text(max_size=12), st.none() | st.booleans()), max_size=6
-    )
-)
+@given(st.lists(st.builds(Pair, st.text(max_size=12), st.text(max_size=12), st.none() | st.booleans()), max_size=6))
 def test_any_texts_give_strict_json_whose_histograms_hold_every_pair(pairs):
     report = describe(pairs, language="zh")
     assert json.loads(json.dumps(report, allow_nan=False)) == report

@@ -12,9 +12,7 @@ def no_wordnet(monkeypatch, tmp_path):
 def test_one_changed_word_in_four_gives_the_values_of_the_definitions(no_wordnet):
     scores = SurveyScorer("en").score("The old car stopped.", "the old auto stopped")
     meteor = 0.75 * (1 - 0.5 * (2 / 3) ** 3)
-    assert scores == pytest.approx(
-        {"rouge1": 0.75, "rouge2": 1 / 3, "rouge_l": 0.75, "ter": 0.25, "meteor": meteor}
-    )
+    assert scores == pytest.approx({"rouge1": 0.75, "rouge2": 1 / 3, "rouge_l": 0.75, "ter": 0.25, "meteor": meteor})
 
 
 def test_meteor_matches_synonyms_with_wordnet():
@@ -25,9 +23,7 @@ def test_meteor_matches_synonyms_with_wordnet():
     assert "exact+porter+wordnet-3" in scorer.signatures["meteor"]
 
 
-@pytest.mark.parametrize(
-    ("language", "stages"), [("en", "exact+porter"), ("de", "exact+snowball"), ("zh", "exact")]
-)
+@pytest.mark.parametrize(("language", "stages"), [("en", "exact+porter"), ("de", "exact+snowball"), ("zh", "exact")])
 def test_the_signature_names_the_meteor_variant(no_wordnet, language, stages):
     assert f"|match:{stages}|" in SurveyScorer(language).signatures["meteor"]
 

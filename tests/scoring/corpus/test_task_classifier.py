@@ -42,16 +42,12 @@ def test_tag_ngrams_give_each_sides_frequencies_and_their_change():
 
 def test_a_stored_forest_predicts_what_scikit_learn_does(training, tmp_path):
     chance = random.Random(0)
-    features = [
-        Features(tuple(chance.random() for _ in range(4)), {"X": chance.random()}) for _ in range(900)
-    ]
+    features = [Features(tuple(chance.random() for _ in range(4)), {"X": chance.random()}) for _ in range(900)]
     forest = training.RandomForestClassifier(9, max_depth=MAX_DEPTH, random_state=0)
     forest.fit(matrix(features[:600], ["X"]), chance.choices("abc", k=600))
     assert max(tree.get_depth() for tree in forest.estimators_) == MAX_DEPTH
     training.flatten(forest, ["X"]).save(tmp_path / "profile")
-    assert Profile.load(tmp_path / "profile").predict(features) == list(
-        forest.predict(matrix(features, ["X"]))
-    )
+    assert Profile.load(tmp_path / "profile").predict(features) == list(forest.predict(matrix(features, ["X"])))
 
 
 @given(st.lists(st.tuples(st.integers(0, 60), st.integers(0, 60)), max_size=25))

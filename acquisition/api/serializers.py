@@ -1,6 +1,7 @@
 from decimal import Decimal
 from typing import Any
 
+from django.db import models
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -24,6 +25,12 @@ class MoneyField(serializers.DecimalField):
         return money.to_text(value)
 
 
+class FlagField(serializers.BooleanField):
+    """Left out of a form post, it keeps its default: DRF would take it for an unticked box."""
+
+    default_empty_html = serializers.empty
+
+
 class StrictSerializer(serializers.Serializer):
     """Refuses unknown fields: a misspelt `budget` must not pass in silence."""
 
@@ -34,6 +41,8 @@ class StrictSerializer(serializers.Serializer):
 
 
 class StudySerializer(StrictSerializer, serializers.ModelSerializer):
+    serializer_field_mapping = {**serializers.ModelSerializer.serializer_field_mapping, models.BooleanField: FlagField}
+
     budget = MoneyField(allow_null=True, required=False, help_text="Null is no limit.")
     prices = serializers.DictField(child=MoneyField(), required=False, help_text="The price of each kind of HIT.")
     spent = MoneyField(read_only=True, help_text="Owed for finished work, with the platform's fee.")

@@ -112,7 +112,9 @@ def test_launch_says_what_is_missing_and_works_once_it_is_there(api):
     upload(api, "sources/", sentence(1))
     rows = ["grammaticality,It is.,,yes", "grammaticality,It are.,,no", "equivalence,A b,B a,yes", "equivalence,A,C,no"]
     assert upload(api, "gold/", "\n".join(["kind,text_a,text_b,answer", *rows]), "gold.csv").json()["added"] == 4
-    states = [api.post(f"{STUDY}{move}/").json().get("state") for move in ("launch", "launch", "pause", "resume", "close")]
+    states = [
+        api.post(f"{STUDY}{move}/").json().get("state") for move in ("launch", "launch", "pause", "resume", "close")
+    ]
     assert states == ["running", None, "paused", "running", "finished"]
 
 
@@ -133,7 +135,9 @@ def test_exports_stream_and_join_up(api):
     assert (child["parent_id"], child["round"], child["status"]) == (row["id"], 2, "pending")
     assert [pair.label for pair in read_pairs(everything)] == [True, None]
     votes = [json.loads(line) for line in body(api.get(STUDY + "votes.jsonl")).splitlines()]
-    assert [(v["task"], v["worker"], v["label"], v["counted"]) for v in votes] == [(row["id"], row["worker"], "yes", True)] * 2
+    assert [(v["task"], v["worker"], v["label"], v["counted"]) for v in votes] == [
+        (row["id"], row["worker"], "yes", True)
+    ] * 2
     sheet = body(api.get(STUDY + "corpus.csv", headers={"Accept": "text/csv"}))
     assert sheet.startswith(b"\xef\xbb\xbf")
     assert next(csv.DictReader(io.StringIO(sheet.decode("utf-8-sig"))))["paraphrase"] == "'=1+1 café"

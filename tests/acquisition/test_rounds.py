@@ -77,7 +77,9 @@ def test_a_tie_is_broken_by_the_text(order):
     assert advanced(campaign) == ["a c d"]
 
 
-@pytest.mark.parametrize(("failing", "status"), [("grammaticality", "ungrammatical"), ("equivalence", "not_equivalent")])
+@pytest.mark.parametrize(
+    ("failing", "status"), [("grammaticality", "ungrammatical"), ("equivalence", "not_equivalent")]
+)
 def test_an_invalid_paraphrase_never_advances_and_grammar_is_judged_first(failing, status):
     campaign = campaign_on(rounds=2)
     asked = run(campaign, scripted({SOURCE: [NEAR, FAR]}), lambda kind, text, n: (kind, text) != (failing, FAR))

@@ -128,7 +128,7 @@ def test_another_workers_task_cannot_be_answered():
         ("", "write a sentence"),
         ("?!", "write a sentence"),
         (sentence(0).upper() + ",,,", "same words"),
-        ("a\0b", "Null characters"),
+        ("a\0b", "cannot be stored"),
         ("word " * 200_000, "keep it to 2000"),
     ],
     ids=["empty", "no words", "the input", "NUL", "1 MB"],

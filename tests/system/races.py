@@ -1,0 +1,126 @@
+"""Races that need a hand on both sides. Run as a program, on the database that the environment names."""
+
+import sys
+import threading
+import time
+from contextlib import suppress
+from functools import partial
+
+import django
+from django.db import IntegrityError, connection
+
+django.setup()
+
+from acquisition import reconciling  # noqa: E402
+from acquisition.background import work  # noqa: E402
+from acquisition.management.base import migrate  # noqa: E402
+from hits import answering, joining, leasing, queues, rows, trust  # noqa: E402
+from hits.locking import locked  # noqa: E402
+from hits.models import Worker  # noqa: E402
+from tests.support import crowd  # noqa: E402
+from tests.support.campaigns import NO_GOLD, assert_verified, expire_leases, make_campaign  # noqa: E402
+
+TURNS = 12
+
+
+def race(*actions):
+    def run(action):
+        try:
+            return action()
+        finally:
+            connection.close()
+
+    return crowd.at_once(partial(run, action) for action in actions)
+
+
+def after(seconds, action):
+    return lambda: (time.sleep(seconds), action())[1]
+
+
+def both_orders(turn, first, second):
+    """Mostly together, but each side gets a head start once, so that both outcomes are seen."""
+    return race(after(0.5 * (turn == 0), first), after(0.5 * (turn == 1), second))
+
+
+def held_task(campaign, name):
+    return leasing.current(joining.join(campaign, name))
+
+
+def submit_against_expiry():
+    campaign, outcomes = make_campaign(TURNS, slug="expiry", prices={"paraphrase": 1000}, **NO_GOLD), []
+    for turn in range(TURNS):
+        task = held_task(campaign, f"person {turn}")
+        expire_leases(campaign, reap=False)
+        stored, _ = both_orders(
+            turn, partial(answering.submit, task, {"text": f"t{turn}"}), partial(work.tidy, campaign.pk)
+        )
+        task.refresh_from_db()
+        assert task.state == stored.state
+        outcomes.append(task.state)
+    campaign.refresh_from_db()
+    assert set(outcomes) == {"submitted", "expired"} and campaign.spent == 1000 * outcomes.count("submitted")
+
+
+def submit_against_distrust():
+    def exclude(task):
+        with locked(task.pool_id) as pool:
+            worker = Worker.objects.get(pk=task.worker_id)
+            worker.ruling = False
+            trust.review(pool, worker)
+
+    campaign = make_campaign(TURNS, slug="distrust", prices={"paraphrase": 1000}, **NO_GOLD)
+    for turn in range(TURNS):
+        task = held_task(campaign, f"person {turn}")
+        both_orders(turn, partial(answering.submit, task, {"text": f"t{turn}"}), partial(exclude, task))
+    work.drain()
+    assert list(campaign.sentences.values_list("status", flat=True)) == ["withdrawn"] * TURNS
+    assert set(campaign.workers.values_list("earned", flat=True)) == {1000}
+
+
+def two_workers_reconcile_one_chain():
+    campaign = make_campaign(1, slug="twice", preset="pilot", rounds=TURNS // 3)
+    worker, chain = joining.join(campaign, "person"), campaign.chains.get()
+    for turn in range(TURNS):
+        answering.submit(answering.ask(worker), {"text": f"t{turn}", "answer": True})
+        race(*[partial(reconciling.reconcile, campaign, [chain.pk])] * 3)
+    assert (campaign.hits.count(), campaign.sentences.count(), campaign.chains.get().end) == (
+        TURNS,
+        TURNS // 3,
+        "finished",
+    )
+
+
+def people_in_the_last_seat(slug):
+    """Two people come for one seat, and each dawdles between finding it and taking it."""
+    campaign, find, met = make_campaign(1, slug=slug, preset="pilot"), queues.find, threading.Barrier(2)
+
+    def find_and_dawdle(pool, worker):
+        hit = find(pool, worker)
+        with suppress(threading.BrokenBarrierError):
+            met.wait(2)
+        return hit
+
+    queues.find = find_and_dawdle
+    with suppress(IntegrityError):
+        race(partial(joining.join, campaign, "one"), partial(joining.join, campaign, "other"))
+    queues.find = find
+    return campaign.assignments.count()
+
+
+def with_the_lock():
+    submit_against_expiry()
+    submit_against_distrust()
+    two_workers_reconcile_one_chain()
+    assert people_in_the_last_seat("locked") == 1
+    assert_verified()
+
+
+def without_the_lock():
+    get = rows.get
+    rows.get = lambda model, pk, lock=False: get(model, pk)
+    assert people_in_the_last_seat("unlocked") == 2
+
+
+if __name__ == "__main__":
+    migrate()
+    globals()[sys.argv[1]]()

@@ -1,0 +1,58 @@
+"""Campaigns of 100 sources, simulated through the real pages."""
+
+import json
+from collections import Counter, defaultdict
+
+import pytest
+
+from acquisition import filters
+from tests.support import crowd
+
+
+def simulate(site, *options):
+    done = site.command("simulate", "study", *options, timeout=600)
+    assert done.returncode == 0 and "finished" in done.stdout, done.stdout + done.stderr
+    crowd.assert_verified(site)
+    return crowd.export(site)
+
+
+def test_the_paper_preset_gives_200_400_800_and_judges_the_last_800(site):
+    crowd.launch(site, 100, preset="paper")
+    rows = simulate(site)
+    assert Counter((row["round"], row["status"]) for row in rows) == {
+        (1, "unjudged"): 200,
+        (2, "unjudged"): 400,
+        (3, "accepted"): 800,
+    }
+    votes = Counter(vote["task"] for vote in crowd.export(site, "votes.jsonl"))
+    assert votes == {row["id"]: 6 for row in rows if row["round"] == 3}
+
+
+@pytest.mark.parametrize("which", ["site", "celery_site"])
+def test_replayed_asset_rewrites_advance_by_highest_accepted_pinc(which, public_data, request, tmp_path):
+    site = request.getfixturevalue(which)
+    names = ["orig", *(f"simp.{n}" for n in range(10))]
+    lines = zip(
+        *((public_data / "asset" / f"asset.test.{name}").read_text().splitlines() for name in names), strict=True
+    )
+    usable = [
+        line for line in lines if not filters.skip_reason(line[0], min_words=15, self_contained=True, language="en")
+    ]
+    pairs = [{"source": source, "paraphrase": text} for source, *texts in usable[:100] for text in texts]
+    (tmp_path / "replay.jsonl").write_text("\n".join(map(json.dumps, pairs)))
+    crowd.launch(site, [line[0] for line in usable[:100]])
+
+    rows = simulate(site, "--replay", tmp_path / "replay.jsonl", "--careful", 8, "--sloppy", 2, "--always-yes", 1)
+
+    rounds = defaultdict(list)
+    for row in rows:
+        rounds[row["source_id"], row["round"]].append(row)
+    assert len(rounds) == 300
+    for (_, number), written in rounds.items():
+        best = max(row["pinc"] for row in written if row["status"] == "accepted")
+        assert [(row["status"], row["pinc"]) for row in written if row["advanced"]] == [("accepted", best)] * (
+            number < 3
+        )
+    human = {pair["paraphrase"] for pair in pairs}
+    assert sum(row["paraphrase"] in human for row in rows) > 0.85 * len(rows)
+    assert {"ungrammatical", "not_equivalent"} <= {row["status"] for row in rows}

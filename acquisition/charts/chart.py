@@ -35,14 +35,19 @@ class Chart:
 
     @property
     def html(self) -> SafeString:
-        files = {"svg": _data_url("image/svg+xml", self.svg), "csv": _data_url("text/csv", self.csv)}
         by_label = [{point.x: point for point in one.points} for one in self.series]
         table = [
             (label, [self._say(points.get(label, Point(label, None))) for points in by_label])
             for label in layout.labels(self.series)
         ]
+        return render_to_string("charts/figure.html", self._context | {"table": table})
+
+    @property
+    def links(self) -> SafeString:
+        """The two downloads, which `html` includes. They hold the files, so they match what is on the screen."""
+        files = {"svg": _data_url("image/svg+xml", self.svg), "csv": _data_url("text/csv", self.csv)}
         name = slugify(self.title) or "chart"
-        return render_to_string("charts/figure.html", self._context | {"files": files, "table": table, "name": name})
+        return render_to_string("charts/links.html", {"chart": self, "files": files, "name": name})
 
     @property
     def svg(self) -> bytes:

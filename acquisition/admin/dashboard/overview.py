@@ -1,13 +1,74 @@
+"""The dashboard: is the money turning into a good corpus?"""
+
+from datetime import timedelta
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
 
-from acquisition import reports
+from acquisition import access
 from acquisition.admin import pages
+from acquisition.admin.dashboard import pictures
+from acquisition.admin.dashboard.chains import STATES
 from acquisition.models import Campaign
+from acquisition.reconciling import METRICS
+from acquisition.reports import pace, snapshots
+from acquisition.reports.troubles import troubles
+
+# The pages on which a trouble is put right.
+REMEDIES = {
+    "meaning_model": [("setup", "Open the set-up")],
+    "budget": [("setup", "Raise the budget")],
+    "stall": [("stalls", "See the stalled tasks"), ("recruiting", "Recruit")],
+    "gold_seen": [("gold", "Add gold")],
+}
 
 
 def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if campaign.state == Campaign.State.DRAFT:
         return redirect(pages.url(campaign, "setup"))
-    figures = reports.report(campaign)
-    return pages.show(request, "workbench/dashboard/dashboard.html", "Dashboard", campaign, "dashboard", report=figures)
+    snapshot = snapshots.latest(campaign)
+    context: dict[str, Any] = {
+        "snapshot": snapshot,
+        "troubles": [(trouble, REMEDIES.get(trouble.code, [])) for trouble in troubles(campaign)],
+    }
+    if snapshot.figures:
+        context |= _figures(campaign, snapshot.figures) | _comparison(request, campaign, snapshot.figures)
+    return pages.show(request, "workbench/dashboard/dashboard.html", "Dashboard", campaign, "dashboard", **context)
+
+
+def _figures(campaign: Campaign, report: dict[str, Any]) -> dict[str, Any]:
+    column, left = METRICS[campaign.metric], pace.time_left(campaign, report)
+    steps, lost = report["funnel"], report["statuses"]
+    # The way that each step loses paraphrases, and the name of that filter on the list of chains.
+    losses = {"distinct": ("duplicate", "withdrawn"), "grammatical": ("ungrammatical",), "equivalent": ("not_equivalent",)}
+    return {
+        "report": report,
+        "simulated": pictures.is_simulated(report),
+        "reached": [(row["round"], row[column]) for row in report["rounds"] if row["averaged"]],
+        "left": left,
+        "ends_at": left["seconds"] and timezone.now() + timedelta(seconds=min(left["seconds"], 10**9) + 60),
+        "percent_done": int(report["progress"] * 100),
+        "steps": [
+            (label, steps[step], [(status, status.replace("_", " "), lost[status]) for status in losses.get(step, ())])
+            for step, label in pictures.STEPS.items()
+        ],
+        "funnel": pictures.funnel(report),
+        "lengths": pictures.lengths(report),
+        "table": [(row, [(row[name], row["intervals"][name]) for name in METRICS.values()]) for row in report["rounds"]],
+        "states": [(state, STATES[state], report["chains"][state]) for state in STATES if report["chains"][state]],
+    }
+
+
+def _comparison(request: HttpRequest, campaign: Campaign, report: dict[str, Any]) -> dict[str, Any]:
+    others = access.visible(Campaign, request.user).exclude(pk=campaign.pk).exclude(state=Campaign.State.DRAFT)
+    choices = list(others.order_by("-pk"))
+    other = next((one for one in choices if one.slug == request.GET.get("compare")), None)
+    theirs = snapshots.latest(other).figures if other else None
+    return {
+        "others": choices,
+        "other": other,
+        "other_waits": other and not theirs,
+        "divergence": pictures.divergence(campaign, report, (other, theirs) if other and theirs else None),
+    }

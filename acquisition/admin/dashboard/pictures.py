@@ -1,0 +1,70 @@
+"""The dashboard's charts, from reports."""
+
+from typing import Any
+
+from acquisition import charts
+from acquisition.charts import Chart, Point, Series
+from acquisition.models import Campaign
+from acquisition.reconciling import METRICS
+from acquisition.reports.sums import LONGEST, SHORTEST
+
+Report = dict[str, Any]
+# Table 1 of Negri et al. (2012). Its Lesk row is on another scale than ours: see `docs/metrics.md`.
+PAPER = {"pinc": (0.16, 0.28, 0.34), "bleu": (0.18, 0.31, 0.38)}
+STEPS = {"written": "Written", "distinct": "Distinct", "grammatical": "Grammatical", "equivalent": "Equivalent"}
+START = Point("Source", 0.0)
+
+
+def is_simulated(report: Report) -> bool:
+    return report["origin"] in ("simulated", "mixed")
+
+
+def _title(title: str, report: Report) -> str:
+    """A downloaded image has to say by itself that it shows no real people."""
+    return f"{title} (simulated)" if is_simulated(report) else title
+
+
+def _means(name: str, report: Report, column: str) -> Series:
+    points = [Point(row["round"], row[column], *(row["intervals"][column] or ())) for row in report["rounds"]]
+    return Series(name, [START, *points])
+
+
+def divergence(campaign: Campaign, report: Report, other: tuple[Campaign, Report] | None) -> Chart:
+    """The paper's Figure 5."""
+    column, basis = METRICS[campaign.metric], report["basis"]
+    bests = [
+        Point(row["round"], *map((row["best"] or {}).get, ("mean", "low", "high"))) for row in report["rounds"]
+    ]
+    series = [_means(f"All {basis}", report, column), Series("Best of each chain", [START, *bests], dashed=True)]
+    if other:
+        series.append(_means(_title(f"{other[0].name}: all {other[1]['basis']}", other[1]), other[1], column))
+    if paper := PAPER.get(campaign.metric):
+        points = [Point(number, value) for number, value in enumerate(paper[: campaign.rounds], 1)]
+        series.append(Series("Negri et al. (2012), exhaustive", [START, *points], reference=True))
+    return charts.lines(
+        _title("Divergence from the source", report),
+        series,
+        x="Round",
+        y=campaign.get_metric_display(),
+        note="Means with 95% confidence intervals. Higher means further from the source's wording.",
+        height=230,
+    )
+
+
+def funnel(report: Report) -> Chart:
+    counts = [(label, report["funnel"][step]) for step, label in STEPS.items()]
+    return charts.histogram(_title("From written to accepted", report), counts, x="Step", y="Paraphrases")
+
+
+def lengths(report: Report) -> Chart:
+    edges = {SHORTEST / 10: "≤", LONGEST / 10: "≥"}
+    counts = [(f"{edges.get(row['ratio'], '')}{row['ratio']}", row["count"]) for row in report["length"]["histogram"]]
+    mean = report["length"]["mean_ratio"]
+    return charts.histogram(
+        _title("Length against the source", report),
+        counts,
+        x="Words, as a multiple of the source's",
+        y="Accepted paraphrases",
+        note="" if mean is None else f"The mean is {mean:.2f}. Much shorter ones may have dropped a detail.",
+        height=130,
+    )

@@ -1,0 +1,106 @@
+"""What keeps a campaign from moving just now, each with its remedy."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+
+from acquisition import estimates
+from acquisition.models import Campaign
+from acquisition.models.campaign import GRAMMAR, MEANING
+from hits import gold, money, stalls
+from hits.models import Worker
+from scoring.meaning import MeaningUnavailable
+
+UNATTENDED = timedelta(minutes=1)
+MOST_COUNTED = 1000
+MOST_WORKERS_CHECKED = 100
+
+
+class Trouble(NamedTuple):
+    code: str
+    cause: str
+    remedy: str
+    detail: str = ""  # an error's own words
+
+
+def troubles(campaign: Campaign) -> list[Trouble]:
+    checks = (_failures, _unattended, _budget, _stall, _gold)
+    return [trouble for check in checks for trouble in check(campaign)]
+
+
+def _several(found: int, noun: str) -> str:
+    return f"{'At least ' if found >= MOST_COUNTED else ''}{found:,} {noun}{pluralize(found)}"
+
+
+def _failures(campaign: Campaign) -> Iterator[Trouble]:
+    failing = campaign.changes.exclude(error="")
+    prefix = f"{MeaningUnavailable.__name__}: "
+    if change := failing.filter(error__startswith=prefix).order_by("topic").first():
+        yield Trouble(
+            "meaning_model",
+            "The meaning model does not load, so new paraphrases wait.",
+            "Put right what the error names, or turn the meaning check off. The chains then carry on by themselves.",
+            change.error.removeprefix(prefix),
+        )
+    others = failing.exclude(error__startswith=prefix).order_by("topic")
+    if change := others.first():
+        chains = others.values("topic").distinct()[:MOST_COUNTED].count()
+        yield Trouble(
+            "failing",
+            f"{_several(chains, 'chain')} cannot move, because background work fails.",
+            "No answer is lost, and it is tried again by itself. If this stays, pass the error to whoever runs the site.",
+            f"Chain {change.topic}: {change.error}",
+        )
+
+
+def _unattended(campaign: Campaign) -> Iterator[Trouble]:
+    if campaign.changes.filter(due_at__lt=timezone.now() - UNATTENDED).exists():
+        start = "that retold worker is running and reaches Redis" if settings.REDIS_URL else "that retold serve is running"
+        yield Trouble(
+            "unattended",
+            "Answers have waited over a minute for background work, so the figures lag and no new tasks follow.",
+            f"Check {start}. No answer is lost: the campaign catches up by itself.",
+        )
+
+
+def _budget(campaign: Campaign) -> Iterator[Trouble]:
+    if campaign.reason == Campaign.Reason.BUDGET:
+        yield Trouble(
+            "budget",
+            f"The budget is used up: {money.to_text(campaign.spent)} of {money.to_text(campaign.budget or 0)} "
+            f"{campaign.currency} is spent, and the rest pays for no more work.",
+            "Raise the budget, which also resumes the campaign, or close it and keep what you have.",
+        )
+
+
+def _stall(campaign: Campaign) -> Iterator[Trouble]:
+    if waiting := stalls.stalled(campaign)[:MOST_COUNTED].count():
+        yield Trouble(
+            "stall",
+            f"{_several(waiting, 'task')} cannot be done by anyone here: "
+            "each worker wrote, answered, skipped or saw too much of what is left.",
+            f"Bring in more people (these settings can need {estimates.smallest_crowd(campaign)}), "
+            "or decide the stalled tasks on the votes in hand.",
+        )
+
+
+def _gold(campaign: Campaign) -> Iterator[Trouble]:
+    if not campaign.uses_gold or campaign.state == Campaign.State.FINISHED:
+        return
+    busiest = campaign.workers.filter(gold_seen__gt=0).exclude(trust=Worker.Trust.UNTRUSTED).order_by("-gold_seen")
+    unchecked = [
+        worker.pseudonym
+        for worker in busiest[:MOST_WORKERS_CHECKED]
+        if not all(gold.unseen(campaign, worker, [kind]) for kind in (GRAMMAR, MEANING))
+    ]
+    if unchecked:
+        yield Trouble(
+            "gold_seen",
+            "Some workers have seen all the gold for a kind of task, so that work of theirs goes unchecked.",
+            "Add gold units, or turn clear verdicts into gold.",
+            ", ".join(unchecked[:10]) + (" and others" if len(unchecked) > 10 else ""),
+        )

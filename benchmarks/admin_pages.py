@@ -122,7 +122,7 @@ def _await_figures(session: requests.Session, base: str) -> Timing:
     """A large campaign's dashboard first only says that it is counting. The full page is the one to time."""
     path, start = reverse("dashboard", args=["campaigns", SLUGS["campaigns"]]), time.perf_counter()
     first, _ = _time(session, base, path)
-    wait_until(lambda: "data-figure" in session.get(base + path, timeout=120).text, "the figures", timeout=300)
+    wait_until(lambda: "data-figure" in session.get(base + path, timeout=120).text, 300, "the figures")
     print(f"The dashboard had its first figures after {time.perf_counter() - start:.1f} s")
     return first._replace(path=f"{path} (first visit)")
 

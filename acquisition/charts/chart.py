@@ -53,7 +53,7 @@ class Chart:
     def svg(self) -> bytes:
         """A standalone image, dark on white."""
         legend_end = 44 + _LINE * len(self.series)
-        plot_top = legend_end + 32
+        plot_top = legend_end + 44
         notes_top = plot_top + self.height + 72
         notes = [(line, notes_top + _LINE * number) for number, line in enumerate(textwrap.wrap(self.note, 105))]
         places = {

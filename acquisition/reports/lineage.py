@@ -10,6 +10,7 @@ from acquisition import rounds
 from acquisition.models import Campaign, Chain, Sentence
 
 Status = Sentence.Status
+APOSTROPHES = ("'", "’")  # coloured with the token after them, as in Mexico's
 _Words = list[tuple[str, int]]  # each token, with the round that brought it in
 
 
@@ -70,11 +71,13 @@ class Lineage:
                 self._words[step.pk] = self._inherit(self._words[step.parent_id], step)
         runs: list[list[int]] = []
         before = 0
-        for (start, end, _), (_, number) in zip(scoring.token_spans(sentence.text), self._words[sentence.pk], strict=True):
+        for (start, end, _), (_, number) in zip(
+            scoring.token_spans(sentence.text), self._words[sentence.pk], strict=True
+        ):
             if number and runs and (number == before or start < runs[-1][1]):
                 runs[-1][1] = end
             elif number:
-                runs.append([start, end, number])
+                runs.append([start - sentence.text.endswith(APOSTROPHES, 0, start), end, number])
             before = number
         pieces, done = [], 0
         for start, end, number in runs:

@@ -1,4 +1,4 @@
-"""Finding chains. No index serves a search for part of a text, so a search reads on for a while and says where it stopped."""
+"""Finding chains. No index finds part of a text, so a search reads on for a while and says where it stopped."""
 
 import re
 import time

@@ -52,14 +52,16 @@ def _failures(campaign: Campaign) -> Iterator[Trouble]:
         yield Trouble(
             "failing",
             f"{_several(chains, 'chain')} cannot move, because background work fails.",
-            "No answer is lost, and it is tried again by itself. If this stays, pass the error to whoever runs the site.",
+            "No answer is lost, and it is tried again. If this stays, pass the error to whoever runs the site.",
             f"Chain {change.topic}: {change.error}",
         )
 
 
 def _unattended(campaign: Campaign) -> Iterator[Trouble]:
     if campaign.changes.filter(due_at__lt=timezone.now() - UNATTENDED).exists():
-        start = "that retold worker is running and reaches Redis" if settings.REDIS_URL else "that retold serve is running"
+        start = (
+            "that retold worker is running and reaches Redis" if settings.REDIS_URL else "that retold serve is running"
+        )
         yield Trouble(
             "unattended",
             "Answers have waited over a minute for background work, so the figures lag and no new tasks follow.",

@@ -77,7 +77,9 @@ def chain(request: HttpRequest, campaign: Campaign, number: int) -> HttpResponse
     lineage = Lineage(found, sentences)
     bold = lineage.bold(campaign, found)
     ordered = lineage.in_order(last=bold)
-    page = Paginator(list(zip(ordered, _rails(ordered, bold), strict=True)), NODES_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(list(zip(ordered, _rails(ordered, bold), strict=True)), NODES_A_PAGE).get_page(
+        request.GET.get("page")
+    )
     parents = {sentence.parent_id for sentence in sentences}
     bold_parents = {lineage.sentences[pk].parent_id for pk in bold}
     nodes = [

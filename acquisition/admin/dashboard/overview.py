@@ -11,11 +11,15 @@ from acquisition import access
 from acquisition.admin import pages
 from acquisition.admin.dashboard import pictures
 from acquisition.admin.dashboard.chains import STATES
+from acquisition.jobs.findings import audit_findings
 from acquisition.models import Campaign
 from acquisition.reconciling import METRICS
 from acquisition.reports import pace, snapshots
 from acquisition.reports.troubles import troubles
 
+# The statuses of the paraphrases that each step of the funnel loses.
+LOSSES = {"distinct": ("duplicate", "withdrawn"), "grammatical": ("ungrammatical",), "equivalent": ("not_equivalent",)}
+USUAL_STATES = ("open", "finished", "no_survivor")  # listed even while no chain is in them
 # The pages on which a trouble is put right.
 REMEDIES = {
     "meaning_model": [("setup", "Open the set-up")],
@@ -41,23 +45,26 @@ def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 def _figures(campaign: Campaign, report: dict[str, Any]) -> dict[str, Any]:
     column, left = METRICS[campaign.metric], pace.time_left(campaign, report)
     steps, lost = report["funnel"], report["statuses"]
-    # The way that each step loses paraphrases, and the name of that filter on the list of chains.
-    losses = {"distinct": ("duplicate", "withdrawn"), "grammatical": ("ungrammatical",), "equivalent": ("not_equivalent",)}
     return {
         "report": report,
         "simulated": pictures.is_simulated(report),
         "reached": [(row["round"], row[column]) for row in report["rounds"] if row["averaged"]],
+        "findings": audit_findings(campaign),
         "left": left,
         "ends_at": left["seconds"] and timezone.now() + timedelta(seconds=min(left["seconds"], 10**9) + 60),
         "percent_done": int(report["progress"] * 100),
         "steps": [
-            (label, steps[step], [(status, status.replace("_", " "), lost[status]) for status in losses.get(step, ())])
+            (label, steps[step], [(status, status.replace("_", " "), lost[status]) for status in LOSSES.get(step, ())])
             for step, label in pictures.STEPS.items()
         ],
         "funnel": pictures.funnel(report),
         "lengths": pictures.lengths(report),
-        "table": [(row, [(row[name], row["intervals"][name]) for name in METRICS.values()]) for row in report["rounds"]],
-        "states": [(state, STATES[state], report["chains"][state]) for state in STATES if report["chains"][state]],
+        "table": [
+            (row, [(row[name], row["intervals"][name]) for name in METRICS.values()]) for row in report["rounds"]
+        ],
+        "states": [
+            (state, STATES[state], n) for state in STATES if (n := report["chains"][state]) or state in USUAL_STATES
+        ],
     }
 
 

@@ -32,9 +32,7 @@ def _means(name: str, report: Report, column: str) -> Series:
 def divergence(campaign: Campaign, report: Report, other: tuple[Campaign, Report] | None) -> Chart:
     """The paper's Figure 5."""
     column, basis = METRICS[campaign.metric], report["basis"]
-    bests = [
-        Point(row["round"], *map((row["best"] or {}).get, ("mean", "low", "high"))) for row in report["rounds"]
-    ]
+    bests = [Point(row["round"], *map((row["best"] or {}).get, ("mean", "low", "high"))) for row in report["rounds"]]
     series = [_means(f"All {basis}", report, column), Series("Best of each chain", [START, *bests], dashed=True)]
     if other:
         series.append(_means(_title(f"{other[0].name}: all {other[1]['basis']}", other[1]), other[1], column))

@@ -1,5 +1,6 @@
 """A campaign's gold: the researcher's own, and the starter units where they fit."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from django.contrib.auth.models import User
@@ -13,6 +14,7 @@ from hits.locking import locked_again
 from hits.models import Hit
 
 JUDGING = (GRAMMAR, MEANING)
+STARTER = "model-labelled"  # the origin of the bundled units
 
 
 def _unit(row: GoldRow | starter.Unit, origin: str) -> gold.Unit:
@@ -37,13 +39,34 @@ def starter_kinds(campaign: Campaign) -> tuple[str, ...]:
 
 def _starter(campaign: Campaign, units: Iterable[starter.Unit]) -> list[gold.Unit]:
     kinds = starter_kinds(campaign)
-    return [_unit(unit, "model-labelled") for unit in units if unit.kind in kinds]
+    return [_unit(unit, STARTER) for unit in units if unit.kind in kinds]
+
+
+def _stored(hits: Iterable[Hit]) -> list[gold.Unit]:
+    return [gold.Unit(h.kind, h.payload, h.expected, h.explanation, h.origin, tuple(h.authors)) for h in hits]
+
+
+def own(campaign: Campaign) -> list[gold.Unit]:
+    """The researchers' units that are not retired, with those that launch set aside for practice."""
+    return _stored(Hit.objects.filter(pool=campaign.pk, topic=None, open=True).exclude(origin=STARTER).order_by("id"))
+
+
+def available(campaign: Campaign) -> list[gold.Unit]:
+    """The units that workers can be dealt. A draft counts the starter units that its launch will add."""
+    coming = _starter(campaign, starter.gold_units()) if campaign.state == Campaign.State.DRAFT else []
+    return _stored(gold.units(campaign.pk).filter(open=True)) + coming
+
+
+def census(campaign: Campaign) -> list[dict]:
+    """For each kind, how many available units expect yes and no, and how many are starter units."""
+    units = available(campaign)
+    sides = Counter((unit.kind, unit.expected["answer"]) for unit in units)
+    bundled = Counter(unit.kind for unit in units if unit.origin == STARTER)
+    return [{"kind": k, "yes": sides[k, True], "no": sides[k, False], "starter": bundled[k]} for k in JUDGING]
 
 
 def shortfall(campaign: Campaign) -> list[str]:
-    own = gold.units(campaign.pk).filter(open=True).values_list("kind", "expected")
-    bundled = [(unit.kind, unit.expected) for unit in _starter(campaign, starter.gold_units())]
-    return gold.shortfall(campaign, [*own, *bundled], JUDGING)
+    return gold.shortfall(campaign, [(unit.kind, unit.expected) for unit in available(campaign)], JUDGING)
 
 
 def prepare(campaign: Campaign) -> None:

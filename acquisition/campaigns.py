@@ -2,7 +2,7 @@
 
 from django.core.exceptions import ValidationError
 
-from acquisition import campaign_gold, estimates, sources
+from acquisition import campaign_gold, estimates, meaning_trial, sources
 from acquisition.estimates import topic_cost
 from acquisition.instructions import default_texts
 from acquisition.models import Campaign, Chain, Sentence
@@ -36,6 +36,8 @@ def obstacles(campaign: Campaign) -> list[str]:
         )
     if campaign.meaning_check and not meaning.is_installed():
         found.append("The meaning check needs the extra retold[meaning]. Install it, or turn the check off.")
+    elif campaign.meaning_check and (error := meaning_trial.failure(campaign)):
+        found.append(f"{error} Or turn the meaning check off.")
     return found
 
 

@@ -49,8 +49,11 @@ def paraphrases_by_round(campaign: Campaign) -> list[int]:
     return counts
 
 
-def effort(campaign: Campaign, *, chains: int, workers: int, dispute: float) -> Effort:
-    """At `dispute` 0 all paraphrases pass on the fewest votes; at 1 all take the most. Retries are left out."""
+def effort(campaign: Campaign, *, chains: int, workers: int, dispute: float, hidden_gold: bool = True) -> Effort:
+    """At `dispute` 0 all paraphrases pass on the fewest votes; at 1 all take the most. Retries are left out.
+
+    Without `hidden_gold`, the only gold is probation: a small crowd soon has seen every unit.
+    """
     written = paraphrases_by_round(campaign)
     judged: float = written[-1] if campaign.validate == Campaign.Validate.END else sum(written)
     if campaign.validate == Campaign.Validate.BEST_FIRST:
@@ -58,7 +61,7 @@ def effort(campaign: Campaign, *, chains: int, workers: int, dispute: float) -> 
         judged = fewest + dispute * (judged - fewest)
     least = min(campaign.vote_lead or campaign.max_votes, campaign.max_votes)
     votes = chains * judged * (least + dispute * (campaign.max_votes - least))
-    each_kind = votes / (1 - campaign.gold_rate) + workers * campaign.gold_min_seen / 2
+    each_kind = votes / (1 - campaign.gold_rate * hidden_gold) + workers * campaign.gold_min_seen / 2
     return Effort({WRITE: chains * sum(written), GRAMMAR: each_kind, MEANING: each_kind})
 
 

@@ -1,6 +1,6 @@
 """Turning the rows of a file into chains. An import is all or nothing."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 from dataclasses import dataclass, replace
 
 from django.contrib.auth.models import User
@@ -24,8 +24,13 @@ class Screened:
     can_keep: bool = False  # only a filter is against it, and a researcher may overrule that
 
 
+def unusable(text: str) -> str | None:
+    """Why no campaign can take this text, whatever its filters."""
+    return filters.skip_reason(text, min_words=0, self_contained=False, language="")
+
+
 def screen(
-    campaign: Campaign, found: Iterable[SourceRow], *, first_sentence: bool = False, keep: Collection[int] = ()
+    campaign: Campaign, found: Iterable[SourceRow], *, first_sentence: bool = False, keep: Container[int] = ()
 ) -> list[Screened]:
     """What an import would do with each row. Lines in `keep` pass the filters."""
     seen: dict[str, int | None] = dict.fromkeys(campaign.chains.values_list("key", flat=True))
@@ -36,7 +41,7 @@ def screen(
         reason = filters.skip_reason(
             row.text, min_words=campaign.min_words, self_contained=campaign.self_contained, language=campaign.language
         )
-        can_keep = bool(reason) and not filters.skip_reason(row.text, min_words=0, self_contained=False, language="")
+        can_keep = bool(reason) and not unusable(row.text)
         if can_keep and row.line in keep:
             reason = None
         key = "" if reason and not can_keep else scoring.token_key(row.text)
@@ -70,6 +75,17 @@ def add(campaign: Campaign, screened: list[Screened], user: User | None) -> dict
         access.log(campaign, user, "add_sources", added=len(new))
     skipped = [{"line": item.row.line, "reason": item.reason} for item in screened if item.reason]
     return {"added": len(new), "skipped": skipped}
+
+
+def remove(campaign: Campaign, ids: Collection[int] | None, user: User | None) -> int:
+    """Take these sources out of a draft; None takes all. Says how many there were."""
+    with locked_again(campaign) as campaign:
+        if campaign.state != Campaign.State.DRAFT:
+            raise Refused("Sources can be removed only before launch. End the chain instead.")
+        chains = campaign.chains.all() if ids is None else campaign.chains.filter(pk__in=ids)
+        removed = chains.only("id").delete()[0]
+        access.log(campaign, user, "remove_sources", removed=removed)
+    return removed
 
 
 def post_first_hits(campaign: Campaign, after: int = 0) -> None:

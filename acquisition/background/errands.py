@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 # Each is `function(errand, progress) -> JSON`, imported only when needed: some bring large libraries.
 RUNNERS = {
     "rehearsal": "acquisition.simulation.rehearsal.run_errand",
+    "meaning": "acquisition.meaning_trial.run_errand",
     "describe": "acquisition.description_errand.run_errand",
 }
 PRESUMED_DEAD = timedelta(minutes=5)

@@ -82,3 +82,23 @@ class Errand(models.Model):
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     alive_at = models.DateTimeField(null=True)
+
+
+class Upload(models.Model):
+    """A file that waits for its researcher's confirmation. Any web machine may get the next request."""
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="uploads")
+    user = models.ForeignKey(User, models.CASCADE, related_name="uploads")
+    name = models.CharField(max_length=255)
+    content = models.BinaryField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Invitation(models.Model):
+    """A link that lets one person join a study's team. Only a digest of its secret is stored."""
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="invitations")
+    inviter = models.ForeignKey(User, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Member.Role)
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()

@@ -1,0 +1,62 @@
+"""The steps that change a campaign's texts, gold, pay and settings."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from acquisition import access, campaign_gold, estimates, reading, studies
+from acquisition.admin import pages
+from acquisition.admin.setup import forms, steps
+from acquisition.models import Campaign
+
+
+def _edit(
+    request: Any, campaign: Campaign, form_class: type[forms.CampaignForm], step: str, following: str, **context: Any
+) -> HttpResponse:
+    data = request.POST if request.method == "POST" else None
+    form = form_class(data, campaign, editable=access.allows(campaign, access.EDITOR))
+    if form.is_valid():
+        try:
+            saved = studies.update(campaign, form.values(), request.user)
+        except ValidationError as error:
+            forms.report(form, error)
+        else:
+            if "continue" in request.POST:
+                return redirect(pages.url(saved, following))
+            messages.success(request, "Saved.")
+            return redirect(pages.url(saved, step))
+    return steps.show(request, campaign, step, form=form, **context)
+
+
+def texts(request: Any, campaign: Campaign) -> HttpResponse:
+    return _edit(request, campaign, forms.TextsForm, "setup_texts", "setup_pay")
+
+
+def pay(request: Any, campaign: Campaign) -> HttpResponse:
+    gold = {"census": campaign_gold.census(campaign), "missing": campaign_gold.shortfall(campaign)}
+    return _edit(request, campaign, forms.PayForm, "setup_pay", "setup_launch", seconds=estimates.SECONDS, **gold)
+
+
+def settings(request: Any, campaign: Campaign) -> HttpResponse:
+    return _edit(request, campaign, forms.SettingsForm, "setup_settings", "setup_launch")
+
+
+@require_POST
+def add_gold(request: Any, campaign: Campaign) -> HttpResponse:
+    form = forms.FileForm(request.POST, request.FILES)
+    if not form.is_valid():
+        raise reading.ReadError("Choose a file of gold units that is not empty.")
+    done = campaign_gold.add(campaign, reading.read_gold(form.cleaned_data["file"]), request.user)
+    messages.success(request, f"Gold units added: {done['added']:,}. Already there: {len(done['skipped']):,}.")
+    return redirect(pages.url(campaign, "setup_pay"))
+
+
+@require_POST
+def turn_gold_off(request: Any, campaign: Campaign) -> HttpResponse:
+    studies.update(campaign, {"gold_min_seen": 0, "gold_rate": 0.0}, request.user)
+    messages.success(request, "Gold is off. Turn it on again under All settings.")
+    return redirect(pages.url(campaign, "setup_pay"))

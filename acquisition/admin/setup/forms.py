@@ -1,0 +1,173 @@
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.forms.models import fields_for_model
+
+from acquisition import reading
+from acquisition.models import Campaign
+from acquisition.presets import PRESETS
+from acquisition.simulation import rehearsal
+from hits import money, wording
+
+STANDARD = "The best paraphrase of each round advances, and voting stops once it is clear. Needs six people."
+GROUPS = {
+    "The campaign": ("name", "slug", "language", "task", "licence"),
+    "Rounds": ("rounds", "paraphrases_per_input", "keep", "metric", "measure_from"),
+    "Judging": ("validate", "vote_lead", "max_votes", "highlight", "meaning_check"),
+    "Source filters": ("min_words", "self_contained"),
+    "Gold": ("gold_min_seen", "gold_rate", "gold_max_miss", "starter_gold"),
+    "Workers": ("independence", "crowd_size", "lease_minutes", "no_ai_notice", "block_paste", "record_signals"),
+}
+HELP = {
+    "task": "Sets the starting instructions, and whether judges are asked for the same or a similar meaning.",
+    "rounds": "How many times a sentence is passed on.",
+    "paraphrases_per_input": "How many people rewrite each sentence.",
+    "metric": "The measure of divergence that decides which paraphrases advance.",
+    "validate": "Which paraphrases are judged.",
+    "max_votes": "An odd number. At this many votes, the majority decides.",
+    "min_words": "Applies to later imports. The paper used 15.",
+}
+
+
+def _model_fields(*names: str) -> dict[str, Any]:
+    return fields_for_model(Campaign, names, help_texts=HELP)
+
+
+def report(form: forms.Form, error: ValidationError) -> None:
+    """Show a refusal beside its field, or above the form if the field is elsewhere."""
+    for name, messages in getattr(error, "message_dict", {"": error.messages}).items():
+        form.add_error(name if name in form.fields else None, ValidationError(messages))
+
+
+class SourcesForm(forms.Form):
+    file = forms.FileField(
+        label="Upload a file",
+        required=False,
+        help_text=f"XLSX, CSV, TSV, TXT, JSON or JSONL, up to {reading.MAX_BYTES // 2**20} MB. A preview comes next.",
+    )
+    pasted = forms.CharField(
+        label="Or paste sentences",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 4, "dir": "auto", "data-most-bytes": 2_000_000}),
+        help_text="One a line, or cells copied from a spreadsheet. Up to 2 MB.",
+    )
+
+    def clean(self) -> None:
+        """Leaves `upload`: a name and its content, or None."""
+        file, pasted = self.cleaned_data.get("file"), self.cleaned_data.get("pasted", "")
+        if file and pasted.strip():
+            raise ValidationError("Upload a file or paste sentences, not both at once.")
+        if file and file.size > reading.MAX_BYTES:
+            raise ValidationError({"file": f"The file is over {reading.MAX_BYTES // 2**20} MB. Split it into parts."})
+        self.upload = (file.name, file.read()) if file else ("", pasted.encode()) if pasted.strip() else None
+
+
+class NewCampaignForm(SourcesForm):
+    preset = forms.ChoiceField(
+        label="Method",
+        required=False,
+        initial="",
+        widget=forms.RadioSelect,
+        choices=[("", f"Standard. {STANDARD}"), *((k, f"{k.title()}. {p.description}") for k, p in PRESETS.items())],
+        help_text="Every setting can be changed until you launch.",
+    )
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields = _model_fields("name", "language", "task") | {"preset": self.fields.pop("preset")} | self.fields
+
+    def values(self) -> dict[str, Any]:
+        preset = PRESETS[self.cleaned_data["preset"]].values if self.cleaned_data["preset"] else {}
+        return preset | {name: self.cleaned_data[name] for name in ("name", "language", "task")}
+
+
+class FileForm(forms.Form):
+    file = forms.FileField()
+
+
+class CampaignForm(forms.Form):
+    """Some of a campaign's settings. Those that froze at launch, and all for a viewer, are read-only."""
+
+    def __init__(self, data: Any, campaign: Campaign, *, editable: bool) -> None:
+        super().__init__(data)
+        self.campaign = campaign
+        self.build()
+        for name, field in self.fields.items():
+            frozen = campaign.state != Campaign.State.DRAFT and name in campaign.FROZEN
+            field.disabled = frozen or not editable
+            if frozen:
+                field.label = f"{field.label} (frozen)"
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def add_settings(self, *names: str) -> None:
+        self.fields |= _model_fields(*names)
+        self.initial |= {name: getattr(self.campaign, name) for name in names}
+
+    def values(self) -> dict[str, Any]:
+        """As `studies.update` takes them."""
+        return self.cleaned_data
+
+
+class SettingsForm(CampaignForm):
+    def build(self) -> None:
+        self.add_settings(*(name for names in GROUPS.values() for name in names))
+
+    def groups(self) -> dict[str, list[Any]]:
+        return {title: [self[name] for name in names] for title, names in GROUPS.items()}
+
+
+class TextsForm(CampaignForm):
+    def build(self) -> None:
+        self.initial |= self.campaign.texts
+        self._add("consent", "Consent text")
+        for kind in self.campaign.kinds:
+            self.fields[f"{kind}_question"] = forms.CharField(
+                label="Question", max_length=wording.LONGEST, widget=forms.TextInput({"dir": "auto"})
+            )
+            self._add(kind, "Instructions and examples")
+
+    def _add(self, name: str, label: str) -> None:
+        self.fields[name] = forms.CharField(
+            label=label,
+            max_length=wording.LONGEST,
+            widget=forms.Textarea({"rows": 12, "dir": "auto"}),
+            help_text="Markdown: **bold**, *italic*, - lists, > quotations, links and tables.",
+        )
+
+    def sections(self) -> list[tuple[str, str, list[Any]]]:
+        """Each worker page, with its title and the fields that it shows."""
+        kinds = [(k, f"The {k} HIT", [self[f"{k}_question"], self[k]]) for k in self.campaign.kinds]
+        return [*kinds, ("welcome", "The welcome page", [self["consent"]])]
+
+    def values(self) -> dict[str, Any]:
+        return {"texts": {name: text.replace("\r\n", "\n") for name, text in self.cleaned_data.items()}}
+
+
+class PayForm(CampaignForm):
+    def build(self) -> None:
+        for kind in self.campaign.kinds:
+            self._add_amount(kind, money.price(self.campaign, kind), label=f"Price of one {kind} task")
+        self.add_settings("currency", "fee")
+        self._add_amount("budget", self.campaign.budget, help_text="Spending never passes it. Empty is no limit.")
+
+    def _add_amount(self, name: str, micros: int | None, **options: Any) -> None:
+        self.initial[name] = None if micros is None else money.to_text(micros)
+        self.fields[name] = forms.DecimalField(
+            required=False, min_value=Decimal(0), max_digits=9 + money.PLACES, decimal_places=money.PLACES, **options
+        )
+
+    def values(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        prices = {kind: money.to_micros(given[kind] or Decimal(0)) for kind in self.campaign.kinds}
+        budget = None if given["budget"] is None else money.to_micros(given["budget"])
+        return {"prices": prices, "budget": budget, "currency": given["currency"], "fee": given["fee"]}
+
+
+class RehearsalForm(forms.Form):
+    workers = forms.IntegerField(label="Simulated workers", min_value=1, max_value=rehearsal.MOST_WORKERS)
+    quality = forms.ChoiceField(choices=[(key, quality.label) for key, quality in rehearsal.QUALITIES.items()])

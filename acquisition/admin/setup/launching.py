@@ -1,0 +1,38 @@
+"""The launch check, with its rehearsal."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from acquisition import launch_check
+from acquisition.admin import pages
+from acquisition.admin.setup import editing, forms, importing, steps
+from acquisition.models import Campaign
+from acquisition.simulation import rehearsal
+
+
+def start(request: Any, campaign: Campaign) -> HttpResponse:
+    """The tab opens on the step that matters now."""
+    if campaign.state != Campaign.State.DRAFT:
+        return editing.settings(request, campaign)
+    return check(request, campaign) if campaign.chains.exists() else importing.listing(request, campaign)
+
+
+def check(request: Any, campaign: Campaign) -> HttpResponse:
+    found, last = launch_check.check(campaign, request.user), rehearsal.of(campaign).last()
+    workers = min(campaign.crowd_size or 2 * found.smallest_crowd, rehearsal.MOST_WORKERS)
+    form = forms.RehearsalForm(initial=last.arguments if last else {"workers": workers, "quality": "mixed"})
+    busy = last is not None and last.state in (last.State.WAITING, last.State.RUNNING)
+    return steps.show(request, campaign, "setup_launch", check=found, rehearsal=last, rehearsing=busy, form=form)
+
+
+@require_POST
+def rehearse(request: Any, campaign: Campaign) -> HttpResponse:
+    form = forms.RehearsalForm(request.POST)
+    if not form.is_valid():
+        raise ValidationError(f"Choose a quality, and 1 to {rehearsal.MOST_WORKERS} workers.")
+    rehearsal.request(campaign, request.user, **form.cleaned_data)
+    return redirect(pages.url(campaign, "setup_launch") + "#rehearsal")

@@ -1,0 +1,53 @@
+"""Worker pages as a worker will see them, shown to a researcher inside a frame."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+
+from acquisition import campaign_gold, taxonomy
+from acquisition.models import Campaign
+from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
+from hits import money
+from hits.models import Worker
+from hits.views import pages, work
+
+
+def preview(request: HttpRequest, campaign: Campaign, page: str) -> HttpResponse:
+    if page not in ("welcome", *campaign.kinds):
+        raise Http404
+    response = _worker_page(request, campaign=campaign, page=page)
+    policy = response["Content-Security-Policy"]
+    response["Content-Security-Policy"] = policy.replace("frame-ancestors 'none'", "frame-ancestors 'self'")
+    response["X-Frame-Options"] = "SAMEORIGIN"
+    return response
+
+
+@pages.worker_page
+def _worker_page(request: HttpRequest, campaign: Campaign, page: str) -> HttpResponse:
+    pages.speak(campaign)
+    notice = "This is a preview, so nothing was saved." if request.method == "POST" else ""
+    if page == "welcome":
+        return pages.show(request, campaign, None, page, notice=notice)
+    price = money.price(campaign, page)
+    return pages.show(
+        request,
+        campaign,
+        Worker(),
+        page,
+        template=f"hits/kinds/{page}.html",
+        task_id=0,
+        pay=money.to_text(price) if price else "",
+        form=None,
+        notice=notice,
+        **work.question(campaign, page, _payload(campaign, page), campaign.texts),
+    )
+
+
+def _payload(campaign: Campaign, kind: str) -> dict[str, Any]:
+    """The first source to rewrite. No paraphrase exists yet, so gold or the task's example is judged."""
+    text, rewrite = taxonomy.TASKS[campaign.task].example
+    units = {unit.kind: unit.payload for unit in reversed(campaign_gold.available(campaign))}
+    if kind != WRITE:
+        return units.get(kind, {"a": rewrite} if kind == GRAMMAR else {"a": text, "b": rewrite})
+    source = campaign.chains.order_by("id").values_list("source", flat=True).first()
+    return (units.get(MEANING, {}) if campaign.uses_gold else {}) | {"input": source or text}

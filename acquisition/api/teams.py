@@ -1,0 +1,93 @@
+"""A study's team. Members can see it, and only an owner can change it."""
+
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from acquisition import access, teams
+from acquisition.api.base import StudyRoutes
+from acquisition.api.serializers import StrictSerializer
+from acquisition.models import Member, Study
+
+
+class RoleSerializer(StrictSerializer):
+    role = serializers.ChoiceField(Member.Role.choices)
+
+
+class MemberSerializer(RoleSerializer):
+    username = serializers.CharField(source="user.username", max_length=150)
+
+
+class InvitationSerializer(StrictSerializer):
+    id = serializers.IntegerField(read_only=True)
+    role = serializers.RegexField(
+        f"^({'|'.join(teams.INVITED_ROLES)})$", error_messages={"invalid": "Use editor or viewer."}
+    )
+    expires_at = serializers.DateTimeField(read_only=True)
+
+
+class InvitationLinkSerializer(InvitationSerializer):
+    url = serializers.CharField(read_only=True, help_text="Works once, and is not shown again.")
+
+
+class TeamRoutes(StudyRoutes):
+    def owned(self) -> Any:
+        return access.get(self.model, self.user, self.kwargs["slug"], access.OWNER)
+
+    @extend_schema(responses=MemberSerializer(many=True))
+    @action(["get"], detail=True)
+    def team(self, request: Request, slug: str) -> Response:
+        """The researchers, with their roles."""
+        return self.page(teams.members(self.get_object()), MemberSerializer)
+
+    @extend_schema(request=MemberSerializer, responses={201: MemberSerializer})
+    @team.mapping.post
+    def add_member(self, request: Request, slug: str) -> Response:
+        """Add a researcher who has an account."""
+        study, given = self.owned(), self.valid(MemberSerializer)
+        member = teams.add(study, given["user"]["username"], given["role"], self.user)
+        return Response(MemberSerializer(member).data, status=201)
+
+    @extend_schema(
+        request=RoleSerializer, responses=MemberSerializer, parameters=[OpenApiParameter("username", str, "path")]
+    )
+    @action(["patch"], detail=True, url_path=r"team/(?P<username>[^/]+)")
+    def member(self, request: Request, slug: str, username: str) -> Response:
+        """Change a member's role. The last owner stays one."""
+        member = teams.change_role(self.owned(), username, self.valid(RoleSerializer)["role"], self.user)
+        return Response(MemberSerializer(member).data)
+
+    @extend_schema(responses={204: None}, parameters=[OpenApiParameter("username", str, "path")])
+    @member.mapping.delete
+    def remove_member(self, request: Request, slug: str, username: str) -> Response:
+        """Remove a member."""
+        teams.remove(self.owned(), username, self.user)
+        return Response(status=204)
+
+    @extend_schema(responses=InvitationSerializer(many=True))
+    @action(["get"], detail=True)
+    def invitations(self, request: Request, slug: str) -> Response:
+        """The invitations that can still be used."""
+        return self.page(teams.invitations(self.owned()), InvitationSerializer)
+
+    @extend_schema(request=InvitationSerializer, responses={201: InvitationLinkSerializer})
+    @invitations.mapping.post
+    def invite(self, request: Request, slug: str) -> Response:
+        """Make a link that lets one colleague join, with a new account if they need one."""
+        invitation, url = teams.invite(self.owned(), self.valid(InvitationSerializer)["role"], self.user)
+        return Response({**InvitationSerializer(invitation).data, "url": url}, status=201)
+
+    @extend_schema(responses={204: None}, parameters=[OpenApiParameter("id", int, "path")])
+    @action(["delete"], detail=True, url_path=r"invitations/(?P<id>[0-9]{1,18})")
+    def withdraw(self, request: Request, slug: str, id: str) -> Response:
+        """Withdraw an invitation."""
+        teams.withdraw(self.owned(), int(id), self.user)
+        return Response(status=204)
+
+
+def routes_for(model: type[Study]) -> type[StudyRoutes]:
+    return type(f"{model.__name__}Team", (TeamRoutes,), {"model": model})

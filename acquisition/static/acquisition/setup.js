@@ -1,0 +1,41 @@
+// Conveniences for the set-up pages, all of which also work without them.
+
+document.addEventListener("change", (event) => event.target.closest("[data-submit-on-change]")?.requestSubmit());
+
+document.addEventListener("click", (event) => {
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// The server would refuse a larger form before any view could explain why.
+for (const box of document.querySelectorAll("[data-most-bytes]")) {
+  box.addEventListener("input", () => {
+    const tooLong = new Blob([box.value]).size > Number(box.dataset.mostBytes);
+    box.setCustomValidity(tooLong ? "This is too much to paste. Save it as a file, and upload that." : "");
+  });
+}
+
+// Under each price, what it comes to in an hour.
+const seconds = JSON.parse(document.getElementById("task-seconds")?.textContent ?? "{}");
+for (const [kind, taken] of Object.entries(seconds)) {
+  const price = document.getElementById(`id_${kind}`);
+  const hourly = Object.assign(document.createElement("p"), { className: "help" });
+  const update = () => (hourly.textContent = `About ${((price.value * 3600) / taken).toFixed(2)} an hour.`);
+  price.after(hourly);
+  price.addEventListener("input", update);
+  update();
+}
+
+// An element with data-refresh waits for the background worker: it is replaced until the server drops the mark.
+async function refresh() {
+  const waiting = document.querySelectorAll("[data-refresh]");
+  if (!waiting.length) return;
+  try {
+    const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
+    for (const old of waiting) old.replaceWith(page.getElementById(old.id) ?? old);
+  } catch {
+    // The site is restarting, so ask again.
+  }
+  setTimeout(refresh, 2000);
+}
+setTimeout(refresh, 1000);

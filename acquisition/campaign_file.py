@@ -15,11 +15,10 @@ from acquisition import campaign_gold, copying, sources
 from acquisition.api.serializers import CampaignSerializer, StrictSerializer
 from acquisition.models import Campaign
 from acquisition.models.campaign import MEANING
-from acquisition.reading import ReadError
+from acquisition.reading import MAX_BYTES, ReadError
 from hits import gold, text
 
 FORMAT, VERSION = "retold-campaign", 1
-MAX_BYTES = 100 * 1024 * 1024
 _ERRORS_SHOWN = 5
 
 

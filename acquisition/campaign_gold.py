@@ -52,9 +52,10 @@ def own(campaign: Campaign) -> list[gold.Unit]:
 
 
 def available(campaign: Campaign) -> list[gold.Unit]:
-    """The units that workers can be dealt. A draft counts the starter units that its launch will add."""
-    coming = _starter(campaign, starter.gold_units()) if campaign.state == Campaign.State.DRAFT else []
-    return _stored(gold.units(campaign.pk).filter(open=True)) + coming
+    """The units that workers can be dealt, with the starter units if launch has yet to add them."""
+    stored = gold.units(campaign.pk)
+    coming = [] if stored.filter(origin=STARTER).exists() else _starter(campaign, starter.gold_units())
+    return _stored(stored.filter(open=True)) + coming
 
 
 def census(campaign: Campaign) -> list[dict]:

@@ -25,6 +25,9 @@ _ERRORS_SHOWN = 5
 class _Settings(CampaignSerializer):
     slug = serializers.SlugField(max_length=60, default="campaign")  # it may be taken: the copy is then numbered
 
+    class Meta(CampaignSerializer.Meta):
+        fields = tuple(dict.fromkeys([*CampaignSerializer.Meta.fields, *copying.SETTINGS]))
+
 
 def _exact(**options: Any) -> serializers.CharField:
     return serializers.CharField(trim_whitespace=False, allow_blank=True, **options)
@@ -74,7 +77,7 @@ class _File(StrictSerializer):
 
 def save(campaign: Campaign, *, most_sources: int | None = None) -> Iterator[bytes]:
     """The file in pieces, with a line for each source and gold unit so that it compares well."""
-    plan, shown = copying.blueprint(campaign), CampaignSerializer(campaign)
+    plan, shown = copying.blueprint(campaign), _Settings(campaign)
     settings = {name: value for name, value in shown.data.items() if not shown.fields[name].read_only}
     head = json.dumps({"format": FORMAT, "version": VERSION, "settings": settings}, ensure_ascii=False, indent=1)
     yield head.removesuffix("\n}").encode()

@@ -18,7 +18,8 @@ GROUPS = {
     "Judging": ("validate", "vote_lead", "max_votes", "highlight", "meaning_check"),
     "Source filters": ("min_words", "self_contained"),
     "Gold": ("gold_min_seen", "gold_rate", "gold_max_miss", "starter_gold"),
-    "Workers": ("independence", "crowd_size", "lease_minutes", "no_ai_notice", "block_paste", "record_signals"),
+    "Workers": ("independence", "crowd_size", "lease_minutes", "declaration"),
+    "Outside help": ("no_ai_notice", "block_paste", "record_signals"),
 }
 HELP = {
     "task": "Sets the starting instructions, and whether judges are asked for the same or a similar meaning.",

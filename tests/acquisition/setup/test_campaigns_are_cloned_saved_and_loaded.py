@@ -17,8 +17,9 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture
 def original():
-    values = {"prices": PRICES, "budget": 10**7, "texts": {"consent": "Ça **va**? 😀"}, "gold_min_seen": 2}
+    values = {"prices": PRICES, "budget": 10**7, "declaration": "I am 18.", "gold_min_seen": 2}
     campaign = make_campaign(2, preset="paper", launch=False, **values)
+    campaign = studies.update(campaign, {"texts": {"consent": "Ça **va**? 😀"}}, None)
     kept = SourceRow(1, "He said =1+1, «مرحبا».", "a/1", {"topic": ' "x"\n'})
     sources.add(campaign, sources.screen(campaign, [kept], keep=[1]), None)
     campaign_gold.add(campaign, reading.read_gold(GOLD.encode()), None)

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from acquisition import access
-from acquisition.models import Invitation, Member, Study
+from acquisition.models import Member, Study, TeamInvitation
 from hits.errors import Refused
 from hits.joining import digest
 from hits.locking import locked
@@ -67,44 +67,44 @@ def _step_down(study: Study, member: Member) -> None:
     others = members(study).filter(role=access.OWNER, user__is_active=True).exclude(pk=member.pk)
     if member.role == access.OWNER and not others.exists():
         raise Refused("A team needs an owner. Make someone else an owner first.")
-    Invitation.objects.filter(pool=study.pk, inviter=member.user).delete()
+    TeamInvitation.objects.filter(pool=study.pk, inviter=member.user).delete()
 
 
-def _open() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(expires_at__gt=timezone.now(), inviter__is_active=True)
+def _open() -> QuerySet[TeamInvitation]:
+    return TeamInvitation.objects.filter(expires_at__gt=timezone.now(), inviter__is_active=True)
 
 
-def invitations(study: Study) -> QuerySet[Invitation]:
+def invitations(study: Study) -> QuerySet[TeamInvitation]:
     """Those that can still be used."""
     return _open().filter(pool=study.pk).annotate(by=F("inviter__username")).order_by("id")
 
 
-def invite(study: Study, role: str, user: User) -> tuple[Invitation, str]:
+def invite(study: Study, role: str, user: User) -> tuple[TeamInvitation, str]:
     """An invitation and its link, which cannot be shown again."""
     secret, now = secrets.token_urlsafe(24), timezone.now()
     with locked(study.pk):
-        Invitation.objects.filter(pool=study.pk, expires_at__lte=now).delete()
+        TeamInvitation.objects.filter(pool=study.pk, expires_at__lte=now).delete()
         if invitations(study).count() >= MOST_INVITATIONS:
             raise Refused(f"{MOST_INVITATIONS} invitations are open, which is the limit. Withdraw one.")
-        invitation = Invitation.objects.create(
+        invitation = TeamInvitation.objects.create(
             pool_id=study.pk, inviter=user, role=role, digest=digest(secret), expires_at=now + VALID_FOR
         )
-        access.log(study, user, "invite", role=role)
-    return invitation, settings.BASE_URL + reverse("invitation", args=[secret])
+        access.log(study, user, "invite_member", role=role)
+    return invitation, settings.BASE_URL + reverse("team_invitation", args=[secret])
 
 
 def withdraw(study: Study, number: int, user: User) -> None:
     with transaction.atomic():
-        if not Invitation.objects.filter(pool=study.pk, pk=number).delete()[0]:
+        if not TeamInvitation.objects.filter(pool=study.pk, pk=number).delete()[0]:
             raise Refused("That invitation has already been used or withdrawn.")
-        access.log(study, user, "withdraw_invitation")
+        access.log(study, user, "withdraw_team_invitation")
 
 
-def find_invitation(secret: str) -> Invitation | None:
+def find_invitation(secret: str) -> TeamInvitation | None:
     return _open().filter(digest=digest(secret)).select_related("pool", "inviter").first()
 
 
-def accept(invitation: Invitation, user: User) -> None:
+def accept(invitation: TeamInvitation, user: User) -> None:
     """Use the invitation up. An unsaved `user` gets an account, but only if the link is still good."""
     with locked(invitation.pool_id) as pool:
         if not _open().filter(pk=invitation.pk).delete()[0]:
@@ -118,4 +118,4 @@ def accept(invitation: Invitation, user: User) -> None:
         elif pool.members.filter(user=user).exists():
             raise Refused("You are already in this team. The link is still good for the colleague it was meant for.")
         Member.objects.create(pool=pool, user=user, role=invitation.role)
-        access.log(pool, user, "accept_invitation", role=invitation.role)
+        access.log(pool, user, "accept_team_invitation", role=invitation.role)

@@ -22,7 +22,7 @@ class MemberSerializer(RoleSerializer):
     username = serializers.CharField(source="user.username", max_length=150)
 
 
-class InvitationSerializer(StrictSerializer):
+class TeamInvitationSerializer(StrictSerializer):
     id = serializers.IntegerField(read_only=True)
     role = serializers.RegexField(
         f"^({'|'.join(teams.INVITED_ROLES)})$", error_messages={"invalid": "Use editor or viewer."}
@@ -30,7 +30,7 @@ class InvitationSerializer(StrictSerializer):
     expires_at = serializers.DateTimeField(read_only=True)
 
 
-class InvitationLinkSerializer(InvitationSerializer):
+class TeamInvitationLinkSerializer(TeamInvitationSerializer):
     url = serializers.CharField(read_only=True, help_text="Works once, and is not shown again.")
 
 
@@ -68,21 +68,21 @@ class TeamRoutes(StudyRoutes):
         teams.remove(self.owned(), username, self.user)
         return Response(status=204)
 
-    @extend_schema(responses=InvitationSerializer(many=True))
-    @action(["get"], detail=True)
+    @extend_schema(responses=TeamInvitationSerializer(many=True))
+    @action(["get"], detail=True, url_path="team-invitations")
     def invitations(self, request: Request, slug: str) -> Response:
         """The invitations that can still be used."""
-        return self.page(teams.invitations(self.owned()), InvitationSerializer)
+        return self.page(teams.invitations(self.owned()), TeamInvitationSerializer)
 
-    @extend_schema(request=InvitationSerializer, responses={201: InvitationLinkSerializer})
+    @extend_schema(request=TeamInvitationSerializer, responses={201: TeamInvitationLinkSerializer})
     @invitations.mapping.post
     def invite(self, request: Request, slug: str) -> Response:
         """Make a link that lets one colleague join, with a new account if they need one."""
-        invitation, url = teams.invite(self.owned(), self.valid(InvitationSerializer)["role"], self.user)
-        return Response({**InvitationSerializer(invitation).data, "url": url}, status=201)
+        invitation, url = teams.invite(self.owned(), self.valid(TeamInvitationSerializer)["role"], self.user)
+        return Response({**TeamInvitationSerializer(invitation).data, "url": url}, status=201)
 
     @extend_schema(responses={204: None}, parameters=[OpenApiParameter("id", int, "path")])
-    @action(["delete"], detail=True, url_path=r"invitations/(?P<id>[0-9]{1,18})")
+    @action(["delete"], detail=True, url_path=r"team-invitations/(?P<id>[0-9]{1,18})")
     def withdraw(self, request: Request, slug: str, id: str) -> Response:
         """Withdraw an invitation."""
         teams.withdraw(self.owned(), int(id), self.user)

@@ -1,6 +1,6 @@
 from acquisition.models.campaign import Campaign, Chain, Sentence
 from acquisition.models.job import Job, JobPair
-from acquisition.models.study import Action, ApiToken, Errand, Invitation, Member, Study, Upload
+from acquisition.models.study import Action, ApiToken, Errand, Member, Study, TeamInvitation, Upload
 
 __all__ = [
     "Action",
@@ -8,7 +8,7 @@ __all__ = [
     "Campaign",
     "Chain",
     "Errand",
-    "Invitation",
+    "TeamInvitation",
     "Job",
     "JobPair",
     "Member",

@@ -94,11 +94,11 @@ class Upload(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
 
-class Invitation(models.Model):
+class TeamInvitation(models.Model):
     """A link that lets one person join a study's team. Only a digest of its secret is stored."""
 
-    pool = models.ForeignKey(Pool, models.CASCADE, related_name="invitations")
-    inviter = models.ForeignKey(User, models.CASCADE, related_name="invitations")
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="team_invitations")
+    inviter = models.ForeignKey(User, models.CASCADE, related_name="team_invitations")
     role = models.CharField(max_length=10, choices=Member.Role)
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()

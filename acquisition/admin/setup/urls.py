@@ -27,5 +27,5 @@ urlpatterns = [
     step("setup/clone/", creating.clone, "setup_clone"),
     step("setup/campaign.json", creating.save, "setup_save"),
     pages.study_path("team/", team.team, "team", write=access.OWNER),
-    path("invitation/<slug:secret>/", team.invitation, name="invitation"),
+    path("join/<slug:secret>/", team.invitation, name="team_invitation"),
 ]

@@ -111,7 +111,9 @@ JSON = st.recursive(
 @settings(max_examples=120, suppress_health_check=list(HealthCheck))
 @given(name=st.sampled_from([*copying.SETTINGS, "texts"]), value=JSON, place=st.sampled_from([None, "ref", "columns"]))
 def test_any_value_in_a_file_loads_or_is_refused_clearly(name, value, place):
-    content = minimal(sources=[{"text": "A b", place: value}]) if place else minimal(settings={"name": "A", name: value})
+    content = (
+        minimal(sources=[{"text": "A b", place: value}]) if place else minimal(settings={"name": "A", name: value})
+    )
     before = Campaign.objects.count()
     try:
         campaign = campaign_file.load(io.BytesIO(json.dumps(content).encode()), None)

@@ -41,7 +41,9 @@ def test_a_rehearsal_is_scaled_up_from_a_sample_and_leaves_nothing_behind(owner,
 
 def test_too_small_a_crowd_stalls_and_is_told_how_many_it_needs():
     steps = []
-    result = perform(make_campaign(2, launch=False, **NO_GOLD), steps.append, sources=2, workers=2, quality="careful", seed=0)
+    result = perform(
+        make_campaign(2, launch=False, **NO_GOLD), steps.append, sources=2, workers=2, quality="careful", seed=0
+    )
     assert (result["chains_stalled"], result["stalled_hits"]) == (2, {"grammaticality": 4})
     assert "need 6" in result["notes"][0]
     assert steps == sorted(steps) and 0 < steps[-1] < 1

@@ -6,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from acquisition import teams
-from acquisition.models import Invitation
+from acquisition.models import TeamInvitation
 from hits.errors import Refused
 from tests.acquisition.setup.helpers import API, signed_in
 from tests.support.campaigns import api_client, make_campaign, researcher
@@ -27,7 +27,7 @@ def roles(study):
 
 
 def link(role="editor"):
-    return api_client().post(f"{API}invitations/", {"role": role}).json()["url"]
+    return api_client().post(f"{API}team-invitations/", {"role": role}).json()["url"]
 
 
 @pytest.mark.parametrize("make", [make_campaign, make_job])
@@ -55,8 +55,8 @@ def test_the_same_works_over_rest(make):
         colleague.post(f"{base}team/", {"username": "x", "role": "viewer"}),
         colleague.patch(f"{base}team/a.b@c/", {"role": "owner"}),
         colleague.delete(f"{base}team/researcher/"),
-        colleague.post(f"{base}invitations/", {"role": "viewer"}),
-        colleague.delete(f"{base}invitations/1/"),
+        colleague.post(f"{base}team-invitations/", {"role": "viewer"}),
+        colleague.delete(f"{base}team-invitations/1/"),
     ]
     assert {answer.status_code for answer in refused} == {403}
     assert api.delete(f"{base}team/a.b@c/").status_code == 204
@@ -76,7 +76,7 @@ def test_the_same_works_over_rest(make):
 )
 def test_a_mistake_is_explained(owner, campaign, sent, message):
     assert message in owner.post(TEAM, sent, follow=True, headers={"Referer": TEAM}).text
-    assert roles(campaign) == {"researcher": "owner"} and not Invitation.objects.exists()
+    assert roles(campaign) == {"researcher": "owner"} and not TeamInvitation.objects.exists()
 
 
 def test_a_link_makes_one_ordinary_account_and_then_stops_working(campaign):
@@ -109,10 +109,10 @@ def test_a_member_does_not_use_up_a_link_and_a_colleague_with_an_account_can(own
 def test_a_dead_link_lets_nobody_in(campaign, cause):
     url, api = link(), api_client()
     signed_in("heir", campaign, "owner")
-    number = api.get(f"{API}invitations/").json()["results"][0]["id"]
+    number = api.get(f"{API}team-invitations/").json()["results"][0]["id"]
     {
-        "expired": lambda: Invitation.objects.update(expires_at=timezone.now() - timedelta(seconds=1)),
-        "withdrawn": lambda: api.delete(f"{API}invitations/{number}/"),
+        "expired": lambda: TeamInvitation.objects.update(expires_at=timezone.now() - timedelta(seconds=1)),
+        "withdrawn": lambda: api.delete(f"{API}team-invitations/{number}/"),
         "inviter left": lambda: api.delete(f"{API}team/researcher/"),
         "inviter deactivated": lambda: User.objects.filter(pk=researcher().pk).update(is_active=False),
     }[cause]()

@@ -1,5 +1,7 @@
 from typing import Any
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from rest_framework.pagination import CursorPagination
 from rest_framework.response import Response
 
@@ -13,7 +15,10 @@ class Pages(CursorPagination):
     max_page_size = 1000
 
     def get_paginated_response(self, data: Any) -> Response:
-        return Response({"next": self.get_next_link(), "results": data})
+        link = self.get_next_link()
+        if link and settings.BASE_URL.startswith("https:"):  # a proxy may pass on neither the host nor the port
+            link = settings.BASE_URL + urlsplit(link)._replace(scheme="", netloc="").geturl()
+        return Response({"next": link, "results": data})
 
     def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
         described = super().get_paginated_response_schema(schema)

@@ -6,7 +6,8 @@ import re
 _PRIVATE = re.compile(
     "|".join(
         [
-            r"(?:(?<=/w/)|(?<=/work/)|(?<=/welcome/))[\w.-]{12,}(?![\w.-]*\.py\b)",  # links that let people in
+            r"(?:(?<=/w/)|(?<=/work/))[\w-]{20,}",  # links that let people in
+            r"(?<=/admin/welcome/)[^\s/]+",
             r"(?<=\?)[^\s=?]+=\S*",  # a query, which carries platform ids
             r"(?<=ip=)\S+",  # gunicorn names the sender of a malformed request
             r"(?<=://)[^\s/@]+(?=@)",  # a password in a URL

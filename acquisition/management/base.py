@@ -1,5 +1,8 @@
 """What the commands that use the database share."""
 
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -21,15 +24,23 @@ def is_migrated() -> bool:
 
 
 def migrate() -> None:
-    """Bring the database up to date. On PostgreSQL, machines that start together take turns."""
-    if connection.vendor == "sqlite":
-        settings.DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
+    """Bring the database up to date. Processes that start together take turns."""
     if is_migrated():
         return
+    with _turn():
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
     if connection.vendor == "postgresql":
         connection.cursor().execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-    connection.close()  # which gives the lock back
+        yield
+        connection.close()  # which gives the lock back
+    else:
+        with open(settings.DATA_DIR / "migration.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
 
 
 def find_campaign(slug: str) -> Campaign:
@@ -43,10 +54,14 @@ class DatabaseCommand(BaseCommand):
     """Migrates first, and turns refusals into one-line errors."""
 
     requires_system_checks: list[str] = []
+    migrates = True
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            migrate()
+            if connection.vendor == "sqlite":
+                settings.DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
+            if self.migrates:
+                migrate()
             return super().execute(*args, **options)
         except (Refused, ReadError) as error:
             raise CommandError(str(error)) from None

@@ -2,13 +2,14 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.core.management import CommandError
 
 from acquisition import tokens
 from acquisition.management.base import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Print a new API token, creating the researcher if needed."
+    help = "Print a new API token, creating the researcher if needed. `retold changepassword` lets them sign in."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", help="the researcher's user name")
@@ -20,4 +21,6 @@ class Command(DatabaseCommand):
             user.set_unusable_password()
             user.full_clean()
             user.save()
+        if not user.is_active:
+            raise CommandError(f"{name} is inactive, so a token would not work. A superuser can change that.")
         self.stdout.write(tokens.issue(user, "retold token"))

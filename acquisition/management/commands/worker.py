@@ -1,3 +1,5 @@
+from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -11,10 +13,19 @@ from acquisition.management.base import DatabaseCommand
 class Command(DatabaseCommand):
     help = "Run the Celery worker with its periodic sweep."
 
-    def handle(self, **options: Any) -> None:
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--heartbeat", metavar="FILE", type=Path, help="touch this file after each sweep")
+
+    def handle(self, heartbeat: Path | None, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise CommandError("REDIS_URL is not set. Without it, `retold serve` does the background work itself.")
+
+        def sweep() -> None:
+            work.sweep()
+            if heartbeat:
+                heartbeat.touch()
+
         # These are threads and not Celery tasks, so that they go on while Redis is away.
-        work.repeat(work.sweep, work.SWEEP_SECONDS)
+        work.repeat(sweep, work.SWEEP_SECONDS)
         work.repeat(errands.run_next, 1)
         app.worker_main(["worker", "--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"])

@@ -1,0 +1,52 @@
+import os
+import sys
+import tempfile
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from acquisition import backup
+from acquisition.backup import layout
+from acquisition.management.base import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "Write the whole installation, but for its secret key, to one file. Safe while the site runs."
+    migrates = False  # a backup is taken before an upgrade, and changes nothing
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", help="where to write it, or - for standard output")
+
+    def handle(self, file: str, **options: Any) -> None:
+        try:
+            if file == "-":
+                backup.save(sys.stdout.buffer)
+            else:
+                self.stdout.write(f"Saved {_save_as(Path(file).resolve()):,} rows to {file}.")
+        except OSError as error:
+            raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
+
+
+def _save_as(path: Path) -> int:
+    """An earlier backup of that name stays until the new one is whole and on the disk."""
+    if path.exists() and not _replaceable(path):
+        raise CommandError(f"{path} exists and is not a backup, so it is left alone. Choose another name.")
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")  # only its owner can read it
+    try:
+        with open(handle, "wb") as file:
+            rows = backup.save(file)
+            file.flush()
+            os.fsync(handle)
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    return rows
+
+
+def _replaceable(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return not path.stat().st_size or layout.read_header(file) is not None

@@ -1,0 +1,34 @@
+import shutil
+import sys
+import tempfile
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+
+from acquisition import backup
+from acquisition.management.base import DatabaseCommand
+
+
+class Command(DatabaseCommand):
+    help = "Load a backup into an empty installation, on SQLite or PostgreSQL."
+    migrates = False  # it first needs the schema that the backup had
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", help="what `retold backup` wrote, or - for standard input")
+
+    def handle(self, file: str, **options: Any) -> None:
+        try:
+            with tempfile.TemporaryFile() if file == "-" else open(file, "rb") as content:
+                if file == "-":
+                    shutil.copyfileobj(sys.stdin.buffer, content)
+                content.seek(0)
+                restored = backup.restore(content)
+        except OSError as error:
+            raise CommandError(f"Cannot read {file}: {error.strerror or error}.") from None
+        self.stdout.write(f"Restored {restored.rows:,} rows, as they were at {restored.made_at}.")
+        if not restored.same_key:
+            self.stdout.write(
+                "This installation has another secret key, so it cannot read stored Prolific tokens. "
+                "Enter them again, or set RETOLD_SECRET_KEY to the old key."
+            )

@@ -118,7 +118,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "acquisition.api.paging.Pages",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "acquisition.api.schema.Schema",
     "EXCEPTION_HANDLER": "acquisition.api.errors.handle",
 }
 SPECTACULAR_SETTINGS = {
@@ -137,7 +137,6 @@ UNFOLD = {
     "SITE_SYMBOL": "account_tree",
     "SITE_URL": None,
     "SITE_FAVICONS": [{"rel": "icon", "href": "/static/hits/icon.svg"}],
-    "LOGIN": {"form": "acquisition.admin.accounts.forms.SignInForm"},
     "STYLES": ["/static/acquisition/admin.css"],
     "SIDEBAR": {"navigation": "acquisition.admin.navigation.sidebar"},
     "COLORS": {

@@ -8,6 +8,9 @@ from django.contrib.auth.models import Group, User
 from unfold.admin import ModelAdmin
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
+from acquisition.admin.accounts.forms import SignInForm
+
+admin.site.login_form = SignInForm
 admin.site.unregister([Group, User])
 
 

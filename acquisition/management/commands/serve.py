@@ -38,7 +38,8 @@ class Command(DatabaseCommand):
         if not os.environ.get("RETOLD_BASE_URL"):
             self._assume_address(host, port)
         self._greet(options["demo"])
-        command = [sys.executable, "-m", "gunicorn", f"--config=python:{gunicorn.__name__}"]
+        command = [sys.executable, "-m", "gunicorn", f"--config={gunicorn.__file__}"]
+        command += [f"--pythonpath={settings.PACKAGE_DIR.parent}"]  # this very code, whatever the current folder holds
         command += [f"--bind={host}:{port}", f"--workers={workers}", f"--threads={threads}"]
         if settings.REDIS_URL and not options["demo"]:
             os.execv(sys.executable, command)  # nothing is left for this process to do

@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
@@ -58,6 +59,29 @@ def test_every_row_of_every_model_comes_back_exactly(tmp_path):
     assert everything() == before
     assert make_campaign(slug="next", preset="pilot").pk > campaign.pk
     assert (tmp_path / "file").stat().st_mode & 0o077 == 0
+
+
+def test_a_backup_shows_one_moment_and_makes_no_worker_wait(monkeypatch):
+    person = Person(make_campaign(preset="pilot"))
+    before, lines = everything(), saving._lines
+
+    def answer():
+        person.do(text="Since 1850 a stone bridge has carried traffic into the town.")
+        connection.close()
+
+    def interrupted():
+        for number, line in enumerate(lines()):
+            if number == 1:
+                with ThreadPoolExecutor() as other_connection:
+                    other_connection.submit(answer).result()
+            yield line
+
+    monkeypatch.setattr(saving, "_lines", interrupted)
+    content = saved()
+    assert everything() != before
+    empty()
+    backup.restore(io.BytesIO(content))
+    assert everything() == before
 
 
 def test_a_backup_holds_no_key_token_or_session(client, settings, tmp_path, capsys):

@@ -21,7 +21,7 @@ def votes(api):
 def load(link):
     stop = threading.Event()
     with ThreadPoolExecutor() as pool:
-        crowd = [pool.submit(work, link, until=lambda done: stop.wait(0.02) or done > 1000) for _ in range(2)]
+        crowd = [pool.submit(work, link, until=lambda done: stop.wait(0.1) or done > 1000) for _ in range(2)]
         try:
             yield
         finally:

@@ -26,15 +26,16 @@ def need(program, package):
         needs.missing(program, f"apt-get install {package}")
 
 
-def compose_config(env):
+def compose_config(folder, env):
     need("docker-compose", "docker-compose")
-    command = ["docker-compose", "--env-file", os.devnull, "--profile", "https", "config"]
-    return subprocess.run(command, cwd=ROOT, env={"PATH": os.environ["PATH"], **env}, capture_output=True, text=True)
+    command = ["docker-compose", "--env-file", folder / ".env", "--profile", "https", "config"]
+    (folder / ".env").write_text("".join(f"{name}={value}\n" for name, value in env.items()))
+    return subprocess.run(command, cwd=ROOT, env={"PATH": os.environ["PATH"]}, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize("name", SECRETS)
-def test_no_secret_has_a_default(name):
-    done = compose_config({other: value for other, value in SECRETS.items() if other != name})
+def test_no_secret_has_a_default(tmp_path, name):
+    done = compose_config(tmp_path, {other: value for other, value in SECRETS.items() if other != name})
     assert done.returncode and "set it in .env" in done.stderr
 
 
@@ -44,7 +45,7 @@ class Stack(ExitStack):
     def __init__(self, folder, database_url):
         super().__init__()
         self.folder, self.url = folder, f"https://localhost:{free_port()}"
-        done = compose_config(SECRETS | {"RETOLD_BASE_URL": self.url})
+        done = compose_config(folder, SECRETS | {"RETOLD_BASE_URL": self.url})
         assert done.returncode == 0, done.stderr
         self.services = yaml.safe_load(done.stdout)["services"]
         self.swaps = {

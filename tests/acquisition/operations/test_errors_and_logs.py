@@ -115,6 +115,7 @@ def test_the_real_server_refuses_a_huge_upload_unread_and_logs_nothing_private(s
 
 def test_check_deploy_is_clean_with_an_https_base_url(tmp_path):
     env = os.environ | {"RETOLD_DATA_DIR": str(tmp_path), "RETOLD_BASE_URL": "https://retold.example.org"}
+    del env["DJANGO_ALLOW_ASYNC_UNSAFE"]
     command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "DEBUG"]
     done = subprocess.run(command, env=env, capture_output=True, text=True)
     assert done.stdout == "System check identified no issues (0 silenced).\n", done.stderr

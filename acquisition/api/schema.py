@@ -1,0 +1,20 @@
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+
+REFUSAL = {
+    "description": (
+        "Refused. `detail` gives the reason, or each faulty field has its own. 400: bad input. 401: no valid token. "
+        "403: too small a role. 404: absent, or someone else's. 409: not possible now. 413: too large."
+    ),
+    "content": {"application/json": {"schema": {"type": "object"}}},
+}
+
+
+class Schema(AutoSchema):
+    """Adds to every operation how it refuses."""
+
+    def get_operation(self, *args: Any, **kwargs: Any) -> Any:
+        if operation := super().get_operation(*args, **kwargs):
+            operation["responses"]["4XX"] = REFUSAL
+        return operation

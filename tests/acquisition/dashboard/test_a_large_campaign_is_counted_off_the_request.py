@@ -1,0 +1,51 @@
+import threading
+
+import pytest
+from django.utils import timezone
+
+from acquisition import reports
+from acquisition.models.campaign import Snapshot
+from acquisition.reports import snapshots
+from tests.support.campaigns import add_sources, api_client, sentence
+
+
+@pytest.fixture
+def visit(admin, retold):
+    """Opens the dashboard, and lets any count that this started come to its end."""
+
+    def open_and_wait():
+        page = admin.get("/admin/campaigns/study/").text
+        for thread in threading.enumerate():
+            if thread.name == "snapshot":
+                thread.join()
+        return page
+
+    return open_and_wait
+
+
+def test_a_small_campaign_is_always_fresh(visit):
+    assert "data-figure" in visit()
+    assert not Snapshot.objects.exists()
+
+
+def test_a_large_one_shows_its_last_count_with_its_age(visit, retold, monkeypatch):
+    monkeypatch.setattr(snapshots, "MOST_PARAPHRASES", 1)
+    assert "being counted" in visit()
+    assert Snapshot.objects.get().figures == reports.report(retold)
+
+    add_sources(retold, [sentence(1)])
+    visit()
+    page = visit()
+    assert 'chains-open">1<' in page and "These figures were counted" in page
+    assert api_client().get("/api/v1/campaigns/study/report/").json()["chains"]["open"] == 2
+
+    Snapshot.objects.update(due_at=timezone.now())
+    visit()
+    assert 'chains-open">2<' in visit()
+
+
+def test_a_count_that_fails_says_why(visit, monkeypatch):
+    monkeypatch.setattr(snapshots, "MOST_PARAPHRASES", 1)
+    monkeypatch.setattr(snapshots, "report", lambda campaign: 1 / 0)
+    visit()
+    assert "ZeroDivisionError" in visit()

@@ -1,1 +1,191 @@
-urlpatterns: list = []
+"""Recruiting and paying, for campaigns and jobs alike. Prolific's own API is driven from the admin only."""
+
+from typing import Any
+
+from django.http import Http404, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from acquisition import access, erasure, paying, recruiting, studies
+from acquisition.api.base import StudyRoutes
+from acquisition.api.routing import routes
+from acquisition.api.serializers import MoneyField, StrictSerializer
+from acquisition.models import Campaign, Job
+from hits import platforms
+from hits.models import Invitation, Payout, Recruiter
+
+_CSV: Any = {(200, "text/csv"): OpenApiTypes.STR}
+_PAYOUT = r"payouts/(?P<number>[0-9]{1,18})"
+_WORKER = r"workers/(?P<pseudonym>[a-z0-9]+)"
+
+
+class InviteSerializer(StrictSerializer):
+    count = serializers.IntegerField(min_value=0, max_value=recruiting.MOST_INVITATIONS, default=0)
+    labels = serializers.ListField(child=serializers.CharField(max_length=128), default=list)
+
+
+class InvitationSerializer(serializers.ModelSerializer):
+    url = serializers.CharField()
+
+    class Meta:
+        model = Invitation
+        fields = ("label", "url")
+
+
+class DeclarationSerializer(StrictSerializer):
+    declaration = serializers.CharField(max_length=500, allow_blank=True)
+
+
+class RecruiterSerializer(StrictSerializer, serializers.ModelSerializer):
+    reward = MoneyField(required=False)
+    study_url = serializers.SerializerMethodField(help_text="The address to give the platform.")
+    places_now = serializers.SerializerMethodField(help_text="The further sittings that the work supports now.")
+
+    class Meta:
+        model = Recruiter
+        fields = ("platform", *recruiting.RECRUITER_FIELDS, "study_url", "places_now")
+        extra_kwargs = {"id_parameter": {"required": False}}
+
+    def get_study_url(self, recruiter: Recruiter) -> str:
+        return platforms.study_url(recruiter)
+
+    def get_places_now(self, recruiter: Recruiter) -> int:
+        return recruiting.places(recruiter.pool, recruiter).now
+
+
+class PaySerializer(serializers.Serializer):
+    piece_rates = MoneyField()
+    rewards = MoneyField()
+    bonuses = MoneyField()
+    fees = MoneyField()
+    spent = MoneyField(help_text="The sum of the four above.")
+    reserved = MoneyField()
+    left = MoneyField(allow_null=True)
+    paid = MoneyField()
+    due = MoneyField(help_text="The total of a payout made now.")
+    median_hourly = MoneyField(allow_null=True)
+    underpaid = serializers.BooleanField(help_text="The median is under Prolific's minimum, in USD or GBP.")
+
+
+class PayoutSerializer(serializers.ModelSerializer):
+    total = MoneyField()
+    state = serializers.CharField(help_text=", ".join(Payout.State.values))
+
+    class Meta:
+        model = Payout
+        fields = ("id", "state", "total", "through_prolific", "created_at")
+
+
+class SettlementSerializer(StrictSerializer):
+    paid = serializers.BooleanField(help_text="False makes its amounts due again.")
+
+
+class BonusSerializer(StrictSerializer):
+    amount = MoneyField()
+
+
+class _Recruiting(StudyRoutes):
+    def _editable(self) -> Any:
+        """For reading what only editors may: platform ids, and links that let people in."""
+        return access.get(self.model, self.user, self.kwargs["slug"], access.EDITOR)
+
+    @extend_schema(request=InviteSerializer, responses={201: InvitationSerializer(many=True)})
+    @action(["post"], detail=True, pagination_class=None)
+    def invitations(self, request: Request, slug: str) -> Response:
+        """Make single-person links: one for each label, and `count` more without one."""
+        study, given = self.get_object(), self.valid(InviteSerializer)
+        made = recruiting.invite(study, given["labels"] + [""] * given["count"], self.user)
+        return Response(InvitationSerializer(made, many=True).data, status=201)
+
+    @extend_schema(responses=_CSV)
+    @action(["get"], detail=True, url_path="invitations.csv")
+    def invitations_file(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """Every invitation link, and whether it has been used."""
+        return recruiting.invitations_file(self._editable())
+
+    @extend_schema(request=DeclarationSerializer, responses=DeclarationSerializer)
+    @action(["put"], detail=True)
+    def declaration(self, request: Request, slug: str) -> Response:
+        """Set the statement that newcomers must confirm."""
+        study = studies.update(self.get_object(), self.valid(DeclarationSerializer), self.user)
+        return Response(DeclarationSerializer(study).data)
+
+    @extend_schema(responses=RecruiterSerializer)
+    @action(["get"], detail=True)
+    def recruiter(self, request: Request, slug: str) -> Response:
+        """The platform's settings."""
+        if not (recruiter := recruiting.recruiter_of(self._editable())):
+            raise Http404("No platform is set up. PUT one here.")
+        return Response(RecruiterSerializer(recruiter).data)
+
+    @extend_schema(request=RecruiterSerializer, responses=RecruiterSerializer)
+    @recruiter.mapping.put
+    def set_recruiter(self, request: Request, slug: str) -> Response:
+        """Set up a platform. Fields left out keep their values, or take those of the platform's preset."""
+        recruiter = recruiting.set_recruiter(self.get_object(), self.valid(RecruiterSerializer), self.user)
+        return Response(RecruiterSerializer(recruiter).data)
+
+    @extend_schema(responses=PaySerializer)
+    @action(["get"], detail=True)
+    def pay(self, request: Request, slug: str) -> Response:
+        """Where the money is, and the median hourly pay."""
+        return Response(PaySerializer(paying.summary(self.get_object())).data)
+
+    @extend_schema(responses=PayoutSerializer(many=True))
+    @action(["get"], detail=True)
+    def payouts(self, request: Request, slug: str) -> Response:
+        """The payouts so far."""
+        return self.page(self.get_object().payouts.all(), PayoutSerializer)
+
+    @extend_schema(request=None, responses={201: PayoutSerializer})
+    @payouts.mapping.post
+    def make_payout(self, request: Request, slug: str) -> Response:
+        """Set aside all that is due, in whole cents."""
+        return Response(PayoutSerializer(paying.make_payout(self.get_object(), self.user)).data, status=201)
+
+    @extend_schema(responses=_CSV)
+    @action(["get"], detail=True, url_path=f"{_PAYOUT}/payout.csv")
+    def payout_file(self, request: Request, slug: str, number: str) -> StreamingHttpResponse:
+        """One line for each worker, with their platform id."""
+        study = self._editable()
+        return paying.payout_file(study, get_object_or_404(study.payouts, pk=number))
+
+    @extend_schema(request=SettlementSerializer, responses=PayoutSerializer)
+    @action(["post"], detail=True, url_path=f"{_PAYOUT}/settle")
+    def settle(self, request: Request, slug: str, number: str) -> Response:
+        """Mark a payout as paid or as not paid."""
+        payout = get_object_or_404(self.get_object().payouts, pk=number)
+        return Response(PayoutSerializer(paying.settle(payout, self.user, **self.valid(SettlementSerializer))).data)
+
+    @extend_schema(request=BonusSerializer, responses={204: None})
+    @action(["post"], detail=True, url_path=f"{_WORKER}/bonus")
+    def bonus(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """Grant a bonus. Each call grants another."""
+        study = self.get_object()
+        worker = get_object_or_404(study.workers, pseudonym=pseudonym)
+        paying.grant_bonus(study, worker, self.valid(BonusSerializer)["amount"], self.user)
+        return Response(status=204)
+
+    @extend_schema(request=None, responses={204: None})
+    @action(["post"], detail=True, url_path=f"{_WORKER}/erase")
+    def erase(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """Blank a person's id, answers and text, for good. Totals stay as they are."""
+        study = self.get_object()
+        erasure.erase(study, get_object_or_404(study.workers, pseudonym=pseudonym), self.user)
+        return Response(status=204)
+
+
+class CampaignRecruiting(_Recruiting):
+    model = Campaign
+
+
+class JobRecruiting(_Recruiting):
+    model = Job
+
+
+urlpatterns = routes(CampaignRecruiting, JobRecruiting)

@@ -1,0 +1,115 @@
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from acquisition import recruiting
+from hits import money
+from hits.models import Recruiter
+
+
+class AmountField(forms.DecimalField):
+    """Units of the currency on the page, millionths inside."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(min_value=Decimal(0), max_digits=9, decimal_places=2, **kwargs)
+
+    def prepare_value(self, value: Any) -> Any:
+        return money.to_text(value) if isinstance(value, int) else value
+
+    def clean(self, value: Any) -> int | None:  # type: ignore[override]
+        amount = super().clean(value)
+        return None if amount is None else money.to_micros(amount)
+
+
+def saved(form: forms.BaseForm, save: Callable[[dict[str, Any]], object]) -> bool:
+    """Whether the form is valid and `save` took its values. If not, the form holds the errors."""
+    try:
+        if form.is_valid():
+            save(form.cleaned_data)
+    except ValidationError as error:
+        for name, messages in error.message_dict.items():
+            form.add_error(name if name in form.fields else None, ValidationError(messages))
+    return form.is_valid()
+
+
+class RecruiterForm(forms.ModelForm):
+    reward = AmountField(label="Reward for a sitting", help_text="Piece rates, if there are any, come on top.")
+
+    class Meta:
+        model = Recruiter
+        fields = recruiting.RECRUITER_FIELDS
+
+
+class InvitationsForm(forms.Form):
+    count = forms.IntegerField(
+        label="Links without a name", min_value=1, max_value=recruiting.MOST_INVITATIONS, required=False
+    )
+    labels = forms.CharField(
+        label="Or names, one a line",
+        widget=forms.Textarea({"rows": 3}),
+        required=False,
+        help_text="A name appears only in the file of links, in payout files and on that worker's record.",
+    )
+
+
+class DeclarationForm(forms.Form):
+    declaration = forms.CharField(
+        label="Statement",
+        max_length=500,
+        required=False,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="Such as: I live in the United States and English is my first language. Empty asks nothing.",
+    )
+
+
+class MoneyForm(forms.Form):
+    budget = AmountField(required=False, help_text="Empty is no limit. Raising it resumes a study that ran out.")
+    fee = forms.DecimalField(
+        label="Platform fee",
+        min_value=0,
+        max_value=2,
+        decimal_places=4,
+        help_text="The share added to every payment, with VAT. Prolific's is about 0.333 for universities.",
+    )
+
+
+class BonusForm(forms.Form):
+    amount = AmountField(
+        label="Bonus", help_text="It counts against the budget at once, and goes into the next payout."
+    )
+
+
+class TokenForm(forms.Form):
+    token = forms.CharField(
+        label="API token",
+        max_length=500,
+        widget=forms.PasswordInput({"autocomplete": "off"}),
+        help_text="From Prolific's settings. It is stored encrypted and never shown again. Every editor can use it.",
+    )
+
+
+class NamesField(forms.CharField):
+    def clean(self, value: Any) -> list[str]:
+        return [name.strip() for name in super().clean(value).split(";") if name.strip()]
+
+
+class PlacesForm(forms.Form):
+    places = forms.IntegerField(label="Places in all", min_value=1, max_value=100_000)
+
+
+class DraftForm(PlacesForm):
+    minutes = forms.IntegerField(label="Expected minutes", min_value=1, max_value=600)
+    countries = NamesField(required=False, max_length=2000, help_text="Such as: United Kingdom; United States")
+    languages = NamesField(label="Fluent languages", required=False, max_length=2000, help_text="Such as: English")
+    project = forms.SlugField(label="Project id", required=False, max_length=64, help_text="Empty uses your default.")
+    description = forms.CharField(max_length=5000, widget=forms.Textarea({"rows": 3}), help_text="People see this.")
+
+
+class ConfirmationForm(forms.Form):
+    """Carries the amount that the researcher saw."""
+
+    amount = forms.IntegerField(widget=forms.HiddenInput)
+    confirm = forms.BooleanField(label="I want to pay this")

@@ -1,0 +1,63 @@
+"""The Pay tab."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from acquisition import paying, prolific_studies, recruiting, studies
+from acquisition.admin import pages
+from acquisition.admin.recruiting import forms
+from acquisition.models import Study
+from hits import payouts
+from hits.prolific.client import ProlificError
+
+
+def pay_tab(request: Any, study: Study) -> HttpResponse:
+    action = request.POST.get("action")
+    if action == "payout":
+        return redirect(pages.url(study, "payout", paying.make_payout(study, request.user).pk))
+    form = forms.MoneyForm(request.POST if action == "budget" else None, initial=vars(study))
+    if forms.saved(form, lambda values: studies.update(study, values, request.user)):
+        messages.success(request, "Saved.")
+        return redirect(request.path)
+    return pages.show(
+        request,
+        "workbench/recruiting/pay.html",
+        "Pay",
+        study,
+        "pay",
+        form=form,
+        summary=paying.summary(study),
+        payouts=study.payouts.order_by("-id"),
+        recruiter=recruiting.recruiter_of(study),
+    )
+
+
+def payout(request: Any, study: Study, number: int) -> HttpResponse:
+    payout = get_object_or_404(study.payouts, pk=number)
+    if request.POST.get("paid") in ("yes", "no"):
+        paying.settle(payout, request.user, paid=request.POST["paid"] == "yes")
+        return redirect(pages.url(study, "pay"))
+    evidence = None
+    if "compare" in request.GET and payout.through_prolific:
+        try:
+            evidence = prolific_studies.bonuses_received(study, payout)
+        except ProlificError as error:
+            messages.error(request, str(error))
+    return pages.show(
+        request,
+        "workbench/recruiting/payout.html",
+        f"Payout {payout.pk}",
+        study,
+        "pay",
+        payout=payout,
+        people=payout.payments.count(),
+        unsettled=payouts.needs_a_person(payout),
+        evidence=evidence,
+    )
+
+
+def payout_file(request: HttpRequest, study: Study, number: int) -> StreamingHttpResponse:
+    return paying.payout_file(study, get_object_or_404(study.payouts, pk=number))

@@ -1,0 +1,134 @@
+"""The pages that drive Prolific."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.debug import sensitive_post_parameters
+
+from acquisition import prolific_studies, recruiting
+from acquisition.admin import pages
+from acquisition.admin.recruiting import forms
+from acquisition.models import Study
+from hits import money
+from hits.errors import Refused
+from hits.models import Recruiter
+from hits.prolific.client import ProlificError
+
+PAGE_SIZE = 100
+_MOVES: dict[str, Callable[..., object]] = {
+    "pause": prolific_studies.pause,
+    "resume": prolific_studies.resume,
+    "discard": prolific_studies.discard_draft,
+    "forget": prolific_studies.forget_token,
+    "refresh": lambda study, user: prolific_studies.refresh(study),
+}
+
+
+def _reporting(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Show a failure on the overview, which itself never needs Prolific to answer."""
+
+    @wraps(view)
+    def wrapper(request: Any, study: Study) -> HttpResponse:
+        prolific_studies.recruiter_of(study, with_study=False)
+        try:
+            return view(request, study)
+        except (ProlificError, Refused) as error:
+            messages.error(request, str(error))
+            return redirect(pages.url(study, "prolific"))
+
+    return wrapper
+
+
+def _show(request: Any, study: Study, page: str, title: str, **context: Any) -> HttpResponse:
+    return pages.show(request, f"workbench/recruiting/{page}.html", title, study, "recruiting", **context)
+
+
+@sensitive_post_parameters("token")
+@_reporting
+def overview(request: Any, study: Study) -> HttpResponse:
+    recruiter, action = prolific_studies.recruiter_of(study, with_study=False), request.POST.get("action")
+    places = recruiting.places(study, recruiter)
+    token = forms.TokenForm(request.POST if action == "token" else None)
+    draft = forms.DraftForm(request.POST if action == "draft" else None, initial=_suggestions(recruiter, places.now))
+    more = forms.PlacesForm(request.POST if action == "places" else None, initial={"places": recruiter.places})
+    if action in _MOVES:
+        _MOVES[action](study, request.user)
+    elif token.is_valid():
+        owner = prolific_studies.set_token(study, token.cleaned_data["token"], request.user)
+        messages.success(request, f"Prolific accepts the token of {owner.name or 'your account'}.")
+    elif more.is_valid():
+        prolific_studies.set_places(study, more.cleaned_data["places"], request.user)
+    elif not _drafted(request, study, draft):
+        context = {"recruiter": recruiter, "places": places, "token": token, "draft": draft, "more": more}
+        return _show(request, study, "prolific", "Prolific", **context)
+    return redirect(request.path)
+
+
+def _suggestions(recruiter: Recruiter, places: int) -> dict[str, Any]:
+    minutes = recruiter.minutes or -(-(recruiter.tasks or 1) // recruiting.TASKS_A_MINUTE)
+    return {"places": places or None, "minutes": minutes}
+
+
+def _drafted(request: Any, study: Study, form: forms.DraftForm) -> bool:
+    try:
+        if form.is_valid():
+            prolific_studies.create_draft(study, request.user, **form.cleaned_data)
+    except (ProlificError, Refused) as error:  # on the form, which keeps the description
+        form.add_error(None, str(error))
+    return form.is_valid()
+
+
+@_reporting
+def publish(request: Any, study: Study) -> HttpResponse:
+    form = forms.ConfirmationForm(request.POST or None)
+    if form.is_valid():
+        prolific_studies.publish(study, form.cleaned_data["amount"], request.user)
+        messages.success(request, "The study is published on Prolific.")
+        return redirect(pages.url(study, "prolific"))
+    recruiter = prolific_studies.refresh(study)
+    form.initial["amount"] = price = prolific_studies.price(recruiter, recruiter.places)
+    return _show(
+        request,
+        study,
+        "publish",
+        "Publish on Prolific",
+        form=form,
+        recruiter=recruiter,
+        price=price,
+        fee_too_low=price > recruiter.places * (money.with_fee(study, recruiter.reward) + money.CENT),
+        places=recruiting.places(study, recruiter),
+        public=settings.BASE_URL.startswith("https:"),
+    )
+
+
+@_reporting
+def submissions(request: Any, study: Study) -> HttpResponse:
+    action = request.POST.get("action")
+    form = forms.ConfirmationForm(request.POST if action == "bonuses" else None)
+    if action == "approve":
+        approved, left = prolific_studies.approve(study, request.user)
+        messages.success(request, f"Approved: {approved}. Still to approve: {left}.")
+        return redirect(request.path)
+    if form.is_valid():
+        payout = prolific_studies.pay_bonuses(study, form.cleaned_data["amount"], request.user)
+        messages.success(request, f"Prolific has taken the order to pay {money.to_text(payout.total)} in bonuses.")
+        return redirect(request.path)
+    reviews = prolific_studies.submissions(study)
+    bonuses = prolific_studies.bonuses_due(study, prolific_studies.participants(reviews))
+    form.initial["amount"] = bonuses.total
+    return _show(
+        request,
+        study,
+        "submissions",
+        "Submissions on Prolific",
+        reviews=Paginator(reviews, PAGE_SIZE).get_page(request.GET.get("page")),
+        approvable=sum(review.approvable for review in reviews),
+        bonuses=bonuses,
+        form=form,
+    )

@@ -1,0 +1,59 @@
+"""A worker's record: who they are, what they agreed to and what they have earned."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from acquisition import access, erasure, paying
+from acquisition.admin import pages
+from acquisition.admin.recruiting import forms
+from acquisition.models import Study
+from hits.models import Worker
+
+
+def record(request: Any, study: Study, pseudonym: str) -> HttpResponse:
+    worker = get_object_or_404(study.workers, pseudonym=pseudonym)
+    form = forms.BonusForm(request.POST or None)
+    if form.is_valid():
+        paying.grant_bonus(study, worker, form.cleaned_data["amount"], request.user)
+        messages.success(request, "The bonus is granted. Pay it from the Pay tab.")
+        return redirect(request.path)
+    return pages.show(
+        request,
+        "workbench/recruiting/record.html",
+        f"Record of {worker}",
+        study,
+        "workers",
+        worker=worker,
+        form=form,
+        sittings=worker.sittings.order_by("id"),
+        others=[other for other in erasure.records(worker) if other != worker],
+    )
+
+
+def erase(request: Any, study: Study, pseudonym: str) -> HttpResponse:
+    worker = get_object_or_404(study.workers, pseudonym=pseudonym)
+    if request.method == "POST":
+        erasure.erase(study, worker, request.user)
+        messages.success(request, f"{worker} has been erased from this study.")
+        return redirect(pages.url(study, "worker_record", pseudonym))
+    return pages.show(
+        request,
+        "workbench/recruiting/erase.html",
+        f"Erase {worker}",
+        study,
+        "workers",
+        worker=worker,
+        unpaid=sum(paying.unpaid(each) for each in erasure.records(worker)),
+        elsewhere=_elsewhere(worker, request.user),
+    )
+
+
+def _elsewhere(worker: Worker, user: Any) -> list[tuple[Study, Worker]]:
+    """The same person in the other studies that this researcher may edit."""
+    same = Worker.objects.filter(person=worker.person).exclude(pool=worker.pool_id)
+    studies = [study for model in pages.MODELS.values() for study in access.visible(model, user)]
+    editable = {study.pk: study for study in studies if access.allows(study, access.EDITOR)}
+    return [(editable[other.pool_id], other) for other in same.filter(pool__in=editable)]

@@ -11,6 +11,13 @@ REFUSAL = {
 }
 
 
+class _Parameters(list):
+    """`extend_schema` accepts any sequence of parameters, but adds it to a list."""
+
+    def __add__(self, more: Any) -> Any:
+        return [*self, *more]
+
+
 class Schema(AutoSchema):
     """Adds to every operation how it refuses."""
 
@@ -18,3 +25,6 @@ class Schema(AutoSchema):
         if operation := super().get_operation(*args, **kwargs):
             operation["responses"]["4XX"] = REFUSAL
         return operation
+
+    def get_override_parameters(self) -> Any:
+        return _Parameters()

@@ -1,0 +1,61 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+from django.forms.models import fields_for_model
+
+from acquisition import access
+from acquisition.admin.setup.forms import CampaignForm
+from acquisition.models import Campaign, Job
+
+_PURPOSES = {
+    Job.Kind.RATING: "People rate each pair from 0 to 10. It can also compare systems, or collect new pairs.",
+    Job.Kind.AUDIT: "Experts check each paraphrase and name its fault.",
+    Job.Kind.COMPARISON: "People choose between a chain’s top-PINC paraphrase and a lower one.",
+    Job.Kind.ALIGNMENT: "Annotators link the sentences, events and event elements of each pair.",
+}
+
+
+class DrawForm(forms.Form):
+    campaign = forms.ModelChoiceField(Campaign.objects.none(), to_field_name="slug", label="Draw from a campaign")
+    size = forms.IntegerField(
+        label="Sample size", required=False, min_value=1, initial=100, help_text="Empty draws every accepted paraphrase."
+    )
+    seed = forms.IntegerField(initial=0, required=False, help_text="The same seed draws the same sample.")
+
+    def __init__(self, data: Any, user: User, **options: Any) -> None:
+        super().__init__(data, **options)
+        editable = access.visible(Campaign, user).exclude(role=access.VIEWER).order_by("-pk")  # type: ignore[misc]
+        self.fields["campaign"].queryset = editable  # type: ignore[attr-defined]
+
+    def arguments(self) -> tuple[Campaign, int | None, int]:
+        return self.cleaned_data["campaign"], self.cleaned_data["size"], self.cleaned_data["seed"] or 0
+
+
+class NewJobForm(DrawForm):
+    kind = forms.ChoiceField(
+        widget=forms.RadioSelect,
+        initial=Job.Kind.RATING,
+        choices=[(kind.value, f"{kind.label}. {purpose}") for kind, purpose in _PURPOSES.items()],
+    )
+
+    def __init__(self, data: Any, user: User, **options: Any) -> None:
+        super().__init__(data, user, **options)
+        self.fields |= fields_for_model(Job, ["name", "raters", "language"])
+        self.fields["campaign"].required = False
+        self.fields["campaign"].help_text = "Or leave it empty, and upload pairs on the next page."
+        self.order_fields(["name", "raters", "language", "kind"])
+
+    def values(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in ("name", "raters", "language", "kind")}
+
+
+class SettingsForm(CampaignForm):
+    def build(self) -> None:
+        rating = ("collect", "steer", "fluency", "clarity") if self.campaign.kind == Job.Kind.RATING else ()
+        names = (
+            *("name", "language", "raters", *rating, "gold_min_seen", "gold_rate", "gold_max_miss"),
+            *("crowd_size", "lease_minutes", "highlight", "record_signals"),
+        )
+        self.fields |= fields_for_model(Job, names)
+        self.initial |= {name: getattr(self.campaign, name) for name in names}

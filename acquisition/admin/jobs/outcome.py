@@ -1,0 +1,59 @@
+"""A job's results: its figures, and its files."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponseBase
+
+from acquisition import charts, exports
+from acquisition.admin import pages
+from acquisition.jobs import coverage, findings, reports, results
+from acquisition.models import Job
+from hits.kinds.audit_form import FAULTS
+
+_BANDS = {"rating_band": ("Pairs by rating", "0–3", "4–6", "7–10"), "overlap_band": ("Pairs by word overlap", "under ⅓", "⅓ to ⅔", "⅔ or more")}
+
+
+def overview(request: HttpRequest, job: Job) -> HttpResponseBase:
+    report = reports.report(job)
+    return pages.show(
+        request,
+        "workbench/jobs/results.html",
+        "Results",
+        job,
+        "job",
+        report=report,
+        figures=report[job.kind],
+        paper=findings.PAPER,
+        faults=[(FAULTS.get(name, "Not named"), n) for name, n in report[job.kind].get("faults", {}).items()],
+        tables=_composition_tables(report[job.kind].get("compositionality", {})),
+        charts=_coverage_charts(report) if "coverage" in report else [],
+    )
+
+
+def _coverage_charts(report: dict[str, Any]) -> list[charts.Chart]:
+    counts, note = report["coverage"], "Simulated." if report["simulated"] else ""
+    phenomena = [(str(label), counts["phenomenon"][name]) for name, label in coverage.FACETS["phenomenon"].items()]
+    return [
+        charts.histogram("Pairs by deciding phenomenon", phenomena, y="Pairs", note=note),
+        *(
+            charts.histogram(title, zip(labels, counts[facet].values(), strict=True), y="Pairs", note=note)
+            for facet, (title, *labels) in _BANDS.items()
+        ),
+    ]
+
+
+def _composition_tables(tables: dict[str, Any]) -> list[tuple[str, list[str], list[Any]]]:
+    def words(name: str) -> str:
+        return name.replace("_", " ").capitalize()
+
+    return [
+        (words(name), list(map(words, table["columns"])), [(words(row["label"]), row) for row in table["rows"]])
+        for name, table in tables.items()
+        if table["rows"]
+    ]
+
+
+def download(request: HttpRequest, job: Job, name: str) -> HttpResponseBase:
+    if name not in results.FILES:
+        raise Http404
+    return exports.download(results.file(job, name), f"{job.slug}-{name}")

@@ -45,9 +45,7 @@ class AlignmentForm(forms.Form):
     def editor_value(self) -> str:
         """What was posted, for the editor to go on with. Never more than the limit, and always encodable."""
         posted = self["alignment"].value()
-        return (
-            posted if isinstance(posted, str) and posted.isascii() and len(posted) <= MAX_CHARACTERS else ""
-        )
+        return posted if isinstance(posted, str) and posted.isascii() and len(posted) <= MAX_CHARACTERS else ""
 
     def clean_alignment(self) -> dict[str, Any]:
         try:

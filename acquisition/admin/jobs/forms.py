@@ -19,7 +19,11 @@ _PURPOSES = {
 class DrawForm(forms.Form):
     campaign = forms.ModelChoiceField(Campaign.objects.none(), to_field_name="slug", label="Draw from a campaign")
     size = forms.IntegerField(
-        label="Sample size", required=False, min_value=1, initial=100, help_text="Empty draws every accepted paraphrase."
+        label="Sample size",
+        required=False,
+        min_value=1,
+        initial=100,
+        help_text="Empty draws every accepted paraphrase.",
     )
     seed = forms.IntegerField(initial=0, required=False, help_text="The same seed draws the same sample.")
 

@@ -10,7 +10,10 @@ from acquisition.jobs import coverage, findings, reports, results
 from acquisition.models import Job
 from hits.kinds.audit_form import FAULTS
 
-_BANDS = {"rating_band": ("Pairs by rating", "0–3", "4–6", "7–10"), "overlap_band": ("Pairs by word overlap", "under ⅓", "⅓ to ⅔", "⅔ or more")}
+_BANDS = {
+    "rating_band": ("Pairs by rating", "0–3", "4–6", "7–10"),
+    "overlap_band": ("Pairs by word overlap", "under ⅓", "⅓ to ⅔", "⅔ or more"),
+}
 
 
 def overview(request: HttpRequest, job: Job) -> HttpResponseBase:
@@ -26,20 +29,21 @@ def overview(request: HttpRequest, job: Job) -> HttpResponseBase:
         paper=findings.PAPER,
         faults=[(FAULTS.get(name, "Not named"), n) for name, n in report[job.kind].get("faults", {}).items()],
         tables=_composition_tables(report[job.kind].get("compositionality", {})),
-        charts=_coverage_charts(report) if "coverage" in report else [],
+        **(_coverage(report) if "coverage" in report else {}),
     )
 
 
-def _coverage_charts(report: dict[str, Any]) -> list[charts.Chart]:
+def _coverage(report: dict[str, Any]) -> dict[str, Any]:
+    """The phenomena's names are too long for an axis, so the template draws them as rows."""
     counts, note = report["coverage"], "Simulated." if report["simulated"] else ""
-    phenomena = [(str(label), counts["phenomenon"][name]) for name, label in coverage.FACETS["phenomenon"].items()]
-    return [
-        charts.histogram("Pairs by deciding phenomenon", phenomena, y="Pairs", note=note),
-        *(
+    return {
+        "phenomena": [(label, counts["phenomenon"][name]) for name, label in coverage.FACETS["phenomenon"].items()],
+        "commonest": max(counts["phenomenon"].values()),
+        "charts": [
             charts.histogram(title, zip(labels, counts[facet].values(), strict=True), y="Pairs", note=note)
             for facet, (title, *labels) in _BANDS.items()
-        ),
-    ]
+        ],
+    }
 
 
 def _composition_tables(tables: dict[str, Any]) -> list[tuple[str, list[str], list[Any]]]:

@@ -72,7 +72,9 @@ def setup(request: Any, job: Job) -> HttpResponse:
     editable = access.allows(job, access.EDITOR)
     shown: dict[str, Any] = {name: form(sent(name), job, editable=editable) for name, form in _EDITS.items()}
     shown["draw"] = forms.DrawForm(sent("draw"), request.user, initial={"campaign": job.drawn_from})
-    shown |= {name: FileForm(sent(name), request.FILES if sent(name) else None, auto_id=f"{name}_%s") for name in _UPLOADS}
+    shown |= {
+        name: FileForm(sent(name), request.FILES if sent(name) else None, auto_id=f"{name}_%s") for name in _UPLOADS
+    }
     if part in shown and shown[part].is_valid() and _save(request, job, part, shown[part]):
         return redirect(pages.url(job, "job_setup"))
     ready = job.pairs.filter(state=JobPair.State.READY)

@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 
@@ -17,9 +16,9 @@ pytestmark = pytest.mark.django_db(transaction=True)
 PAIRS = "/api/v1/jobs/job/pairs/"
 
 
-def test_samesame_imports_into_a_job_with_every_link_accounted_for(public_data, tmp_path):
+def test_samesame_imports_into_a_job_with_every_link_accounted_for(public_data):
     job, client = make_job(0, kind="alignment", raters=2, launch=False), api_client()
-    with open(shutil.make_archive(tmp_path / "samesame", "zip", public_data / "samesame"), "rb") as file:
+    with (public_data / "samesame" / "samesame.zip").open("rb") as file:
         done = client.post(PAIRS, {"file": file}, format="multipart").json()
     assert (done["added"], [links["read"] for links in done["links"].values()]) == (39, [111, 192, 643])
     stored = sum(len(annotation["links"]) for row in results_of(job) for annotation in row["annotations"])
@@ -41,13 +40,17 @@ def test_sentence_kappa_equals_scikit_learns():
     from sklearn.metrics import cohen_kappa_score
 
     labels = [["sure", "none", "unsure", "sure", "none"], ["sure", "none", "sure", "unsure", "none"]]
-    job = make_job([{"source": A, "paraphrase": f"{n} {B}"} for n in range(5)], kind="alignment", raters=2, language="de")
+    job = make_job(
+        [{"source": A, "paraphrase": f"{n} {B}"} for n in range(5)], kind="alignment", raters=2, language="de"
+    )
     for own in labels:
         work_through(
             job,
             lambda page, own=own: {"alignment": json.dumps(build(A, page.texts["b"], own[int(page.texts["b"][0])]))},
         )
-    assert reports.report(job)["alignment"]["agreement"]["sentence"]["kappa"] == pytest.approx(cohen_kappa_score(*labels))
+    assert reports.report(job)["alignment"]["agreement"]["sentence"]["kappa"] == pytest.approx(
+        cohen_kappa_score(*labels)
+    )
     assert [row["label"] for row in results_of(job)] == [1, 0, 1, 1, 0]
     assert_verified()
 

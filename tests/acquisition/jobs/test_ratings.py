@@ -128,7 +128,7 @@ def test_verify_names_a_pair_whose_hit_was_closed_too_soon():
 
 
 @pytest.mark.parametrize("name", results.FILES)
-@pytest.mark.parametrize(("kind", "positive"), [("rating", None), ("audit", 2), ("comparison", None)])
+@pytest.mark.parametrize(("kind", "positive"), [("rating", 0), ("audit", 2), ("comparison", 0)])
 def test_describe_reads_the_results(tmp_path, kind, positive, name):
     job = make_job(pair_rows(2, other="It is old."), kind=kind)
     work_through(job, lambda page: {"score": "9", "answer": "yes"})

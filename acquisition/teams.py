@@ -81,7 +81,7 @@ def invitations(study: Study) -> QuerySet[TeamInvitation]:
 
 def invite(study: Study, role: str, user: User) -> tuple[TeamInvitation, str]:
     """An invitation and its link, which cannot be shown again."""
-    secret, now = secrets.token_urlsafe(24), timezone.now()
+    secret, now = secrets.token_hex(20), timezone.now()  # the log hides hexadecimal secrets
     with locked(study.pk):
         TeamInvitation.objects.filter(pool=study.pk, expires_at__lte=now).delete()
         if invitations(study).count() >= MOST_INVITATIONS:

@@ -1,6 +1,6 @@
 from acquisition.access import EDITOR
 from acquisition.admin.pages import study_path
-from acquisition.admin.steering import chains, review
+from acquisition.admin.steering import chains, gold, log, review, workers
 from acquisition.models import Campaign
 
 urlpatterns = [
@@ -12,4 +12,9 @@ urlpatterns = [
     study_path("add-round/", chains.add_round, "add_round", only=Campaign, read=EDITOR),
     study_path("stalls/", chains.stalls, "stalls", only=Campaign),
     study_path("stalls/<int:pk>/decide/", chains.decide, "decide_task", only=Campaign),
+    study_path("workers/", workers.workers, "workers"),
+    study_path("workers/<slug:pseudonym>/", workers.worker, "worker"),
+    study_path("gold/", gold.gold_units, "gold"),
+    study_path("gold/<int:pk>/retire/", gold.retire, "retire_gold", read=EDITOR),
+    study_path("log/", log.log, "log"),
 ]

@@ -1,0 +1,152 @@
+"""Routes for the workers, gold and log of a campaign or a job."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from acquisition.api.base import StudyRoutes
+from acquisition.api.paging import Pages
+from acquisition.models import Action, Campaign, Job
+from acquisition.steering import conduct, trusting, units
+from hits import gold
+
+ID = "(?P<id>[0-9]{1,18})"
+WORKER = "workers/(?P<pseudonym>[a-z0-9]+)"
+
+
+class ConductSerializer(serializers.Serializer):
+    worker = serializers.CharField(source="worker.pseudonym")
+    trust = serializers.CharField(source="worker.trust", help_text="probation, trusted or untrusted (excluded).")
+    ruling = serializers.BooleanField(source="worker.ruling", allow_null=True)
+    simulated = serializers.BooleanField(source="worker.simulated")
+    tasks = serializers.IntegerField(source="worker.done")
+    gold_seen = serializers.IntegerField(source="worker.gold_seen")
+    gold_missed = serializers.IntegerField(source="worker.gold_missed")
+    accuracy = serializers.FloatField(allow_null=True)
+    seconds = serializers.DictField(child=serializers.FloatField(), help_text="The median, by kind of task.")
+    signs = serializers.DictField(child=serializers.IntegerField(), help_text="Texts with each sign of outside help.")
+
+
+class WrittenSerializer(serializers.Serializer):
+    input = serializers.CharField()
+    text = serializers.CharField()
+    seconds = serializers.FloatField()
+    signals = serializers.DictField(child=serializers.IntegerField(), allow_null=True)
+    signs = serializers.ListField(child=serializers.CharField())
+    also_by = serializers.ListField(child=serializers.CharField())
+
+
+class FullConductSerializer(ConductSerializer):
+    written = WrittenSerializer(many=True)
+
+
+class ReasonSerializer(serializers.Serializer):
+    reason = serializers.CharField(max_length=500, allow_blank=True, default="", help_text="For the log.")
+
+
+class GoldUnitSerializer(serializers.Serializer):
+    id = serializers.IntegerField(source="unit.pk")
+    kind = serializers.CharField(source="unit.kind")
+    texts = serializers.JSONField(source="unit.payload")
+    expected = serializers.JSONField(source="unit.expected")
+    explanation = serializers.CharField(source="unit.explanation")
+    origin = serializers.CharField(source="unit.origin", help_text="Who labelled it.")
+    in_use = serializers.BooleanField(source="unit.open")
+    seen = serializers.IntegerField()
+    missed = serializers.IntegerField()
+    miss_rate = serializers.FloatField(allow_null=True)
+
+
+class RegradedSerializer(serializers.Serializer):
+    workers = serializers.IntegerField(help_text="How many had been graded on the unit.")
+    returned = serializers.ListField(child=serializers.CharField())
+    excluded = serializers.ListField(child=serializers.CharField())
+    held = serializers.ListField(child=serializers.CharField(), help_text="Back on probation but unable to pass it.")
+
+
+class ActionSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Action
+        fields = ["id", "at", "researcher", "verb", "detail"]
+
+
+class _FewAtATime(Pages):
+    """Each worker costs a query."""
+
+    page_size, max_page_size = 25, 100
+
+
+class _Crowd(StudyRoutes):
+    @extend_schema(responses=ConductSerializer(many=True))
+    @action(["get"], detail=True, pagination_class=_FewAtATime)
+    def workers(self, request: Request, slug: str) -> Response:
+        """Accuracy on gold, and the speed and signs of each worker's latest 200 tasks."""
+        study = self.get_object()
+        found: Any = self.paginate_queryset(study.workers.all())
+        return self.get_paginated_response(ConductSerializer(conduct.read(study, found), many=True).data)
+
+    @extend_schema(responses=FullConductSerializer)
+    @action(["get"], detail=True, url_path=WORKER)
+    def worker(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """One worker, with the texts of their latest 1,000 tasks."""
+        study = self.get_object()
+        (found,) = conduct.read(study, [get_object_or_404(study.workers, pseudonym=pseudonym)], conduct.ON_OWN_PAGE)
+        return Response(FullConductSerializer(found).data)
+
+    def _rule(self, pseudonym: str, move: str) -> Response:
+        study = self.get_object()
+        worker = get_object_or_404(study.workers, pseudonym=pseudonym)
+        worker = trusting.rule(study, worker, move, self.user, **self.valid(ReasonSerializer))
+        return Response(ConductSerializer(conduct.read(study, [worker])[0]).data)
+
+    @extend_schema(request=ReasonSerializer, responses=ConductSerializer)
+    @action(["post"], detail=True, url_path=f"{WORKER}/exclude")
+    def exclude(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """Stop counting this worker's answers, past and future. Their pay stays."""
+        return self._rule(pseudonym, "exclude")
+
+    @extend_schema(request=ReasonSerializer, responses=ConductSerializer)
+    @action(["post"], detail=True, url_path=f"{WORKER}/reinstate")
+    def reinstate(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """Count this worker's answers, whatever gold says."""
+        return self._rule(pseudonym, "reinstate")
+
+    @extend_schema(request=ReasonSerializer, responses=ConductSerializer)
+    @action(["post"], detail=True, url_path=f"{WORKER}/follow-gold")
+    def follow_gold(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """Lift the ruling on this worker, so that gold decides again."""
+        return self._rule(pseudonym, "follow_gold")
+
+    @extend_schema(responses=GoldUnitSerializer(many=True))
+    @action(["get"], detail=True, url_path="gold-units")
+    def gold_units(self, request: Request, slug: str) -> Response:
+        """The gold units, each with its miss rate."""
+        found: Any = self.paginate_queryset(gold.units(self.get_object().pk))
+        return self.get_paginated_response(GoldUnitSerializer(units.records(found), many=True).data)
+
+    @extend_schema(request=None, responses=RegradedSerializer)
+    @action(["post"], detail=True, url_path=f"gold-units/{ID}/retire")
+    def retire(self, request: Request, slug: str, id: str) -> Response:
+        """Stop asking a unit, and grade everyone without it."""
+        study = self.get_object()
+        unit = get_object_or_404(gold.units(study.pk), pk=id)
+        return Response(RegradedSerializer(trusting.retire(study, unit, self.user)).data)
+
+    @extend_schema(responses=ActionSerializer(many=True))
+    @action(["get"], detail=True)
+    def log(self, request: Request, slug: str) -> Response:
+        """What researchers did, oldest first."""
+        return self.page(self.get_object().actions.all(), ActionSerializer)
+
+
+class CampaignCrowd(_Crowd):
+    model = Campaign
+
+
+class JobCrowd(_Crowd):
+    model = Job

@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from acquisition import access
 from acquisition.models import Action, Study
 from hits import regrading, trust
+from hits.errors import Refused
 from hits.locking import locked
 from hits.models import Hit, Worker
 
@@ -18,6 +19,8 @@ def rule(study: Study, worker: Worker, move: str, user: User | None, reason: str
     """Make one of `MOVES`. The worker's past answers stop or start counting, and their pay stays."""
     with locked(study.pk) as pool:
         worker = pool.workers.get(pk=worker.pk)
+        if worker.withdrawn_at:
+            raise Refused("This worker has withdrawn their consent, so their answers can never count again.")
         worker.ruling = MOVES[move]
         trust.review(pool, worker)
         access.log(pool, user, move, worker=worker.pseudonym, reason=reason)

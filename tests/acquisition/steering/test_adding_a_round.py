@@ -1,0 +1,88 @@
+import contextlib
+
+import pytest
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+
+from acquisition import estimates, studies
+from acquisition.background import work
+from acquisition.simulation.crowd import Mix, simulate
+from acquisition.steering import chains
+from hits.errors import Refused
+from tests.acquisition.steering.scenes import fresh, one_paraphrase
+from tests.support.campaigns import NO_GOLD, assert_verified, make_campaign
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.mark.parametrize("independence", ["own_text", "fresh_eyes"])
+@pytest.mark.parametrize("validate", ["each_round", "end", "best_first"])
+def test_finished_chains_run_one_more_round(validate, independence):
+    campaign = make_campaign(2, rounds=2, max_votes=3, validate=validate, independence=independence, **NO_GOLD)
+    assert simulate(campaign, Mix(careful=6)).state == "finished"
+    accepted = set(campaign.sentences.filter(status="accepted"))
+    assert chains.add_round(campaign, None, number=3, crowd_size=8) == 2
+    work.drain()
+    assert_verified()
+    assert simulate(fresh(campaign), Mix(careful=6), seed=1).state == "finished"
+    assert list(campaign.chains.values_list("round", "end")) == [(3, "finished")] * 2
+    assert accepted < set(campaign.sentences.filter(status="accepted"))
+    assert_verified()
+
+
+@pytest.mark.parametrize("validate", ["each_round", "end", "best_first"])
+def test_a_round_added_in_mid_campaign_reaches_started_and_unstarted_chains(validate):
+    campaign = make_campaign(6, rounds=1, max_votes=3, validate=validate, independence="fresh_eyes", **NO_GOLD)
+
+    def stop_while_judging():
+        if campaign.sentences.filter(status="pending").exists():
+            raise StopIteration
+
+    with contextlib.suppress(StopIteration):
+        simulate(campaign, Mix(careful=4), on_pass=stop_while_judging)
+    chains.add_round(campaign, None, number=2, crowd_size=6)
+    assert {str(hit.reserve) for hit in campaign.hits.filter(queue=3)} == {"[[1, 2]]"}
+    work.drain()
+    assert_verified()
+    campaign.assignments.filter(state="leased").update(expires_at=timezone.now())
+    work.tidy(campaign.pk)
+    assert simulate(fresh(campaign), Mix(careful=6), seed=1).state == "finished"
+    assert set(campaign.chains.values_list("round", "end")) == {(2, "finished")}
+    assert_verified()
+
+
+def test_many_chains_reopen_at_a_pace_that_lets_answers_through(monkeypatch):
+    monkeypatch.setattr(chains, "CHAINS_A_SECOND", 1)
+    campaign = make_campaign(3, preset="pilot", rounds=1)
+    simulate(campaign, Mix(careful=1))
+    chains.add_round(campaign, None, number=2)
+    first, second, third = campaign.changes.order_by("topic").values_list("due_at", flat=True)
+    assert first < second < third and (third - second).seconds == 1
+    campaign.changes.update(due_at=first)
+    work.drain()
+    assert (fresh(campaign).state, campaign.hits.filter(open=True).count()) == ("running", 3)
+
+
+def test_sending_the_same_round_twice_adds_it_once_and_updates_the_cost_of_a_chain():
+    campaign, _ = one_paraphrase(prices={"paraphrase": 100})
+    chains.add_round(campaign, None, number=2)
+    with pytest.raises(Refused, match="the one to add is 3"):
+        chains.add_round(campaign, None, number=2)
+    assert (fresh(campaign).rounds, fresh(campaign).topic_cost) == (2, 200)
+
+
+def test_a_round_that_the_expected_crowd_cannot_finish_is_refused():
+    campaign = make_campaign(1, independence="fresh_eyes", **NO_GOLD)
+    with pytest.raises(Refused, match=f"at least {estimates.smallest_crowd(campaign) + 2} people"):
+        chains.add_round(campaign, None, number=4)
+    assert fresh(campaign).rounds == 3
+
+
+def test_a_round_is_refused_for_a_draft_a_closed_campaign_and_too_large_a_tree():
+    with pytest.raises(Refused, match="not been launched"):
+        chains.add_round(make_campaign(slug="draft", launch=False), None, number=4)
+    campaign = make_campaign(rounds=11, keep=None, **NO_GOLD)
+    with pytest.raises(ValidationError, match="5,000 paraphrases"):
+        chains.add_round(campaign, None, number=12)
+    with pytest.raises(Refused, match="closed"):
+        chains.add_round(studies.close(campaign, None), None, number=12)

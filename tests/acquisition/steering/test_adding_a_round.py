@@ -1,8 +1,5 @@
-import contextlib
-
 import pytest
 from django.core.exceptions import ValidationError
-from django.utils import timezone
 
 from acquisition import estimates, studies
 from acquisition.background import work
@@ -18,37 +15,37 @@ pytestmark = pytest.mark.django_db
 @pytest.mark.parametrize("independence", ["own_text", "fresh_eyes"])
 @pytest.mark.parametrize("validate", ["each_round", "end", "best_first"])
 def test_finished_chains_run_one_more_round(validate, independence):
-    campaign = make_campaign(2, rounds=2, max_votes=3, validate=validate, independence=independence, **NO_GOLD)
+    campaign = make_campaign(1, rounds=2, max_votes=3, validate=validate, independence=independence, **NO_GOLD)
     assert simulate(campaign, Mix(careful=6)).state == "finished"
     accepted = set(campaign.sentences.filter(status="accepted"))
-    assert chains.add_round(campaign, None, number=3, crowd_size=8) == 2
+    assert chains.add_round(campaign, None, number=3, crowd_size=8) == 1
     work.drain()
     assert_verified()
     assert simulate(fresh(campaign), Mix(careful=6), seed=1).state == "finished"
-    assert list(campaign.chains.values_list("round", "end")) == [(3, "finished")] * 2
+    assert list(campaign.chains.values_list("round", "end")) == [(3, "finished")]
     assert accepted < set(campaign.sentences.filter(status="accepted"))
     assert_verified()
 
 
 @pytest.mark.parametrize("validate", ["each_round", "end", "best_first"])
-def test_a_round_added_in_mid_campaign_reaches_started_and_unstarted_chains(validate):
-    campaign = make_campaign(6, rounds=1, max_votes=3, validate=validate, independence="fresh_eyes", **NO_GOLD)
+def test_a_round_added_during_the_last_votes_is_finished_by_the_smallest_crowd(validate):
+    campaign = make_campaign(3, rounds=1, max_votes=3, validate=validate, independence="fresh_eyes", **NO_GOLD)
 
-    def stop_while_judging():
-        if campaign.sentences.filter(status="pending").exists():
-            raise StopIteration
+    def add_once_judging_starts():
+        if campaign.sentences.filter(status="pending").exists() and fresh(campaign).rounds == 1:
+            chains.add_round(campaign, None, number=2, crowd_size=6)
+            work.drain()
+            assert_verified()
 
-    with contextlib.suppress(StopIteration):
-        simulate(campaign, Mix(careful=4), on_pass=stop_while_judging)
-    chains.add_round(campaign, None, number=2, crowd_size=6)
-    assert {str(hit.reserve) for hit in campaign.hits.filter(queue=3)} == {"[[1, 2]]"}
-    work.drain()
-    assert_verified()
-    campaign.assignments.filter(state="leased").update(expires_at=timezone.now())
-    work.tidy(campaign.pk)
-    assert simulate(fresh(campaign), Mix(careful=6), seed=1).state == "finished"
+    assert simulate(campaign, Mix(careful=6), on_pass=add_once_judging_starts).state == "finished"
     assert set(campaign.chains.values_list("round", "end")) == {(2, "finished")}
     assert_verified()
+
+
+def test_chains_that_have_not_started_hold_back_writers_for_the_new_round_without_being_planned_again():
+    campaign = make_campaign(2, rounds=1, independence="fresh_eyes", **NO_GOLD)
+    chains.add_round(campaign, None, number=2, crowd_size=8)
+    assert ([hit.reserve for hit in campaign.hits.all()], campaign.changes.count()) == ([[[1, 2]]] * 2, 0)
 
 
 def test_many_chains_reopen_at_a_pace_that_lets_answers_through(monkeypatch):

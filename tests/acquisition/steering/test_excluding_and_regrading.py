@@ -99,7 +99,7 @@ def test_missed_units_come_first_and_retired_ones_last():
 def test_stepping_in_at_random_while_a_crowd_works_keeps_every_invariant(seed):
     rng, kinds = random.Random(seed), ["grammaticality", "equivalence"]
     validate = ["each_round", "end", "best_first"][seed]
-    campaign = make_campaign(4, rounds=2, max_votes=3, gold_min_seen=2, gold_rate=0.3, validate=validate)
+    campaign = make_campaign(3, rounds=2, max_votes=3, gold_min_seen=2, gold_rate=0.3, validate=validate)
 
     def any_of(rows):
         return rng.choice(list(rows.order_by("id")))

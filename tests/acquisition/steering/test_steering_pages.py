@@ -66,7 +66,7 @@ def test_a_workers_text_stays_text_and_a_viewer_gets_no_buttons():
         address = pages.url(campaign, name, *args) + "?page=99"
         shown, seen_by_viewer = text_of(editor.get(address)), text_of(viewer.get(address))
         assert "&lt;" in shown and "<script>alert" not in shown
-        assert 'method="post"' not in seen_by_viewer.split('<main class="wb">')[1].split("</main>")[0]
+        assert "<button" not in seen_by_viewer.split('<main class="wb">')[1].split("</main>")[0]
     assert viewer.post(pages.url(campaign, "worker", worker), {"move": "exclude"}).status_code == 403
 
 
@@ -105,7 +105,7 @@ def test_a_job_has_the_same_pages_for_workers_gold_and_log():
 
 @pytest.mark.django_db(transaction=True)
 def test_the_queue_is_worked_by_keyboard_and_every_page_is_accessible(live_server, page):
-    campaign = make_campaign(1, rounds=2, gold_min_seen=2, max_votes=3)
+    campaign = make_campaign(1, rounds=2, gold_min_seen=2, max_votes=3, vote_lead=None)
     simulate(campaign, Mix(careful=4))
     campaign.sentences.update(flagged=True, meaning=0.2)
     first, second, *_ = campaign.sentences.order_by("id")

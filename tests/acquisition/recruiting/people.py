@@ -1,0 +1,81 @@
+"""People who come from a platform, and a researcher's browser."""
+
+import csv
+import io
+import itertools
+
+from django.apps import apps
+from django.test import Client
+
+from acquisition import recruiting
+from acquisition.background import work
+from acquisition.models import Member
+from acquisition.simulation.visitor import Visitor
+from hits import joining
+from hits.views.pages import COOKIE
+from tests.support.campaigns import NO_GOLD, make_campaign, researcher
+
+DOLLAR, CENT = 1_000_000, 10_000
+_numbers = itertools.count()
+
+
+def recruited_campaign(texts=6, *, recruiter=None, **values):
+    """A campaign whose Prolific recruiter pays 2.00 for 3 tasks."""
+    campaign = make_campaign(texts, **NO_GOLD | {"rounds": 1} | values)
+    given = {"platform": "prolific", "reward": 2 * DOLLAR, "tasks": 3, "code": "DONE", "decline_code": "NOPE"}
+    recruiting.set_recruiter(campaign, given | (recruiter or {}), None)
+    return fresh(campaign)
+
+
+def fresh(study):
+    return type(study).objects.get(pk=study.pk)
+
+
+def arrival_url(study, pid, session=None):
+    return f"{study.recruiter.url}?PROLIFIC_PID={pid}&STUDY_ID=study1&SESSION_ID={session or 'visit' + pid}"
+
+
+class Guest(Visitor):
+    """Someone who has opened a link and, if asked, consented."""
+
+    def __init__(self, study, url, **options):
+        super().__init__(url, **options)
+        self.study = study
+        if self.page.kind == "welcome":
+            self.send(consent="yes")
+        while self.page.kind == "practice":
+            self.send()
+
+    @property
+    def worker(self):
+        return joining.find(self.study, self.client.cookies[COOKIE].value)
+
+    def answer(self, times=1):
+        for _ in range(times):
+            self.send(text=f"A quite different wording, the {next(_numbers)}th of its kind.", answer="yes")
+            work.drain()
+            if self.page.kind == "wait":
+                self.send()
+        return self.page
+
+
+def arrive(study, pid, session=None, **options):
+    return Guest(study, arrival_url(study, pid, session), **options)
+
+
+def signed_in(study=None, role=None):
+    """The owner, or someone with this role in the study."""
+    user = researcher(role or "researcher")
+    if role:
+        Member.objects.create(pool_id=study.pk, user=user, role=role)
+    client = Client(headers={"host": "localhost"})
+    client.force_login(user)
+    return client
+
+
+def csv_rows(response):
+    return list(csv.DictReader(io.StringIO(b"".join(response.streaming_content).decode("utf-8-sig"))))
+
+
+def whole_database():
+    return repr([list(model._base_manager.values()) for model in apps.get_models()])

@@ -112,7 +112,8 @@ def test_the_study_pauses_when_no_sitting_fits_and_resumes_with_more_budget():
     campaign = recruited_campaign(budget=9 * DOLLAR, recruiter={"reward": 6 * DOLLAR, "tasks": 12}, max_votes=1)
     first = arrive(campaign, "p1")
     assert "no place" in arrive(campaign, "p2").page.markup
-    assert first.answer(12).kind == "done"
+    while first.page.kind != "done":
+        first.answer()
     work.tidy(campaign.pk)
     assert fresh(campaign).reason == "budget"
     studies.update(campaign, {"budget": 12 * DOLLAR}, None)

@@ -54,4 +54,4 @@ def worker(request: Any, study: Study, pseudonym: str) -> HttpResponse:
         "held": found.ruling is False and pseudonym in trusting.held(study),
         "latest": conduct.ON_OWN_PAGE,
     }
-    return pages.show(request, "workbench/steering/worker.html", pseudonym, study, "workers", **context)
+    return pages.show(request, "workbench/steering/worker.html", f"Worker {pseudonym}", study, "workers", **context)

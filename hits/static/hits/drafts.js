@@ -1,0 +1,40 @@
+// Unsent work: the text in the boxes, and whatever else other scripts keep with it.
+import { keys, read, remove, write } from "./storage.js";
+
+// A worker holds one task at a time, so if their count of finished tasks has risen since a draft's task was on the
+// screen, that task was stored. If the task has gone and the count has not, the draft waits for its input to return.
+function settle(owner, task, done) {
+  for (const key of keys(`draft:${owner}:`)) {
+    const record = read(key);
+    if (!record?.task || record.task === task || done < record.done) continue;
+    if (done > record.done || record.skipped || !record.resumable) remove(key);
+    else write(key, { ...record, task: null });
+  }
+}
+
+/** Restores and keeps saving the page's draft. Returns `{ kept, save }`, or null on a page without a task. */
+export function openDraft(form, owner, done) {
+  const task = form?.elements.task?.value;
+  settle(owner, task, done);
+  if (!task) return null;
+
+  const boxes = [...form.querySelectorAll("textarea")];
+  // A task's number changes when its lease runs out and it is taken again; its input does not.
+  const input = boxes.length ? form.querySelector('[data-text="input"]')?.textContent : null;
+  const key = `draft:${owner}:${input ? `input:${input}` : `task:${task}`}`;
+  const record = read(key);
+  const kept = record?.kept ?? {};
+  const save = (skipped = false) => {
+    const texts = Object.fromEntries(boxes.map((box) => [box.name, box.value]));
+    write(key, { task, done, texts, kept, skipped, resumable: Boolean(input) });
+  };
+
+  // Text that the server has just handed back is the newest, but not when that response is shown a second time.
+  const justSent = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+  for (const box of boxes) if (!(box.value && justSent)) box.value = record?.texts?.[box.name] ?? box.value;
+  if (record && done >= record.done) save();
+
+  form.addEventListener("input", ({ target }) => boxes.includes(target) && save());
+  form.addEventListener("submit", ({ submitter }) => boxes.length && save(submitter?.name === "skip"));
+  return { kept, save };
+}

@@ -1,0 +1,22 @@
+// Records in the browser's local storage, which expire. A browser that refuses storage just remembers nothing.
+const PREFIX = "retold:";
+const LIFETIME = 3 * 24 * 3600 * 1000;
+
+function attempt(action) {
+  try {
+    return action();
+  } catch {
+    return null;
+  }
+}
+
+export const read = (key) => attempt(() => JSON.parse(localStorage.getItem(PREFIX + key)));
+export const write = (key, record) =>
+  attempt(() => localStorage.setItem(PREFIX + key, JSON.stringify({ ...record, at: record.at ?? Date.now() })));
+export const remove = (key) => attempt(() => localStorage.removeItem(PREFIX + key));
+export const keys = (start) =>
+  (attempt(() => Object.keys(localStorage)) ?? [])
+    .filter((key) => key.startsWith(PREFIX + start))
+    .map((key) => key.slice(PREFIX.length));
+
+for (const key of keys("")) if (!(Date.now() - read(key)?.at < LIFETIME)) remove(key);

@@ -82,7 +82,7 @@ def measure(session: requests.Session, base: str) -> tuple[list[Timing], list[st
     while waiting:
         timing, text = _time(session, base, waiting.pop(0))
         timings.append(timing)
-        for link in re.findall(r'href="([^"#]+)', text):
+        for link in re.findall(r'(?:href|src)="([^"#]+)', text):
             address = urlsplit(urljoin(timing.path, html.unescape(link)))
             with suppress(Resolver404):
                 if not address.scheme and not address.netloc and resolve(address.path).view_name in unreached:

@@ -10,7 +10,7 @@ from acquisition import exports, reports
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
 from acquisition.api.serializers import SourceSerializer
-from acquisition.models.campaign import GRAMMAR, MEANING, Campaign, Sentence
+from acquisition.models.campaign import GRAMMAR, MEANING, Campaign, Chain, Sentence
 from acquisition.reports import pace
 from acquisition.reports.lineage import Lineage, tally
 from acquisition.reports.troubles import troubles
@@ -50,7 +50,8 @@ class ChainParaphraseSerializer(serializers.ModelSerializer):
 class ChainTreeSerializer(SourceSerializer):
     paraphrases = ChainParaphraseSerializer(many=True)
 
-    class Meta(SourceSerializer.Meta):
+    class Meta:
+        model = Chain
         fields = [*SourceSerializer.Meta.fields, "paraphrases"]
 
 

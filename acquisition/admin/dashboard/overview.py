@@ -23,7 +23,7 @@ USUAL_STATES = ("open", "finished", "no_survivor")  # listed even while no chain
 # The pages on which a trouble is put right.
 REMEDIES = {
     "meaning_model": [("setup", "Open the set-up")],
-    "budget": [("setup", "Raise the budget")],
+    "budget": [("setup_pay", "Raise the budget")],
     "stall": [("stalls", "See the stalled tasks"), ("recruiting", "Recruit")],
     "gold_seen": [("gold", "Add gold")],
 }

@@ -98,6 +98,7 @@ def _prepare(site: Site, sources: int) -> requests.Session:
     from django.contrib.auth.models import User
     from django.test import Client
 
+    from acquisition.models import Job
     from benchmarks.filling import fill
 
     start = time.perf_counter()
@@ -106,7 +107,8 @@ def _prepare(site: Site, sources: int) -> requests.Session:
     print("{:,} sources, {:,} paraphrases and {:,} answers".format(*counts), f"in {time.perf_counter() - start:.0f} s")
 
     api, job = site.api(), SLUGS["jobs"]
-    pairs = "source,paraphrase\n" + "".join(f"Bridge {n} is old.,Bridge {n} is not new.\n" for n in range(sources))
+    size = min(sources, Job(kind="rating").most_pairs)
+    pairs = "source,paraphrase\n" + "".join(f"Bridge {n} is old.,Bridge {n} is not new.\n" for n in range(size))
     api.post("jobs/", json={"name": job, "slug": job, "kind": "rating", "raters": 3}).raise_for_status()
     api.post(f"jobs/{job}/pairs/", files={"file": ("pairs.csv", pairs)}).raise_for_status()
     api.post(f"jobs/{job}/launch/").raise_for_status()

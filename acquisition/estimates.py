@@ -8,6 +8,7 @@ from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 from hits import money
 
 SECONDS = {WRITE: 90, GRAMMAR: 15, MEANING: 25}  # assumed time for one task
+PROBABLE_DISPUTE = 1 / 3  # see `effort`
 
 
 @dataclass(frozen=True)
@@ -67,4 +68,11 @@ def effort(campaign: Campaign, *, chains: int, workers: int, dispute: float, hid
 
 def topic_cost(campaign: Campaign) -> int:
     """What one chain will probably cost at most: it starts only if the budget has this much to spare."""
-    return effort(campaign, chains=1, workers=0, dispute=1 / 3).cost(campaign)
+    return effort(campaign, chains=1, workers=0, dispute=PROBABLE_DISPUTE).cost(campaign)
+
+
+def rewards(campaign: Campaign, *, chains: int, dispute: float, hidden_gold: bool = True) -> int:
+    """What a recruiting platform's sittings would add to the prices, if all the work were done in them."""
+    tasks = effort(campaign, chains=chains, workers=0, dispute=dispute, hidden_gold=hidden_gold).tasks
+    a_chain = effort(campaign, chains=1, workers=0, dispute=PROBABLE_DISPUTE).tasks
+    return round(money.with_fee(campaign, campaign.topic_reward) * sum(tasks.values()) / sum(a_chain.values()))

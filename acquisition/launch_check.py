@@ -35,7 +35,10 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
     workers = max(campaign.crowd_size or 0, smallest) if chains else 0
     low = estimates.effort(campaign, chains=chains, workers=workers, dispute=0, hidden_gold=False)
     high = estimates.effort(campaign, chains=chains, workers=workers, dispute=1)
-    cost = Range(low.cost(campaign), high.cost(campaign))
+    cost = Range(
+        low.cost(campaign) + estimates.rewards(campaign, chains=chains, dispute=0, hidden_gold=False),
+        high.cost(campaign) + estimates.rewards(campaign, chains=chains, dispute=1),
+    )
     return LaunchCheck(
         sources=chains,
         paraphrases=chains * sum(estimates.paraphrases_by_round(campaign)),
@@ -63,20 +66,23 @@ def _money_warnings(campaign: Campaign, chains: int, workers: int, cost: Range) 
         return f"{money.to_text(int(micros))} {campaign.currency}"
 
     unpaid = [kind for kind in campaign.kinds if not money.price(campaign, kind)]
+    if campaign.topic_reward:
+        unpaid = []  # the sitting pays for them
     if len(unpaid) == len(campaign.kinds):
         return [] if campaign.budget is None else ["There is a budget, but every price is zero. Set the prices."]
     found = [f"The {kind} HIT pays nothing while others pay. Give it a price." for kind in unpaid]
     if campaign.budget is None:
         return [*found, "There is no budget, so nothing limits the spending. Set one."]
+    a_chain = money.topic_cost(campaign)
     probation = estimates.effort(campaign, chains=0, workers=workers, dispute=0).cost(campaign)
-    if campaign.budget < probation + campaign.topic_cost:
+    if campaign.budget < probation + a_chain:
         found.append(
             f"The budget of {amount(campaign.budget)} cannot finish one chain: that needs "
-            f"{amount(probation + campaign.topic_cost)}, with the workers' probation. Raise it, or lower the prices."
+            f"{amount(probation + a_chain)}, with the workers' probation. Raise it, or lower the prices."
         )
     elif campaign.budget < cost.low:
         found.append(
-            f"The budget pays for about {(campaign.budget - probation) // campaign.topic_cost:,} of the {chains:,} "
+            f"The budget pays for about {(campaign.budget - probation) // a_chain:,} of the {chains:,} "
             "chains. The campaign finishes those, and pauses until you raise it."
         )
     elif campaign.budget < cost.high:

@@ -38,9 +38,10 @@ def perform(copy: Campaign, progress: Progress, *, sources: int, workers: int, q
     """Run a draft that holds a sample of the real campaign's `sources`, and scale up what happened."""
     budget, checked_meaning, sample = copy.budget, copy.meaning_check, copy.chains.count()
     crowd_size = max(workers, estimates.smallest_crowd(copy))
-    copy = studies.update(copy, {"budget": None, "meaning_check": False, "crowd_size": crowd_size}, None)
+    changes = {"budget": None, "meaning_check": False, "declaration": "", "crowd_size": crowd_size}
+    copy = studies.update(copy, changes, None)
     copy = studies.launch(copy, None)
-    expected = estimates.effort(copy, chains=sample, workers=workers, dispute=1 / 3).total
+    expected = estimates.effort(copy, chains=sample, workers=workers, dispute=estimates.PROBABLE_DISPUTE).total
     answers = copy.assignments.filter(state=Assignment.State.SUBMITTED)
     others = {temper: int(workers * share + 0.5) for temper, share in QUALITIES[quality].shares.items()}
     outcome = crowd.simulate(

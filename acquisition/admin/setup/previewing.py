@@ -27,12 +27,12 @@ def _worker_page(request: HttpRequest, campaign: Campaign, page: str) -> HttpRes
     pages.speak(campaign)
     notice = "This is a preview, so nothing was saved." if request.method == "POST" else ""
     if page == "welcome":
-        return pages.show(request, campaign, None, page, notice=notice)
+        return pages.show(request, campaign, None, page, notice=notice, declaration=campaign.declaration)
     price = money.price(campaign, page)
     return pages.show(
         request,
         campaign,
-        Worker(),
+        Worker(pk=0),
         page,
         template=f"hits/kinds/{page}.html",
         task_id=0,

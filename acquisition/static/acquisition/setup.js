@@ -26,6 +26,18 @@ for (const [kind, taken] of Object.entries(seconds)) {
   update();
 }
 
+// A preview grows to its page's height, and gives back the focus that a worker page takes on loading.
+for (const frame of document.querySelectorAll("iframe.preview")) {
+  const settle = () => {
+    const page = frame.contentDocument?.querySelector("main") && frame.contentDocument.documentElement;
+    if (!page) return;
+    if (document.activeElement === frame) frame.blur();
+    frame.style.height = `${page.scrollHeight + 2}px`;
+  };
+  frame.addEventListener("load", settle);
+  settle();
+}
+
 // An element with data-refresh waits for the background worker: it is replaced until the server drops the mark.
 async function refresh() {
   const waiting = document.querySelectorAll("[data-refresh]");

@@ -15,16 +15,14 @@ def press(page, name):
 
 
 def submit_and_await(worker, kind):
-    def arrived():
-        if worker.locator("main").get_attribute("data-page") == "wait":
-            worker.reload()
-            worker.evaluate("document.querySelector('main[data-page=wait] #task')?.requestSubmit()")
-            worker.wait_for_timeout(300)
-        return worker.locator(f"main[data-page={kind}]").count()
+    def send():
+        with worker.expect_navigation():
+            worker.locator("#task button.primary").click()
+        shown = worker.locator("main").get_attribute("data-page")
+        assert shown in (kind, "wait")
+        return shown == kind
 
-    with worker.expect_navigation():
-        worker.locator("#task button.primary").click()
-    wait_until(arrived, timeout=60, what=f"the {kind} page")
+    wait_until(send, timeout=60, what=f"the {kind} page")
 
 
 def test_a_spreadsheet_becomes_a_corpus(site, new_page, tmp_path):
@@ -54,7 +52,7 @@ def test_a_spreadsheet_becomes_a_corpus(site, new_page, tmp_path):
     assert site.api().patch("campaigns/bridges/", json={"rounds": 1}).status_code == 200
     press(page, "Launch")
 
-    worker = new_page()
+    worker = new_page(java_script_enabled=False)
     worker.goto(page.get_by_label("Worker link").first.input_value())
     worker.check("[name=consent]")
     submit_and_await(worker, "paraphrase")

@@ -50,7 +50,7 @@ def test_too_small_a_crowd_stalls_and_is_told_how_many_it_needs():
 
 
 def test_a_poor_crowd_loses_workers():
-    copy = make_campaign(1, launch=False, rounds=1, meaning_check=True)
+    copy = make_campaign(1, launch=False, rounds=1, meaning_check=True, declaration="I am 18.")
     result = perform(copy, lambda share: None, sources=1, workers=10, quality="poor", seed=0)
     assert result["excluded_workers"] >= 2
     assert "meaning check was left out" in result["notes"][-1]

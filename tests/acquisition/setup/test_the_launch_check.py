@@ -49,6 +49,13 @@ def test_a_short_budget_is_warned_of(owner, budget, warning):
     assert (warning or "Ready to launch") in owner.get(SETUP).text
 
 
+def test_a_platforms_rewards_count_towards_the_cost():
+    make_campaign(10, preset="pilot", launch=False, budget=10**6, topic_reward=2 * 10**6, fee=Decimal("0.5"))
+    found = check()
+    assert found["cost"] == {"low": "30.00", "high": "30.00"}
+    assert ["that needs 3.00 USD" in warning for warning in found["warnings"]] == [True]
+
+
 def test_obstacles_are_listed(owner):
     make_campaign(0, launch=False, task="information_disguise", crowd_size=2)
     page = owner.get(f"{SETUP}launch/").text

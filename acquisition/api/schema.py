@@ -1,6 +1,7 @@
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
+from rest_framework.serializers import ChoiceField, ModelSerializer
 
 REFUSAL = {
     "description": (
@@ -25,6 +26,13 @@ class Schema(AutoSchema):
         if operation := super().get_operation(*args, **kwargs):
             operation["responses"]["4XX"] = REFUSAL
         return operation
+
+    def _map_serializer_field(self, field: Any, *args: Any, **kwargs: Any) -> Any:
+        """DRF forgets that a choice may be blank when it is read-only."""
+        if isinstance(field, ChoiceField) and field.read_only and isinstance(field.parent, ModelSerializer):
+            columns = field.parent.Meta.model._meta.fields
+            field.allow_blank = any(column.name == field.source and column.blank for column in columns)
+        return super()._map_serializer_field(field, *args, **kwargs)
 
     def get_override_parameters(self) -> Any:
         return _Parameters()

@@ -14,9 +14,15 @@ admin.site.login_form = SignInForm
 admin.site.unregister([Group, User])
 
 
+class ResearcherForm(UserChangeForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password"].help_text = '<a href="../password/" class="underline">Set a new password</a>'
+
+
 @admin.register(User)
 class ResearcherAdmin(UserAdmin, ModelAdmin):
-    form = UserChangeForm
+    form = ResearcherForm
     add_form = UserCreationForm
     change_password_form = AdminPasswordChangeForm
     list_display = ("username", "email", "is_active", "is_superuser", "last_login")

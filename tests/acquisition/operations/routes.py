@@ -1,0 +1,97 @@
+"""Who may use each route. STUDY stands for `campaigns/{slug}` and `jobs/{slug}`, and * for any other parameter."""
+
+import re
+from typing import NamedTuple
+
+from django.urls import get_resolver
+
+# By (who may read, who may write). `anyone` gets nothing private; `link` needs a key that cannot be guessed.
+_TABLE = {
+    ("anyone", "anyone"): "/ /healthz /api/v1/schema/ /api/v1/docs/ /admin/login/",
+    ("link", "link"): "/w/*/ /i/*/ /r/*/ /admin/join/*/ /admin/welcome/*/",
+    ("worker", "worker"): "/work/*/ /work/*/withdraw/",
+    ("researcher", "researcher"): """
+        /admin/ /admin/tokens/ /admin/new-campaign/ /admin/new-campaign/from-file/ /admin/new-job/
+        /admin/logout/ /admin/password_change/ /admin/password_change/done/
+        /admin/search/ /admin/autocomplete/ /admin/jsi18n/ /admin/r/*/*/ /admin/*
+        /api/v1/campaigns/ /api/v1/jobs/ /api/v1/campaign-files/
+    """,
+    ("maker", "maker"): "/admin/tokens/*/revoke/",
+    ("superuser", "superuser"): """
+        /admin/*/ /admin/auth/user/ /admin/auth/user/add/ /admin/auth/user/*/ /admin/auth/user/*/change/
+        /admin/auth/user/*/password/ /admin/auth/user/*/history/
+    """,
+    ("nobody", "nobody"): "/admin/auth/user/*/delete/",
+    ("viewer", "viewer"): "/admin/STUDY/setup/preview/*/",
+    ("viewer", "editor"): """
+        /admin/STUDY/ /admin/STUDY/chains/ /admin/STUDY/chains/*/ /admin/STUDY/chains/*/end/
+        /admin/STUDY/corpus/ /admin/STUDY/corpus/* /admin/STUDY/download/*
+        /admin/STUDY/setup/ /admin/STUDY/setup/sources/ /admin/STUDY/setup/sources/remove/
+        /admin/STUDY/setup/instructions/ /admin/STUDY/setup/gold-and-pay/ /admin/STUDY/setup/gold/
+        /admin/STUDY/setup/gold/off/ /admin/STUDY/setup/launch/ /admin/STUDY/setup/rehearse/
+        /admin/STUDY/setup/settings/ /admin/STUDY/setup/clone/ /admin/STUDY/setup/campaign.json
+        /admin/STUDY/review/ /admin/STUDY/review/*/ /admin/STUDY/paraphrases/*/ruling/
+        /admin/STUDY/stalls/ /admin/STUDY/stalls/*/decide/ /admin/STUDY/workers/ /admin/STUDY/workers/*/
+        /admin/STUDY/gold/ /admin/STUDY/log/ /admin/STUDY/recruiting/ /admin/STUDY/pay/
+
+        /api/v1/STUDY/ /api/v1/STUDY/launch/ /api/v1/STUDY/pause/ /api/v1/STUDY/resume/ /api/v1/STUDY/close/
+        /api/v1/STUDY/rotate-link/ /api/v1/STUDY/sources/ /api/v1/STUDY/remove-sources/ /api/v1/STUDY/gold/
+        /api/v1/STUDY/corpus.csv /api/v1/STUDY/corpus.jsonl /api/v1/STUDY/votes.jsonl /api/v1/STUDY/report/
+        /api/v1/STUDY/chains/*/ /api/v1/STUDY/clone/ /api/v1/STUDY/campaign.json /api/v1/STUDY/launch-check/
+        /api/v1/STUDY/rehearsals/ /api/v1/STUDY/rehearsals/*/
+        /api/v1/STUDY/pairs/ /api/v1/STUDY/draw/ /api/v1/STUDY/results.csv /api/v1/STUDY/results.jsonl
+        /api/v1/STUDY/declaration/ /api/v1/STUDY/invitations/ /api/v1/STUDY/pay/ /api/v1/STUDY/payouts/
+        /api/v1/STUDY/payouts/*/settle/ /api/v1/STUDY/workers/*/bonus/ /api/v1/STUDY/workers/*/erase/
+        /api/v1/STUDY/review/ /api/v1/STUDY/paraphrases/*/ruling/ /api/v1/STUDY/paraphrases/*/gold/
+        /api/v1/STUDY/sources/*/end/ /api/v1/STUDY/add-round/ /api/v1/STUDY/stalls/ /api/v1/STUDY/stalls/*/decide/
+        /api/v1/STUDY/workers/ /api/v1/STUDY/workers/*/ /api/v1/STUDY/workers/*/exclude/
+        /api/v1/STUDY/workers/*/reinstate/ /api/v1/STUDY/workers/*/follow-gold/
+        /api/v1/STUDY/gold-units/ /api/v1/STUDY/gold-units/*/retire/ /api/v1/STUDY/log/
+    """,
+    # Pages that only confirm a change, and whatever shows platform ids or links that let people in.
+    ("editor", "editor"): """
+        /admin/STUDY/do/*/ /admin/STUDY/setup/sources/*/ /admin/STUDY/paraphrases/*/gold/ /admin/STUDY/add-round/
+        /admin/STUDY/gold/*/retire/ /admin/STUDY/recruiting/invitations.csv /admin/STUDY/recruiting/platform/*/
+        /admin/STUDY/recruiting/prolific/ /admin/STUDY/recruiting/prolific/publish/
+        /admin/STUDY/recruiting/prolific/submissions/ /admin/STUDY/pay/*/ /admin/STUDY/pay/*.csv
+        /admin/STUDY/workers/*/record/ /admin/STUDY/workers/*/erase/
+        /api/v1/STUDY/invitations.csv /api/v1/STUDY/recruiter/ /api/v1/STUDY/payouts/*/payout.csv
+    """,
+    ("viewer", "owner"): "/admin/STUDY/team/ /api/v1/STUDY/team/ /api/v1/STUDY/team/*/",
+    ("owner", "owner"): "/api/v1/STUDY/team-invitations/ /api/v1/STUDY/team-invitations/*/",
+}
+RULES = {key: rule for rule, keys in _TABLE.items() for key in keys.split()}
+
+
+class Route(NamedTuple):
+    path: str  # with parameters in braces
+    method: str
+
+    @property
+    def key(self):
+        return re.sub(r"{\w+}", "*", re.sub(r"(campaigns|jobs)/{slug}", "STUDY", self.path))
+
+    @property
+    def needs(self):
+        return RULES[self.key][self.method != "get"]
+
+
+def walk(patterns=None, prefix="/"):
+    """Every route in the URL configuration, with each method that it may take."""
+    for entry in get_resolver().url_patterns if patterns is None else patterns:
+        path = prefix + str(entry.pattern).strip("^$")
+        if hasattr(entry, "url_patterns"):
+            yield from walk(entry.url_patterns, path)
+            continue
+        path = re.sub(r"\(\?P<(\w+)>[^)]*\)", r"{\1}", path).replace("\\", "")
+        plurals = re.search(r"<([\w|]+):plural>", path)
+        for expanded in [path.replace(plurals[0], plural) for plural in plurals[1].split("|")] if plurals else [path]:
+            for method in _methods(entry.callback):
+                yield Route(re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", expanded), method)
+
+
+def _methods(view):
+    if not hasattr(view, "cls"):
+        return ["get", "post"]
+    handled = getattr(view, "actions", None) or dir(view.cls)
+    return [name for name in view.cls.http_method_names if name in handled and name not in ("head", "options")]

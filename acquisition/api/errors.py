@@ -17,6 +17,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         return Response({"detail": str(error)}, status=409)
     if isinstance(error, RequestDataTooBig):
         return Response({"detail": "The request's body is over 2.5 MB. Send large content as a file."}, status=413)
+    if isinstance(error, RecursionError) and "decoding a JSON" in str(error):
+        return Response({"detail": "The request's JSON is nested too deeply."}, status=400)
     if isinstance(error, ValidationError):
         error = serializers.ValidationError(serializers.as_serializer_error(error))
     return views.exception_handler(error, context)

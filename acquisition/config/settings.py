@@ -119,6 +119,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "acquisition.api.paging.Pages",
     "DEFAULT_SCHEMA_CLASS": "acquisition.api.schema.Schema",
+    "UNICODE_JSON": False,  # an error may quote a lone surrogate, which UTF-8 cannot hold
     "EXCEPTION_HANDLER": "acquisition.api.errors.handle",
 }
 SPECTACULAR_SETTINGS = {

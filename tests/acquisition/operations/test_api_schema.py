@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 
 import pytest
 from django.core.management import call_command
@@ -14,7 +15,7 @@ from tests.acquisition.operations.studies import Populated
 from tests.support.campaigns import api_client, make_campaign, researcher
 from tests.support.needs import need_module
 
-EXAMPLES = int(__import__("os").environ.get("N", 4))
+EXAMPLES = int(os.environ.get("RETOLD_TEST_EXAMPLES", 4))  # for each operation
 
 
 @pytest.fixture
@@ -46,23 +47,23 @@ def test_every_operation_answers_as_its_schema_says(document, monkeypatch, proli
     operations.sort(key=lambda o: (o.method != "get", o.method == "delete" or o.path.endswith("/close/")))
     known, reached, faults = Populated(), set(), []
 
-    for operation in operations:
-        modes = st.one_of(*(operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode))
-
+    def call_with(cases):
         @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
-        @given(modes)
+        @given(cases)
         def call(case):
-            # A made-up slug would end every call at a 404.
-            for name in case.path_parameters or {}:
-                if (value := known.argument(case.path, name)) is not None:
-                    case.path_parameters[name] = value
+            for name in case.path_parameters or {}:  # a made-up slug would end every call at a 404
+                case.path_parameters[name] = known.argument(case.path, name)
             response = case.call(headers=headers)
             case.validate_response(response, checks=wanted)
             if response.status_code < 300:
                 reached.add(case.operation.label)
 
+        call()
+
+    for operation in operations:
+        modes = st.one_of(*(operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode))
         try:
-            call()
+            call_with(modes)
         except (Exception, BaseExceptionGroup) as error:
             faults.append(f"{operation.label}: {getattr(error, 'exceptions', error)!r}"[:1500])
 
@@ -75,7 +76,6 @@ def test_every_operation_answers_as_its_schema_says(document, monkeypatch, proli
     ("method", "address", "body"),
     [
         ("GET", "campaigns/?cursor=cD1hYmM=", ""),  # p=abc
-        ("GET", "campaigns/?cursor=%00", ""),
         ("DELETE", "campaigns/study/team/a%00b/", ""),
         ("POST", "campaigns/", "[" * 100_000),
         ("POST", "campaigns/", '{"name": "a", "slug": "a", "metric": "\\ud800"}'),

@@ -48,9 +48,7 @@ def sts(folder: Path) -> Labelled:
     """Similarity of 4.8 and above, against 3 to 4."""
     with (folder / "stsb/stsb-en-dev.csv").open(encoding="utf-8", newline="") as file:
         rows = [((first, second), float(score)) for first, second, score in csv.reader(file)]
-    return Labelled(
-        [pair for pair, score in rows if score >= 4.8], [pair for pair, score in rows if 3 <= score <= 4]
-    )
+    return Labelled([pair for pair, score in rows if score >= 4.8], [pair for pair, score in rows if 3 <= score <= 4])
 
 
 def paws(folder: Path) -> Labelled:

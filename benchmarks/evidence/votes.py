@@ -98,9 +98,7 @@ def dawid_skene(trial: Trial, votes: int) -> Outcome:
     import pandas
     from crowdkit.aggregation import DawidSkene
 
-    rows = [
-        (item, worker, int(vote)) for item, cast in trial.ballots.items() for worker, vote in cast[:votes]
-    ]
+    rows = [(item, worker, int(vote)) for item, cast in trial.ballots.items() for worker, vote in cast[:votes]]
     labels = DawidSkene(n_iter=100).fit_predict(pandas.DataFrame(rows, columns=["task", "worker", "label"]))
     accuracy = fmean(labels[item] == answer for item, answer in trial.truth.items())
     return Outcome(accuracy, len(rows) / len(trial.ballots))

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.evidence import data_folder, votes
+from benchmarks.evidence import data_folder, pipelines, votes
 from benchmarks.evidence.meaning import auc, pick
 
 
@@ -41,3 +41,18 @@ def test_missing_data_names_the_setting(monkeypatch, tmp_path):
     monkeypatch.setenv("RETOLD_TEST_DATA", str(tmp_path / "nowhere"))
     with pytest.raises(SystemExit, match="RETOLD_TEST_DATA"):
         data_folder()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_pipelines_get_the_same_rewrites_and_differ_in_what_they_pay_for(monkeypatch):
+    monkeypatch.setattr(pipelines, "PASSES", 1)
+    monkeypatch.setattr(pipelines, "VOTE_IS_RIGHT", 1)
+    words = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"]
+    rewrites = [" ".join([*words[:kept], "new"]) for kept in range(1, 10)]
+    sample = pipelines.draw([(" ".join(words), rewrites), ("too few", ["one", "One!"] * 5)], size=2, seed=0)
+    paper, default, best_first = (
+        pipelines.run(pipelines.PIPELINES[name], sample, seed=0) for name in ("The paper's", "Default", "Best first")
+    )
+    # Rewrites, plus judged paraphrases times two questions times votes.
+    assert (paper.tasks, default.tasks, best_first.tasks) == (6 + 4 * 2 * 3, 4 + 4 * 2 * 2, 4 + 2 * 2 * 2)
+    assert default.pick_pinc == best_first.pick_pinc > default.pinc

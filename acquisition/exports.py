@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db.models import F, QuerySet
 from django.http import StreamingHttpResponse
@@ -15,6 +15,7 @@ from acquisition.models.campaign import GRAMMAR, MEANING
 from hits.models import Assignment, Hit
 
 Row = dict[str, Any]
+T = TypeVar("T")
 BATCH = 2000
 CORPUS_COLUMNS = (
     *("id", "source_id", "source", "paraphrase", "round", "parent_id"),
@@ -22,7 +23,12 @@ CORPUS_COLUMNS = (
     *("meaning", "flagged", "length_ratio", "task", "source_ref", "source_columns", "signature"),
 )
 FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")
-CONTENT_TYPES = {"jsonl": "application/x-ndjson; charset=utf-8", "csv": "text/csv; charset=utf-8"}
+CONTENT_TYPES = {
+    "jsonl": "application/x-ndjson; charset=utf-8",
+    "csv": "text/csv; charset=utf-8",
+    "zip": "application/zip",
+}
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def in_batches(rows: QuerySet[Any, Any]) -> Iterator[Row]:
@@ -81,18 +87,25 @@ def vote_rows(campaign: Campaign) -> Iterator[Row]:
         }
 
 
-def _chunks(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    remaining = iter(rows)
+def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(items)
     while chunk := list(islice(remaining, 500)):
         yield chunk
 
 
-def as_jsonl(rows: Iterable[Row]) -> Iterator[bytes]:
+def joined(lines: Iterable[bytes]) -> Iterator[bytes]:
+    """Lines, in pieces large enough to send."""
+    return map(b"".join, _chunks(lines))
+
+
+def json_line(row: Row) -> bytes:
     """Exact. Unicode's own line breaks are escaped, as some readers split lines on them."""
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    for chunk in _chunks(rows):
-        text = "".join(encode(row) + "\n" for row in chunk)
-        yield text.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029").encode()
+    text = _encode(row) + "\n"
+    return text.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029").encode()
+
+
+def as_jsonl(rows: Iterable[Row]) -> Iterator[bytes]:
+    return joined(map(json_line, rows))
 
 
 def as_csv(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[bytes]:

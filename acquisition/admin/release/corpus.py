@@ -3,7 +3,7 @@
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 
-from acquisition import exports
+from acquisition import exports, release
 from acquisition.admin import pages
 from acquisition.models import Campaign
 
@@ -21,6 +21,10 @@ def corpus(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         open_chains=campaign.chains.filter(end="").count(),
         simulated=campaign.workers.filter(simulated=True, done__gt=0).exists(),
     )
+
+
+def release_zip(request: HttpRequest, campaign: Campaign) -> StreamingHttpResponse:
+    return exports.download(release.build(campaign), f"{campaign.slug}-release.zip")
 
 
 def file(request: HttpRequest, campaign: Campaign, name: str) -> StreamingHttpResponse:

@@ -5,14 +5,15 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from acquisition import exports
+from acquisition import exports, release
 from acquisition.management.base import DatabaseCommand, find_campaign
 
-FORMATS = {"jsonl": "corpus.jsonl", "csv": "corpus.csv", "votes": "votes.jsonl"}
+FORMATS = {"jsonl": "corpus.jsonl", "csv": "corpus.csv", "votes": "votes.jsonl", "release": "release.zip"}
+ENDINGS = {".csv": "csv", ".zip": "release"}
 
 
 class Command(DatabaseCommand):
-    help = "Write a campaign's corpus to standard output or a file."
+    help = "Write a campaign's corpus, votes or release to standard output or a file."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug")
@@ -21,9 +22,14 @@ class Command(DatabaseCommand):
         parser.add_argument("--include", choices=["accepted", "all"], default="accepted")
 
     def handle(self, slug: str, output: Path | None, include: str, **options: Any) -> None:
-        chosen = options["format"] or (output.suffix[1:].lower() if output else "")
-        name = FORMATS.get(chosen, "corpus.jsonl")
-        content = exports.campaign_file(find_campaign(slug), name, everything=include == "all")
+        chosen = options["format"] or ENDINGS.get(output.suffix.lower() if output else "", "jsonl")
+        campaign = find_campaign(slug)
+        if chosen != "release":
+            content = exports.campaign_file(campaign, FORMATS[chosen], everything=include == "all")
+        elif output is None and sys.stdout.isatty():
+            raise CommandError("A release is a zip file. Name it with --output.")
+        else:
+            content = release.build(campaign)
         if output is None:
             sys.stdout.buffer.writelines(content)
             return

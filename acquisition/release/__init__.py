@@ -1,0 +1,5 @@
+"""`release.zip`: a campaign's corpus, ready to publish. `docs/corpus.md` describes its files."""
+
+from acquisition.release.building import build
+
+__all__ = ["build"]

@@ -1,0 +1,159 @@
+"""README.md: a Hugging Face dataset card."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import yaml
+
+from acquisition import taxonomy
+from acquisition.release import methods
+from acquisition.release.facts import Facts
+from acquisition.release.records import PARAPHRASE_COLUMNS, SEED, SPLITS, VOTE_COLUMNS
+from acquisition.release.versions import VERSIONS
+from hits import money
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|&~$]")
+_SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M")
+_CREATORS = {
+    "human": ["crowdsourced"],
+    "simulated": ["machine-generated"],
+    "mixed": ["crowdsourced", "machine-generated"],
+}
+_CONFIGS = VERSIONS | {
+    "paraphrases": "Every paraphrase, whatever its status, so that each lineage is whole.",
+    "votes": "Every vote, in Crowd-Kit's columns. Aggregate one `kind` at a time.",
+}
+
+
+def card(facts: Facts) -> str:
+    header = yaml.safe_dump(_metadata(facts), sort_keys=False, allow_unicode=True, width=float("inf"))
+    sections = (_opening, _data, _method, _people, _columns, _instructions)
+    return f"---\n{header}---\n\n" + "\n\n".join(block for section in sections for block in section(facts)) + "\n"
+
+
+def _metadata(facts: Facts) -> dict[str, Any]:
+    language, configs = facts.campaign.language, facts.configs
+    pairs = sum(table.rows for table in configs.get("natural", []))
+    creators = _CREATORS.get(facts.report["origin"], [])
+    found = {
+        "pretty_name": facts.name,
+        "language": [language.split("-")[0]],
+        "language_bcp47": [language] if "-" in language else [],
+        "license": facts.licence,
+        "task_categories": ["text-classification", "sentence-similarity"],
+        "size_categories": [_SIZES[max(len(str(pairs)) - 3, 0)]],
+        "annotations_creators": list(creators),
+        "language_creators": list(creators),
+        "tags": ["paraphrase", "retold", *(["synthetic"] if facts.simulated else [])],
+        "configs": [
+            {"config_name": name, "data_files": [{"split": table.split, "path": table.path} for table in tables]}
+            | ({"default": True} if name == next(iter(configs)) else {})
+            for name, tables in configs.items()
+        ],
+        # Without declared types, a column that begins with nulls cannot be loaded.
+        "dataset_info": [
+            {"config_name": name, "features": [{"name": n, "dtype": c.dtype} for n, c in tables[0].columns.items()]}
+            for name, tables in configs.items()
+        ],
+    }
+    return {key: value for key, value in found.items() if value}
+
+
+def _plain(line: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", line)
+
+
+def _verbatim(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
+def _opening(facts: Facts) -> Iterator[str]:
+    task = taxonomy.TASKS[facts.campaign.task]
+    yield f"# {_plain(facts.name)}"
+    yield from (f"> **{warning}**" for warning in methods.warnings(facts))
+    yield f"Sentences (language: `{facts.campaign.language}`) with paraphrases that were rewritten in rounds."
+    yield (
+        f"**Task:** {task.label}. {task.goal} A paraphrase had to keep "
+        f"{'the same' if task.relation == 'same' else 'a similar'} meaning."
+    )
+    yield f"**Licence:** {_plain(facts.licence)}. The source sentences may have terms of their own."
+
+
+def _data(facts: Facts) -> Iterator[str]:
+    yield "## Data"
+    if not facts.tables:
+        yield "Nobody had written a paraphrase, so there are no data files."
+        return
+    yield f'```python\nfrom datasets import load_dataset\n\nload_dataset("path/to/this/folder", "{facts.tables[0].config}")\n```'
+    rows = {(table.config, table.split): table.rows for table in facts.tables}
+    yield _table(
+        ["Configuration", *SPLITS, "Holds"],
+        ([f"`{name}`", *(f"{rows.get((name, s), 0):,}" for s in SPLITS), holds] for name, holds in _CONFIGS.items()),
+    )
+    yield (
+        "A split with no rows has no file. The negatives are hard ones: each was written as a paraphrase, and judged "
+        f"not to be one. A tenth of the sources each went to dev and test (seed {SEED}), and no chain is divided. "
+        "`paraphrases` and `votes` cover all splits, although they load as `train`."
+    )
+    yield (
+        "`pairs/` is exact. `msrp/` has the same pairs in the layout of the Microsoft Research Paraphrase Corpus, "
+        "with tabs and line breaks as spaces. `croissant.json` describes the JSONL files, `report.json` has the "
+        "figures, and `paper/` has the method and Table 1 in LaTeX."
+    )
+    if facts.job_files:
+        yield f"Further annotations of these pairs: {', '.join(f'`{path}`' for path in facts.job_files)}." + (
+            " Some are simulated, as their `origin` says." if facts.job_origins["simulated"] else ""
+        )
+
+
+def _method(facts: Facts) -> Iterator[str]:
+    caption, (header, *cells) = methods.table_1(facts)
+    yield "## Method"
+    yield _plain(" ".join(methods.paragraph(facts)))
+    yield from (caption, _table(header, cells))
+    yield "### Settings"
+    yield _table(["Setting", "Value"], ([f"`{k}`", f"`{json.dumps(value)}`"] for k, value in facts.settings.items()))
+    if facts.signatures:
+        yield from ("### Metric signatures", _verbatim("\n".join(facts.signatures)))
+
+
+def _people(facts: Facts) -> Iterator[str]:
+    campaign = facts.campaign
+    yield "## Workers"
+    if prices := [f"{money.to_text(price)} for {kind}" for kind, price in sorted(campaign.prices.items()) if price]:
+        yield f"The latest piece rates, in {campaign.currency} a task, were {', '.join(prices)}."
+    yield (
+        "Workers appear under random pseudonyms, with no platform id. Their texts were not screened for personal "
+        "data, and nothing proves that a writer used no language model."
+    )
+    yield (
+        f"{methods.count(facts.withdrew, 'worker')} withdrew, and the data of {facts.erased:,} of them was erased. "
+        "Their texts and votes are not in this release. A paraphrase by a worker who withdrew or was excluded keeps "
+        "its row in `paraphrases`, with the status `withdrawn` and no text. What others wrote from it stays, as each "
+        "paraphrase is judged against the source. An excluded worker's votes are listed, with `counted` false."
+    )
+
+
+def _columns(facts: Facts) -> Iterator[str]:
+    for title, columns in {"pairs and paraphrases": PARAPHRASE_COLUMNS, "votes": VOTE_COLUMNS}.items():
+        yield f"## Columns of {title}"
+        yield _table(["Column", "Meaning"], ([f"`{name}`", column.meaning] for name, column in columns.items()))
+
+
+def _instructions(facts: Facts) -> Iterator[str]:
+    yield "## Instructions"
+    yield "Each later version shows only the texts that changed."
+    before: dict[str, str] = {}
+    for version, texts in facts.instructions.items():
+        yield f"### Version {version}"
+        for name, text in sorted(texts.items()):
+            if before.get(name) != text:
+                yield from (f"`{name}`", _verbatim(text))
+        before = texts

@@ -1,0 +1,69 @@
+"""croissant.json: MLCommons Croissant 1.0 metadata, with a record set for each JSONL table."""
+
+from typing import Any
+
+from acquisition.release import methods
+from acquisition.release.facts import Facts, Table
+
+_TERMS = (
+    *("citeAs", "column", "extract", "field", "fileObject", "fileProperty", "fileSet", "format", "includes"),
+    *("isLiveDataset", "jsonPath", "key", "md5", "parentField", "path", "recordSet", "references", "regex"),
+    *("repeated", "replace", "separator", "source", "subField", "transform", "equivalentProperty", "samplingRate"),
+)
+_CONTEXT = {
+    "@language": "en",
+    "@vocab": "https://schema.org/",
+    "sc": "https://schema.org/",
+    "cr": "http://mlcommons.org/croissant/",
+    "rai": "http://mlcommons.org/croissant/RAI/",
+    "dct": "http://purl.org/dc/terms/",
+    "conformsTo": "dct:conformsTo",
+    "data": {"@id": "cr:data", "@type": "@json"},
+    "dataType": {"@id": "cr:dataType", "@type": "@vocab"},
+    "examples": {"@id": "cr:examples", "@type": "@json"},
+    **{term: f"cr:{term}" for term in _TERMS},
+}
+_TYPES = {"int64": "sc:Integer", "float64": "sc:Float", "bool": "sc:Boolean", "string": "sc:Text"}
+
+
+def metadata(facts: Facts, checksums: dict[str, str]) -> dict[str, Any]:
+    paths = [table.path for table in facts.tables] + facts.job_files
+    return {
+        "@context": _CONTEXT,
+        "@type": "sc:Dataset",
+        "conformsTo": "http://mlcommons.org/croissant/1.0",
+        "name": facts.campaign.slug,
+        "alternateName": facts.name,
+        "description": " ".join([*methods.warnings(facts), *methods.paragraph(facts)]),
+        "license": facts.licence,
+        "inLanguage": facts.campaign.language,
+        "keywords": ["paraphrase", facts.campaign.task],
+        "distribution": [
+            {
+                "@type": "cr:FileObject",
+                "@id": path,
+                "name": path,
+                "contentUrl": path,
+                "encodingFormat": "application/jsonlines",
+                "sha256": checksums[path],
+            }
+            for path in paths
+        ],
+        "recordSet": [_record_set(table) for table in facts.tables],
+    }
+
+
+def _record_set(table: Table) -> dict[str, Any]:
+    name = f"{table.config}_{table.split}" if table.path.startswith("pairs/") else table.config
+    fields = [
+        {
+            "@type": "cr:Field",
+            "@id": f"{name}/{column}",
+            "name": column,
+            "description": about.meaning,
+            "dataType": _TYPES[about.dtype],
+            "source": {"fileObject": {"@id": table.path}, "extract": {"column": column}},
+        }
+        for column, about in table.columns.items()
+    ]
+    return {"@type": "cr:RecordSet", "@id": name, "name": name, "field": fields}

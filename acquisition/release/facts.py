@@ -1,0 +1,97 @@
+"""What the card, the metadata and the methods paragraph say about a campaign. None of it depends on the clock."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Q
+
+from acquisition import paying, reports
+from acquisition.jobs import findings
+from acquisition.models import Campaign
+from acquisition.release.records import Column
+from hits import money
+from hits.models import Hit
+
+SETTINGS = (
+    *("task", "language", "rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "validate"),
+    *("vote_lead", "max_votes", "gold_min_seen", "gold_rate", "gold_max_miss", "starter_gold", "independence"),
+    *("min_words", "self_contained", "meaning_check", "highlight", "no_ai_notice", "block_paste"),
+)
+
+
+class Table(NamedTuple):
+    """A JSONL file with fixed columns: one split of one of the card's configurations."""
+
+    config: str
+    split: str
+    path: str
+    rows: int
+    columns: dict[str, Column]
+
+
+@dataclass
+class Facts:
+    campaign: Campaign
+    report: dict[str, Any]
+    audit: dict[str, Any] | None
+    signatures: list[str]
+    instructions: dict[int, dict[str, str]]  # by version
+    gold: dict[str, int]  # the units that graded someone, by who labelled them
+    hourly_pay: str | None
+    withdrew: int
+    erased: int
+    overruled: int
+    unprocessed: bool  # some answers have not reached the verdicts yet
+    # These are filled in as the files are written.
+    tables: list[Table] = field(default_factory=list)
+    job_files: list[str] = field(default_factory=list)
+    job_origins: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def name(self) -> str:
+        return one_line(self.campaign.name)
+
+    @property
+    def licence(self) -> str:
+        return one_line(self.campaign.licence)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: getattr(self.campaign, name) for name in SETTINGS}
+
+    @property
+    def simulated(self) -> bool:
+        return self.report["origin"] in ("simulated", "mixed")
+
+    @property
+    def unfinished(self) -> bool:
+        return bool(self.report["chains"]["open"] or self.report["statuses"]["pending"] or self.unprocessed)
+
+    @property
+    def configs(self) -> dict[str, list[Table]]:
+        names = dict.fromkeys(table.config for table in self.tables)
+        return {name: [table for table in self.tables if table.config == name] for name in names}
+
+
+def one_line(text: str) -> str:
+    return " ".join("".join(char if char.isprintable() or char in "\u200c\u200d" else " " for char in text).split())
+
+
+def gather(campaign: Campaign) -> Facts:
+    used = campaign.hits.filter(role=Hit.Role.GOLD, gradings__gold_correct__isnull=False)
+    signed = campaign.sentences.values_list("signature", "meaning_signature").distinct()
+    hourly = paying.median_hourly(campaign)
+    return Facts(
+        campaign,
+        report=reports.report(campaign),
+        audit=findings.audit_findings(campaign),
+        signatures=sorted({signature for pair in signed for signature in pair if signature}),
+        instructions=dict(campaign.wordings.order_by("version").values_list("version", "texts")),
+        gold=dict(used.values_list("origin").annotate(n=Count("id", distinct=True)).order_by("origin")),
+        hourly_pay=money.to_text(hourly) if hourly else None,
+        withdrew=campaign.workers.exclude(withdrawn_at=None).count(),
+        erased=campaign.workers.exclude(erased_at=None).count(),
+        overruled=campaign.sentences.exclude(Q(grammaticality_ruling=None, equivalence_ruling=None)).count(),
+        unprocessed=campaign.changes.exists(),
+    )

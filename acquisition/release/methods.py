@@ -1,0 +1,163 @@
+"""How the corpus was made, in plain sentences, and its Table 1. The card and the LaTeX files share them."""
+
+from collections.abc import Iterator
+
+from acquisition import taxonomy
+from acquisition.models import Campaign
+from acquisition.release.facts import Facts
+
+Validate = Campaign.Validate
+_METRICS = {"lesk_divergence": "Lesk", "bleu_divergence": "BLEU", "pinc": "PINC"}
+_INDEPENDENCE = {
+    "own_text": "Nobody judged or rewrote their own text.",
+    "none": "One person could do every step, including judging their own text.",
+    "fresh_eyes": "Nobody judged their own text, and no writer had seen earlier text of the chain.",
+}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def warnings(facts: Facts) -> Iterator[str]:
+    """What a reader must know before anything else."""
+    if facts.report["origin"] == "simulated":
+        yield "This corpus is simulated: programs, not people, wrote and judged it."
+    elif facts.simulated:
+        yield "Part of this corpus is simulated: programs wrote or judged some of it."
+    if facts.unfinished:
+        chains, pending = facts.report["chains"]["open"], facts.report["statuses"]["pending"]
+        yield (
+            f"Collection was unfinished, with {count(chains, 'chain')} open and {count(pending, 'paraphrase')} pending."
+            + (" The latest answers had not yet reached the verdicts." if facts.unprocessed else "")
+        )
+
+
+def paragraph(facts: Facts) -> list[str]:
+    return [*_collection(facts), *_validation(facts), *_gold(facts), *_outcome(facts), *_pay(facts), *_audit(facts)]
+
+
+def _collection(facts: Facts) -> Iterator[str]:
+    campaign = facts.campaign
+    yield f"We collected “{facts.name}” with Retold, following Negri et al. (2012)."
+    yield (
+        f"We started from {count(facts.report['sources'], 'source sentence')} and ran up to "
+        f"{count(campaign.rounds, 'round')}, asking for {count(campaign.paraphrases_per_input, 'paraphrase')} "
+        "of each input; a writer saw only that input."
+    )
+    if campaign.rounds == 1:
+        return
+    kept = "distinct paraphrase" if campaign.validate == Validate.END else "valid paraphrase"
+    if campaign.keep is None:
+        yield f"Every {kept} became an input of the next round."
+    else:
+        yield (
+            f"In each chain, the {count(campaign.keep, kept)} with the highest {campaign.get_metric_display()} from "
+            f"the {'source' if campaign.measure_from == 'source' else 'input'} advanced to the next round."
+        )
+
+
+def _validation(facts: Facts) -> Iterator[str]:
+    campaign = facts.campaign
+    which = {
+        Validate.EACH_ROUND: "the paraphrases of every round",
+        Validate.END: "the paraphrases of the last round",
+        Validate.BEST_FIRST: "each round's paraphrases, the most divergent first and until enough had passed,",
+    }[Validate(campaign.validate)]
+    relation = "equivalence with" if taxonomy.TASKS[campaign.task].relation == "same" else "similar meaning to"
+    yield f"Workers judged {which} for grammaticality and then for {relation} the source."
+    if campaign.max_votes == 1:
+        yield "One vote decided each question."
+    elif campaign.vote_lead is None:
+        yield f"The majority of {campaign.max_votes} votes decided each question."
+    else:
+        yield f"Voting stopped when one answer led by {campaign.vote_lead}, or at a majority of {campaign.max_votes}."
+    if campaign.meaning_check:
+        more = ", and these needed one more vote of lead to be accepted" if campaign.vote_lead else ""
+        yield f"An entailment model flagged doubtful paraphrases, which ranked behind the others{more}."
+    yield _INDEPENDENCE[campaign.independence]
+    if facts.overruled:
+        yield f"A researcher's ruling replaced the votes on {count(facts.overruled, 'paraphrase')}."
+
+
+def _gold(facts: Facts) -> Iterator[str]:
+    campaign = facts.campaign
+    if not campaign.uses_gold:
+        yield "No gold questions were used."
+        return
+    yield (
+        f"Workers answered {count(campaign.gold_min_seen, 'gold question')} first, {campaign.gold_rate * 100:g}% of "
+        f"later judging tasks were hidden gold, and missing more than {campaign.gold_max_miss * 100:g}% of it "
+        "excluded a worker and their work."
+    )
+    if starter := facts.gold.get("model-labelled"):
+        yield (
+            f"Of the {count(sum(facts.gold.values()), 'gold unit')} used, {starter:,} came from Retold's starter set, "
+            "which is model-labelled: a language model wrote and labelled it."
+        )
+
+
+def _outcome(facts: Facts) -> Iterator[str]:
+    report = facts.report
+    workers = count(
+        sum(report["workers"].values()), "simulated worker" if report["origin"] == "simulated" else "worker"
+    )
+    yield f"In all, {workers} took part, of whom {report['workers']['untrusted']:,} were excluded or withdrew."
+    yield (
+        f"Of {count(report['written'], 'paraphrase')} written, {report['accepted']:,} were accepted and "
+        f"{report['statuses']['not_equivalent']:,} were judged not equivalent."
+    )
+    alphas = [
+        f"{found['alpha']:.2f} for {kind} ({count(found['items'], 'item')})"
+        for kind, found in report["agreement"].items()
+        if found["alpha"] is not None
+    ]
+    if alphas:
+        yield f"Krippendorff's alpha on the counted votes was {' and '.join(alphas)}."
+    else:
+        yield "Agreement is undefined, as no item had two counted votes or all votes were alike."
+
+
+def _pay(facts: Facts) -> Iterator[str]:
+    cost = facts.report["cost"]
+    if not facts.campaign.spent:
+        yield "No pay was recorded."
+        return
+    each = f" ({cost['per_accepted']} for each accepted paraphrase)" if cost["per_accepted"] else ""
+    notional = "notional " if facts.report["origin"] == "simulated" else ""
+    yield f"The {notional}cost, with fees, was {cost['spent']} {cost['currency']}{each}."
+    if facts.hourly_pay and not facts.simulated:  # a program's speed says nothing about pay
+        yield f"Median pay was {facts.hourly_pay} {cost['currency']} an hour."
+
+
+def _audit(facts: Facts) -> Iterator[str]:
+    if not (audit := facts.audit):
+        return
+    who = "Simulated auditors" if audit["simulated"] else "Auditors"
+    claims = {
+        "faulty": "found a fault in {count:,} of {n:,} accepted paraphrases",
+        "preferred": "preferred the more divergent paraphrase in {count:,} of {n:,} comparisons",
+    }
+    for name, claim in claims.items():
+        if found := audit[name]:
+            yield (
+                f"{who} {claim.format(**found)} ({found['share']:.0%}, 95% interval {found['low']:.0%} to "
+                f"{found['high']:.0%}); Negri et al. report {audit['paper'][name]:.0%}."
+            )
+
+
+def table_1(facts: Facts) -> tuple[str, list[list[str]]]:
+    """The caption and the cells, header first. As in the paper, rounds run across, unless they would not fit."""
+    rounds = facts.report["rounds"]
+    cells = [
+        ["", *(f"Round {found['round']}" for found in rounds)],
+        *(
+            [title, *("–" if found[metric] is None else f"{found[metric]:.2f}" for found in rounds)]
+            for metric, title in _METRICS.items()
+        ),
+        ["Paraphrases", *(f"{found['averaged']:,}" for found in rounds)],
+    ]
+    caption = f"Mean lexical divergence from the source of the paraphrases {facts.report['basis']} in each round."
+    if facts.simulated:
+        caption += " Includes simulated data."
+    return caption, cells if len(rounds) <= 5 else [list(column) for column in zip(*cells, strict=True)]

@@ -1,0 +1,138 @@
+"""The rows that a release publishes, and their columns. Nothing by a worker who withdrew is among them."""
+
+import hashlib
+import heapq
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.db.models import F, Q
+
+from acquisition import exports
+from acquisition.exports import Row
+from acquisition.jobs import findings
+from acquisition.models import Campaign, Sentence
+from scoring import tokenize
+from scoring.corpus.overlap import word_overlap
+
+SEED = 2012
+SPLITS = ("train", "dev", "test")
+LABELS: dict[str, int] = {Sentence.Status.ACCEPTED: 1, Sentence.Status.NOT_EQUIVALENT: 0}
+# A status follows a withdrawal only once the background work has caught up.
+WITHHELD = Q(status=Sentence.Status.WITHDRAWN) | Q(worker__withdrawn_at__isnull=False)
+
+
+class Column(NamedTuple):
+    dtype: str  # as the `datasets` library names it
+    meaning: str
+
+
+PARAPHRASE_COLUMNS = {
+    "id": Column("int64", "The paraphrase's number, which is task in the votes"),
+    "source_id": Column("int64", "The chain's number"),
+    "source": Column("string", "The sentence that the chain began with"),
+    "paraphrase": Column("string", "The text as written; null if withdrawn"),
+    "label": Column("int64", "1 if accepted, 0 if judged not equivalent, else null"),
+    "status": Column("string", f"One of {', '.join(Sentence.Status.values)}"),
+    "split": Column("string", "train, dev or test; the same for a whole chain"),
+    "round": Column("int64", "The round in which it was written"),
+    "parent_id": Column("int64", "The paraphrase that its writer saw; null in round 1"),
+    "advanced": Column("bool", "Whether it became an input of the next round"),
+    "source_tokens": Column("string", "The tokens that the divergences count, joined by spaces"),
+    "paraphrase_tokens": Column("string", "The same for the paraphrase"),
+    "pinc": Column("float64", "PINC, from the source"),
+    "bleu_divergence": Column("float64", "1 minus sentence BLEU, from the source"),
+    "lesk_divergence": Column("float64", "1 minus the Lesk score, from the source"),
+    "overlap": Column("float64", "Shared words and punctuation over the mean length of the two texts"),
+    "length_ratio": Column("float64", "Its tokens over the source's"),
+    "meaning": Column("float64", "The meaning check's score, 0 to 1; null if the check was off"),
+    "flagged": Column("bool", "Whether the meaning check doubted it"),
+    "grammaticality_yes": Column("int64", "Counted votes for grammatical"),
+    "grammaticality_no": Column("int64", "Counted votes against"),
+    "grammaticality_ruling": Column("bool", "A researcher's ruling, which wins over the votes; else null"),
+    "equivalence_yes": Column("int64", "Counted votes for equivalent to the source"),
+    "equivalence_no": Column("int64", "Counted votes against"),
+    "equivalence_ruling": Column("bool", "A researcher's ruling, which wins over the votes; else null"),
+    "worker": Column("string", "Its writer's pseudonym; null if withdrawn"),
+    "origin": Column("string", "human or simulated"),
+    "source_ref": Column("string", "The source's id in the file that it came from"),
+}
+VOTE_COLUMNS = {
+    "task": Column("int64", "The paraphrase's id"),
+    "worker": Column("string", "The voter's pseudonym"),
+    "label": Column("string", "yes or no"),
+    "kind": Column("string", "grammaticality or equivalence"),
+    "counted": Column("bool", "False if the voter was excluded"),
+    "origin": Column("string", "human or simulated"),
+    "instructions_version": Column("int64", "The version of the instructions that the voter saw"),
+}
+
+
+def paraphrases(campaign: Campaign) -> Iterator[Row]:
+    """Every paraphrase. A withdrawn one keeps its row, without text or author, as later rounds may descend from it."""
+    stored = [field.attname for field in Sentence._meta.concrete_fields if field.attname in PARAPHRASE_COLUMNS]
+    columns = campaign.sentences.values(
+        *stored,
+        paraphrase=F("text"),
+        source_id=F("chain_id"),
+        source=F("chain__source"),
+        source_key=F("chain__key"),
+        source_ref=F("chain__ref"),
+        pseudonym=F("worker__pseudonym"),
+        simulated=F("worker__simulated"),
+        withheld=WITHHELD,
+    )
+    split_of, source_tokens = _splitter(campaign), lru_cache(maxsize=1000)(_tokens)
+    for row in exports.in_batches(columns):
+        row |= {
+            "split": split_of(row["source_key"]),
+            "source_tokens": source_tokens(row["source"]),
+            "origin": exports.origin(row["simulated"]),
+        }
+        if row["withheld"]:
+            row |= {"status": Sentence.Status.WITHDRAWN.value, "paraphrase": None}
+        else:
+            row |= {
+                "label": LABELS.get(row["status"]),
+                "paraphrase_tokens": _tokens(row["paraphrase"]),
+                "overlap": word_overlap(row["source"], row["paraphrase"]),
+                "worker": row["pseudonym"],
+            }
+        yield {name: row.get(name) for name in PARAPHRASE_COLUMNS}
+
+
+def _tokens(text: str) -> str:
+    return " ".join(tokenize(text))
+
+
+def _lot(key: str) -> int:
+    return int.from_bytes(hashlib.blake2b(f"{SEED} {key}".encode(), digest_size=8).digest())
+
+
+def _splitter(campaign: Campaign) -> Callable[[str], str]:
+    """From a source's key to its split. All sources draw lots, so a chain keeps its split as the campaign goes on."""
+    sources = campaign.chains.count()
+    if sources < len(SPLITS):
+        return lambda key: "train"
+    tenth = max(1, round(sources / 10))
+    lots = (_lot(row["key"]) for row in exports.in_batches(campaign.chains.values("id", "key")))
+    lowest = heapq.nsmallest(2 * tenth, lots)
+    last_test, last_dev = lowest[tenth - 1], lowest[-1]
+    return lambda key: "train" if (lot := _lot(key)) > last_dev else "dev" if lot > last_test else "test"
+
+
+def votes(campaign: Campaign) -> Iterator[Row]:
+    gone = set(campaign.workers.exclude(withdrawn_at=None).values_list("pseudonym", flat=True))
+    return (vote for vote in exports.vote_rows(campaign) if vote["worker"] not in gone)
+
+
+def job_results(campaign: Campaign) -> dict[str, Iterator[Row]]:
+    """By file name. A job holds its own copy of each text, which a withdrawal does not reach."""
+    drawn = (campaign.jobs.values(f"pairs__{side}") for side in ("sentence", "other_sentence"))
+    withheld = {
+        pk for ids in drawn for pk in campaign.sentences.filter(WITHHELD, pk__in=ids).values_list("pk", flat=True)
+    }
+    return {
+        name: (row for row in rows if withheld.isdisjoint([row["paraphrase_id"], row.get("other_id")]))
+        for name, rows in findings.release_files(campaign).items()
+    }

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 
 from acquisition import access
 from acquisition.jobs import pairs, payloads
-from acquisition.models import Job
+from acquisition.models import Job, JobPair
 from acquisition.reading import Pair, ReadError
 from hits import gold, rows
 from hits.locking import locked_again
@@ -17,8 +17,8 @@ def upload(job: Job, file: IO[bytes], name: str, user: User | None) -> dict[str,
     found = pairs.read_rows(job, file, name)
     units = [_unit(job, row) for row in found]
     with locked_again(job) as job:
+        disguise(job)  # or a repeated unit might not be recognised
         added = gold.add(job, units)
-        disguise(job)
         access.log(job, user, "add_gold", added=sum(added))
     repeated = [row.line for row, new in zip(found, added, strict=True) if not new]
     return {"added": sum(added), "skipped": [{"line": line, "reason": "Already a gold unit."} for line in repeated]}
@@ -41,5 +41,5 @@ def disguise(job: Job) -> None:
     """Give the units the job's scales, which may have changed since they were added. Call it under the lock."""
     units = [unit for unit in gold.units(job.pk) if unit.payload.get("scales", []) != job.scales]
     for unit in units:
-        unit.payload["scales"] = job.scales
+        unit.payload = payloads.shown(job, JobPair(source=unit.payload["a"], paraphrase=unit.payload["b"]))
     rows.update_all(units, "payload")

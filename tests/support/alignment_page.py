@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PAGE = """<!doctype html><html lang="en" dir="{{ direction }}"><meta charset="utf-8"><title>Align</title>
 <meta name="viewport" content="width=device-width"><link rel="stylesheet" href="/theme.css">
 <main><h1>Align</h1><form id="task" method="post"><input type="hidden" name="lease" value="{{ lease }}">
+{% for error in form.alignment.errors %}<p role="alert">{{ error }}</p>{% endfor %}
 {% include "hits/alignment_editor.html" %}
 <button>Send</button> <button name="skip" value="1" formnovalidate>Skip</button></form></main>"""
 THEME = """:root { color-scheme: light dark;

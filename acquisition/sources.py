@@ -4,6 +4,7 @@ from collections.abc import Collection, Container, Iterable
 from dataclasses import dataclass, replace
 
 from django.contrib.auth.models import User
+from django.db import connection
 from django.db.models import Max
 
 import scoring
@@ -82,10 +83,16 @@ def remove(campaign: Campaign, ids: Collection[int] | None, user: User | None) -
     with locked_again(campaign) as campaign:
         if campaign.state != Campaign.State.DRAFT:
             raise Refused("Sources can be removed only before launch. End the chain instead.")
-        chains = campaign.chains.all() if ids is None else campaign.chains.filter(pk__in=ids)
-        removed = chains.only("id").delete()[0]
+        removed = _remove_all(campaign) if ids is None else campaign.chains.filter(pk__in=ids).delete()[0]
         access.log(campaign, user, "remove_sources", removed=removed)
     return removed
+
+
+def _remove_all(draft: Campaign) -> int:
+    """In one statement: Django would load every chain to look for paraphrases, which a draft cannot have."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {Chain._meta.db_table} WHERE campaign_id = %s", [draft.pk])
+        return cursor.rowcount
 
 
 def post_first_hits(campaign: Campaign, after: int = 0) -> None:

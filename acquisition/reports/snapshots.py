@@ -13,6 +13,7 @@ from acquisition.reports.figures import report
 log = logging.getLogger(__name__)
 MOST_PARAPHRASES, MOST_SOURCES = 10_000, 200_000  # that are counted during a request
 GOOD_FOR = timedelta(minutes=1)
+REST = 10  # times the length of a count, so that counting leaves the database to the workers
 PRESUMED_DEAD = timedelta(minutes=5)
 
 
@@ -36,7 +37,8 @@ def _is_large(campaign: Campaign) -> bool:
 def _take(campaign: Campaign) -> None:
     row, started = Snapshot.objects.filter(pk=campaign.pk), timezone.now()
     try:
-        row.update(figures=report(campaign), taken_at=started, error="", due_at=timezone.now() + GOOD_FOR)
+        figures, now = report(campaign), timezone.now()
+        row.update(figures=figures, taken_at=started, error="", due_at=now + max(GOOD_FOR, REST * (now - started)))
     except Exception as error:
         log.exception("counting %s failed, and will be tried again", campaign.slug)
         row.update(error=f"{type(error).__name__}: {error}"[:1000], due_at=timezone.now() + GOOD_FOR)

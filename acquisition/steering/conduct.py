@@ -1,7 +1,7 @@
 """How each worker works: speed, and signs of outside help. The signs are for a person to read, and decide nothing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
@@ -84,6 +84,7 @@ def signs(shown: str, wrote: str, seconds: float, signals: dict[str, int]) -> li
 def _mark_repeats(study: Study, found: Sequence[Conduct]) -> None:
     """In a campaign, texts with the same tokens are the same; in a job, they must match exactly."""
     written = {item.assignment: item for conduct in found for item in conduct.written}
+    matches: Iterable[tuple[str, str]]
     if isinstance(study, Campaign):
         keys = dict(study.sentences.filter(assignment__in=written).values_list("assignment", "key"))
         matches = study.sentences.filter(key__in=set(keys.values())).values_list("key", "worker__pseudonym")
@@ -96,6 +97,6 @@ def _mark_repeats(study: Study, found: Sequence[Conduct]) -> None:
         writers[key].add(pseudonym)
     for conduct in found:
         for item in conduct.written:
-            if others := writers[keys.get(item.assignment)] - {conduct.worker.pseudonym}:
+            if others := writers[keys.get(item.assignment, "")] - {conduct.worker.pseudonym}:
                 item.also_by = sorted(others)
                 item.signs.append("repeated")

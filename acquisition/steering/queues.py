@@ -50,7 +50,7 @@ class InHand:
 
 
 def in_hand(hits: Sequence[Hit]) -> list[InHand]:
-    answers = defaultdict(list)
+    answers: dict[int, list[Any]] = defaultdict(list)
     for hit_id, answer in Assignment.objects.filter(hit__in=hits, counted=True).values_list("hit", "answer"):
         answers[hit_id].append(answer)
     found = []

@@ -4,8 +4,8 @@ from django.contrib.auth.models import User
 
 from acquisition import access
 from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import GRAMMAR, WRITE
-from acquisition.steering import chains
+from acquisition.models.campaign import GRAMMAR
+from acquisition.steering import chains, queues
 from hits import gold, leasing
 from hits.errors import Refused
 from hits.models import Hit
@@ -71,9 +71,8 @@ def decide(campaign: Campaign, hit: Hit, user: User | None) -> bool | None:
         hit = Hit.objects.get(pk=hit.pk)
         if not hit.open:
             raise Refused("This task needs no more answers, so there is nothing to decide.")
-        answers = hit.assignments.filter(counted=True).values_list("answer", flat=True)
-        margin = 0 if hit.kind == WRITE else sum(1 if answer["answer"] else -1 for answer in answers)
-        majority = margin > 0 if margin else None
+        (votes,) = queues.in_hand([hit])
+        majority = None if votes.yes == votes.no else votes.yes > votes.no
         if majority is None:
             leasing.give_up(campaign, hit)
         else:

@@ -4,8 +4,10 @@ import pytest
 from django.db.models import F
 
 from acquisition.steering import conduct
+from hits import answering
 from tests.acquisition.steering.scenes import answer, fresh, join
 from tests.support.campaigns import NO_GOLD, make_campaign, sentence
+from tests.support.jobs import make_job
 
 SOURCE = sentence(0)
 EDITED = SOURCE.replace("old", "aged")
@@ -38,3 +40,12 @@ def test_a_text_repeated_across_workers_is_shown_and_excludes_nobody():
     assert found[0].written[0].also_by == [workers[1].pseudonym]
     assert 60 <= found[0].seconds["paraphrase"] < 90
     assert all(fresh(worker).counts for worker in workers)
+
+
+@pytest.mark.django_db
+def test_texts_written_for_a_job_are_compared_too():
+    job = make_job(0, collect=3)
+    workers = [join(job) for _ in range(3)]
+    for worker, text in zip(workers, [NEW, NEW, EDITED], strict=True):
+        answering.submit(answering.ask(worker), {"first": SOURCE, "text": text, "score": 8})
+    assert [row.signs.get("repeated") for row in conduct.read(job, workers)] == [1, 1, None]

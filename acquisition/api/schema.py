@@ -30,8 +30,8 @@ class Schema(AutoSchema):
     def _map_serializer_field(self, field: Any, *args: Any, **kwargs: Any) -> Any:
         """DRF forgets that a choice may be blank when it is read-only."""
         if isinstance(field, ChoiceField) and field.read_only and isinstance(field.parent, ModelSerializer):
-            columns = field.parent.Meta.model._meta.fields
-            field.allow_blank = any(column.name == field.source and column.blank for column in columns)
+            model: Any = field.parent.Meta.model
+            field.allow_blank = any(column.name == field.source and column.blank for column in model._meta.fields)
         return super()._map_serializer_field(field, *args, **kwargs)
 
     def get_override_parameters(self) -> Any:

@@ -12,11 +12,11 @@ _TABLE = {
     ("worker", "worker"): "/work/*/ /work/*/withdraw/",
     ("researcher", "researcher"): """
         /admin/ /admin/tokens/ /admin/new-campaign/ /admin/new-campaign/from-file/ /admin/new-job/
-        /admin/logout/ /admin/password_change/ /admin/password_change/done/
+        /admin/describe/ /admin/describe/reports/ /admin/logout/ /admin/password_change/ /admin/password_change/done/
         /admin/search/ /admin/autocomplete/ /admin/jsi18n/ /admin/r/*/*/ /admin/*
         /api/v1/campaigns/ /api/v1/jobs/ /api/v1/campaign-files/
     """,
-    ("maker", "maker"): "/admin/tokens/*/revoke/",
+    ("maker", "maker"): "/admin/tokens/*/revoke/ /admin/describe/reports/*/progress/ /admin/describe/reports/*/delete/",
     ("superuser", "superuser"): """
         /admin/*/ /admin/auth/user/ /admin/auth/user/add/ /admin/auth/user/*/ /admin/auth/user/*/change/
         /admin/auth/user/*/password/ /admin/auth/user/*/history/
@@ -25,7 +25,7 @@ _TABLE = {
     ("viewer", "viewer"): "/admin/STUDY/setup/preview/*/",
     ("viewer", "editor"): """
         /admin/STUDY/ /admin/STUDY/chains/ /admin/STUDY/chains/*/ /admin/STUDY/chains/*/end/
-        /admin/STUDY/corpus/ /admin/STUDY/corpus/* /admin/STUDY/download/*
+        /admin/STUDY/corpus/ /admin/STUDY/corpus/* /admin/STUDY/corpus/release.zip /admin/STUDY/download/*
         /admin/STUDY/setup/ /admin/STUDY/setup/sources/ /admin/STUDY/setup/sources/remove/
         /admin/STUDY/setup/instructions/ /admin/STUDY/setup/gold-and-pay/ /admin/STUDY/setup/gold/
         /admin/STUDY/setup/gold/off/ /admin/STUDY/setup/launch/ /admin/STUDY/setup/rehearse/
@@ -38,7 +38,7 @@ _TABLE = {
         /api/v1/STUDY/rotate-link/ /api/v1/STUDY/sources/ /api/v1/STUDY/remove-sources/ /api/v1/STUDY/gold/
         /api/v1/STUDY/corpus.csv /api/v1/STUDY/corpus.jsonl /api/v1/STUDY/votes.jsonl /api/v1/STUDY/report/
         /api/v1/STUDY/chains/*/ /api/v1/STUDY/clone/ /api/v1/STUDY/campaign.json /api/v1/STUDY/launch-check/
-        /api/v1/STUDY/rehearsals/ /api/v1/STUDY/rehearsals/*/
+        /api/v1/STUDY/rehearsals/ /api/v1/STUDY/rehearsals/*/ /api/v1/STUDY/release.zip
         /api/v1/STUDY/pairs/ /api/v1/STUDY/draw/ /api/v1/STUDY/results.csv /api/v1/STUDY/results.jsonl
         /api/v1/STUDY/declaration/ /api/v1/STUDY/invitations/ /api/v1/STUDY/pay/ /api/v1/STUDY/payouts/
         /api/v1/STUDY/payouts/*/settle/ /api/v1/STUDY/workers/*/bonus/ /api/v1/STUDY/workers/*/erase/

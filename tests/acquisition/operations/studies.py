@@ -48,7 +48,7 @@ class Populated:
             "workers": study.workers.get().pseudonym,
             "stalls": study.hits.filter(role=Hit.Role.WORK, open=True).last().pk,
             "rehearsals": Errand.objects.create(user=owner, pool=study, kind="rehearsal").pk,
-            "describe": Errand.objects.create(user=owner, kind="describe", arguments={"name": PRIVATE_TEXT}).pk,
+            "reports": Errand.objects.create(user=owner, kind="describe", arguments={"name": PRIVATE_TEXT}).pk,
             "setup/sources": uploads.hold(study, researcher("editor"), "a.txt", PRIVATE_TEXT.encode()).pk,
             "team": "leaver",
             "team-invitations": teams.invite(study, "viewer", owner)[0].pk,

@@ -54,10 +54,10 @@ def read(pool_id: int, numbers: Sequence[int]) -> dict[int, Topic]:
     hits = rows.select(Hit, f"pool_id = %s AND topic IN ({', '.join(['%s'] * len(numbers))})", pool_id, *numbers)
     answers = defaultdict(list)
     submitted = Assignment.objects.filter(hit__in=[hit.pk for hit in hits], state=Assignment.State.SUBMITTED)
-    for hit_id, *values in submitted.order_by("ended_at", "id").values_list(
+    for hit_id, pk, worker, person, value, counted in submitted.order_by("ended_at", "id").values_list(
         "hit", "id", "worker", "worker__person", "answer", "counted"
     ):
-        answers[hit_id].append(Answer(*values))
+        answers[hit_id].append(Answer(pk, worker, person, value or {}, counted))
     for hit in hits:
         assert hit.topic is not None
         key = (hit.kind, hit.subject, hit.attempt)

@@ -31,7 +31,7 @@ def _serve(pool: Pool, worker: Worker) -> Assignment | None:
     hit = _choose(pool, worker)
     if hit is None and reap(pool):
         hit = _choose(pool, worker)
-    assignment = hit and _lease(pool, worker, hit)
+    assignment = _lease(pool, worker, hit) if hit else None
     worker.wait = "" if assignment else _why_none(pool)
     return assignment
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from django.db import transaction
 
@@ -27,7 +27,7 @@ def locked(pool_id: int) -> Iterator[Pool]:
 def locked_again(stale: P) -> Iterator[P]:
     """As `locked`, but gives a fresh copy of the same subclass of Pool."""
     with locked(stale.pk), _counting(type(stale)._default_manager.get(pk=stale.pk)) as pool:
-        yield pool
+        yield cast(P, pool)
 
 
 @contextmanager

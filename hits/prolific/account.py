@@ -29,7 +29,8 @@ def seal(token: str) -> str:
 
 
 def connect(token: str, **options: Any) -> Prolific:
-    return Prolific(token, os.environ.get("RETOLD_PROLIFIC_URL") or API_URL, **{"timeout": TIMEOUT} | options)
+    options.setdefault("timeout", TIMEOUT)
+    return Prolific(token, os.environ.get("RETOLD_PROLIFIC_URL") or API_URL, **options)
 
 
 def client(recruiter: Recruiter, **options: Any) -> Prolific:

@@ -63,7 +63,7 @@ def request(campaign: Campaign, user: User, *, workers: int, quality: str, seed:
 
 
 def run_errand(errand: Errand, progress: Progress) -> dict[str, Any]:
-    campaign = Campaign.objects.get(pk=errand.pool_id)
+    campaign = Campaign.objects.get(errands=errand)
     a_chain = estimates.effort(campaign, chains=1, workers=0, dispute=0).total
     sample = max(1, min(MOST_SOURCES, TASKS_AIMED_AT // a_chain))
     arguments = errand.arguments | {"sources": campaign.chains.count()}

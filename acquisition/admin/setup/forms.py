@@ -107,7 +107,7 @@ class CampaignForm(forms.Form):
 
     def add_settings(self, *names: str) -> None:
         self.fields |= _model_fields(*names)
-        self.initial |= {name: getattr(self.campaign, name) for name in names}
+        self.initial.update({name: getattr(self.campaign, name) for name in names})
 
     def values(self) -> dict[str, Any]:
         """As `studies.update` takes them."""
@@ -124,7 +124,7 @@ class SettingsForm(CampaignForm):
 
 class TextsForm(CampaignForm):
     def build(self) -> None:
-        self.initial |= self.campaign.texts
+        self.initial.update(self.campaign.texts)
         self._add("consent", "Consent text")
         for kind in self.campaign.kinds:
             self.fields[f"{kind}_question"] = forms.CharField(

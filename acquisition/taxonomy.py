@@ -2,6 +2,7 @@
 
 The tasks are those of Gohsen, Hagen, Potthast and Stein (2024), "Task-Oriented Paraphrase Analytics",
 section 3, with compression and expansion offered separately. The goals and examples are this project's.
+Workers read both, so they have translations in `locale/`.
 """
 
 from dataclasses import dataclass

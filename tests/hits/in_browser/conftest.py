@@ -6,6 +6,7 @@ from tests.hits.in_browser.working import PHONE, consent
 @pytest.fixture
 def served(live_server, settings, transactional_db):
     settings.BASE_URL = live_server.url
+    return live_server.url
 
 
 

@@ -123,8 +123,7 @@ _ALL = (
     _same(
         "author_obfuscation",
         "Author obfuscation",
-        "Replace the writer's typical words and habits, so that nobody could tell who wrote it. "
-        "Keep the meaning.",
+        "Replace the writer's typical words and habits, so that nobody could tell who wrote it. Keep the meaning.",
         "Frightfully cold it was, that winter, frightfully cold.",
         "That winter was extremely cold.",
     ),
@@ -138,24 +137,21 @@ _ALL = (
     _same(
         "style_transfer",
         "Style transfer",
-        "Rewrite the text in a clearly different style, such as that of another period or genre. "
-        "Keep the meaning.",
+        "Rewrite the text in a clearly different style, such as that of another period or genre. Keep the meaning.",
         "Hey, where are you off to so late?",
         "Pray, whither goest thou at so late an hour?",
     ),
     _similar(
         "context_change",
         "Context change",
-        "Rewrite the text to suit a different setting, such as a sign or a news report. "
-        "Keep most of its meaning.",
+        "Rewrite the text to suit a different setting, such as a sign or a news report. Keep most of its meaning.",
         "The cliff path has been unsafe since last week's landslide.",
         "Danger: landslide. Keep off the cliff path.",
     ),
     _similar(
         "image_recaptioning",
         "Image recaptioning",
-        "Write a new caption for the same picture, as if it appeared in a different article. "
-        "Keep its main subject.",
+        "Write a new caption for the same picture, as if it appeared in a different article. Keep its main subject.",
         "Fishing boats in a harbour at sunrise.",
         "A fishing fleet lies in port early in the morning.",
     ),
@@ -176,8 +172,7 @@ _ALL = (
     _similar(
         "conversational_interaction",
         "Conversational interaction",
-        "Say it back as you would in a conversation, to show that you have understood. "
-        "Keep the main message.",
+        "Say it back as you would in a conversation, to show that you have understood. Keep the main message.",
         "I can't get anything done with all this noise.",
         "So the noise is keeping you from your work.",
     ),
@@ -219,8 +214,7 @@ _ALL = (
     _similar(
         "information_disguise",
         "Information disguise",
-        "Reword the text so thoroughly that a search engine could not find the original. "
-        "Keep the main message.",
+        "Reword the text so thoroughly that a search engine could not find the original. Keep the main message.",
         "I have not slept properly since I started night shifts.",
         "Working overnight has ruined my rest.",
     ),

@@ -9,7 +9,6 @@ def served(live_server, settings, transactional_db):
     return live_server.url
 
 
-
 @pytest.fixture
 def join(served, new_page):
     """Opens a study's link on a phone-sized page, and consents."""

@@ -1,6 +1,6 @@
 import time
 
-from tests.hits.in_browser.working import click, consent, kind
+from tests.hits.in_browser.working import catch_up, click, consent, kind, press, stop_asking_again
 from tests.support.campaigns import Person, expire_leases, make_campaign, sentence
 
 TYPED = "Half a thought"
@@ -29,9 +29,13 @@ def test_text_survives_a_reload_a_closed_tab_and_a_network_error(join):
 
 
 def test_stored_text_is_forgotten_and_not_offered_for_the_same_input_again(join):
-    page = join(make_campaign(preset="pilot", paraphrases_per_input=2))
+    page = join(make_campaign(preset="pilot"))
+    stop_asking_again(page)
     page.fill("#text", TYPED)
     click(page)
+    catch_up(page)
+    press(page, "n", "Enter")  # nothing survives, so the round is retried
+    catch_up(page)
     assert (page.text_content("#input"), page.input_value("#text")) == (sentence(0), "")
     assert TYPED not in stored(page)
 

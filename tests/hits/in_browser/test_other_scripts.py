@@ -1,6 +1,6 @@
 import pytest
 
-from tests.hits.in_browser.working import assert_usable, catch_up, press
+from tests.hits.in_browser.working import assert_usable, catch_up, press, stop_asking_again
 from tests.support.campaigns import make_campaign
 
 LANGUAGE_AND_DIRECTION = "(element) => [element.closest('[lang]').lang, getComputedStyle(element).direction]"
@@ -19,8 +19,9 @@ LANGUAGE_AND_DIRECTION = "(element) => [element.closest('[lang]').lang, getCompu
 def test_sentences_are_shown_and_scored_in_their_script_inside_an_english_page(
     join, language, direction, source, rewrite, changed
 ):
-    campaign = make_campaign([source], preset="pilot", language=language, rounds=1, paraphrases_per_input=1)
+    campaign = make_campaign([source], preset="pilot", language=language, min_words=1)
     page = join(campaign)
+    stop_asking_again(page)
     for selector, expected in [
         ("#input", [language, direction]),
         ("#text", [language, direction]),

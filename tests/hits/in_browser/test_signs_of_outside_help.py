@@ -19,7 +19,7 @@ def paste(page, text):
 
 
 def test_typing_pasting_and_tab_switches_are_counted_across_a_reload(join):
-    campaign = make_campaign(preset="pilot")
+    campaign = make_campaign(2, preset="pilot")
     page = join(campaign, **CLIPBOARD)
     page.keyboard.type("Four")
     paste(page, "old stone")

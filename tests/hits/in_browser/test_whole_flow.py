@@ -2,7 +2,7 @@ import pytest
 
 from acquisition import starter
 from acquisition.background import work
-from tests.hits.in_browser.working import PHONE, assert_usable, catch_up, click, consent, kind, press
+from tests.hits.in_browser.working import PHONE, assert_usable, catch_up, click, consent, kind, press, stop_asking_again
 from tests.support.campaigns import assert_verified, expire_leases, make_campaign
 from tests.support.jobs import make_job
 from tests.support.loopback import serving
@@ -23,7 +23,7 @@ def true_key(page):
 def test_y_n_and_enter_do_a_whole_campaign_on_a_phone_and_every_page_is_accessible(new_page):
     campaign = make_campaign(**ONE_STEP, gold_min_seen=2, prices=PRICES, no_ai_notice=True)
     page, seen = new_page(viewport=PHONE), set()
-    page.clock.install()
+    stop_asking_again(page)
     page.goto(campaign.worker_url)
     while True:
         if kind(page) not in seen:
@@ -90,6 +90,7 @@ def test_an_error_a_warning_a_notice_and_the_ways_out_are_usable_in_the_dark(joi
 
 def test_instructions_are_open_until_the_first_answer_and_then_one_click_away(join):
     page = join(make_campaign(2, **ONE_STEP))
+    stop_asking_again(page)
     page.reload()
     assert page.is_visible(".instructions .prose")
     page.fill("#text", REWRITE)

@@ -28,6 +28,11 @@ def consent(page):
     click(page)
 
 
+def stop_asking_again(page):
+    """From now on the tab counts as hidden, so that a wait page does not race the test."""
+    page.add_init_script("Object.defineProperty(document, 'hidden', { value: true })")
+
+
 def catch_up(page):
     """Lets the background work, then posts the form for the next task without touching the page."""
     work.drain()

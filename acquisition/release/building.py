@@ -11,7 +11,7 @@ from acquisition.exports import Row
 from acquisition.models import Campaign
 from acquisition.release import card, croissant, latex, records
 from acquisition.release.archive import Archive
-from acquisition.release.facts import Facts, Table, gather
+from acquisition.release.facts import Facts, Table, gather, settings
 from acquisition.release.snapshots import snapshot
 from acquisition.release.versions import VERSIONS, Split
 
@@ -25,13 +25,16 @@ def build(campaign: Campaign) -> Iterator[bytes]:
     with ExitStack() as stack:
         splits = {name: stack.enter_context(closing(Split())) for name in records.SPLITS}
         with snapshot():
-            facts = gather(Campaign.objects.get(pk=campaign.pk))
+            campaign = Campaign.objects.get(pk=campaign.pk)
+            # First, so that a download starts before the slow queries do.
+            yield from archive.add("settings.json", [_json(settings(campaign)).encode()])
+            facts = gather(campaign)
             yield from _stored(archive, facts, splits)
         yield from _pairs(archive, facts, splits)
     documents = {
         "README.md": card.card(facts),
         "croissant.json": _json(croissant.metadata(facts, archive.checksums)),
-        "report.json": _json(facts.report | {"settings": facts.settings, "audit": facts.audit}),
+        "report.json": _json(facts.report | {"audit": facts.audit}),
         "paper/methods.tex": latex.paragraph(facts),
         "paper/table1.tex": latex.table(facts),
     }

@@ -9,7 +9,7 @@ import yaml
 
 from acquisition import taxonomy
 from acquisition.release import methods
-from acquisition.release.facts import Facts
+from acquisition.release.facts import Facts, settings
 from acquisition.release.records import PARAPHRASE_COLUMNS, SEED, SPLITS, VOTE_COLUMNS
 from acquisition.release.versions import VERSIONS
 from hits import money
@@ -91,7 +91,8 @@ def _data(facts: Facts) -> Iterator[str]:
     if not facts.tables:
         yield "Nobody had written a paraphrase, so there are no data files."
         return
-    yield f'```python\nfrom datasets import load_dataset\n\nload_dataset("path/to/this/folder", "{facts.tables[0].config}")\n```'
+    default = facts.tables[0].config
+    yield f'```python\nfrom datasets import load_dataset\n\nload_dataset("path/to/this/folder", "{default}")\n```'
     rows = {(table.config, table.split): table.rows for table in facts.tables}
     yield _table(
         ["Configuration", *SPLITS, "Holds"],
@@ -99,13 +100,13 @@ def _data(facts: Facts) -> Iterator[str]:
     )
     yield (
         "A split with no rows has no file. The negatives are hard ones: each was written as a paraphrase, and judged "
-        f"not to be one. A tenth of the sources each went to dev and test (seed {SEED}), and no chain is divided. "
+        f"not to be one. Sources were split by lot (seed {SEED}), so no chain is divided. "
         "`paraphrases` and `votes` cover all splits, although they load as `train`."
     )
     yield (
         "`pairs/` is exact. `msrp/` has the same pairs in the layout of the Microsoft Research Paraphrase Corpus, "
-        "with tabs and line breaks as spaces. `croissant.json` describes the JSONL files, `report.json` has the "
-        "figures, and `paper/` has the method and Table 1 in LaTeX."
+        "with tabs and line breaks as spaces. `croissant.json` describes the JSONL files, `settings.json` and "
+        "`report.json` have the settings and figures, and `paper/` has the method and Table 1 in LaTeX."
     )
     if facts.job_files:
         yield f"Further annotations of these pairs: {', '.join(f'`{path}`' for path in facts.job_files)}." + (
@@ -119,7 +120,9 @@ def _method(facts: Facts) -> Iterator[str]:
     yield _plain(" ".join(methods.paragraph(facts)))
     yield from (caption, _table(header, cells))
     yield "### Settings"
-    yield _table(["Setting", "Value"], ([f"`{k}`", f"`{json.dumps(value)}`"] for k, value in facts.settings.items()))
+    yield _table(
+        ["Setting", "Value"], ([f"`{k}`", f"`{json.dumps(value)}`"] for k, value in settings(facts.campaign).items())
+    )
     if facts.signatures:
         yield from ("### Metric signatures", _verbatim("\n".join(facts.signatures)))
 
@@ -133,9 +136,13 @@ def _people(facts: Facts) -> Iterator[str]:
         "Workers appear under random pseudonyms, with no platform id. Their texts were not screened for personal "
         "data, and nothing proves that a writer used no language model."
     )
+    if facts.withdrew:
+        yield (
+            f"{methods.count(facts.withdrew, 'worker')} withdrew, and the data of {facts.erased:,} of them was erased. "
+            "Their texts and votes are not in this release."
+        )
     yield (
-        f"{methods.count(facts.withdrew, 'worker')} withdrew, and the data of {facts.erased:,} of them was erased. "
-        "Their texts and votes are not in this release. A paraphrase by a worker who withdrew or was excluded keeps "
+        "A paraphrase by a worker who withdrew or was excluded keeps "
         "its row in `paraphrases`, with the status `withdrawn` and no text. What others wrote from it stays, as each "
         "paraphrase is judged against the source. An excluded worker's votes are listed, with `counted` false."
     )

@@ -50,15 +50,11 @@ class Facts:
 
     @property
     def name(self) -> str:
-        return one_line(self.campaign.name)
+        return _one_line(self.campaign.name)
 
     @property
     def licence(self) -> str:
-        return one_line(self.campaign.licence)
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return {name: getattr(self.campaign, name) for name in SETTINGS}
+        return _one_line(self.campaign.licence)
 
     @property
     def simulated(self) -> bool:
@@ -74,7 +70,11 @@ class Facts:
         return {name: [table for table in self.tables if table.config == name] for name in names}
 
 
-def one_line(text: str) -> str:
+def settings(campaign: Campaign) -> dict[str, Any]:
+    return {name: getattr(campaign, name) for name in SETTINGS}
+
+
+def _one_line(text: str) -> str:
     return " ".join("".join(char if char.isprintable() or char in "\u200c\u200d" else " " for char in text).split())
 
 

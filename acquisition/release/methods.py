@@ -51,8 +51,9 @@ def _collection(facts: Facts) -> Iterator[str]:
     if campaign.keep is None:
         yield f"Every {kept} became an input of the next round."
     else:
+        best = kept if campaign.keep == 1 else count(campaign.keep, kept)
         yield (
-            f"In each chain, the {count(campaign.keep, kept)} with the highest {campaign.get_metric_display()} from "
+            f"In each chain, the {best} with the highest {campaign.get_metric_display()} from "
             f"the {'source' if campaign.measure_from == 'source' else 'input'} advanced to the next round."
         )
 

@@ -35,7 +35,8 @@ CASES = [
     ("zh-Hans", "这座桥有3个拱，建于１９３２年。", "这座桥有三个拱。", ["1932"]),
     ("en", "", "", []),
 ]
-WORDS = "the The bridge bridge, Straße STRASSE don’t don't 1850 ３ पुल नदी الجسر 这座桥 ภาษา カー ½ é e\u0301 ΟΔΟΣ ! co\u00adop"
+WORDS = "the The bridge bridge, Straße STRASSE don’t don't 1850 ３ "
+WORDS += "पुल नदी الجسر 这座桥 ภาษา カー ½ é e\u0301 ΟΔΟΣ ! co\u00adop"
 
 
 @pytest.fixture

@@ -16,6 +16,9 @@ from acquisition import backup, tokens
 from acquisition.backup import layout, saving
 from acquisition.models import Errand
 from hits.errors import Refused
+from hits.models import Recruiter
+from hits.prolific import account
+from hits.prolific.client import ProlificError
 from tests.support.campaigns import Person, make_campaign, researcher
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -87,14 +90,17 @@ def test_a_backup_shows_one_moment_and_makes_no_worker_wait(monkeypatch):
 def test_a_backup_holds_no_key_token_or_session(client, settings, tmp_path, capsys):
     token = tokens.issue(researcher())
     client.force_login(researcher())
+    Recruiter.objects.create(pool=make_campaign(preset="pilot"), sealed_token=account.seal("prolific-secret"))
     (tmp_path / "file").write_bytes(content := saved())
-    for secret in (settings.SECRET_KEY, token, client.session.session_key):
+    for secret in (settings.SECRET_KEY, token, client.session.session_key, "prolific-secret"):
         assert secret.encode() not in gzip.decompress(content)
     empty()
     settings.SECRET_KEY = "another"
     call_command("restore", tmp_path / "file")
     assert "another secret key" in capsys.readouterr().out
     assert tokens.owner(token)
+    with pytest.raises(ProlificError, match="secret key has changed"):
+        account.client(Recruiter.objects.get())
 
 
 def test_restore_refuses_an_installation_that_has_anything():

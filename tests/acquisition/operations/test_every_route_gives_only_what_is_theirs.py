@@ -129,6 +129,12 @@ def test_ones_own_study_is_no_way_to_the_parts_of_someone_elses(visitors):
     assert not faults, "\n".join(map(str, faults))
 
 
+def test_a_report_named_in_a_query_is_only_for_its_maker(visitors):
+    number = visitors.known.argument("/reports/{pk}", "pk")
+    assert visitors.clients["editor"].get(f"/admin/describe/reports/?id={number}").status_code == 404
+    assert visitors.clients["owner"].get(f"/admin/describe/reports/{number}/progress/").status_code == 200
+
+
 def test_a_worker_cannot_answer_the_task_of_another(visitors):
     first = visitors.known.worker
     second = Person(first.study)

@@ -69,7 +69,7 @@ def run(settings: dict[str, Any], sample: Sample, seed: int) -> Outcome:
         for task in tasks:
             hit = task.hit
             if hit.kind == WRITE:
-                answering.submit(task, {"text": next(unused[hit.topic])})
+                answering.submit(task, {"text": next(unused[hit.topic or 0])})
             else:
                 cast[hit.pk] += 1
                 answering.submit(

@@ -58,10 +58,11 @@ def rows(job: Job) -> Iterator[Row]:
         after = batch[-1]["id"]
 
 
-def _answers(job: Job, numbers: list[int]) -> tuple[dict[tuple[int, str], list[Row]], set[int]]:
+def _answers(job: Job, numbers: list[int]) -> tuple[dict[tuple[Any, str], list[Row]], set[Any]]:
     """The counted answers by pair and kind, and the pairs that a simulated worker had a hand in."""
     counted = Assignment.objects.filter(hit__pool=job.pk, hit__topic__in=numbers, counted=True).order_by("id")
-    answers, simulated = defaultdict(list), set()
+    answers: dict[tuple[Any, str], list[Row]] = defaultdict(list)
+    simulated = set()
     for number, kind, answer, pseudonym, is_simulated in counted.values_list(
         "hit__topic", "hit__kind", "answer", "worker__pseudonym", "worker__simulated"
     ):

@@ -55,6 +55,8 @@ class NewJobForm(DrawForm):
 
 
 class SettingsForm(CampaignForm):
+    campaign: Any  # a job: the base class reads only what every study has
+
     def build(self) -> None:
         rating = ("collect", "steer", "fluency", "clarity") if self.campaign.kind == Job.Kind.RATING else ()
         names = (
@@ -62,4 +64,4 @@ class SettingsForm(CampaignForm):
             *("crowd_size", "lease_minutes", "highlight", "record_signals"),
         )
         self.fields |= fields_for_model(Job, names)
-        self.initial |= {name: getattr(self.campaign, name) for name in names}
+        self.initial.update({name: getattr(self.campaign, name) for name in names})

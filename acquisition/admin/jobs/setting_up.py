@@ -18,7 +18,7 @@ from acquisition.models import Campaign, Job, JobPair
 from hits import gold
 from hits.errors import Refused
 
-_EDITS = {"settings": forms.SettingsForm, "pay": PayForm, "texts": TextsForm}
+_EDITS: dict[str, Any] = {"settings": forms.SettingsForm, "pay": PayForm, "texts": TextsForm}
 _UPLOADS = {"pairs": pairs.upload, "gold": gold_units.upload}
 _SKIPS_SHOWN = 5
 

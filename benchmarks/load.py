@@ -5,10 +5,8 @@ measurement. Pages are read with regular expressions because the driver shares i
 """
 
 import asyncio
-import html
 import math
 import random
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -17,16 +15,11 @@ from urllib.parse import urljoin, urlsplit
 
 import aiohttp
 
+from acquisition.simulation.pages import Page, parse
+
 _NOT_WORK = {"welcome", "practice", "wait"}
 _PAUSE = 0.25  # Seconds of rest after an error or a wait page.
 _JOINING_AT_ONCE = 8
-
-_KIND = re.compile(r'<main\b[^>]*\sdata-page="(\w+)"')
-_FORM = re.compile(r'<form\b([^>]*\sid="task"[^>]*)>(.*?)</form>', re.DOTALL)
-_HIDDEN = re.compile(r'<input\b([^>]*\stype="hidden"[^>]*)>')
-_ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
-_TEXT = re.compile(r'<(\w+)\b[^>]*\sdata-text="(\w+)"[^>]*>(.*?)</\1>', re.DOTALL)
-_TAG = re.compile(r"<[^>]*>")
 
 Answer = Callable[[str, dict[str, str]], str | bool | Mapping[str, str]]
 """Given a page's kind and texts: a paraphrase, yes or no as a bool, or the form's fields in full."""
@@ -79,28 +72,6 @@ class LoadError(Exception):
     """The server did not answer as a working site does."""
 
 
-@dataclass(frozen=True)
-class Page:
-    url: str
-    kind: str
-    body: str
-
-    def texts(self) -> dict[str, str]:
-        return {name: html.unescape(_TAG.sub("", text)) for _, name, text in _TEXT.findall(self.body)}
-
-    def form(self) -> tuple[str, dict[str, str]]:
-        """Where the task form posts, and its hidden fields."""
-        if not (form := _FORM.search(self.body)):
-            raise LoadError(f"no task form on a {self.kind} page")
-        hidden = [_attributes(tag) for tag in _HIDDEN.findall(form[2])]
-        fields = {tag["name"]: tag.get("value", "") for tag in hidden if "name" in tag}
-        return urljoin(self.url, _attributes(form[1]).get("action", "")), fields
-
-
-def _attributes(tag: str) -> dict[str, str]:
-    return {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(tag)}
-
-
 class _Browser:
     """One person's cookies. It requests nothing outside the origin that it was given."""
 
@@ -113,16 +84,17 @@ class _Browser:
         for _ in range(5):
             location, body = await self._request("GET", url, None)
             if location is None:
-                if not (kind := _KIND.search(body)):
+                if not (page := parse(body)).kind:
                     raise LoadError("a page without data-page")
-                return Page(url, kind[1], body)
+                return page
             url = location
         raise LoadError("too many redirects")
 
     async def submit(self, page: Page, fields: Mapping[str, str]) -> str:
         """Post the page's task form, and return where the server redirects to."""
-        action, hidden = page.form()
-        location, _ = await self._request("POST", action, {**hidden, **fields})
+        if not page.action:
+            raise LoadError(f"no task form on a {page.kind} page")
+        location, _ = await self._request("POST", urljoin(self._origin, page.action), {**page.hidden, **fields})
         if location is None:
             raise LoadError(f"a {page.kind} form was refused")
         return location
@@ -241,7 +213,7 @@ class _Crowd:
             return {"consent": "on"}
         if page.kind == "wait":
             return {}
-        texts = page.texts()
+        texts = page.texts
         reply = self._answer(page.kind, texts)
         if isinstance(reply, bool):
             return {"answer": "yes" if reply else "no"}

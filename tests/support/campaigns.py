@@ -16,15 +16,9 @@ from acquisition.reading import SourceRow
 from acquisition.simulation.visitor import Visitor
 from hits import joining
 from hits.views.pages import COOKIE
+from tests.support.crowd import sentence
 
 NO_GOLD = {"gold_min_seen": 0, "gold_rate": 0.0}
-
-
-def sentence(number):
-    return (
-        f"The old stone bridge number {number} was built across the wide river in 1850 "
-        "and still carries heavy traffic into the small town."
-    )
 
 
 def researcher(name="researcher"):

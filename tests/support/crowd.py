@@ -10,10 +10,16 @@ import requests
 
 from acquisition import starter
 from acquisition.simulation.pages import parse
-from tests.support.campaigns import sentence
 
 TRUTH = {(unit.text_a, unit.text_b or None): unit.answer for unit in starter.gold_units()}
 _numbers = itertools.count()
+
+
+def sentence(number):
+    return (
+        f"The old stone bridge number {number} was built across the wide river in 1850 "
+        "and still carries heavy traffic into the small town."
+    )
 
 
 def launch(site, texts, slug="study", **values):

@@ -1,0 +1,62 @@
+"""Large imports and exports."""
+
+from collections.abc import Iterator
+from time import perf_counter
+
+from benchmarks import throughput
+from benchmarks.latency import timed_step
+from benchmarks.measuring import PRICED, running_site, sampling, web_megabytes
+from tests.support import crowd
+from tests.support.servers import Postgres, Site
+
+
+def imports(postgres: Postgres) -> Iterator[str]:
+    for database in (postgres, None):
+        seconds = {}
+        for sources in (10_000, 100_000):
+            with running_site(database) as site:
+                other = crowd.Remote(site, crowd.launch(site, 5000, "other", preset="pilot")["worker_url"])
+                for _ in range(20):
+                    other.step()
+                with sampling(lambda person=other: timed_step(person), 0.25) as waits:  # type: ignore[misc]
+                    started = perf_counter()
+                    crowd.launch(site, sources, **PRICED)
+                    seconds[sources] = perf_counter() - started
+            yield (
+                f"{'PostgreSQL' if database else 'SQLite'}: {sources:,} sources imported and launched in "
+                f"{seconds[sources]:.1f} s; the slowest cycle in another campaign took {max(waits):.2f} s"
+            )
+        yield f"Ten times the size took {seconds[100_000] / seconds[10_000]:.1f} times as long (target: at most 12)"
+
+
+def _fill(site: Site, sources: int) -> int:
+    """Returns the number of paraphrases."""
+    script = f"from benchmarks.filling import fill; print(fill('study', {sources}, unstarted=5000).sentences.count())"
+    done = site.command("shell", "-v0", "-c", script, timeout=3600)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    return int(done.stdout)
+
+
+def _download(site: Site, name: str) -> tuple[int, float, float]:
+    """Lines, seconds, and the most megabytes that the web processes gained."""
+    before, started = web_megabytes(site), perf_counter()
+    with sampling(lambda: web_megabytes(site), 0.5) as megabytes:
+        response = site.api().get(f"campaigns/study/{name}?include=all", stream=True)
+        response.raise_for_status()
+        lines = sum(chunk.count(b"\n") for chunk in response.iter_content(1 << 16))
+    return lines, perf_counter() - started, max(megabytes) - before
+
+
+def exports(postgres: Postgres) -> Iterator[str]:
+    seconds = []
+    for sources in (17_000, 170_000):
+        with running_site(postgres) as site:
+            paraphrases = _fill(site, sources)
+            for name, header in (("corpus.csv", 1), ("corpus.jsonl", 0)):
+                lines, took, gained = _download(site, name)
+                yield f"{name}: {lines - header:,} of {paraphrases:,} paraphrases in {took:.1f} s, {gained:+.0f} MB"
+            seconds.append(took)
+            run = throughput.under_load(site, site.api().get("campaigns/study/").json()["worker_url"])
+            yield f"32 workers after {sources:,} finished chains: {throughput.describe([run])}"
+    yield f"Ten times the size took {seconds[1] / seconds[0]:.1f} times as long (target: at most 12)"

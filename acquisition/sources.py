@@ -66,10 +66,8 @@ def add(campaign: Campaign, screened: list[Screened], user: User | None) -> dict
                 item.reason = "Duplicate of a source that the campaign already has."
         new = [item for item in screened if not item.reason]
         last = campaign.chains.aggregate(last=Max("id"))["last"] or 0
-        rows.insert_all(
-            Chain(campaign_id=campaign.pk, source=item.row.text, key=item.key, ref=item.row.ref, extra=item.row.extra)
-            for item in new
-        )
+        values = ((item.row.text, item.key, item.row.ref, item.row.extra) for item in new)
+        rows.insert_like(Chain(campaign_id=campaign.pk), ("source", "key", "ref", "extra"), values)
         if campaign.state != Campaign.State.DRAFT:
             post_first_hits(campaign, after=last)
             states.review(campaign)
@@ -100,6 +98,6 @@ def post_first_hits(campaign: Campaign, after: int = 0) -> None:
     template = rounds.first_hit(campaign, Chain(source=""))
     chains = campaign.chains.order_by("id").values_list("id", "source")
     while batch := list(chains.filter(id__gt=after)[:10_000]):
-        board.post(campaign, ((pk, replace(template, payload={"input": source})) for pk, source in batch))
+        board.post_alike(campaign, template, [(pk, {"input": source}) for pk, source in batch])
         after = batch[-1][0]
     rows.refresh_statistics(Chain, Hit)

@@ -86,6 +86,14 @@ def post(pool: Pool, wanted: Iterable[tuple[int, Wanted]]) -> None:
     rows.insert_all(hits())
 
 
+def post_alike(pool: Pool, want: Wanted, payloads: Sequence[tuple[int, dict[str, Any]]]) -> None:
+    """As `post`, and much faster, for HITs that differ only in their topic and payload."""
+    tickets = range(pool.next_ticket, pool.next_ticket + len(payloads))
+    pool.next_ticket = tickets.stop
+    varying = ((ticket, *item) for ticket, item in zip(tickets, payloads, strict=True))
+    rows.insert_like(Hit(pool_id=pool.pk, **vars(want)), ("ticket", "topic", "payload"), varying)
+
+
 class Plan(NamedTuple):
     """Every HIT of a topic that should be open, and the share of the topic's cost that is still ahead."""
 

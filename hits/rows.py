@@ -3,59 +3,60 @@
 Every answer passes through the pool's lock, so the time spent here caps the size of the crowd.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
-from django.db.models import Field, JSONField, Model
-from psycopg2.extras import execute_batch, execute_values
+from django.db.models import DateTimeField, DecimalField, Field, JSONField, Model
+from django.db.models.base import ModelState
+from psycopg2.extras import execute_batch
 
 M = TypeVar("M", bound=Model)
 BATCH = 2000
 
 
 @cache
-def _fields(model: type[Model]) -> list[Field]:
-    return list(model._meta.concrete_fields)
+def _fields(model: type[Model]) -> dict[str, Field]:
+    return {field.attname: field for field in model._meta.concrete_fields}
 
 
 @cache
-def columns(model: type[Model]) -> str:
-    return ", ".join(f'"{field.column}"' for field in _fields(model))
-
-
-@cache
-def _converters(model: type[Model]) -> list[tuple[int, Callable[..., Any], Any]]:
+def _reading(model: type[Model]) -> tuple[str, list[tuple[str, Callable[..., Any], Any]]]:
+    """The start of a SELECT, and what turns the database's values into Python's."""
     db = connections[DEFAULT_DB_ALIAS]
-    found = []
-    for position, field in enumerate(_fields(model)):
+    converters = []
+    for name, field in _fields(model).items():
         column = field.get_col(model._meta.db_table)
-        found += [(position, f, column) for f in db.ops.get_db_converters(column) + column.get_db_converters(db)]
-    return found
+        converters += [(name, f, column) for f in db.ops.get_db_converters(column) + column.get_db_converters(db)]
+    return f"SELECT {_columns(_fields(model).values())} FROM {model._meta.db_table} WHERE ", converters
 
 
-def query(model: type[M], sql: str, params: Sequence[Any]) -> list[M]:
-    """Instances from a statement that selects `columns(model)`."""
-    db = connections[DEFAULT_DB_ALIAS]
-    with db.cursor() as cursor:
-        cursor.execute(sql, params)
-        found = [list(row) for row in cursor.fetchall()]
-    for position, convert, column in _converters(model):
-        for row in found:
-            row[position] = convert(row[position], column, db)
-    return [_instance(model, row) for row in found]
+def _columns(fields: Iterable[Field]) -> str:
+    return ", ".join(f'"{field.column}"' for field in fields)
 
 
-def _instance(model: type[M], values: list[Any]) -> M:
-    instance = model(*values)
-    instance._state.adding, instance._state.db = False, DEFAULT_DB_ALIAS
-    return instance
+def _instance(model: type[M], values: dict[str, Any]) -> M:
+    """As unpickling makes one. `Model.__init__` takes longer than the query."""
+    row = model.__new__(model)
+    row.__dict__ = values
+    row._state = ModelState()
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
 
 
 def select(model: type[M], where: str, *params: Any) -> list[M]:
-    return query(model, f"SELECT {columns(model)} FROM {model._meta.db_table} WHERE {where}", params)
+    db = connections[DEFAULT_DB_ALIAS]
+    head, converters = _reading(model)
+    with db.cursor() as cursor:
+        cursor.execute(head + where, params)
+        found = [dict(zip(_fields(model), row, strict=True)) for row in cursor.fetchall()]
+    for values in found:
+        for name, convert, column in converters:
+            values[name] = convert(values[name], column, db)
+    return [_instance(model, values) for values in found]
 
 
 def among(model: type[M], column: str, values: Sequence[int]) -> list[M]:
@@ -75,18 +76,21 @@ def get(model: type[M], pk: int, *, lock: bool = False) -> M:
     return row
 
 
+def _stored(field: Field, value: Any, db: Any) -> Any:
+    if value is None:
+        return None
+    if isinstance(field, JSONField):
+        return json.dumps(value)
+    return field.get_db_prep_save(value, db) if isinstance(field, (DateTimeField, DecimalField)) else value
+
+
 def _values(row: Model, fields: Sequence[Field], db: Any) -> list[Any]:
-    values = []
-    for field in fields:
-        value = getattr(row, field.attname)
-        plain = value is None or (type(value) in (int, str, bool, float) and not isinstance(field, JSONField))
-        values.append(value if plain else field.get_db_prep_save(value, db))
-    return values
+    return [_stored(field, getattr(row, field.attname), db) for field in fields]
 
 
 @cache
-def _update_plan(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Field]]:
-    by_name = {field.name: field for field in _fields(model)}
+def _updating(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Field]]:
+    by_name = {field.name: field for field in _fields(model).values()}
     fields = [by_name[name] for name in names]
     assignments = ", ".join(f'"{field.column}" = %s' for field in fields)
     table = by_name["id"].model._meta.db_table  # for a subclass of Pool, the pool's own table
@@ -98,11 +102,13 @@ def update(row: Model, *names: str) -> None:
 
 
 def update_all(changed: Sequence[Model], *names: str) -> None:
-    if not changed:
-        return
-    db = connections[DEFAULT_DB_ALIAS]
-    sql, fields = _update_plan(type(changed[0]), names)
-    values = [_values(row, fields, db) for row in changed]
+    if changed:
+        db = connections[DEFAULT_DB_ALIAS]
+        sql, fields = _updating(type(changed[0]), names)
+        _write(db, sql, [_values(row, fields, db) for row in changed])
+
+
+def _write(db: Any, sql: str, values: list[list[Any]]) -> None:
     with db.cursor() as cursor:
         if len(values) == 1:
             cursor.execute(sql, values[0])
@@ -113,35 +119,54 @@ def update_all(changed: Sequence[Model], *names: str) -> None:
 
 
 @cache
-def _insert_plan(model: type[Model]) -> tuple[str, str, list[Field]]:
-    fields = [field for field in _fields(model) if not field.primary_key]
-    names = ", ".join(f'"{field.column}"' for field in fields)
-    return f"INSERT INTO {model._meta.db_table} ({names}) VALUES ", f"({', '.join(['%s'] * len(fields))})", fields
+def _inserting(model: type[Model]) -> tuple[str, list[Field]]:
+    fields = [field for field in _fields(model).values() if not field.primary_key]
+    return f"INSERT INTO {model._meta.db_table} ({_columns(fields)}) VALUES ({', '.join(['%s'] * len(fields))})", fields
 
 
 def insert(row: M) -> M:
     db = connections[DEFAULT_DB_ALIAS]
-    head, slots, fields = _insert_plan(type(row))
+    sql, fields = _inserting(type(row))
     with db.cursor() as cursor:
-        cursor.execute(f"{head}{slots} RETURNING id", _values(row, fields, db))
+        cursor.execute(f"{sql} RETURNING id", _values(row, fields, db))
         row.pk = cursor.fetchone()[0]
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
     return row
 
 
-def insert_all(new: Iterable[Model]) -> None:
-    """Insert rows of one model in batches. They do not learn their ids."""
-    db = connections[DEFAULT_DB_ALIAS]
-    remaining = iter(new)
+def _batches(rows: Iterable[Any]) -> Iterator[list[Any]]:
+    remaining = iter(rows)
     while batch := list(islice(remaining, BATCH)):
-        head, slots, fields = _insert_plan(type(batch[0]))
-        values = [_values(row, fields, db) for row in batch]
-        with db.cursor() as cursor:
+        yield batch
+
+
+def insert_all(new: Iterable[Model]) -> None:
+    """Insert rows of one model. They do not learn their ids."""
+    db = connections[DEFAULT_DB_ALIAS]
+    for batch in _batches(new):
+        sql, fields = _inserting(type(batch[0]))
+        _write(db, sql, [_values(row, fields, db) for row in batch])
+
+
+def insert_like(template: Model, names: Sequence[str], varying: Iterable[Sequence[Any]]) -> None:
+    """Insert a great many rows that differ from the template only in the named fields, keeping their order."""
+    db = connections[DEFAULT_DB_ALIAS]
+    given = [_fields(type(template))[name] for name in names]
+    same = [field for field in _inserting(type(template))[1] if field not in given]
+    head = f"INSERT INTO {template._meta.db_table} ({_columns(same + given)}) SELECT {'%s, ' * len(same)}"
+    constants = _values(template, same, db)
+    with db.cursor() as cursor:
+        for batch in _batches(varying):
+            columns = [[_stored(field, row[n], db) for row in batch] for n, field in enumerate(given)]
             if db.vendor == "postgresql":
-                with db.wrap_database_errors:
-                    execute_values(cursor.cursor, head + "%s", values, page_size=BATCH)
+                # One JSON text a column is far cheaper to quote and to parse than a literal a value.
+                casts = ", ".join(f"c{n}::{field.cast_db_type(db)}" for n, field in enumerate(given))
+                arrays = ", ".join(["json_array_elements_text(%s)"] * len(given))
+                sql = f"{head}{casts} FROM ROWS FROM ({arrays}) AS t({', '.join(f'c{n}' for n in range(len(given)))})"
+                cursor.execute(sql, constants + [json.dumps(column) for column in columns])
             else:
-                cursor.executemany(head + slots, values)
+                rows = [constants + list(row) for row in zip(*columns, strict=True)]
+                cursor.executemany(head + ", ".join(["%s"] * len(given)), rows)
 
 
 def refresh_statistics(*models: type[Model]) -> None:

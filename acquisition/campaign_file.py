@@ -25,9 +25,6 @@ _ERRORS_SHOWN = 5
 class _Settings(CampaignSerializer):
     slug = serializers.SlugField(max_length=60, default="campaign")  # it may be taken: the copy is then numbered
 
-    class Meta(CampaignSerializer.Meta):
-        fields = tuple(dict.fromkeys([*CampaignSerializer.Meta.fields, *copying.SETTINGS]))
-
 
 def _exact(**options: Any) -> serializers.CharField:
     return serializers.CharField(trim_whitespace=False, allow_blank=True, **options)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
+from operator import itemgetter
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -46,7 +47,8 @@ def build(plan: Blueprint, user: User | None, *, name: str = "", slug: str = "")
     # Nobody else can see the campaign until this commits, so its lock is not needed.
     with transaction.atomic():
         campaign = studies.create(Campaign, values, user)
-        rows.insert_all(Chain(campaign_id=campaign.pk, **source) for source in plan.sources)
+        names = ("source", "key", "ref", "extra")
+        rows.insert_like(Chain(campaign_id=campaign.pk), names, map(itemgetter(*names), plan.sources))
         gold.add(campaign, plan.gold)
     return campaign
 

@@ -56,9 +56,7 @@ _OPENING_PHRASE = re.compile(
 )
 _SUBJECT_FOLLOWS = re.compile(r"[^,]*, (?!(?:he|she|it|they|his|her|its|their)\b)")
 
-_STOP = regex.compile(
-    r"""[。！？।॥؟۔።։]+["'”’»」』）)]*|(?<![.!?])([.!?]++)["'”’“»)\]]*(?:\[\d+\])*(?=\s)|\n\s*\n"""
-)
+_STOP = regex.compile(r"""[。！？।॥؟۔።։]+["'”’»」』）)]*|(?<![.!?])([.!?]++)["'”’“»)\]]*(?:\[\d+\])*(?=\s)|\n\s*\n""")
 _NEXT_WORD = regex.compile(r"""\s+["'“‘„«¿¡(\[]*(\w+)(\.?)""")
 _INITIALS = regex.compile(r"\p{Lu}|(?:\p{L}{1,2}\.)+\p{L}")
 _TITLE = re.compile(

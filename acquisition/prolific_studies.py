@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 
-from acquisition import access, recruiting
+from acquisition import access, recruiting, studies
 from acquisition.models import Study
 from hits import money, payouts, platforms
 from hits.errors import Refused
@@ -97,14 +97,14 @@ def refresh(study: Study) -> Recruiter:
     if remote.reward_cents * money.CENT != recruiter.reward:  # changed on Prolific, which is what people are paid
         with locked_again(study) as study:
             _save(recruiter, reward=remote.reward_cents * money.CENT)
-            recruiting.reprice(study, recruiter)
+            studies.reprice(study)
     return recruiter
 
 
 def _require_room(study: Study, recruiter: Recruiter, places: int) -> None:
     """Prolific must not send people who would be turned away."""
     with locked_again(study) as study:
-        recruiting.reprice(study, recruiter)
+        studies.reprice(study)
         if study.state != Study.State.RUNNING or not recruiter.enabled:
             raise Refused("People would find no work. Launch or resume first, and let new people in.")
         unfilled = places - study.sittings.filter(reward__gt=0).count()

@@ -17,9 +17,9 @@ CHAIN_STATE = ("round", "attempt", "end")
 SENTENCE_STATE = ("status", "advanced", "grammaticality_yes", "grammaticality_no", "equivalence_yes", "equivalence_no")
 
 
-def reconcile(campaign: Campaign, numbers: Sequence[int]) -> None:
-    chains = {chain.pk: chain for chain in rows.among(Chain, "id", numbers)}
-    scored = _score_new(campaign, chains)
+def reconcile(campaign: Campaign, numbers: Sequence[int], *, score: bool = True) -> None:
+    """Without `score`, a chain that has new paraphrases is left for later."""
+    scored = _score_new(campaign, numbers) if score else {}
     with locked_again(campaign) as campaign:
         topics = board.read(campaign.pk, numbers)
         chains = {chain.pk: chain for chain in rows.among(Chain, "id", numbers)}
@@ -48,8 +48,9 @@ def read_sentences(numbers: Sequence[int]) -> dict[int, list[Sentence]]:
     return sentences
 
 
-def _score_new(campaign: Campaign, chains: dict[int, Chain]) -> dict[int, Sentence]:
+def _score_new(campaign: Campaign, numbers: Sequence[int]) -> dict[int, Sentence]:
     """Unsaved sentences for the paraphrases that have none yet, by assignment."""
+    chains = {chain.pk: chain for chain in rows.among(Chain, "id", numbers)}
     new = Assignment.objects.filter(
         hit__pool=campaign.pk, hit__topic__in=chains, hit__kind=WRITE, state=Assignment.State.SUBMITTED, sentence=None
     )

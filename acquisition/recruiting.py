@@ -1,6 +1,5 @@
 """A researcher's side of recruiting: invitations, the recruiter, and how many people the work needs."""
 
-import copy
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -10,15 +9,14 @@ from django.core.exceptions import ValidationError
 from django.db.models import F, Sum
 from django.http import StreamingHttpResponse
 
-from acquisition import access, exports, studies
+from acquisition import access, exports, rewards, studies
 from acquisition.models import Study
-from hits import money, platforms, rows, sittings, states
+from hits import money, platforms, sittings, states
 from hits.errors import Refused
 from hits.locking import locked_again
 from hits.models import Hit, Invitation, Pool, Recruiter
 
 MOST_INVITATIONS = 10_000
-TASKS_A_MINUTE = 2  # assumed, for a sitting that is measured in minutes
 RECRUITER_FIELDS = (
     *("enabled", "reward", "tasks", "minutes", "code", "finish_url", "redirect", "decline_code", "decline_url"),
     *("id_parameter", "submission_parameter", "study_parameter", "study_id"),
@@ -77,7 +75,7 @@ def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> Re
             setattr(recruiter, name, values[name])
         _check(study, recruiter)
         recruiter.save()
-        reprice(study, recruiter)
+        studies.reprice(study)
         states.review(study)
         access.log(study, user, "set_recruiter", platform=platform, fields=sorted(changed))
     return recruiter
@@ -95,22 +93,6 @@ def _check(study: Study, recruiter: Recruiter) -> None:
         raise ValidationError({"study_parameter": "Name the parameter that brings the study's id."})
     if recruiter.decline_code and recruiter.decline_code == recruiter.code:
         raise ValidationError({"decline_code": "Use another code than the completion code."})
-
-
-def real_tasks(study: Pool, recruiter: Recruiter) -> float:
-    """The tasks that are not probation in a newcomer's sitting."""
-    tasks = min(recruiter.tasks or math.inf, (recruiter.minutes or math.inf) * TASKS_A_MINUTE)
-    return max(tasks - study.gold_min_seen, 1)
-
-
-def reprice(study: Study, recruiter: Recruiter) -> None:
-    """Work out a topic's share of sittings, which the budget must have to spare before a topic starts."""
-    counting = copy.copy(study)  # at a price of 1 a task, the cost of a topic is its number of tasks
-    counting.prices, counting.fee = dict.fromkeys(study.kinds, money.UNIT), 0
-    tasks = studies.method(study).topic_cost(counting) / money.UNIT
-    share = recruiter.reward * tasks / real_tasks(study, recruiter) if recruiter.enabled else 0
-    study.topic_reward = min(math.ceil(share), money.LARGEST)
-    rows.update(study, "topic_reward")
 
 
 class Places(NamedTuple):
@@ -141,5 +123,5 @@ def places(study: Pool, recruiter: Recruiter) -> Places:
             topics = min(topics, max(spare, 0) // cost)
         seats += topics * first.seats
     under_way = sum(s.share_left(s.worker.done) for s in sittings.under_way(study).select_related("worker"))
-    by_work = math.ceil(seats / real_tasks(study, recruiter) - under_way)
+    by_work = math.ceil(seats / rewards.real_tasks(study, recruiter) - under_way)
     return Places(max(by_work, 0), affordable_places(study, recruiter))

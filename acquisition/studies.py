@@ -7,12 +7,13 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
-from acquisition import access, campaigns
+from acquisition import access, campaigns, rewards
 from acquisition.jobs import method as jobs
 from acquisition.models import Campaign, Job, Member, Study
 from hits import money, states, wording
 from hits.errors import Refused
 from hits.locking import locked_again
+from hits.models import Recruiter
 from hits.models.pool import new_key
 
 S = TypeVar("S", bound=Study)
@@ -93,10 +94,17 @@ def update(study: S, values: dict[str, Any], user: User | None) -> S:
         follow = {k: text for k, text in defaults if current.get(k) in (None, old_defaults.get(k))}
         given = {k: text for k, text in values.get("texts", {}).items() if text != current.get(k)}
         _revise(study, follow, given)
+        reprice(study)
         states.review(study)
         if changed or study.wording_id != old_wording:
             access.log(study, user, "change_settings", fields=sorted([*changed, *given]))
     return study
+
+
+def reprice(study: Study) -> None:
+    """Call it under the lock, after a change to the study's settings or to its recruiter."""
+    if recruiter := Recruiter.objects.filter(pool=study.pk).first():
+        rewards.reprice(study, recruiter, method(study).topic_cost)
 
 
 def _check(study: Study) -> None:

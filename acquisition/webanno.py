@@ -93,9 +93,7 @@ def read_webanno(source: Path | str | IO[bytes], name: str = "upload.xmi") -> We
         if len(data) > MAX_FILE_BYTES:
             raise WebAnnoError(f"{file}: larger than {MAX_FILE_BYTES:,} bytes.")
         if result.documents > MAX_FILES or total > MAX_TOTAL_BYTES:
-            raise WebAnnoError(
-                f"More than {MAX_FILES:,} files or {MAX_TOTAL_BYTES:,} bytes: import in parts."
-            )
+            raise WebAnnoError(f"More than {MAX_FILES:,} files or {MAX_TOTAL_BYTES:,} bytes: import in parts.")
         try:
             root = _parse(data)
             texts, marks = _read_marks(root)
@@ -232,9 +230,7 @@ def _nest(marks: dict[str, _Mark]) -> dict[str, _Mark]:
     return {key: nested.get(mark, mark) for key, mark in marks.items()}
 
 
-def _read_links(
-    root: Element, file: str, marks: dict[str, _Mark], work: _Work, result: WebAnnoImport
-) -> None:
+def _read_links(root: Element, file: str, marks: dict[str, _Mark], work: _Work, result: WebAnnoImport) -> None:
     for level, layer in _SPAN_LAYERS.items():
         for node in root.findall(f"{_CUSTOM}{layer}Link"):
             result.links[level].read += 1

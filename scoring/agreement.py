@@ -9,9 +9,7 @@ from typing import Any, Literal
 _Disagreement = Callable[[Counter[Any]], float]
 
 
-def alpha(
-    units: Iterable[Iterable[Hashable]], level: Literal["nominal", "interval"] = "nominal"
-) -> float | None:
+def alpha(units: Iterable[Iterable[Hashable]], level: Literal["nominal", "interval"] = "nominal") -> float | None:
     """Krippendorff's alpha. A unit is the values that one item got; None among them is a missing value.
 
     Undefined when no item has two values, or when those items all have one and the same value.

@@ -83,14 +83,10 @@ def _load(name: str) -> MeaningModel:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
         from transformers.utils.logging import disable_progress_bar
     except (ImportError, OSError) as error:
-        raise MeaningUnavailable(
-            f"The meaning check needs torch and transformers ({error}). {_INSTALL}"
-        ) from error
+        raise MeaningUnavailable(f"The meaning check needs torch and transformers ({error}). {_INSTALL}") from error
     folder = Path(os.path.expanduser(name))
     if name.startswith(("/", ".", "~")) and not folder.is_dir():
-        raise MeaningUnavailable(
-            f"There is no meaning model in {name}: it is not a folder. Please {_CHOOSE}."
-        )
+        raise MeaningUnavailable(f"There is no meaning model in {name}: it is not a folder. Please {_CHOOSE}.")
     place = str(folder) if folder.is_dir() else name
     disable_progress_bar()
     try:

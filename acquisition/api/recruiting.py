@@ -11,7 +11,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from acquisition import access, erasure, paying, recruiting, studies
+from acquisition import access, erasure, paying, recruiting
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
 from acquisition.api.serializers import MoneyField, StrictSerializer
@@ -35,10 +35,6 @@ class InvitationSerializer(serializers.ModelSerializer):
     class Meta:
         model = Invitation
         fields = ("label", "url")
-
-
-class DeclarationSerializer(StrictSerializer):
-    declaration = serializers.CharField(max_length=500, allow_blank=True)
 
 
 class RecruiterSerializer(StrictSerializer, serializers.ModelSerializer):
@@ -107,13 +103,6 @@ class _Recruiting(StudyRoutes):
     def invitations_file(self, request: Request, slug: str) -> StreamingHttpResponse:
         """Every invitation link, and whether it has been used."""
         return recruiting.invitations_file(self._editable())
-
-    @extend_schema(request=DeclarationSerializer, responses=DeclarationSerializer)
-    @action(["put"], detail=True)
-    def declaration(self, request: Request, slug: str) -> Response:
-        """Set the statement that newcomers must confirm."""
-        study = studies.update(self.get_object(), self.valid(DeclarationSerializer), self.user)
-        return Response(DeclarationSerializer(study).data)
 
     @extend_schema(responses=RecruiterSerializer)
     @action(["get"], detail=True)

@@ -60,7 +60,7 @@ class StudySerializer(StrictSerializer, serializers.ModelSerializer):
             *("name", "slug", "language", "state", "reason", "worker_url", "created_at", "launched_at", "finished_at"),
             *("gold_min_seen", "gold_rate", "gold_max_miss", "independence", "crowd_size", "lease_minutes"),
             *("currency", "budget", "prices", "fee", "spent", "committed"),
-            *("highlight", "no_ai_notice", "block_paste", "record_signals", "texts"),
+            *("highlight", "no_ai_notice", "block_paste", "record_signals", "declaration", "texts"),
         )
 
     def to_representation(self, instance: Study) -> dict[str, Any]:

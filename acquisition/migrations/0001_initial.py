@@ -610,6 +610,20 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["campaign", "id"], name="sentence_of_campaign"),
         ),
         migrations.AddIndex(
+            model_name="sentence",
+            index=models.Index(fields=["key"], name="sentence_by_text"),
+        ),
+        migrations.AddIndex(
+            model_name="sentence",
+            index=models.Index(
+                condition=models.Q(
+                    ("grammaticality_no__gt", 0), ("equivalence_no__gt", 0), ("flagged", True), _connector="OR"
+                ),
+                fields=["campaign", "id"],
+                name="sentence_in_doubt",
+            ),
+        ),
+        migrations.AddIndex(
             model_name="jobpair",
             index=models.Index(fields=["job", "id"], name="pair_of_job"),
         ),

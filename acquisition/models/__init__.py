@@ -1,4 +1,4 @@
-from acquisition.models.campaign import Campaign, Chain, Sentence
+from acquisition.models.campaign import Campaign, Chain, Sentence, Snapshot
 from acquisition.models.job import Job, JobPair
 from acquisition.models.study import Action, ApiToken, Errand, Member, Study, TeamInvitation, Upload
 
@@ -8,11 +8,12 @@ __all__ = [
     "Campaign",
     "Chain",
     "Errand",
-    "TeamInvitation",
     "Job",
     "JobPair",
     "Member",
     "Sentence",
+    "Snapshot",
     "Study",
+    "TeamInvitation",
     "Upload",
 ]

@@ -1,5 +1,6 @@
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.db.models import Q
 
 from acquisition import taxonomy
 from acquisition.models.study import Study
@@ -144,7 +145,17 @@ class Sentence(models.Model):
     equivalence_ruling = models.BooleanField(null=True)
 
     class Meta:
-        indexes = [models.Index(name="sentence_of_campaign", fields=["campaign", "id"])]
+        indexes = [
+            models.Index(name="sentence_of_campaign", fields=["campaign", "id"]),
+            # Texts that several workers wrote.
+            models.Index(name="sentence_by_text", fields=["key"]),
+            # The review queue is among these.
+            models.Index(
+                name="sentence_in_doubt",
+                fields=["campaign", "id"],
+                condition=Q(grammaticality_no__gt=0) | Q(equivalence_no__gt=0) | Q(flagged=True),
+            ),
+        ]
 
     def votes(self, kind: str) -> list[bool]:
         return [True] * getattr(self, f"{kind}_yes") + [False] * getattr(self, f"{kind}_no")

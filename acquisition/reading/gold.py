@@ -7,9 +7,7 @@ from .decoding import MAX_BYTES, Content, File
 from .errors import ReadError, listed
 from .tables import open_stream
 
-ANSWERS = dict.fromkeys(("yes", "y", "true", "1", "1.0"), True) | dict.fromkeys(
-    ("no", "n", "false", "0", "0.0"), False
-)
+ANSWERS = dict.fromkeys(("yes", "y", "true", "1", "1.0"), True) | dict.fromkeys(("no", "n", "false", "0", "0.0"), False)
 
 _COLUMNS = ("kind", "text_a", "text_b", "answer", "explanation")
 _REQUIRED = ("kind", "text_a", "answer")
@@ -54,7 +52,5 @@ def _unit(line: int, kind: str, text_a: str, text_b: str, answer: str, explanati
     if kind == "equivalence" and not text_b:
         raise ReadError("text_b is empty. An equivalence unit needs two sentences.", line)
     if kind == "grammaticality" and text_b:
-        raise ReadError(
-            "A grammaticality unit has one sentence. Leave text_b empty, or change the kind.", line
-        )
+        raise ReadError("A grammaticality unit has one sentence. Leave text_b empty, or change the kind.", line)
     return GoldRow(line, kind, text_a, text_b, ANSWERS[answer.casefold()], explanation)

@@ -88,9 +88,7 @@ def header_position(sample: Sequence[Record]) -> int | None:
     if (known := known_header(sample)) is not None:
         return known
     widths = sorted(len(filled(cells)) for _, cells in sample)
-    at = next(
-        (at for at, (_, cells) in enumerate(sample) if len(filled(cells)) >= widths[len(widths) // 2]), 0
-    )
+    at = next((at for at, (_, cells) in enumerate(sample) if len(filled(cells)) >= widths[len(widths) // 2]), 0)
     body = [cells for _, cells in sample[at + 1 :]]
     if at >= _TITLE_ROWS or not body or any(map(_is_value, sample[at][1])):
         return None

@@ -11,9 +11,7 @@ from .errors import ReadError, listed
 
 _DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"[\s,:]*")
-_START = re.compile(
-    r'\s*(?:\{\s*"[^"\n]*"\s*:|\[\s*(?:\{\s*"|\[\s*"|"(?:[^"\\\n]|\\.)*"\s*(?:,\s*"|\]\s*\Z)))'
-)
+_START = re.compile(r'\s*(?:\{\s*"[^"\n]*"\s*:|\[\s*(?:\{\s*"|\[\s*"|"(?:[^"\\\n]|\\.)*"\s*(?:,\s*"|\]\s*\Z)))')
 _LINE_SUFFIXES = (".jsonl", ".ndjson")
 
 
@@ -93,25 +91,20 @@ def _unwrapped(text: str, at: int, value: dict[str, Any]) -> Iterator[tuple[int,
     lists = {name: items for name, items in value.items() if isinstance(items, list) and items}
     objects = {name: items for name, items in lists.items() if isinstance(items[0], dict)}
     is_row = any(
-        isinstance(field, str) and name.lower() in ("text", "sentence", "paraphrase")
-        for name, field in value.items()
+        isinstance(field, str) and name.lower() in ("text", "sentence", "paraphrase") for name, field in value.items()
     )
     if is_row or not lists:
         yield at, value
     elif len(wrapped := objects or lists) == 1:
         members = list(_members(text, at))
         start = next(
-            start
-            for (_, name), (start, _) in zip(members[::2], members[1::2], strict=True)
-            if name in wrapped
+            start for (_, name), (start, _) in zip(members[::2], members[1::2], strict=True) if name in wrapped
         )
         yield from _members(text, start) if text[start] == "[" else [(at, value)]
     elif not objects and len(lists) == len(value) and len(set(map(len, lists.values()))) == 1:
         yield from ((at, dict(zip(lists, row, strict=True))) for row in zip(*lists.values(), strict=True))
     else:
-        raise ReadError(
-            f"The JSON holds several lists: {listed(wrapped)}. Keep one.", text.count("\n", 0, at) + 1
-        )
+        raise ReadError(f"The JSON holds several lists: {listed(wrapped)}. Keep one.", text.count("\n", 0, at) + 1)
 
 
 def _members(text: str, at: int) -> Iterator[tuple[int, Any]]:
@@ -133,9 +126,7 @@ def _decode(text: str, at: int, first_line: int) -> tuple[Any, int]:
         return _DECODER.raw_decode(text, at)
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
-        raise ReadError(
-            f"The JSON is not valid ({cause}). Correct it.", first_line + error.lineno - 1
-        ) from error
+        raise ReadError(f"The JSON is not valid ({cause}). Correct it.", first_line + error.lineno - 1) from error
     except (RecursionError, ValueError) as error:
         line = first_line + text.count("\n", 0, at)
         raise ReadError("The JSON nests too deeply or holds a huge number. Simplify it.", line) from error

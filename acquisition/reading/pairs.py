@@ -89,8 +89,7 @@ def read_aligned(path_a: File, path_b: File, *, max_bytes: int | None = MAX_BYTE
     lengths = _length(first), _length(second)
     if lengths[0] != lengths[1]:
         raise ReadError(
-            f"The first file has {lengths[0]:,} lines and the second {lengths[1]:,}. "
-            "Give them one line a pair.",
+            f"The first file has {lengths[0]:,} lines and the second {lengths[1]:,}. Give them one line a pair.",
             min(lengths) + 1,
         )
     if not lengths[0]:
@@ -191,6 +190,4 @@ def _pair(line: int, cells: dict[str, str], columns: _Columns, labels: Mapping[s
         cells["status"] = label
     source, paraphrase = cells.pop(columns.source), cells.pop(columns.paraphrase)
     ref = cells.pop(columns.ref, "") if columns.ref else ""
-    return Pair(
-        line, source, paraphrase, labels[label.casefold()], _number(score) if is_scored else None, ref, cells
-    )
+    return Pair(line, source, paraphrase, labels[label.casefold()], _number(score) if is_scored else None, ref, cells)

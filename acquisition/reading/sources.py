@@ -64,6 +64,4 @@ def _guessed(stream: Stream) -> str:
     ):
         if len(candidates) == 1:
             return candidates[0]
-    raise AmbiguousColumn(
-        "It is not clear which column holds the sentences.", stream.columns, stream.header_line
-    )
+    raise AmbiguousColumn("It is not clear which column holds the sentences.", stream.columns, stream.header_line)

@@ -49,14 +49,10 @@ class Stream:
             for column in self.columns
             if sum(map(headers.is_sentence, self.values(column))) * 2 > len(self.sample)
         ]
-        return prose or [
-            column for column in self.columns if not all(map(headers.is_number, self.values(column)))
-        ]
+        return prose or [column for column in self.columns if not all(map(headers.is_number, self.values(column)))]
 
 
-def read_table(
-    file: File, *, name: str = "", limit: int | None = None, max_bytes: int | None = MAX_BYTES
-) -> Table:
+def read_table(file: File, *, name: str = "", limit: int | None = None, max_bytes: int | None = MAX_BYTES) -> Table:
     """The columns and the first `limit` rows (by default all), each with one cell a column."""
     stream = open_stream(Content(file, name, max_bytes), allow_plain_text=True)
     rows = list(islice(stream.rows(), limit))
@@ -106,9 +102,7 @@ def _from_json(content: Content) -> Stream:
     return Stream(_all_columns([], first), lambda: json_rows.rows(content), _sample(first))
 
 
-def _from_records(
-    records: Callable[[], Iterator[Record]], *, rectangular: bool = False, tabs: bool = False
-) -> Stream:
+def _from_records(records: Callable[[], Iterator[Record]], *, rectangular: bool = False, tabs: bool = False) -> Stream:
     first = list(islice(records(), _SAMPLE))
     at = headers.header_position(first) if first else None
     header_line, header = (None, []) if at is None else first[at]

@@ -23,9 +23,7 @@ def records(content: Content) -> list[Record]:
     except ReadError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML layers raise.
-        raise ReadError(
-            "The file is a damaged workbook, or not one. Save it again as XLSX or CSV."
-        ) from error
+        raise ReadError("The file is a damaged workbook, or not one. Save it again as XLSX or CSV.") from error
     tables = {title: rows for title, rows in sheets.items() if known_header(rows) is not None} or sheets
     if len(tables) > 1:
         raise ReadError(f"Several sheets hold data: {listed(tables)}. Hide or delete all but one.")
@@ -51,9 +49,7 @@ def _check_archive(data: bytes, max_bytes: int | None) -> None:
         inflated = sum(member.file_size for member in archive.infolist())
         is_workbook = any(name.startswith("xl/") for name in archive.namelist())
     if not is_workbook:
-        raise ReadError(
-            "The file is a ZIP archive or a document, not a workbook. Save it as XLSX, CSV or TXT."
-        )
+        raise ReadError("The file is a ZIP archive or a document, not a workbook. Save it as XLSX, CSV or TXT.")
     if inflated > max(_SMALL, _MAX_RATIO * len(data)) or (max_bytes and inflated > 2 * max_bytes):
         raise ReadError(f"The workbook inflates to {inflated / 2**20:,.0f} MB. Save the sheet as CSV.")
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db import connection
 from django.utils import timezone
 
-from acquisition.models.campaign import Campaign, Snapshot
+from acquisition.models import Campaign, Snapshot
 from acquisition.reports.figures import report
 
 log = logging.getLogger(__name__)

@@ -95,7 +95,10 @@ def simulate(
     drain: bool = True,
     on_pass: Callable[[], None] = lambda: None,
 ) -> Outcome:
-    """Work until the campaign finishes, pauses or stalls. Without `drain`, Celery does the background work."""
+    """Work until the campaign finishes, pauses or stalls.
+
+    Each source's `rewrites` are replayed in the order given. Without `drain`, Celery does the background work.
+    """
     tempers = [temper for temper, count in asdict(mix).items() for _ in range(min(count, MOST_WORKERS + 1))]
     if not 1 <= len(tempers) <= MOST_WORKERS:
         raise Refused(f"A simulated crowd has 1 to {MOST_WORKERS:,} workers.")

@@ -38,7 +38,7 @@ class World:
         source = self._source_of.get(shown_key, shown_key)
         used = self._used[source]
         used.update([source, shown_key])
-        written = self._replay(source, rng) or rewriting.rewrite(shown, rng, used)
+        written = self._replay(source) or rewriting.rewrite(shown, rng, used)
         faults = self._changed if shown_key in self._changed else None
         if spoil:
             spoiler, spoilt = rng.choice(
@@ -53,10 +53,10 @@ class World:
             faults.add(key)
         return written
 
-    def _replay(self, source: str, rng: random.Random) -> str | None:
+    def _replay(self, source: str) -> str | None:
         unused = self._unused.get(source, [])
         while unused:
-            written = unused.pop(rng.randrange(len(unused)))
+            written = unused.pop(0)
             usable = len(written) <= text.LONGEST and scoring.tokenize(written)
             if usable and scoring.token_key(written) not in self._used[source]:
                 return written

@@ -24,12 +24,10 @@ def changing(campaign: Campaign, chain_id: int) -> Iterator[Campaign]:
     with locked_again(campaign) as campaign:
         if campaign.state == Campaign.State.DRAFT:
             raise Refused("The campaign has not been launched, so no chain has started.")
-        # A pending paraphrase would load the meaning model, which belongs in the background worker.
-        leave_to_background = campaign.meaning_check and campaign.changes.filter(topic=chain_id).exists()
         yield campaign
         changes.report(campaign.pk, [chain_id])
-    if not leave_to_background:
-        reconciling.reconcile(campaign, [chain_id])
+    # A new paraphrase would load the meaning model, which belongs in the background worker.
+    reconciling.reconcile(campaign, [chain_id], score=not campaign.meaning_check)
 
 
 def end(campaign: Campaign, chain: Chain, user: User | None) -> None:

@@ -788,7 +788,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="assignment",
-            index=models.Index(condition=models.Q(("gold__isnull", False)), fields=["gold"], name="assignment_graded"),
+            index=models.Index(
+                condition=models.Q(("gold__isnull", False)), fields=["gold", "gold_correct"], name="assignment_graded"
+            ),
         ),
         migrations.AddConstraint(
             model_name="assignment",

@@ -102,7 +102,7 @@ class Assignment(models.Model):
             models.Index(name="assignment_of_worker", fields=["worker", "id"]),
             models.Index(name="assignment_of_pool", fields=["pool", "id"]),
             models.Index(name="assignment_to_reap", fields=["pool", "expires_at"], condition=Q(state="leased")),
-            models.Index(name="assignment_graded", fields=["gold"], condition=Q(gold__isnull=False)),
+            models.Index(name="assignment_graded", fields=["gold", "gold_correct"], condition=Q(gold__isnull=False)),
         ]
 
     @property

@@ -25,9 +25,7 @@ _T = TypeVar("_T")
 class Prolific:
     """`backoff` is the seconds to wait after each 429, for the calls that are safe to repeat."""
 
-    def __init__(
-        self, token: str, base_url: str, *, timeout: float = 15, backoff: Sequence[float] = (1, 2, 4)
-    ) -> None:
+    def __init__(self, token: str, base_url: str, *, timeout: float = 15, backoff: Sequence[float] = (1, 2, 4)) -> None:
         self._transport = Transport(token, base_url, timeout, backoff)
 
     def check_token(self) -> Account:
@@ -36,9 +34,7 @@ class Prolific:
     def price(self, reward_cents: int, places: int) -> Decimal:
         """What a study would cost in cents, with fees and VAT."""
         body = {"reward": reward_cents, "total_available_places": places}
-        return self._ask(
-            "POST", "study-cost-calculator/", lambda data: Decimal(data["total_cost"]), json=body
-        )
+        return self._ask("POST", "study-cost-calculator/", lambda data: Decimal(data["total_cost"]), json=body)
 
     def create_draft(self, draft: Draft) -> Study:
         """Costs nothing, and nobody sees it until it is published."""
@@ -130,9 +126,7 @@ class Prolific:
             if names
         ]
 
-    def _ask(
-        self, method: str, path: str, read: Callable[[Any], _T], *, repeatable: bool = True, **content: Any
-    ) -> _T:
+    def _ask(self, method: str, path: str, read: Callable[[Any], _T], *, repeatable: bool = True, **content: Any) -> _T:
         response = self._transport.call(method, path, repeatable=repeatable, **content)
         try:
             return read(response.json(parse_float=Decimal))
@@ -158,8 +152,7 @@ def _read_choices(data: dict[str, Any], screeners: list[str]) -> dict[str, dict[
     """For each screener, the ID of each choice by its name."""
     listed = {row["filter_id"]: row for row in data["results"]}
     return {
-        screener: {name.casefold(): key for key, name in listed[screener]["choices"].items()}
-        for screener in screeners
+        screener: {name.casefold(): key for key, name in listed[screener]["choices"].items()} for screener in screeners
     }
 
 

@@ -29,9 +29,7 @@ class Draft:
         codes = [_code(self.completion_code, "COMPLETED", action="MANUALLY_REVIEW")]
         if self.no_consent_code:
             reason = "Did not give consent"
-            codes.append(
-                _code(self.no_consent_code, "NO_CONSENT", action="REQUEST_RETURN", return_reason=reason)
-            )
+            codes.append(_code(self.no_consent_code, "NO_CONSENT", action="REQUEST_RETURN", return_reason=reason))
         return {
             "name": self.name,
             "description": self.description,

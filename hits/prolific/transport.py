@@ -36,9 +36,7 @@ class Transport:
         self._token = token.strip()
         # Checked here because the HTTP library quotes a bad header in its error.
         if not re.fullmatch(r"[!-~]+", self._token):
-            raise ProlificError(
-                "The API token is empty or has stray characters. Copy it from Prolific again."
-            )
+            raise ProlificError("The API token is empty or has stray characters. Copy it from Prolific again.")
         address = urlsplit(base_url)
         self._local = address.hostname in ("127.0.0.1", "::1", "localhost")
         if address.scheme != "https" and not self._local:
@@ -76,9 +74,7 @@ class Transport:
                 )
             except requests.RequestException as error:
                 # urllib3 files refused connections and unknown hosts under ConnectTimeoutError too.
-                unsent = error.args and isinstance(
-                    getattr(error.args[0], "reason", None), ConnectTimeoutError
-                )
+                unsent = error.args and isinstance(getattr(error.args[0], "reason", None), ConnectTimeoutError)
                 cause = type(error).__name__
         # Raised out here, so that the error carries no request, and so no token.
         if unsent:

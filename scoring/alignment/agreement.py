@@ -86,9 +86,7 @@ def _units(text: str, alignments: tuple[Alignment, ...], level: str, side: str) 
     if level != "event":
         return words
     verbs = [_verbs(text, alignment, side) for alignment in alignments]
-    borrowed = {
-        own[event]: verb for own, found in zip(words, verbs, strict=True) for event, verb in found.items()
-    }
+    borrowed = {own[event]: verb for own, found in zip(words, verbs, strict=True) for event, verb in found.items()}
     return [
         {event: found.get(event) or borrowed.get(letters, letters) for event, letters in own.items()}
         for own, found in zip(words, verbs, strict=True)

@@ -35,13 +35,10 @@ def is_available() -> bool:
 def propose_events(text: str) -> list[ProposedEvent]:
     """One event for each full verb, in reading order, with the verb, its arguments and modifiers."""
     if len(text) > _MAX_CHARACTERS:
-        raise ValueError(
-            f"Events are proposed for at most {_MAX_CHARACTERS:,} characters, not {len(text):,}."
-        )
+        raise ValueError(f"Events are proposed for at most {_MAX_CHARACTERS:,} characters, not {len(text):,}.")
     if not is_available():
         raise RuntimeError(
-            f'Proposing events needs a parser: pip install "retold[analysis]", '
-            f"then python -m spacy download {_MODEL}"
+            f'Proposing events needs a parser: pip install "retold[analysis]", then python -m spacy download {_MODEL}'
         )
     breaks = [0, *(match.end() for match in regex.finditer(r"\X", text))]
     events: list[ProposedEvent] = []

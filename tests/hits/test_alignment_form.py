@@ -91,11 +91,7 @@ def test_a_refused_answer_is_sent_back_only_if_that_is_safe():
 
 
 ANYTHING = st.recursive(
-    st.none()
-    | st.booleans()
-    | st.integers(-1, 40)
-    | st.floats()
-    | st.sampled_from([*"abefvw", *LABELS, *ROLES]),
+    st.none() | st.booleans() | st.integers(-1, 40) | st.floats() | st.sampled_from([*"abefvw", *LABELS, *ROLES]),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=2), inner, max_size=1),
     max_leaves=4,
 )

@@ -88,9 +88,7 @@ def test_compositionality_averages_the_shares_within_each_upper_pair():
     assert found == {
         "single_event_sentences_by_event": {"unsure": (1, {"sure": 1})},
         "multi_event_sentences_by_event": {"unsure": (1, {"sure": 0.5, "none": 0.5})},
-        "sentences_by_element": {
-            "unsure": (2, {"same_wording": 0.25, "sure": 0.125, "antonym": 0.25, "none": 0.375})
-        },
+        "sentences_by_element": {"unsure": (2, {"same_wording": 0.25, "sure": 0.125, "antonym": 0.25, "none": 0.375})},
         "events_by_element": {
             "sure": (2, {"same_wording": 0.25, "sure": 0.25, "antonym": 0.25, "none": 0.25}),
             "none": (1, {"same_wording": 0.5, "none": 0.5}),

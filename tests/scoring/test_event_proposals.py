@@ -11,9 +11,7 @@ from tests.support.needs import missing
 @pytest.fixture(scope="module")
 def parser():
     if not is_available():
-        missing(
-            "spaCy with en_core_web_sm", 'pip install ".[analysis]"; python -m spacy download en_core_web_sm'
-        )
+        missing("spaCy with en_core_web_sm", 'pip install ".[analysis]"; python -m spacy download en_core_web_sm')
 
 
 def events(text):
@@ -49,9 +47,7 @@ def test_negations_and_modals_are_elements_but_the_future_is_not(parser):
     assert events("She will come.") == {"She will come": [("argument", "She"), ("verb", "come")]}
 
 
-@given(
-    st.lists(st.sampled_from(["We ", "saw ", "a cat", "👩‍👩‍👧", "e\u0301", " and ", "ran", "!", "\n", " "]))
-)
+@given(st.lists(st.sampled_from(["We ", "saw ", "a cat", "👩‍👩‍👧", "e\u0301", " and ", "ran", "!", "\n", " "])))
 def test_ranges_rise_and_never_split_a_character(parser, pieces):
     text = "".join(pieces)
     breaks = {0, *(match.end() for match in regex.finditer(r"\X", text))}

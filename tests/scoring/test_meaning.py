@@ -79,9 +79,7 @@ def test_a_blank_setting_means_the_default(monkeypatch):
     assert meaning.model_name() == meaning.DEFAULT_MODEL
 
 
-@pytest.mark.parametrize(
-    ("lost", "cause"), [("model.safetensors", "could not be loaded"), ("vocab.txt", "tokenizer")]
-)
+@pytest.mark.parametrize(("lost", "cause"), [("model.safetensors", "could not be loaded"), ("vocab.txt", "tokenizer")])
 def test_a_broken_folder_is_explained_and_loads_once_mended(tiny_model, lost, cause):
     aside = (tiny_model / lost).rename(tiny_model.parent / lost)
     with pytest.raises(meaning.MeaningUnavailable, match=f"{cause}.*RETOLD_MEANING_MODEL"):

@@ -79,9 +79,7 @@ class Mouse:
         wanted = ranges(self.page.text_content(f'[data-text="{side}"]'), phrase)
         words = self.find('[role="option"]', side)
         starts = words.evaluate_all("words => words.map(word => Number(word.dataset.start))")
-        self.toggle(
-            words, [i for i, at in enumerate(starts) if any(low <= at < high for low, high in wanted)]
-        )
+        self.toggle(words, [i for i, at in enumerate(starts) if any(low <= at < high for low, high in wanted)])
 
     def mark(self, side, phrase, role=""):
         self.select(side, phrase)

@@ -248,9 +248,7 @@ class StandIn:
         return submission
 
     def _prepare_bonuses(self, data):
-        known = {
-            row[key]: row for row in self._submissions_of(data["study_id"]) for key in ("id", "participant")
-        }
+        known = {row[key]: row for row in self._submissions_of(data["study_id"]) for key in ("id", "participant")}
         lines = [line.split(",") for line in data["csv_bonuses"].splitlines()]
         if any(who not in known for who, _ in lines):
             raise Refusal(400, {"csv_bonuses": ["An ID is not in this study."]})

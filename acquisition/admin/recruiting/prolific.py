@@ -11,7 +11,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.debug import sensitive_post_parameters
 
-from acquisition import prolific_studies, recruiting
+from acquisition import prolific_studies, recruiting, rewards
 from acquisition.admin import pages
 from acquisition.admin.recruiting import forms
 from acquisition.models import Study
@@ -71,7 +71,7 @@ def overview(request: Any, study: Study) -> HttpResponse:
 
 
 def _suggestions(recruiter: Recruiter, places: int) -> dict[str, Any]:
-    minutes = recruiter.minutes or -(-(recruiter.tasks or 1) // recruiting.TASKS_A_MINUTE)
+    minutes = recruiter.minutes or -(-(recruiter.tasks or 1) // rewards.TASKS_A_MINUTE)
     return {"places": places or None, "minutes": minutes}
 
 

@@ -18,9 +18,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="a table of pairs, such as columns source and paraphrase")
-        parser.add_argument(
-            "--meaning", action="store_true", help="add the meaning check: 0 to 1, higher is safer"
-        )
+        parser.add_argument("--meaning", action="store_true", help="add the meaning check: 0 to 1, higher is safer")
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
@@ -37,9 +35,7 @@ class Command(BaseCommand):
 
 def _row(pair: Pair, model: meaning.MeaningModel | None) -> dict[str, str | float]:
     if max(len(pair.source), len(pair.paraphrase)) > _MAX_CHARACTERS:
-        raise ReadError(
-            f"A text has more than {_MAX_CHARACTERS:,} characters. Split or remove it.", pair.line
-        )
+        raise ReadError(f"A text has more than {_MAX_CHARACTERS:,} characters. Split or remove it.", pair.line)
     scores = divergence(pair.source, pair.paraphrase)
     row: dict[str, str | float] = {"source": pair.source, "paraphrase": pair.paraphrase}
     row |= {field: getattr(scores, field) for field in SIGNATURES}

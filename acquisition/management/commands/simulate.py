@@ -1,3 +1,4 @@
+import random
 from argparse import ArgumentParser
 from dataclasses import fields
 from typing import Any
@@ -25,6 +26,9 @@ class Command(DatabaseCommand):
         rewrites: dict[str, list[str]] = {}
         for pair in read_pairs(replay) if replay else ():
             rewrites.setdefault(pair.source, []).append(pair.paraphrase)
+        chance = random.Random(seed)
+        for texts in rewrites.values():
+            chance.shuffle(texts)
         mix = Mix(**{field.name: options[field.name] for field in fields(Mix)})
         outcome = simulate(find_campaign(slug), mix, seed=seed, rewrites=rewrites, drain=not settings.REDIS_URL)
         self.stdout.write(

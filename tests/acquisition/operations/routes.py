@@ -40,7 +40,7 @@ _TABLE = {
         /api/v1/STUDY/chains/*/ /api/v1/STUDY/clone/ /api/v1/STUDY/campaign.json /api/v1/STUDY/launch-check/
         /api/v1/STUDY/rehearsals/ /api/v1/STUDY/rehearsals/*/ /api/v1/STUDY/release.zip
         /api/v1/STUDY/pairs/ /api/v1/STUDY/draw/ /api/v1/STUDY/results.csv /api/v1/STUDY/results.jsonl
-        /api/v1/STUDY/declaration/ /api/v1/STUDY/invitations/ /api/v1/STUDY/pay/ /api/v1/STUDY/payouts/
+        /api/v1/STUDY/invitations/ /api/v1/STUDY/pay/ /api/v1/STUDY/payouts/
         /api/v1/STUDY/payouts/*/settle/ /api/v1/STUDY/workers/*/bonus/ /api/v1/STUDY/workers/*/erase/
         /api/v1/STUDY/review/ /api/v1/STUDY/paraphrases/*/ruling/ /api/v1/STUDY/paraphrases/*/gold/
         /api/v1/STUDY/sources/*/end/ /api/v1/STUDY/add-round/ /api/v1/STUDY/stalls/ /api/v1/STUDY/stalls/*/decide/

@@ -112,7 +112,7 @@ def test_declining_has_its_own_exit_and_stores_nothing():
 
 def test_a_declaration_is_required_and_recorded_except_on_prolific():
     campaign = recruited_campaign()
-    api_client().put("/api/v1/campaigns/study/declaration/", {"declaration": "I live in Wales."}, format="json")
+    api_client().patch("/api/v1/campaigns/study/", {"declaration": "I live in Wales."}, format="json")
     visitor = Visitor(campaign.worker_url)
     assert visitor.send(consent="yes").kind == "welcome"
     assert visitor.send(consent="yes", declaration="yes").kind == "paraphrase"

@@ -25,9 +25,7 @@ def test_a_wrong_token_says_how_to_get_a_new_one(prolific_server):
 
 
 @pytest.mark.parametrize("outcome", [500, "hang up", (200, {}, "<html>"), (200, {}, "[]"), (200, {}, "{}")])
-def test_a_broken_reply_is_in_doubt_only_if_the_call_cannot_be_repeated(
-    prolific, prolific_server, draft, outcome
-):
+def test_a_broken_reply_is_in_doubt_only_if_the_call_cannot_be_repeated(prolific, prolific_server, draft, outcome):
     prolific_server.fail("/api/", outcome, times=2)
     with pytest.raises(ProlificError, match="Try again") as caught:
         prolific.check_token()

@@ -1,6 +1,6 @@
 """Who may see and change a study, and the record of what they did. A superuser has no extra reach here."""
 
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
@@ -16,7 +16,7 @@ VIEWER, EDITOR, OWNER = Member.Role.VIEWER, Member.Role.EDITOR, Member.Role.OWNE
 
 def visible(model: type[S], user: Any) -> QuerySet[S]:
     """The user's studies, each with the user's `role`."""
-    return model._default_manager.filter(members__user=user).annotate(role=F("members__role"))
+    return cast("QuerySet[S]", model._default_manager.filter(members__user=user).annotate(role=F("members__role")))
 
 
 def allows(study: Study, role: str) -> bool:

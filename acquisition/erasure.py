@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
@@ -32,7 +33,7 @@ def erase(study: Study, worker: Worker, user: User | None) -> None:
     for each in workers:
         joining.withdraw(each)
     answers = Assignment.objects.filter(worker__in=workers, state=Assignment.State.SUBMITTED)
-    written = answers.filter(answer__has_key="text")
+    written: Any = answers.filter(answer__has_key="text")
     topics = sorted(set(written.exclude(hit__topic=None).values_list("hit__topic", flat=True)))
     _reconcile(study, topics)  # they can add nothing now, so after this no background step holds text to store
     persons, stranger = {each.person for each in workers}, secrets.token_hex(16)

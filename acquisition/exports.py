@@ -57,6 +57,7 @@ def corpus_rows(campaign: Campaign, *, everything: bool = False) -> Iterator[Row
     for row in in_batches(columns):
         row.update(
             paraphrase=row["text"],
+            source_columns=dict(sorted(row["source_columns"].items())),  # each database has its own order of keys
             worker=row["pseudonym"],
             origin=origin(row["simulated"]),
             task=campaign.task,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import scoring
 from acquisition import rounds
@@ -26,7 +27,9 @@ def reconcile(campaign: Campaign, numbers: Sequence[int], *, score: bool = True)
         sentences = read_sentences(numbers)
         # A paraphrase that came in during scoring has a Change of its own, which brings its chain back.
         ready = [number for number in numbers if _adopt(sentences[number], topics[number], scored)]
-        old = {row: state(row) for number in ready for row in (chains[number], *sentences[number])}
+        planned: list[Chain | Sentence] = [chains[number] for number in ready]
+        planned += [sentence for number in ready for sentence in sentences[number]]
+        old = {row: state(row) for row in planned}
         plans = {number: rounds.plan(campaign, chains[number], sentences[number], topics[number]) for number in ready}
         changed = [row for row, before in old.items() if state(row) != before]
         rows.update_all([row for row in changed if isinstance(row, Chain)], *CHAIN_STATE)
@@ -51,7 +54,7 @@ def read_sentences(numbers: Sequence[int]) -> dict[int, list[Sentence]]:
 def _score_new(campaign: Campaign, numbers: Sequence[int]) -> dict[int, Sentence]:
     """Unsaved sentences for the paraphrases that have none yet, by assignment."""
     chains = {chain.pk: chain for chain in rows.among(Chain, "id", numbers)}
-    new = Assignment.objects.filter(
+    new: Any = Assignment.objects.filter(
         hit__pool=campaign.pk, hit__topic__in=chains, hit__kind=WRITE, state=Assignment.State.SUBMITTED, sentence=None
     )
     scored = {}
@@ -94,6 +97,6 @@ def _adopt(sentences: list[Sentence], topic: board.Topic, scored: dict[int, Sent
         return False
     round_of = {sentence.pk: sentence.round for sentence in sentences}
     for pk in new:
-        scored[pk].round = round_of.get(scored[pk].parent_id, 0) + 1
+        scored[pk].round = round_of.get(scored[pk].parent_id or 0, 0) + 1
         sentences.append(rows.insert(scored[pk]))
     return True

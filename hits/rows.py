@@ -15,6 +15,7 @@ from django.db.models.base import ModelState
 from psycopg2.extras import execute_batch
 
 M = TypeVar("M", bound=Model)
+T = TypeVar("T")
 BATCH = 2000
 
 
@@ -134,7 +135,7 @@ def insert(row: M) -> M:
     return row
 
 
-def _batches(rows: Iterable[Any]) -> Iterator[list[Any]]:
+def _batches(rows: Iterable[T]) -> Iterator[list[T]]:
     remaining = iter(rows)
     while batch := list(islice(remaining, BATCH)):
         yield batch

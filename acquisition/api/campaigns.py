@@ -47,7 +47,7 @@ class IncludeSerializer(serializers.Serializer):
 
 
 def _file(content_type: str, *parameters: Any) -> Any:
-    return extend_schema(parameters=parameters, responses={(200, content_type): OpenApiTypes.STR})
+    return extend_schema(parameters=list(parameters), responses={(200, content_type): OpenApiTypes.STR})
 
 
 class CampaignFiles(StudyRoutes):

@@ -9,7 +9,7 @@ from acquisition.api.base import StudyRoutes
 
 class _Router(SimpleRouter):
     def _get_dynamic_route(self, route: Any, action: Any) -> Any:
-        found = super()._get_dynamic_route(route, action)  # type: ignore[misc]
+        found = super()._get_dynamic_route(route, action)
         last = action.url_path.rsplit("/", 1)[-1]
         if "." in last and "(" not in last:
             return found._replace(url=found.url.replace("{trailing_slash}", "").replace(last, last.replace(".", r"\.")))

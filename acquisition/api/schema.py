@@ -12,13 +12,6 @@ REFUSAL = {
 }
 
 
-class _Parameters(list):
-    """`extend_schema` accepts any sequence of parameters, but adds it to a list."""
-
-    def __add__(self, more: Any) -> Any:
-        return [*self, *more]
-
-
 class Schema(AutoSchema):
     """Adds to every operation how it refuses."""
 
@@ -33,6 +26,3 @@ class Schema(AutoSchema):
             model: Any = field.parent.Meta.model
             field.allow_blank = any(column.name == field.source and column.blank for column in model._meta.fields)
         return super()._map_serializer_field(field, *args, **kwargs)
-
-    def get_override_parameters(self) -> Any:
-        return _Parameters()

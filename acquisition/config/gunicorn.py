@@ -7,6 +7,7 @@ import time
 from typing import Any
 
 PARENT = "RETOLD_SERVE_PID"
+WORKERS, THREADS = 2, 4
 
 wsgi_app = "acquisition.config.wsgi"
 worker_class = "gthread"  # the default class is killed in the middle of a long download

@@ -1,3 +1,4 @@
+from acquisition.models.accounts import SignInAttempt
 from acquisition.models.campaign import Campaign, Chain, Sentence, Snapshot
 from acquisition.models.job import Job, JobPair
 from acquisition.models.study import Action, ApiToken, Errand, Member, Study, TeamInvitation, Upload
@@ -12,6 +13,7 @@ __all__ = [
     "JobPair",
     "Member",
     "Sentence",
+    "SignInAttempt",
     "Snapshot",
     "Study",
     "TeamInvitation",

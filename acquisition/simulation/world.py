@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import scoring
 from acquisition.models import Campaign
@@ -13,7 +14,7 @@ from hits.models import Hit
 
 class World:
     def __init__(self, campaign: Campaign, rewrites: Mapping[str, Sequence[str]]) -> None:
-        units = Hit.objects.filter(pool=campaign.pk, topic=None).values_list("payload", "expected")
+        units: Any = Hit.objects.filter(pool=campaign.pk, topic=None).values_list("payload", "expected")
         self._gold = {(payload["a"], payload.get("b")): expected["answer"] for payload, expected in units}
         self._unused = {scoring.token_key(source): list(texts) for source, texts in rewrites.items()}
         self._source_of: dict[str, str] = {}

@@ -19,7 +19,7 @@ class AmountField(forms.DecimalField):
     def prepare_value(self, value: Any) -> Any:
         return money.to_text(value) if isinstance(value, int) else value
 
-    def clean(self, value: Any) -> int | None:  # type: ignore[override]
+    def clean(self, value: Any) -> int | None:
         amount = super().clean(value)
         return None if amount is None else money.to_micros(amount)
 

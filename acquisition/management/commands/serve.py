@@ -14,9 +14,9 @@ from django.core.management import CommandError
 from acquisition import accounts, demo
 from acquisition.background import errands, work
 from acquisition.config import gunicorn
+from acquisition.config.gunicorn import THREADS, WORKERS
 from acquisition.management.base import DatabaseCommand
 
-WORKERS, THREADS = 2, 4
 LOCAL_HOSTS = ("127.0.0.1", "localhost", "[::1]")
 
 

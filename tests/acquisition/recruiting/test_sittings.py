@@ -134,3 +134,8 @@ def test_an_answer_on_the_open_link_never_reads_sittings():
     with CaptureQueriesContext(connection) as queries:
         assert person.send(text="Other words.").kind == "paraphrase"
     assert not [query for query in queries if "FROM hits_sitting" in query["sql"].replace('"', "")]
+
+
+def test_a_chains_share_of_rewards_follows_the_drafts_settings():
+    campaign = recruited_campaign(launch=False)
+    assert studies.update(campaign, {"rounds": 3}, None).topic_reward == 3 * campaign.topic_reward > 0

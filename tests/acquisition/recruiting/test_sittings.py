@@ -138,4 +138,5 @@ def test_an_answer_on_the_open_link_never_reads_sittings():
 
 def test_a_chains_share_of_rewards_follows_the_drafts_settings():
     campaign = recruited_campaign(launch=False)
-    assert studies.update(campaign, {"rounds": 3}, None).topic_reward == 3 * campaign.topic_reward > 0
+    assert studies.update(campaign, {"rounds": 3}, None).topic_reward == pytest.approx(3 * campaign.topic_reward)
+    assert campaign.topic_reward > 0

@@ -37,7 +37,14 @@ class StrictSerializer(serializers.Serializer):
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, dict) and (unknown := data.keys() - self.fields.keys()):
             raise serializers.ValidationError({ascii(name)[1:-1]: ["There is no such field."] for name in unknown})
-        return super().to_internal_value(data)
+        try:
+            return super().to_internal_value(data)
+        except serializers.ValidationError as error:
+            details: Any = error.detail
+            for name, field in self.fields.items():
+                if name in details and isinstance(field, serializers.ChoiceField):
+                    details[name].append(f"The choices are: {', '.join(map(str, field.choices))}.")
+            raise
 
 
 class StudySerializer(StrictSerializer, serializers.ModelSerializer):

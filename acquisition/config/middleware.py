@@ -5,13 +5,24 @@ import select
 from collections.abc import Callable
 
 from django.db import InterfaceError, OperationalError, connection
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.middleware.common import CommonMiddleware
 
 from acquisition import error_pages
 from acquisition.reading.decoding import MAX_BYTES
 
 log = logging.getLogger(__name__)
 LARGEST_BODY = MAX_BYTES + 2**20  # a file, and the form around it
+
+
+class _SameRequestElsewhere(HttpResponsePermanentRedirect):
+    status_code = 308
+
+
+class Common(CommonMiddleware):
+    """Adds a missing final slash. After Django's 301, a client would turn its POST into a GET that seems to succeed."""
+
+    response_redirect_class = _SameRequestElsewhere
 
 
 class Guard:

@@ -33,7 +33,10 @@ CSRF_FAILURE_VIEW = "acquisition.error_pages.csrf_failure"
 
 DATABASES: dict[str, Any]
 if os.environ.get("DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.config(conn_max_age=600)}
+    try:
+        DATABASES = {"default": dj_database_url.config(conn_max_age=600)}
+    except ValueError:
+        raise ImproperlyConfigured("DATABASE_URL should look like postgresql://USER:PASSWORD@HOST:5432/NAME") from None
 else:
     DATABASES = {
         "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "retold.sqlite3", "CONN_MAX_AGE": 600}
@@ -77,7 +80,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "acquisition.config.middleware.Guard",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "acquisition.config.middleware.Common",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",

@@ -11,7 +11,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from acquisition.models import Campaign
+from acquisition.models import Campaign, Job
 from acquisition.reading import ReadError
 from hits.errors import Refused
 
@@ -45,6 +45,8 @@ def _turn() -> Iterator[None]:
 
 def find_campaign(slug: str) -> Campaign:
     campaign = Campaign.objects.filter(slug=slug).first()
+    if campaign is None and Job.objects.filter(slug=slug).exists():
+        raise CommandError(f"{slug} is an annotation job, not a campaign. Its results are in the admin and over REST.")
     if campaign is None:
         raise CommandError(f"There is no campaign {slug!r}. Check the slug, RETOLD_DATA_DIR and DATABASE_URL.")
     return campaign

@@ -39,8 +39,9 @@ class Job(Study):
     drawn_from = models.ForeignKey(Campaign, models.SET_NULL, null=True, editable=False, related_name="jobs")
 
     def __init__(self, *args: Any, **values: Any) -> None:
-        # Gold is off unless asked for, and a subclass cannot change the defaults of the pool's fields.
-        super().__init__(*args, **values if args else {"gold_min_seen": 0, "gold_rate": 0.0} | values)
+        # A subclass cannot change the defaults of the pool's fields. Highlighting would sway a rating.
+        defaults = {"gold_min_seen": 0, "gold_rate": 0.0, "highlight": False}
+        super().__init__(*args, **values if args else defaults | values)
 
     @property
     def kinds(self) -> tuple[str, ...]:

@@ -9,7 +9,15 @@ from acquisition import exports, release
 from acquisition.management.base import DatabaseCommand, find_campaign
 
 FORMATS = {"jsonl": "corpus.jsonl", "csv": "corpus.csv", "votes": "votes.jsonl", "release": "release.zip"}
-ENDINGS = {".csv": "csv", ".zip": "release"}
+ENDINGS = {"votes.jsonl": "votes", ".csv": "csv", ".zip": "release"}
+NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".tsv", ".parquet")
+
+
+def _format_of(output: Path | None) -> str:
+    name = output.name.lower() if output else ""
+    if name.endswith(NOT_WRITTEN):
+        raise CommandError(f"Retold does not write files like {name}. A name that ends in .csv opens in a spreadsheet.")
+    return next((chosen for ending, chosen in ENDINGS.items() if name.endswith(ending)), "jsonl")
 
 
 class Command(DatabaseCommand):
@@ -22,7 +30,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--include", choices=["accepted", "all"], default="accepted")
 
     def handle(self, slug: str, output: Path | None, include: str, **options: Any) -> None:
-        chosen = options["format"] or ENDINGS.get(output.suffix.lower() if output else "", "jsonl")
+        chosen = options["format"] or _format_of(output)
         campaign = find_campaign(slug)
         if chosen != "release":
             content = exports.campaign_file(campaign, FORMATS[chosen], everything=include == "all")

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.core.management import CommandError
+from django.db import connection
 
 from acquisition import studies
 from acquisition.management.base import DatabaseCommand
@@ -22,4 +23,8 @@ class Command(DatabaseCommand):
                 checked, broken = checked + 1, broken + len(faults)
         if broken:
             raise CommandError(f"Broken invariants: {broken}.")
+        if not checked:
+            database = connection.settings_dict["NAME"]
+            self.stdout.write(f"Nothing was checked: {database} has no campaign. See RETOLD_DATA_DIR and DATABASE_URL.")
+            return
         self.stdout.write(f"All invariants hold. Campaigns and jobs checked: {checked}.")

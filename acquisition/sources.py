@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.models import Max
 
 import scoring
-from acquisition import access, filters, rounds
+from acquisition import access, batching, filters, rounds
 from acquisition.models import Campaign, Chain
 from acquisition.reading import SourceRow
 from hits import board, rows, states
@@ -96,8 +96,6 @@ def _remove_all(draft: Campaign) -> int:
 def post_first_hits(campaign: Campaign, after: int = 0) -> None:
     """Open the chains past this id. Call it under the lock."""
     template = rounds.first_hit(campaign, Chain(source=""))
-    chains = campaign.chains.order_by("id").values_list("id", "source")
-    while batch := list(chains.filter(id__gt=after)[:10_000]):
+    for batch in batching.by_id(campaign.chains.values_list("id", "source", named=True), 10_000, after):
         board.post_alike(campaign, template, [(pk, {"input": source}) for pk, source in batch])
-        after = batch[-1][0]
     rows.refresh_statistics(Chain, Hit)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from acquisition import reconciling, rounds
+from acquisition import batching, reconciling, rounds
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import WRITE
 from hits import board
@@ -12,14 +12,12 @@ def chain_faults(campaign: Campaign) -> Iterator[str]:
     """With no Change pending, planning a chain again must change nothing."""
     if campaign.state == Campaign.State.DRAFT:
         return
-    settled = campaign.chains.exclude(pk__in=campaign.changes.values("topic")).order_by("id")
-    after = 0
-    while chains := list(settled.filter(id__gt=after)[:500]):
+    settled = campaign.chains.exclude(pk__in=campaign.changes.values("topic"))
+    for chains in batching.by_id(settled, 500):
         numbers = [chain.pk for chain in chains]
         topics, sentences = board.read(campaign.pk, numbers), reconciling.read_sentences(numbers)
         for chain in chains:
             yield from _faults(campaign, chain, sentences[chain.pk], topics[chain.pk])
-        after = numbers[-1]
 
 
 def _faults(campaign: Campaign, chain: Chain, sentences: list[Sentence], topic: board.Topic) -> Iterator[str]:

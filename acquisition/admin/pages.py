@@ -80,14 +80,5 @@ def show(
     frame = admin.site.each_context(request) | {"title": title, "study": study}
     if study:
         frame["can_edit"] = access.allows(study, access.EDITOR)
-        frame["tabs"] = [(label, _tab_url(study, name), name == tab) for name, label in TABS[study.PLURAL]]
+        frame["tabs"] = [(label, url(study, name), name == tab) for name, label in TABS[study.PLURAL]]
     return render(request, template, frame | context)
-
-
-def _tab_url(study: Study, name: str) -> str:
-    from django.urls import NoReverseMatch
-
-    try:
-        return url(study, name)
-    except NoReverseMatch:
-        return "#"

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 
+from acquisition import batching
 from acquisition.jobs import collecting, coverage, payloads
 from acquisition.models import Job, JobPair
 from acquisition.models.job import COLLECT
@@ -75,9 +76,8 @@ def faults(job: Job) -> Iterator[str]:
     """With no Change pending, planning a pair again must change nothing."""
     if job.state == Job.State.DRAFT:
         return
-    settled = job.pairs.exclude(pk__in=job.changes.values("topic")).order_by("id")
-    after = 0
-    while pairs := list(settled.filter(id__gt=after)[:500]):
+    settled = job.pairs.exclude(pk__in=job.changes.values("topic"))
+    for pairs in batching.by_id(settled, 500):
         topics = board.read(job.pk, [pair.pk for pair in pairs])
         for pair in pairs:
             before, topic = _derived(pair), topics[pair.pk]
@@ -87,4 +87,3 @@ def faults(job: Job) -> Iterator[str]:
                 yield f"pair {pair.pk} differs from what its answers give"
             if wanted.keys() != offered.keys() or any(offered[kind] < seats for kind, seats in wanted.items()):
                 yield f"pair {pair.pk} does not offer the HITs that it needs"
-        after = pairs[-1].pk

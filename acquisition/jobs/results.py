@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import F
 
-from acquisition import exports
+from acquisition import batching, exports
 from acquisition.exports import Row
 from acquisition.jobs.coverage import most_named
 from acquisition.models import Job, JobPair
@@ -32,8 +32,8 @@ def columns(job: Job) -> tuple[str, ...]:
 
 def rows(job: Job) -> Iterator[Row]:
     """In order of id. A pair that nobody has annotated yet has `n` 0 and null figures."""
-    names, figures, after = columns(job), _FIGURES[job.kind], 0
-    ready = job.pairs.filter(state=JobPair.State.READY).order_by("id")
+    names, figures = columns(job), _FIGURES[job.kind]
+    ready = job.pairs.filter(state=JobPair.State.READY)
     pairs = ready.values(
         *("id", "source", "paraphrase", "other", "swapped", "system", "imported"),
         paraphrase_id=F("sentence"),
@@ -41,7 +41,7 @@ def rows(job: Job) -> Iterator[Row]:
         pair_ref=F("ref"),
         pair_columns=F("extra"),
     )
-    while batch := list(pairs.filter(id__gt=after)[:_BATCH]):
+    for batch in batching.by_id(pairs, _BATCH):
         answers, simulated = _answers(job, [pair["id"] for pair in batch])
         for pair in batch:
             imported = [{"worker": who, **alignment} for who, alignment in sorted(pair["imported"].items())]
@@ -55,7 +55,6 @@ def rows(job: Job) -> Iterator[Row]:
             }
             row |= figures(row)
             yield {name: row[name] for name in names}
-        after = batch[-1]["id"]
 
 
 def _answers(job: Job, numbers: list[int]) -> tuple[dict[tuple[Any, str], list[Row]], set[Any]]:

@@ -213,25 +213,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Snapshot",
-            fields=[
-                (
-                    "campaign",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="snapshot",
-                        serialize=False,
-                        to="acquisition.campaign",
-                    ),
-                ),
-                ("figures", models.JSONField(null=True)),
-                ("taken_at", models.DateTimeField(null=True)),
-                ("due_at", models.DateTimeField()),
-                ("error", models.TextField(blank=True)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Chain",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -545,6 +526,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Snapshot",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("subject", models.CharField(max_length=20)),
+                ("content", models.TextField(blank=True)),
+                ("taken_at", models.DateTimeField(null=True)),
+                ("due_at", models.DateTimeField()),
+                ("error", models.TextField(blank=True)),
+                (
+                    "pool",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="snapshots",
+                        to="hits.pool",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="TeamInvitation",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -630,5 +631,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="jobpair",
             constraint=models.UniqueConstraint(fields=("job", "key"), name="job_pair_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="snapshot",
+            constraint=models.UniqueConstraint(fields=("pool", "subject"), name="snapshot_once"),
         ),
     ]

@@ -1,7 +1,7 @@
 from acquisition.models.accounts import SignInAttempt
-from acquisition.models.campaign import Campaign, Chain, Sentence, Snapshot
+from acquisition.models.campaign import Campaign, Chain, Sentence
 from acquisition.models.job import Job, JobPair
-from acquisition.models.study import Action, ApiToken, Errand, Member, Study, TeamInvitation, Upload
+from acquisition.models.study import Action, ApiToken, Errand, Member, Snapshot, Study, TeamInvitation, Upload
 
 __all__ = [
     "Action",

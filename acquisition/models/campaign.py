@@ -159,13 +159,3 @@ class Sentence(models.Model):
 
     def votes(self, kind: str) -> list[bool]:
         return [True] * getattr(self, f"{kind}_yes") + [False] * getattr(self, f"{kind}_no")
-
-
-class Snapshot(models.Model):
-    """The last report of a campaign that is too large to count during a request."""
-
-    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="snapshot")
-    figures = models.JSONField(null=True)
-    taken_at = models.DateTimeField(null=True)
-    due_at = models.DateTimeField()  # whoever moves it on takes the next one
-    error = models.TextField(blank=True)

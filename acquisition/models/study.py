@@ -1,6 +1,7 @@
 """What campaigns and jobs share, and the researchers who run them."""
 
-from typing import ClassVar
+import json
+from typing import Any, ClassVar
 
 from django.contrib.auth.models import User
 from django.db import models
@@ -82,6 +83,29 @@ class Errand(models.Model):
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     alive_at = models.DateTimeField(null=True)
+
+
+class Snapshot(models.Model):
+    """The last count of figures that take too long for a request. A fresh count is not saved, and has no date."""
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="snapshots", db_index=False)
+    subject = models.CharField(max_length=20)
+    content = models.TextField(blank=True)  # JSON, but as text: PostgreSQL's own type would reorder the keys
+    taken_at = models.DateTimeField(null=True)
+    due_at = models.DateTimeField()  # whoever moves it on takes the next one
+    error = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="snapshot_once", fields=["pool", "subject"])]
+
+    @property
+    def pending(self) -> bool:
+        """Whether the first count is still to come."""
+        return not self.content
+
+    @property
+    def figures(self) -> Any:
+        return None if self.pending else json.loads(self.content)
 
 
 class Upload(models.Model):

@@ -1,46 +1,69 @@
-"""A report at once, however large the campaign: a large one is counted on a thread, and its last count is shown."""
+"""Figures at once, however large the study: a large one is counted on a thread, and its last count is shown."""
 
+import json
 import logging
 import threading
+from collections.abc import Callable, Iterable
 from datetime import timedelta
+from typing import Any
 
 from django.db import connection
 from django.utils import timezone
 
-from acquisition.models import Campaign, Snapshot
+from acquisition.jobs import findings, reports
+from acquisition.models import Campaign, Job, Snapshot, Study
 from acquisition.reports.figures import report
 
 log = logging.getLogger(__name__)
-MOST_PARAPHRASES, MOST_SOURCES = 10_000, 200_000  # that are counted during a request
+MOST_PARAPHRASES, MOST_SOURCES, MOST_ANNOTATIONS = 10_000, 200_000, 5_000  # that are counted during a request
+ALIGNMENT_WEIGHT = 20  # an alignment counts as this many other annotations
 GOOD_FOR = timedelta(minutes=1)
 REST = 10  # times the length of a count, so that counting leaves the database to the workers
 PRESUMED_DEAD = timedelta(minutes=5)
 
+Count = Callable[[], dict[str, Any] | None]
 
-def latest(campaign: Campaign) -> Snapshot:
-    """`taken_at` is None when `figures` are fresh, and `figures` is None until a first count is done."""
-    if not _is_large(campaign):
-        return Snapshot(figures=report(campaign))
+
+def of_campaign(campaign: Campaign) -> Snapshot:
+    limits = ((campaign.sentences, MOST_PARAPHRASES), (campaign.chains, MOST_SOURCES))
+    large = any(rows.order_by("id").values("id")[most : most + 1] for rows, most in limits)
+    return _latest(campaign, "report", lambda: report(campaign), large=large)
+
+
+def of_job(job: Job) -> Snapshot:
+    return _latest(job, "report", lambda: reports.report(job), large=_are_large([job]))
+
+
+def of_findings(campaign: Campaign) -> Snapshot:
+    """Apart from the campaign's report, as a small campaign can have large audits."""
+    jobs = campaign.jobs.filter(kind__in=[Job.Kind.AUDIT, Job.Kind.COMPARISON])
+    return _latest(campaign, "findings", lambda: findings.audit_findings(campaign), large=_are_large(jobs))
+
+
+def _are_large(jobs: Iterable[Job]) -> bool:
+    """By the annotations that they will have when complete."""
+    weights = {Job.Kind.ALIGNMENT.value: ALIGNMENT_WEIGHT}
+    return sum(job.pairs.count() * job.raters * weights.get(job.kind, 1) for job in jobs) > MOST_ANNOTATIONS
+
+
+def _latest(study: Study, subject: str, count: Count, *, large: bool) -> Snapshot:
+    if not large:
+        return Snapshot(content=json.dumps(count()))
     now = timezone.now()
-    snapshot, _ = Snapshot.objects.get_or_create(campaign=campaign, defaults={"due_at": now})
-    due = Snapshot.objects.filter(pk=campaign.pk, due_at__lte=now)
+    snapshot, _ = Snapshot.objects.get_or_create(pool_id=study.pk, subject=subject, defaults={"due_at": now})
+    due = Snapshot.objects.filter(pk=snapshot.pk, due_at__lte=now)
     if snapshot.due_at <= now and due.update(due_at=now + PRESUMED_DEAD):
-        threading.Thread(target=_take, args=[campaign], name="snapshot", daemon=True).start()
+        threading.Thread(target=_take, args=[study, snapshot.pk, count], name="snapshot", daemon=True).start()
     return snapshot
 
 
-def _is_large(campaign: Campaign) -> bool:
-    limits = ((campaign.sentences, MOST_PARAPHRASES), (campaign.chains, MOST_SOURCES))
-    return any(rows.order_by("id").values("id")[most : most + 1] for rows, most in limits)
-
-
-def _take(campaign: Campaign) -> None:
-    row, started = Snapshot.objects.filter(pk=campaign.pk), timezone.now()
+def _take(study: Study, number: int, count: Count) -> None:
+    row, started = Snapshot.objects.filter(pk=number), timezone.now()
     try:
-        figures, now = report(campaign), timezone.now()
-        row.update(figures=figures, taken_at=started, error="", due_at=now + max(GOOD_FOR, REST * (now - started)))
+        content, now = json.dumps(count()), timezone.now()
+        row.update(content=content, taken_at=started, error="", due_at=now + max(GOOD_FOR, REST * (now - started)))
     except Exception as error:
-        log.exception("counting %s failed, and will be tried again", campaign.slug)
+        log.exception("counting %s failed, and will be tried again", study.slug)
         row.update(error=f"{type(error).__name__}: {error}"[:1000], due_at=timezone.now() + GOOD_FOR)
     finally:
         connection.close()

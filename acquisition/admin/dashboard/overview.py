@@ -11,7 +11,6 @@ from acquisition import access
 from acquisition.admin import pages
 from acquisition.admin.dashboard import pictures
 from acquisition.admin.dashboard.chains import STATES
-from acquisition.jobs.findings import audit_findings
 from acquisition.models import Campaign
 from acquisition.reconciling import METRICS
 from acquisition.reports import pace, snapshots
@@ -32,13 +31,13 @@ REMEDIES = {
 def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if campaign.state == Campaign.State.DRAFT:
         return redirect(pages.url(campaign, "setup"))
-    snapshot = snapshots.latest(campaign)
+    snapshot = snapshots.of_campaign(campaign)
     context: dict[str, Any] = {
         "snapshot": snapshot,
         "troubles": [(trouble, REMEDIES.get(trouble.code, [])) for trouble in troubles(campaign)],
     }
-    if snapshot.figures:
-        context |= _figures(campaign, snapshot.figures) | _comparison(request, campaign, snapshot.figures)
+    if report := snapshot.figures:
+        context |= _figures(campaign, report) | _comparison(request, campaign, report)
     return pages.show(request, "workbench/dashboard/dashboard.html", "Dashboard", campaign, "dashboard", **context)
 
 
@@ -49,7 +48,7 @@ def _figures(campaign: Campaign, report: dict[str, Any]) -> dict[str, Any]:
         "report": report,
         "simulated": pictures.is_simulated(report),
         "reached": [(row["round"], row[column]) for row in report["rounds"] if row["averaged"]],
-        "findings": audit_findings(campaign),
+        "audits": snapshots.of_findings(campaign),
         "left": left,
         "ends_at": left["seconds"] and timezone.now() + timedelta(seconds=min(left["seconds"], 10**9) + 60),
         "percent_done": int(report["progress"] * 100),
@@ -72,7 +71,7 @@ def _comparison(request: HttpRequest, campaign: Campaign, report: dict[str, Any]
     others = access.visible(Campaign, request.user).exclude(pk=campaign.pk).exclude(state=Campaign.State.DRAFT)
     choices = list(others.order_by("-pk"))
     other = next((one for one in choices if one.slug == request.GET.get("compare")), None)
-    theirs = snapshots.latest(other).figures if other else None
+    theirs = snapshots.of_campaign(other).figures if other else None
     return {
         "others": choices,
         "other": other,

@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.forms.models import fields_for_model
 
 from acquisition import access
-from acquisition.admin.setup.forms import CampaignForm
+from acquisition.admin.setup.forms import StudyForm
 from acquisition.models import Campaign, Job
 
 _PURPOSES = {
@@ -54,14 +54,12 @@ class NewJobForm(DrawForm):
         return {name: self.cleaned_data[name] for name in ("name", "raters", "language", "kind")}
 
 
-class SettingsForm(CampaignForm):
-    campaign: Any  # a job: the base class reads only what every study has
+class SettingsForm(StudyForm):
+    study: Job
 
     def build(self) -> None:
-        rating = ("collect", "steer", "fluency", "clarity") if self.campaign.kind == Job.Kind.RATING else ()
-        names = (
+        rating = ("collect", "steer", "fluency", "clarity") if self.study.kind == Job.Kind.RATING else ()
+        self.add_settings(
             *("name", "language", "raters", *rating, "gold_min_seen", "gold_rate", "gold_max_miss"),
             *("crowd_size", "lease_minutes", "highlight", "record_signals"),
         )
-        self.fields |= fields_for_model(Job, names)
-        self.initial.update({name: getattr(self.campaign, name) for name in names})

@@ -6,8 +6,9 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 
 from acquisition import charts, exports
 from acquisition.admin import pages
-from acquisition.jobs import coverage, findings, reports, results
+from acquisition.jobs import coverage, findings, results
 from acquisition.models import Job
+from acquisition.reports import snapshots
 from hits.kinds.audit_form import FAULTS
 
 _BANDS = {
@@ -17,20 +18,21 @@ _BANDS = {
 
 
 def overview(request: HttpRequest, job: Job) -> HttpResponseBase:
-    report = reports.report(job)
-    return pages.show(
-        request,
-        "workbench/jobs/results.html",
-        "Results",
-        job,
-        "job",
-        report=report,
-        figures=report[job.kind],
-        paper=findings.PAPER,
-        faults=[(FAULTS.get(name, "Not named"), n) for name, n in report[job.kind].get("faults", {}).items()],
-        tables=_composition_tables(report[job.kind].get("compositionality", {})),
+    snapshot = snapshots.of_job(job)
+    context = {} if snapshot.pending else _figures(job, snapshot.figures)
+    return pages.show(request, "workbench/jobs/results.html", "Results", job, "job", snapshot=snapshot, **context)
+
+
+def _figures(job: Job, report: dict[str, Any]) -> dict[str, Any]:
+    figures = report[job.kind]
+    return {
+        "report": report,
+        "figures": figures,
+        "paper": findings.PAPER,
+        "faults": [(FAULTS.get(name, "Not named"), n) for name, n in figures.get("faults", {}).items()],
+        "tables": _composition_tables(figures.get("compositionality", {})),
         **(_coverage(report) if "coverage" in report else {}),
-    )
+    }
 
 
 def _coverage(report: dict[str, Any]) -> dict[str, Any]:

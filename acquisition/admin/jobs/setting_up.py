@@ -11,14 +11,15 @@ from django.utils.text import slugify
 
 from acquisition import access, studies
 from acquisition.admin import pages
+from acquisition.admin.forms import report, saved
 from acquisition.admin.jobs import forms
-from acquisition.admin.setup.forms import FileForm, PayForm, TextsForm, report
+from acquisition.admin.setup.forms import FileForm, PayForm, StudyForm, TextsForm
 from acquisition.jobs import drawing, gold_units, method, pairs
 from acquisition.models import Campaign, Job, JobPair
 from hits import gold
 from hits.errors import Refused
 
-_EDITS: dict[str, Any] = {"settings": forms.SettingsForm, "pay": PayForm, "texts": TextsForm}
+_EDITS: dict[str, type[StudyForm]] = {"settings": forms.SettingsForm, "pay": PayForm, "texts": TextsForm}
 _UPLOADS = {"pairs": pairs.upload, "gold": gold_units.upload}
 _SKIPS_SHOWN = 5
 
@@ -100,11 +101,6 @@ def _save(request: Any, job: Job, part: str, form: Any) -> bool:
     elif part in _UPLOADS:
         file = form.cleaned_data["file"]
         _announce(request, _UPLOADS[part](job, file, file.name, request.user))
-    else:
-        try:
-            studies.update(job, form.values(), request.user)
-        except ValidationError as error:
-            report(form, error)
-            return False
+    elif saved(form, lambda _: studies.update(job, form.values(), request.user)):
         messages.success(request, "Saved.")
-    return True
+    return form.is_valid()

@@ -1,38 +1,10 @@
-from collections.abc import Callable
-from decimal import Decimal
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 
 from acquisition import recruiting
-from hits import money
+from acquisition.admin.forms import AmountField
 from hits.models import Recruiter
-
-
-class AmountField(forms.DecimalField):
-    """Units of the currency on the page, millionths inside."""
-
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(min_value=Decimal(0), max_digits=9, decimal_places=2, **kwargs)
-
-    def prepare_value(self, value: Any) -> Any:
-        return money.to_text(value) if isinstance(value, int) else value
-
-    def clean(self, value: Any) -> int | None:
-        amount = super().clean(value)
-        return None if amount is None else money.to_micros(amount)
-
-
-def saved(form: forms.BaseForm, save: Callable[[dict[str, Any]], object]) -> bool:
-    """Whether the form is valid and `save` took its values. If not, the form holds the errors."""
-    try:
-        if form.is_valid():
-            save(form.cleaned_data)
-    except ValidationError as error:
-        for name, messages in error.message_dict.items():
-            form.add_error(name if name in form.fields else None, ValidationError(messages))
-    return form.is_valid()
 
 
 class RecruiterForm(forms.ModelForm):

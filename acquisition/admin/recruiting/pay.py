@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from acquisition import paying, prolific_studies, recruiting, studies
 from acquisition.admin import pages
+from acquisition.admin.forms import saved
 from acquisition.admin.recruiting import forms
 from acquisition.models import Study
 from hits import payouts
@@ -19,7 +20,7 @@ def pay_tab(request: Any, study: Study) -> HttpResponse:
     if action == "payout":
         return redirect(pages.url(study, "payout", paying.make_payout(study, request.user).pk))
     form = forms.MoneyForm(request.POST if action == "budget" else None, initial=vars(study))
-    if forms.saved(form, lambda values: studies.update(study, values, request.user)):
+    if saved(form, lambda values: studies.update(study, values, request.user)):
         messages.success(request, "Saved.")
         return redirect(request.path)
     return pages.show(

@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 
 from acquisition import recruiting, studies
 from acquisition.admin import pages
+from acquisition.admin.forms import saved
 from acquisition.admin.recruiting import forms
 from acquisition.models import Study
 from hits import platforms
@@ -24,7 +25,7 @@ def recruiting_tab(request: Any, study: Study) -> HttpResponse:
         made = recruiting.invite(study, labels + [""] * (inviting.cleaned_data["count"] or 0), request.user)
         messages.success(request, f"New links: {len(made)}. Download them, and send each to one person.")
         return redirect(request.path)
-    if forms.saved(declaring, lambda values: studies.update(study, values, request.user)):
+    if saved(declaring, lambda values: studies.update(study, values, request.user)):
         messages.success(request, "Saved. It applies to people who join from now on.")
         return redirect(request.path)
     current = recruiting.recruiter_of(study)
@@ -57,7 +58,7 @@ def recruiter(request: Any, study: Study, platform: str) -> HttpResponse:
     if shown is None or shown.platform != platform:
         shown = Recruiter(**platforms.preset(platform))
     form = forms.RecruiterForm(request.POST or None, instance=shown)
-    if forms.saved(form, lambda values: recruiting.set_recruiter(study, values | {"platform": platform}, request.user)):
+    if saved(form, lambda values: recruiting.set_recruiter(study, values | {"platform": platform}, request.user)):
         messages.success(request, "Saved. Sittings under way keep their terms.")
         return redirect(pages.url(study, "recruiting"))
     title = shown.get_platform_display()

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from acquisition import campaign_file, copying, studies, uploads
 from acquisition.admin import pages
+from acquisition.admin.forms import report
 from acquisition.admin.setup import forms
 from acquisition.models import Campaign
 from acquisition.reading import ReadError
@@ -23,7 +24,7 @@ def new_campaign(request: Any) -> HttpResponse:
         try:
             campaign = studies.create(Campaign, values | {"slug": copying.free_slug(values["name"])}, request.user)
         except ValidationError as error:
-            forms.report(form, error)
+            report(form, error)
         else:
             if not form.upload:
                 return redirect(pages.url(campaign, "setup_sources"))

@@ -10,12 +10,13 @@ from django.views.decorators.http import require_POST
 
 from acquisition import access, campaign_gold, estimates, reading, studies
 from acquisition.admin import pages
+from acquisition.admin.forms import report
 from acquisition.admin.setup import forms, steps
 from acquisition.models import Campaign
 
 
 def _edit(
-    request: Any, campaign: Campaign, form_class: type[forms.CampaignForm], step: str, following: str, **context: Any
+    request: Any, campaign: Campaign, form_class: type[forms.StudyForm], step: str, following: str, **context: Any
 ) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     form = form_class(data, campaign, editable=access.allows(campaign, access.EDITOR))
@@ -23,7 +24,7 @@ def _edit(
         try:
             saved = studies.update(campaign, form.values(), request.user)
         except ValidationError as error:
-            forms.report(form, error)
+            report(form, error)
         else:
             if "continue" in request.POST:
                 return redirect(pages.url(saved, following))

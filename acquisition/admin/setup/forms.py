@@ -1,4 +1,3 @@
-from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -6,7 +5,8 @@ from django.core.exceptions import ValidationError
 from django.forms.models import fields_for_model
 
 from acquisition import reading
-from acquisition.models import Campaign
+from acquisition.admin.forms import AmountField
+from acquisition.models import Campaign, Study
 from acquisition.presets import PRESETS
 from acquisition.simulation import rehearsal
 from hits import money, wording
@@ -32,14 +32,8 @@ HELP = {
 }
 
 
-def _model_fields(*names: str) -> dict[str, Any]:
-    return fields_for_model(Campaign, names, help_texts=HELP)
-
-
-def report(form: forms.Form, error: ValidationError) -> None:
-    """Show a refusal beside its field, or above the form if the field is elsewhere."""
-    for name, messages in getattr(error, "message_dict", {"": error.messages}).items():
-        form.add_error(name if name in form.fields else None, ValidationError(messages))
+def _model_fields(model: type[Study], *names: str) -> dict[str, Any]:
+    return fields_for_model(model, names, help_texts=HELP)
 
 
 class SourcesForm(forms.Form):
@@ -78,7 +72,8 @@ class NewCampaignForm(SourcesForm):
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        self.fields = _model_fields("name", "language", "task") | {"preset": self.fields.pop("preset")} | self.fields
+        named = _model_fields(Campaign, "name", "language", "task")
+        self.fields = named | {"preset": self.fields.pop("preset")} | self.fields
 
     def values(self) -> dict[str, Any]:
         preset = PRESETS[self.cleaned_data["preset"]].values if self.cleaned_data["preset"] else {}
@@ -89,15 +84,15 @@ class FileForm(forms.Form):
     file = forms.FileField()
 
 
-class CampaignForm(forms.Form):
-    """Some of a campaign's settings. Those that froze at launch, and all for a viewer, are read-only."""
+class StudyForm(forms.Form):
+    """Some of a study's settings. Those that froze at launch, and all for a viewer, are read-only."""
 
-    def __init__(self, data: Any, campaign: Campaign, *, editable: bool) -> None:
+    def __init__(self, data: Any, study: Study, *, editable: bool) -> None:
         super().__init__(data)
-        self.campaign = campaign
+        self.study = study
         self.build()
         for name, field in self.fields.items():
-            frozen = campaign.state != Campaign.State.DRAFT and name in campaign.FROZEN
+            frozen = study.state != Study.State.DRAFT and name in study.FROZEN
             field.disabled = frozen or not editable
             if frozen:
                 field.label = f"{field.label} (frozen)"
@@ -106,15 +101,15 @@ class CampaignForm(forms.Form):
         raise NotImplementedError
 
     def add_settings(self, *names: str) -> None:
-        self.fields |= _model_fields(*names)
-        self.initial.update({name: getattr(self.campaign, name) for name in names})
+        self.fields |= _model_fields(type(self.study), *names)
+        self.initial.update({name: getattr(self.study, name) for name in names})
 
     def values(self) -> dict[str, Any]:
         """As `studies.update` takes them."""
         return self.cleaned_data
 
 
-class SettingsForm(CampaignForm):
+class SettingsForm(StudyForm):
     def build(self) -> None:
         self.add_settings(*(name for names in GROUPS.values() for name in names))
 
@@ -122,11 +117,11 @@ class SettingsForm(CampaignForm):
         return {title: [self[name] for name in names] for title, names in GROUPS.items()}
 
 
-class TextsForm(CampaignForm):
+class TextsForm(StudyForm):
     def build(self) -> None:
-        self.initial.update(self.campaign.texts)
+        self.initial.update(self.study.texts)
         self._add("consent", "Consent text")
-        for kind in self.campaign.kinds:
+        for kind in self.study.kinds:
             self.fields[f"{kind}_question"] = forms.CharField(
                 label="Question", max_length=wording.LONGEST, widget=forms.TextInput({"dir": "auto"})
             )
@@ -142,31 +137,30 @@ class TextsForm(CampaignForm):
 
     def sections(self) -> list[tuple[str, str, list[Any]]]:
         """Each worker page, with its title and the fields that it shows."""
-        kinds = [(k, f"The {k} HIT", [self[f"{k}_question"], self[k]]) for k in self.campaign.kinds]
+        kinds = [(k, f"The {k} HIT", [self[f"{k}_question"], self[k]]) for k in self.study.kinds]
         return [*kinds, ("welcome", "The welcome page", [self["consent"]])]
 
     def values(self) -> dict[str, Any]:
         return {"texts": {name: text.replace("\r\n", "\n") for name, text in self.cleaned_data.items()}}
 
 
-class PayForm(CampaignForm):
+class PayForm(StudyForm):
     def build(self) -> None:
-        for kind in self.campaign.kinds:
-            self._add_amount(kind, money.price(self.campaign, kind), label=f"Price of one {kind} task")
+        for kind in self.study.kinds:
+            self._add_amount(kind, money.price(self.study, kind), label=f"Price of one {kind} task")
         self.add_settings("currency", "fee")
-        self._add_amount("budget", self.campaign.budget, help_text="Spending never passes it. Empty is no limit.")
+        self._add_amount("budget", self.study.budget, help_text="Spending never passes it. Empty is no limit.")
 
     def _add_amount(self, name: str, micros: int | None, **options: Any) -> None:
-        self.initial[name] = None if micros is None else money.to_text(micros)
-        self.fields[name] = forms.DecimalField(
-            required=False, min_value=Decimal(0), max_digits=9 + money.PLACES, decimal_places=money.PLACES, **options
+        self.initial[name] = micros
+        self.fields[name] = AmountField(
+            required=False, max_digits=9 + money.PLACES, decimal_places=money.PLACES, **options
         )
 
     def values(self) -> dict[str, Any]:
         given = self.cleaned_data
-        prices = {kind: money.to_micros(given[kind] or Decimal(0)) for kind in self.campaign.kinds}
-        budget = None if given["budget"] is None else money.to_micros(given["budget"])
-        return {"prices": prices, "budget": budget, "currency": given["currency"], "fee": given["fee"]}
+        prices = {kind: given[kind] or 0 for kind in self.study.kinds}
+        return {"prices": prices, "budget": given["budget"], "currency": given["currency"], "fee": given["fee"]}
 
 
 class RehearsalForm(forms.Form):

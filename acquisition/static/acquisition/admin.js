@@ -13,3 +13,35 @@ document.addEventListener("click", async (event) => {
   }
   setTimeout(() => (button.textContent = label), 2000);
 });
+
+// Unfold takes every file input for its own widget, and fails when the widget's text box is not there.
+for (const input of document.querySelectorAll(".wb input[type=file]")) input.hasChangeListener = true;
+
+// An element with an id and data-refresh="SECONDS" is fetched again that often, unless that would disturb the reader.
+function refreshLater() {
+  const waits = [...document.querySelectorAll("[data-refresh]")].map((part) => part.dataset.refresh * 1000);
+  if (waits.length) setTimeout(refresh, Math.min(...waits));
+}
+
+function isInUse(part) {
+  return part.querySelector(":focus-visible, select:focus, details[open]") || !getSelection().isCollapsed;
+}
+
+async function refresh() {
+  const parts = [...document.querySelectorAll("[data-refresh]")];
+  try {
+    if (document.hidden || parts.every(isInUse)) return;
+    const response = await fetch(location.href);
+    const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+    for (const old of [...parts, document.getElementById("study-head")]) {
+      const replacement = fresh.getElementById(old?.id);
+      if (replacement && !isInUse(old) && old.textContent !== replacement.textContent) old.replaceWith(replacement);
+    }
+  } catch {
+    // The site is away for now: the page stays, and the next turn tries again.
+  } finally {
+    refreshLater();
+  }
+}
+
+refreshLater();

@@ -37,17 +37,3 @@ for (const frame of document.querySelectorAll("iframe.preview")) {
   frame.addEventListener("load", settle);
   settle();
 }
-
-// An element with data-refresh waits for the background worker: it is replaced until the server drops the mark.
-async function refresh() {
-  const waiting = document.querySelectorAll("[data-refresh]");
-  if (!waiting.length) return;
-  try {
-    const page = new DOMParser().parseFromString(await (await fetch(location.href)).text(), "text/html");
-    for (const old of waiting) old.replaceWith(page.getElementById(old.id) ?? old);
-  } catch {
-    // The site is restarting, so ask again.
-  }
-  setTimeout(refresh, 2000);
-}
-setTimeout(refresh, 1000);

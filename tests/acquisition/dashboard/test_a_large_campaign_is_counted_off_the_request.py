@@ -1,26 +1,16 @@
-import threading
-
 import pytest
 from django.utils import timezone
 
 from acquisition import reports
-from acquisition.models.campaign import Snapshot
+from acquisition.models import Snapshot
 from acquisition.reports import snapshots
 from tests.support.campaigns import add_sources, api_client, sentence
+from tests.support.researchers import open_and_wait
 
 
 @pytest.fixture
 def visit(admin, retold):
-    """Opens the dashboard, and lets any count that this started come to its end."""
-
-    def open_and_wait():
-        page = admin.get("/admin/campaigns/study/").text
-        for thread in threading.enumerate():
-            if thread.name == "snapshot":
-                thread.join()
-        return page
-
-    return open_and_wait
+    return lambda: open_and_wait(admin, "/admin/campaigns/study/")
 
 
 def test_a_small_campaign_is_always_fresh(visit):

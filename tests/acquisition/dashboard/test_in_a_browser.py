@@ -4,13 +4,14 @@ import pytest
 
 from tests.support.axe import assert_accessible
 from tests.support.campaigns import add_sources, sentence
+from tests.support.researchers import share_session
 
 
 @pytest.fixture
 def signed_in(admin, retold, live_server, new_page):
     def open_page(**options):
         page = new_page(base_url=f"{live_server.url}/admin/campaigns/study/", **options)
-        page.context.add_cookies([{"name": "sessionid", "value": admin.session.session_key, "url": live_server.url}])
+        share_session(admin, page, live_server)
         return page
 
     return open_page

@@ -12,6 +12,7 @@ from tests.support.alignment import EXAMPLE_LINKS, A, B, Keyboard, Mouse, align_
 from tests.support.axe import assert_accessible
 from tests.support.campaigns import NO_GOLD, make_campaign, researcher
 from tests.support.jobs import as_file, pair_rows
+from tests.support.researchers import share_session
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -59,7 +60,7 @@ class Researcher:
 def admin(page, live_server, client, settings):
     settings.BASE_URL = live_server.url
     client.force_login(researcher())
-    page.context.add_cookies([{"name": k, "value": c.value, "url": live_server.url} for k, c in client.cookies.items()])
+    share_session(client, page, live_server)
     return Researcher(page, live_server.url)
 
 

@@ -1,19 +1,17 @@
-"""People who come from a platform, and a researcher's browser."""
+"""People who come from a platform."""
 
 import csv
 import io
 import itertools
 
 from django.apps import apps
-from django.test import Client
 
 from acquisition import recruiting
 from acquisition.background import work
-from acquisition.models import Member
 from acquisition.simulation.visitor import Visitor
 from hits import joining
 from hits.views.pages import COOKIE
-from tests.support.campaigns import NO_GOLD, make_campaign, researcher
+from tests.support.campaigns import NO_GOLD, make_campaign
 
 DOLLAR, CENT = 1_000_000, 10_000
 _numbers = itertools.count()
@@ -61,16 +59,6 @@ class Guest(Visitor):
 
 def arrive(study, pid, session=None, **options):
     return Guest(study, arrival_url(study, pid, session), **options)
-
-
-def signed_in(study=None, role=None):
-    """The owner, or someone with this role in the study."""
-    user = researcher(role or "researcher")
-    if role:
-        Member.objects.create(pool_id=study.pk, user=user, role=role)
-    client = Client(headers={"host": "localhost"})
-    client.force_login(user)
-    return client
 
 
 def csv_rows(response):

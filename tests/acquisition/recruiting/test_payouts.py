@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from acquisition import paying
 from hits import payouts
-from tests.acquisition.recruiting.people import CENT, DOLLAR, arrive, csv_rows, fresh, recruited_campaign, signed_in
+from tests.acquisition.recruiting.people import CENT, DOLLAR, arrive, csv_rows, fresh, recruited_campaign
 from tests.support.campaigns import NO_GOLD, Person, api_client, assert_verified, make_campaign
+from tests.support.researchers import signed_in
 
 API = "/api/v1/campaigns/study"
 

@@ -17,11 +17,11 @@ from tests.acquisition.recruiting.people import (
     Guest,
     fresh,
     recruited_campaign,
-    signed_in,
     whole_database,
 )
 from tests.support.axe import assert_accessible
 from tests.support.campaigns import NO_GOLD, assert_verified, make_campaign
+from tests.support.researchers import share_session, signed_in
 
 PAGE = "/admin/campaigns/study/recruiting/prolific/"
 SUBMISSIONS = PAGE + "submissions/"
@@ -63,9 +63,7 @@ def test_from_draft_to_bonus_in_a_browser(live_server, settings, stand_in, new_p
     settings.BASE_URL = live_server.url
     campaign = make_campaign(4, **NO_GOLD, budget=500 * DOLLAR, prices={"paraphrase": 5 * CENT}, fee=Decimal("0.3334"))
     admin, person = new_page(), new_page()
-    admin.context.add_cookies(
-        [{"name": "sessionid", "value": signed_in().cookies["sessionid"].value, "url": live_server.url}]
-    )
+    share_session(signed_in(), admin, live_server)
 
     def press(name, role="button"):
         with admin.expect_navigation():

@@ -12,10 +12,10 @@ from tests.acquisition.recruiting.people import (
     csv_rows,
     fresh,
     recruited_campaign,
-    signed_in,
     whole_database,
 )
 from tests.support.campaigns import NO_GOLD, Person, api_client, assert_verified, make_campaign
+from tests.support.researchers import signed_in
 
 pytestmark = pytest.mark.django_db
 

@@ -11,10 +11,10 @@ from tests.acquisition.recruiting.people import (
     arrive,
     fresh,
     recruited_campaign,
-    signed_in,
     whole_database,
 )
 from tests.support.campaigns import api_client, assert_verified, researcher
+from tests.support.researchers import signed_in
 
 pytestmark = pytest.mark.django_db
 THEIR_TEXT = "My own unmistakable wording about that bridge."

@@ -7,6 +7,7 @@ from tests.acquisition.release.releases import worked_campaign
 from tests.support.axe import assert_accessible
 from tests.support.campaigns import make_campaign, researcher
 from tests.support.jobs import make_job, work_through
+from tests.support.researchers import share_session
 
 pytestmark = pytest.mark.django_db(transaction=True)
 START = "/admin/describe/"
@@ -85,9 +86,7 @@ def test_a_researcher_reaches_only_their_own_reports_and_studies(client):
 def test_in_a_browser_a_report_arrives_is_compared_and_is_deleted(client, live_server, page):
     worked_campaign(2, people=2, language="de", name="<b>Ours</b>")
     finished(upload(client))
-    page.context.add_cookies(
-        [{"name": name, "value": c.value, "url": live_server.url} for name, c in client.cookies.items()]
-    )
+    share_session(client, page, live_server)
     page.goto(f"{live_server.url}/admin/campaigns/study/corpus/")
     assert_accessible(page)
     page.get_by_role("button", name="Describe this corpus").click()

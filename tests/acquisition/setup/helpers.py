@@ -1,8 +1,4 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test import Client
-
-from acquisition.models import Member
-from tests.support.campaigns import researcher
 
 SETUP = "/admin/campaigns/study/setup/"
 API = "/api/v1/campaigns/study/"
@@ -18,14 +14,6 @@ GOLD = (
 
 def file(text, name="file.csv"):
     return SimpleUploadedFile(name, text if isinstance(text, bytes) else text.encode())
-
-
-def signed_in(name, study=None, role=None):
-    client = Client()
-    client.force_login(researcher(name))
-    if role:
-        Member.objects.create(pool_id=study.pk, user=researcher(name), role=role)
-    return client
 
 
 def filled(client, url, **changes):

@@ -7,13 +7,13 @@ from acquisition.simulation import rehearsal
 from tests.acquisition.setup.helpers import SETUP
 from tests.support.axe import assert_accessible
 from tests.support.campaigns import make_campaign, researcher, sentence
+from tests.support.researchers import share_session
 
 
 @pytest.fixture
 def phone(live_server, owner, new_page):
     page = new_page(base_url=live_server.url, viewport={"width": 360, "height": 800})
-    session = owner.cookies[settings.SESSION_COOKIE_NAME]
-    page.context.add_cookies([{"name": session.key, "value": session.value, "url": live_server.url}])
+    share_session(owner, page, live_server)
     return page
 
 

@@ -4,8 +4,9 @@ import pytest
 
 from acquisition import copying, studies
 from acquisition.admin.setup.forms import GROUPS
-from tests.acquisition.setup.helpers import GOLD, PRICES, SETUP, file, filled, signed_in
+from tests.acquisition.setup.helpers import GOLD, PRICES, SETUP, file, filled
 from tests.support.campaigns import NO_GOLD, Person, make_campaign
+from tests.support.researchers import signed_in
 
 pytestmark = pytest.mark.django_db
 
@@ -110,7 +111,7 @@ def test_missing_gold_is_named_and_can_be_uploaded_or_turned_off(owner):
 
 def test_a_viewer_reads_every_step_and_changes_none_and_a_stranger_sees_none(db):
     campaign = make_campaign(1, launch=False, **NO_GOLD)
-    viewer, stranger = signed_in("viewer", campaign, "viewer"), signed_in("stranger")
+    viewer, stranger = signed_in(campaign, "viewer"), signed_in(name="stranger")
     steps = ["", "sources/", "instructions/", "gold-and-pay/", "launch/", "settings/", "campaign.json"]
     assert {viewer.get(SETUP + step).status_code for step in steps} == {200}
     assert {stranger.get(SETUP + step).status_code for step in [*steps, "preview/paraphrase/"]} == {404}

@@ -5,8 +5,9 @@ from django.utils import timezone
 
 from acquisition import studies
 from acquisition.models import Campaign, Upload
-from tests.acquisition.setup.helpers import API, SETUP, file, signed_in
+from tests.acquisition.setup.helpers import API, SETUP, file
 from tests.support.campaigns import Person, api_client, assert_verified, make_campaign, sentence
+from tests.support.researchers import signed_in
 
 pytestmark = pytest.mark.django_db
 
@@ -41,7 +42,7 @@ def test_nothing_is_imported_until_confirmed_and_another_session_can_confirm(own
     page = owner.get(preview).text
     assert "1 sentence will be imported" in page and "Too short: 2 words" in page and "Duplicate of line 2" in page
     assert texts(campaign) == []
-    signed_in("researcher").post(preview, {"import": ""})
+    signed_in().post(preview, {"import": ""})
     assert list(campaign.chains.values_list("source", "ref", "extra")) == [(sentence(1), "b7", {"topic": "rivers"})]
     assert not Upload.objects.exists()
     assert "has been imported" in owner.post(preview, {"import": ""}, follow=True).text
@@ -86,7 +87,7 @@ def test_an_upload_is_its_senders_alone_and_is_replaced_or_expires(owner):
     first, second = send(owner, pasted=sentence(1)), send(owner, pasted=sentence(2))
     assert Upload.objects.count() == 1
     owner.post(first, {"import": ""})
-    signed_in("colleague", campaign, "editor").post(second, {"import": ""})
+    signed_in(campaign, "editor", name="colleague").post(second, {"import": ""})
     Upload.objects.update(created_at=timezone.now() - timedelta(days=2))
     owner.post(second, {"import": ""})
     assert texts(campaign) == []

@@ -8,9 +8,10 @@ from django.utils import timezone
 from acquisition import teams
 from acquisition.models import TeamInvitation
 from hits.errors import Refused
-from tests.acquisition.setup.helpers import API, signed_in
+from tests.acquisition.setup.helpers import API
 from tests.support.campaigns import api_client, make_campaign, researcher
 from tests.support.jobs import make_job
+from tests.support.researchers import signed_in
 
 pytestmark = pytest.mark.django_db
 TEAM = "/admin/campaigns/study/team/"
@@ -32,7 +33,7 @@ def link(role="editor"):
 
 @pytest.mark.parametrize("make", [make_campaign, make_job])
 def test_an_owner_adds_promotes_and_removes_a_colleague(owner, make):
-    study, colleague = make(), signed_in("a.b@c")
+    study, colleague = make(), signed_in(name="a.b@c")
     page = f"/admin/{study.PLURAL}/{study.slug}/team/"
     owner.post(page, {"add": "", "username": "a.b@c", "role": "viewer"})
     assert colleague.get(page).status_code == 200
@@ -101,14 +102,14 @@ def test_of_two_people_who_opened_one_link_only_the_first_gets_an_account(campai
 def test_a_member_does_not_use_up_a_link_and_a_colleague_with_an_account_can(owner, campaign):
     url = link("viewer")
     assert "already in this team" in owner.post(url).text
-    signed_in("colleague").post(url)
+    signed_in(name="colleague").post(url)
     assert roles(campaign) == {"researcher": "owner", "colleague": "viewer"}
 
 
 @pytest.mark.parametrize("cause", ["expired", "withdrawn", "inviter left", "inviter deactivated"])
 def test_a_dead_link_lets_nobody_in(campaign, cause):
     url, api = link(), api_client()
-    signed_in("heir", campaign, "owner")
+    signed_in(campaign, "owner", name="heir")
     number = api.get(f"{API}team-invitations/").json()["results"][0]["id"]
     {
         "expired": lambda: TeamInvitation.objects.update(expires_at=timezone.now() - timedelta(seconds=1)),

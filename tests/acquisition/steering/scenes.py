@@ -2,12 +2,9 @@
 
 import itertools
 
-from django.test import Client
-
 from acquisition.background import work
-from acquisition.models import Member
 from hits import answering, joining
-from tests.support.campaigns import NO_GOLD, make_campaign, researcher
+from tests.support.campaigns import NO_GOLD, make_campaign
 
 _numbers = itertools.count()
 
@@ -48,13 +45,3 @@ def fresh(row):
 
 def verbs(study):
     return list(study.actions.order_by("id").values_list("verb", flat=True))
-
-
-def signed_in(study=None, role=None):
-    """The owner's browser, or that of a colleague with this role."""
-    user = researcher(role) if role else researcher()
-    if role:
-        Member.objects.create(pool_id=study.pk, user=user, role=role)
-    client = Client()
-    client.force_login(user)
-    return client

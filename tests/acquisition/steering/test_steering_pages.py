@@ -4,10 +4,11 @@ from acquisition.admin import pages
 from acquisition.admin.steering import log, workers
 from acquisition.simulation.crowd import Mix, simulate
 from hits import answering, gold
-from tests.acquisition.steering.scenes import answer, fresh, join, one_paraphrase, signed_in, verbs
+from tests.acquisition.steering.scenes import answer, fresh, join, one_paraphrase, verbs
 from tests.support.axe import assert_accessible
 from tests.support.campaigns import NO_GOLD, make_campaign
 from tests.support.jobs import make_job, work_through
+from tests.support.researchers import share_session, signed_in
 
 pytestmark = pytest.mark.django_db
 
@@ -109,8 +110,7 @@ def test_the_queue_is_worked_by_keyboard_and_every_page_is_accessible(live_serve
     simulate(campaign, Mix(careful=4))
     campaign.sentences.update(flagged=True, meaning=0.2)
     first, second, *_ = campaign.sentences.order_by("id")
-    cookies = signed_in().cookies.values()
-    page.context.add_cookies([{"name": c.key, "value": c.value, "url": live_server.url} for c in cookies])
+    share_session(signed_in(), page, live_server)
     page.goto(live_server.url + pages.url(campaign, "review"))
 
     def press(key):

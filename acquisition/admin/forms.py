@@ -1,0 +1,40 @@
+"""What the forms of several tabs share."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from hits import money
+
+
+class AmountField(forms.DecimalField):
+    """Units of the currency on the page, millionths inside."""
+
+    def __init__(self, *, max_digits: int = 9, decimal_places: int = 2, **kwargs: Any) -> None:
+        super().__init__(min_value=Decimal(0), max_digits=max_digits, decimal_places=decimal_places, **kwargs)
+
+    def prepare_value(self, value: Any) -> Any:
+        return money.to_text(value) if isinstance(value, int) else value
+
+    def clean(self, value: Any) -> int | None:
+        amount = super().clean(self.prepare_value(value))  # a disabled field is given its initial millionths
+        return None if amount is None else money.to_micros(amount)
+
+
+def report(form: forms.BaseForm, error: ValidationError) -> None:
+    """Show a refusal beside its field, or above the form if the field is elsewhere."""
+    for name, messages in getattr(error, "message_dict", {"": error.messages}).items():
+        form.add_error(name if name in form.fields else None, ValidationError(messages))
+
+
+def saved(form: forms.BaseForm, save: Callable[[dict[str, Any]], object]) -> bool:
+    """Whether the form is valid and `save` took its values. If not, the form holds the errors."""
+    try:
+        if form.is_valid():
+            save(form.cleaned_data)
+    except ValidationError as error:
+        report(form, error)
+    return form.is_valid()

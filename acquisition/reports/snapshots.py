@@ -15,8 +15,8 @@ from acquisition.models import Campaign, Job, Snapshot, Study
 from acquisition.reports.figures import report
 
 log = logging.getLogger(__name__)
-MOST_PARAPHRASES, MOST_SOURCES, MOST_ANNOTATIONS = 10_000, 200_000, 5_000  # that are counted during a request
-ALIGNMENT_WEIGHT = 20  # an alignment counts as this many other annotations
+MOST_PARAPHRASES, MOST_SOURCES, MOST_ANNOTATIONS = 10_000, 200_000, 3_000  # that are counted during a request
+ALIGNMENT_WEIGHT = 25  # an alignment counts as this many other annotations
 GOOD_FOR = timedelta(minutes=1)
 REST = 10  # times the length of a count, so that counting leaves the database to the workers
 PRESUMED_DEAD = timedelta(minutes=5)

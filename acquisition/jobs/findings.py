@@ -51,4 +51,6 @@ def _drawn(job: Job) -> Iterator[Row]:
 def release_files(campaign: Campaign) -> dict[str, Iterator[Row]]:
     """By file name, the annotated pairs that each launched job drew from the campaign."""
     jobs = campaign.jobs.exclude(state=Job.State.DRAFT).order_by("slug")
-    return {f"{job.kind}-{job.slug}.jsonl": _drawn(job) for job in jobs}
+    return {
+        f"{job.slug}.jsonl" if job.slug == job.kind else f"{job.kind}-{job.slug}.jsonl": _drawn(job) for job in jobs
+    }

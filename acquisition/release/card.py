@@ -131,16 +131,14 @@ def _people(facts: Facts) -> Iterator[str]:
     campaign = facts.campaign
     yield "## Workers"
     if prices := [f"{money.to_text(price)} for {kind}" for kind, price in sorted(campaign.prices.items()) if price]:
-        yield f"The latest piece rates, in {campaign.currency} a task, were {', '.join(prices)}."
+        yield f"The latest piece rates, in {campaign.currency} per task, were {', '.join(prices)}."
     yield (
         "Workers appear under random pseudonyms, with no platform id. Their texts were not screened for personal "
         "data, and nothing proves that a writer used no language model."
     )
     if facts.withdrew:
-        yield (
-            f"{methods.count(facts.withdrew, 'worker')} withdrew, and the data of {facts.erased:,} of them was erased. "
-            "Their texts and votes are not in this release."
-        )
+        erased = f" We erased the data of {methods.count(facts.erased, 'worker')}." if facts.erased else ""
+        yield f"{methods.count(facts.withdrew, 'worker')} withdrew; their texts and votes are not released.{erased}"
     yield (
         "A paraphrase by a worker who withdrew or was excluded keeps "
         "its row in `paraphrases`, with the status `withdrawn` and no text. What others wrote from it stays, as each "

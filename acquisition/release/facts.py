@@ -8,10 +8,10 @@ from django.db.models import Count, Q
 
 from acquisition import paying, reports
 from acquisition.jobs import findings
-from acquisition.models import Campaign
+from acquisition.models import Campaign, Job
 from acquisition.release.records import Column
 from hits import money
-from hits.models import Hit
+from hits.models import Assignment, Hit, Recruiter, Worker
 
 SETTINGS = (
     *("task", "language", "rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "validate"),
@@ -39,7 +39,9 @@ class Facts:
     instructions: dict[int, dict[str, str]]  # by version
     gold: dict[str, int]  # the units that graded someone, by who labelled them
     hourly_pay: str | None
-    withdrew: int
+    auditors: dict[str, int]  # by the kind of job
+    recruited: dict[str, int]  # the people who did a task, by how they came
+    withdrew: int  # of the workers who did a task
     erased: int
     overruled: int
     unprocessed: bool  # some answers have not reached the verdicts yet
@@ -78,10 +80,28 @@ def _one_line(text: str) -> str:
     return " ".join("".join(char if char.isprintable() or char in "\u200c\u200d" else " " for char in text).split())
 
 
+def _recruited(campaign: Campaign) -> dict[str, int]:
+    recruiter = Recruiter.objects.filter(pool=campaign.pk).exclude(platform=Recruiter.Platform.OTHER).first()
+    ways: dict[str, str] = {
+        Worker.Way.OPEN: "through an open link",
+        Worker.Way.INVITATION: "by personal invitation",
+        Worker.Way.PLATFORM: f"on {recruiter.get_platform_display() if recruiter else 'a recruiting platform'}",
+    }
+    people = campaign.workers.filter(done__gt=0, simulated=False)
+    return {ways[way]: n for way, n in people.values_list("way").annotate(Count("id")).order_by("way")}
+
+
+def _auditors(campaign: Campaign, kind: str) -> int:
+    jobs = campaign.jobs.filter(kind=kind).values("pk")
+    answers = Assignment.objects.filter(pool__in=jobs, counted=True, hit__role=Hit.Role.WORK)
+    return answers.values("worker__person").distinct().count()
+
+
 def gather(campaign: Campaign) -> Facts:
     used = campaign.hits.filter(role=Hit.Role.GOLD, gradings__gold_correct__isnull=False)
     signed = campaign.sentences.values_list("signature", "meaning_signature").distinct()
     hourly = paying.median_hourly(campaign)
+    workers = campaign.workers.filter(done__gt=0)
     return Facts(
         campaign,
         report=reports.report(campaign),
@@ -90,8 +110,10 @@ def gather(campaign: Campaign) -> Facts:
         instructions=dict(campaign.wordings.order_by("version").values_list("version", "texts")),
         gold=dict(used.values_list("origin").annotate(n=Count("id", distinct=True)).order_by("origin")),
         hourly_pay=money.to_text(hourly) if hourly else None,
-        withdrew=campaign.workers.exclude(withdrawn_at=None).count(),
-        erased=campaign.workers.exclude(erased_at=None).count(),
+        auditors={kind: _auditors(campaign, kind) for kind in (Job.Kind.AUDIT, Job.Kind.COMPARISON)},
+        recruited=_recruited(campaign),
+        withdrew=workers.exclude(withdrawn_at=None).count(),
+        erased=workers.exclude(erased_at=None).count(),
         overruled=campaign.sentences.exclude(Q(grammaticality_ruling=None, equivalence_ruling=None)).count(),
         unprocessed=campaign.changes.exists(),
     )

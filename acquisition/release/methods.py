@@ -1,6 +1,7 @@
 """How the corpus was made, in plain sentences, and its Table 1. The card and the LaTeX files share them."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from acquisition import taxonomy
 from acquisition.models import Campaign
@@ -13,10 +14,34 @@ _INDEPENDENCE = {
     "none": "One person could do every step, including judging their own text.",
     "fresh_eyes": "Nobody judged their own text, and no writer had seen earlier text of the chain.",
 }
+_OUTCOMES = {
+    "accepted": "accepted",
+    "ungrammatical": "judged ungrammatical",
+    "not_equivalent": "judged not equivalent",
+    "duplicate": "set aside for repeating another text",
+    "withdrawn": "removed because the writer was excluded or withdrew",
+    "unjudged": "left unjudged",
+    "pending": "still waiting for votes",
+}
 
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _were(number: int) -> str:
+    return f"{number:,} {'was' if number == 1 else 'were'}"
+
+
+def _listed(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def _rounded(amount: str) -> str:
+    """To the cent, or to two significant digits if that is finer."""
+    exact = Decimal(amount)
+    places = max(2, 1 - exact.adjusted()) if exact != round(exact, 2) else 2
+    return f"{exact:,.{places}f}"
 
 
 def warnings(facts: Facts) -> Iterator[str]:
@@ -34,7 +59,8 @@ def warnings(facts: Facts) -> Iterator[str]:
 
 
 def paragraph(facts: Facts) -> list[str]:
-    return [*_collection(facts), *_validation(facts), *_gold(facts), *_outcome(facts), *_pay(facts), *_audit(facts)]
+    parts = (_collection, _validation, _gold, _workers, _outcome, _pay, _audit)
+    return [sentence for part in parts for sentence in part(facts)]
 
 
 def _collection(facts: Facts) -> Iterator[str]:
@@ -72,7 +98,10 @@ def _validation(facts: Facts) -> Iterator[str]:
     elif campaign.vote_lead is None:
         yield f"The majority of {campaign.max_votes} votes decided each question."
     else:
-        yield f"Voting stopped when one answer led by {campaign.vote_lead}, or at a majority of {campaign.max_votes}."
+        yield (
+            f"Voting stopped as soon as one answer led by {count(campaign.vote_lead, 'vote')}; "
+            f"otherwise the majority decided, after at most {campaign.max_votes} votes."
+        )
     if campaign.meaning_check:
         more = ", and these needed one more vote of lead to be accepted" if campaign.vote_lead else ""
         yield f"An entailment model flagged doubtful paraphrases, which ranked behind the others{more}."
@@ -86,28 +115,40 @@ def _gold(facts: Facts) -> Iterator[str]:
     if not campaign.uses_gold:
         yield "No gold questions were used."
         return
+    if campaign.gold_min_seen:
+        yield f"Workers first answered {count(campaign.gold_min_seen, 'gold question')}."
+    hidden = f"{campaign.gold_rate * 100:g}% of judging tasks were hidden gold, and " if campaign.gold_rate else ""
     yield (
-        f"Workers answered {count(campaign.gold_min_seen, 'gold question')} first, {campaign.gold_rate * 100:g}% of "
-        f"later judging tasks were hidden gold, and missing more than {campaign.gold_max_miss * 100:g}% of it "
-        "excluded a worker and their work."
+        f"As long as a worker had gold left to see, {hidden}each writing task included a visible gold question "
+        "on the equivalence of two other sentences."
+    )
+    yield (
+        f"Missing more than {campaign.gold_max_miss * 100:g}% of their gold questions excluded a worker and their work."
     )
     if starter := facts.gold.get("model-labelled"):
-        yield (
-            f"Of the {count(sum(facts.gold.values()), 'gold unit')} used, {starter:,} came from Retold's starter set, "
-            "which is model-labelled: a language model wrote and labelled it."
+        used = sum(facts.gold.values())
+        which = (
+            f"All gold used ({count(used, 'unit')})" if starter == used else f"{starter:,} of the {used:,} gold units"
         )
+        yield f"{which} came from Retold's model-labelled starter set, which a language model wrote and labelled."
+
+
+def _workers(facts: Facts) -> Iterator[str]:
+    report = facts.report
+    noun = "simulated worker" if report["origin"] == "simulated" else "worker"
+    excluded = report["workers"]["untrusted"] - facts.withdrew
+    yield (
+        f"In all, {count(sum(report['workers'].values()), noun)} took part, of whom "
+        f"{_were(excluded) if excluded else 'none was'} excluded and {facts.withdrew or 'none'} withdrew."
+    )
+    if facts.recruited:
+        yield f"We recruited {_listed([f'{count(n, noun)} {way}' for way, n in facts.recruited.items()])}."
 
 
 def _outcome(facts: Facts) -> Iterator[str]:
     report = facts.report
-    workers = count(
-        sum(report["workers"].values()), "simulated worker" if report["origin"] == "simulated" else "worker"
-    )
-    yield f"In all, {workers} took part, of whom {report['workers']['untrusted']:,} were excluded or withdrew."
-    yield (
-        f"Of {count(report['written'], 'paraphrase')} written, {report['accepted']:,} were accepted and "
-        f"{report['statuses']['not_equivalent']:,} were judged not equivalent."
-    )
+    if fates := [f"{_were(n)} {fate}" for status, fate in _OUTCOMES.items() if (n := report["statuses"][status])]:
+        yield f"Of {count(report['written'], 'paraphrase')} written, {_listed(fates)}."
     alphas = [
         f"{found['alpha']:.2f} for {kind} ({count(found['items'], 'item')})"
         for kind, found in report["agreement"].items()
@@ -124,27 +165,42 @@ def _pay(facts: Facts) -> Iterator[str]:
     if not facts.campaign.spent:
         yield "No pay was recorded."
         return
-    each = f" ({cost['per_accepted']} for each accepted paraphrase)" if cost["per_accepted"] else ""
+    each = f" ({_rounded(cost['per_accepted'])} for each accepted paraphrase)" if cost["per_accepted"] else ""
     notional = "notional " if facts.report["origin"] == "simulated" else ""
-    yield f"The {notional}cost, with fees, was {cost['spent']} {cost['currency']}{each}."
+    yield f"The {notional}cost, with fees, was {_rounded(cost['spent'])} {cost['currency']}{each}."
     if facts.hourly_pay and not facts.simulated:  # a program's speed says nothing about pay
-        yield f"Median pay was {facts.hourly_pay} {cost['currency']} an hour."
+        yield f"Median pay was {_rounded(facts.hourly_pay)} {cost['currency']} an hour."
 
 
 def _audit(facts: Facts) -> Iterator[str]:
     if not (audit := facts.audit):
         return
-    who = "Simulated auditors" if audit["simulated"] else "Auditors"
-    claims = {
-        "faulty": "found a fault in {count:,} of {n:,} accepted paraphrases",
-        "preferred": "preferred the more divergent paraphrase in {count:,} of {n:,} comparisons",
-    }
-    for name, claim in claims.items():
-        if found := audit[name]:
-            yield (
-                f"{who} {claim.format(**found)} ({found['share']:.0%}, 95% interval {found['low']:.0%} to "
-                f"{found['high']:.0%}); Negri et al. report {audit['paper'][name]:.0%}."
-            )
+    who = "simulated auditor" if audit["simulated"] else "auditor"
+    if found := audit["faulty"]:
+        yield (
+            f"In an audit by {count(facts.auditors['audit'], who)}, paraphrases were drawn at random from those "
+            "accepted at the time, and each counted as faulty unless most of its auditors passed it."
+        )
+        claim = f"The audit found a fault in {found['count']:,} of {count(found['n'], 'accepted paraphrase')}"
+        yield _beside_the_paper(claim, found, audit["paper"]["faulty"])
+    if found := audit["preferred"]:
+        yield (
+            f"In a blind comparison by {count(facts.auditors['comparison'], who)}, chains were drawn at random, and "
+            "the accepted paraphrase with the highest PINC in each was set against a random one with a lower PINC."
+        )
+        if audit["ties"]:
+            yield f"We left out {count(audit['ties'], 'comparison')} on which the auditors were evenly split."
+        claim = (
+            f"The more divergent paraphrase was preferred in {found['count']:,} of {count(found['n'], 'comparison')}"
+        )
+        yield _beside_the_paper(claim, found, audit["paper"]["preferred"])
+
+
+def _beside_the_paper(claim: str, found: dict[str, float], theirs: float) -> str:
+    return (
+        f"{claim} ({found['share']:.0%}, 95% interval {found['low']:.0%} to {found['high']:.0%}); "
+        f"Negri et al. report {theirs:.0%}."
+    )
 
 
 def table_1(facts: Facts) -> tuple[str, list[list[str]]]:

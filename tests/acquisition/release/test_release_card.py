@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 
@@ -8,6 +9,7 @@ from markdown_it import MarkdownIt
 
 from acquisition import studies
 from acquisition.jobs import drawing
+from acquisition.models import Campaign, Sentence
 from acquisition.simulation.crowd import Mix, simulate
 from tests.acquisition.release.releases import files_of, unpacked, worked_campaign
 from tests.support.campaigns import make_campaign
@@ -31,20 +33,39 @@ def test_the_card_admits_simulation_and_model_labelled_gold():
         assert "This corpus is simulated" in files[path]
         assert "model-labelled" in files[path]
         assert "Median pay" not in files[path]
+        assert "each writing task included a visible gold question" in files[path]
+        assert "We recruited" not in files[path]
     assert "simulated" in files["paper/table1.tex"]
+
+
+def test_the_methods_account_for_every_paraphrase_and_round_the_cost():
+    campaign = worked_campaign(2, people=2)
+    sentences = list(campaign.sentences.order_by("id"))
+    for sentence, status in zip(sentences, Sentence.Status.values, strict=False):
+        campaign.sentences.filter(pk=sentence.pk).update(status=status)
+    Campaign.objects.update(spent=1_427_416)
+    campaign.workers.filter(pk=sentences[0].worker_id).update(trust="untrusted")
+    methods = files_of(Campaign.objects.get())["paper/methods.tex"]
+    written, *fates = map(int, re.findall(r"\d+", re.search(r"Of \d+ paraphrases written.*", methods)[0]))
+    assert written == sum(fates) == len(sentences) and len(fates) == len(Sentence.Status.values)
+    assert "1 was excluded and none withdrew" in methods and " 1 were" not in methods
+    assert re.search(r"was 1\.43 USD \(\d\.\d\d for each", methods)
 
 
 def test_the_card_of_human_work_gives_pay_audit_and_each_version_of_the_instructions():
     campaign = worked_campaign(2, people=2, prices={"paraphrase": 500_000})
     campaign.workers.update(seconds=3600, earned=9_000_000)
     studies.update(campaign, {"texts": {"paraphrase": "Be bold."}}, None)
-    job = make_job(0, kind="audit", launch=False)
+    job = make_job(0, kind="audit", slug="audit", launch=False)
     drawing.draw(job, campaign, 2, 0, None)
     work_through(studies.launch(job, None), lambda page: {"answer": "yes"})
     files = files_of(campaign)
     card = files["README.md"]
     assert "Median pay was 9.00 USD an hour" in card
     assert "a fault in 0 of 2 accepted paraphrases" in card
+    assert "In an audit by 1 auditor, paraphrases were drawn at random" in card
+    assert "jobs/audit.jsonl" in files
+    assert "We recruited 2 workers through an open link." in card
     assert "Negri et al. report 8%" in card
     assert card.index("Say the same thing", card.index("Version 1")) < card.index("Version 2") < card.index("Be bold.")
     assert "corpus is simulated" not in card

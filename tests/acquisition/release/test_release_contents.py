@@ -123,7 +123,8 @@ def test_nothing_by_a_worker_who_withdrew_is_released_even_from_a_job(erased):
     assert not [trace for trace in (*texts, leaver.pseudonym) if trace in "".join(files.values())]
     blank = [row for row in rows(files, "paraphrases.jsonl") if row["paraphrase"] is None]
     assert [row["status"] for row in blank] == ["withdrawn"] * len(texts)
-    assert f"1 worker withdrew, and the data of {int(erased)} of them was erased" in files["README.md"]
+    assert "none was excluded and 1 withdrew" in files["README.md"]
+    assert ("We erased the data of 1 worker." in files["README.md"]) == erased
 
 
 def test_a_campaign_with_no_work_gives_a_card_that_says_so():

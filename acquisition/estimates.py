@@ -1,6 +1,7 @@
 """What a campaign's settings imply, before anyone has worked on it."""
 
 import math
+from copy import copy
 from dataclasses import dataclass
 
 from acquisition.models import Campaign
@@ -71,8 +72,23 @@ def topic_cost(campaign: Campaign) -> int:
     return effort(campaign, chains=1, workers=0, dispute=PROBABLE_DISPUTE).cost(campaign)
 
 
+def added_round(campaign: Campaign, *, finished: int, unfinished: int) -> Effort:
+    """What one more round would probably add to these chains."""
+    longer = copy(campaign)
+    longer.rounds += 1
+    before, after = (effort(each, chains=1, workers=0, dispute=PROBABLE_DISPUTE).tasks for each in (campaign, longer))
+    tasks = {kind: (finished + unfinished) * (after[kind] - before[kind]) for kind in after}
+    if campaign.validate == Campaign.Validate.END:  # judging moves on, but finished chains have had theirs already
+        for kind in (GRAMMAR, MEANING):
+            tasks[kind] += finished * before[kind]
+    return Effort(tasks)
+
+
 def rewards(campaign: Campaign, *, chains: int, dispute: float, hidden_gold: bool = True) -> int:
     """What a recruiting platform's sittings would add to the prices, if all the work were done in them."""
-    tasks = effort(campaign, chains=chains, workers=0, dispute=dispute, hidden_gold=hidden_gold).tasks
+    return rewards_for(campaign, effort(campaign, chains=chains, workers=0, dispute=dispute, hidden_gold=hidden_gold))
+
+
+def rewards_for(campaign: Campaign, work: Effort) -> int:
     a_chain = effort(campaign, chains=1, workers=0, dispute=PROBABLE_DISPUTE).tasks
-    return round(money.with_fee(campaign, campaign.topic_reward) * sum(tasks.values()) / sum(a_chain.values()))
+    return round(money.with_fee(campaign, campaign.topic_reward) * sum(work.tasks.values()) / sum(a_chain.values()))

@@ -46,6 +46,12 @@ def resume(pool: Pool) -> None:
     _enter(pool, Pool.State.RUNNING)
 
 
+def reopen(pool: Pool) -> None:
+    """Run again at once, for work that the background is about to post."""
+    if pool.state == Pool.State.FINISHED and not pool.closed:
+        _enter(pool, Pool.State.RUNNING)
+
+
 def close(pool: Pool) -> None:
     """Finish for good. Tasks under way can still be submitted, and are paid."""
     _require(pool, "closed", Pool.State.RUNNING, Pool.State.PAUSED, Pool.State.FINISHED)

@@ -61,6 +61,8 @@ def add_round(campaign: Campaign, user: User | None, *, number: int, crowd_size:
         campaign.save(update_fields=["rounds", "crowd_size", "topic_cost"])
         reopened = reopenable(campaign).filter(end=Chain.End.FINISHED).update(end="")
         _replan(campaign)
+        if reopened:
+            states.reopen(campaign)
         access.log(campaign, user, "add_round", round=number, reopened=reopened)
     return reopened
 

@@ -14,6 +14,7 @@ from acquisition.admin.steering import forms
 from acquisition.models import Campaign, Chain
 from acquisition.models.campaign import WRITE
 from acquisition.steering import chains, queues, rulings
+from hits import money
 from hits import stalls as stalling
 from hits.models import Hit
 
@@ -56,11 +57,15 @@ def add_round(request: Any, campaign: Campaign) -> HttpResponse:
         reopened = chains.add_round(campaign, request.user, **form.cleaned_data)
         messages.success(request, f"Round {longer.rounds} is added. Finished chains that reopen: {reopened:,}.")
         return redirect(pages.url(campaign))
+    finished = chains.reopenable(campaign).filter(end=Chain.End.FINISHED).count()
+    added = estimates.added_round(campaign, finished=finished, unfinished=campaign.chains.filter(end="").count())
     context = {
         "form": form,
         "number": longer.rounds,
         "smallest": smallest,
-        "finished": chains.reopenable(campaign).filter(end=Chain.End.FINISHED).count(),
+        "finished": finished,
+        "tasks": added.total,
+        "cost": money.to_text(added.cost(campaign) + estimates.rewards_for(campaign, added)),
         "paraphrases": estimates.paraphrases_by_round(longer)[-1],
     }
     return pages.show(request, "workbench/steering/add_round.html", "Add a round", campaign, "review", **context)

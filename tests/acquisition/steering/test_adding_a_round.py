@@ -19,6 +19,7 @@ def test_finished_chains_run_one_more_round(validate, independence):
     assert simulate(campaign, Mix(careful=6)).state == "finished"
     accepted = set(campaign.sentences.filter(status="accepted"))
     assert chains.add_round(campaign, None, number=3, crowd_size=8) == 1
+    assert fresh(campaign).state == "running"
     work.drain()
     assert_verified()
     assert simulate(fresh(campaign), Mix(careful=6), seed=1).state == "finished"
@@ -40,6 +41,13 @@ def test_a_round_added_during_the_last_votes_is_finished_by_the_smallest_crowd(v
     assert simulate(campaign, Mix(careful=6), on_pass=add_once_judging_starts).state == "finished"
     assert set(campaign.chains.values_list("round", "end")) == {(2, "finished")}
     assert_verified()
+
+
+@pytest.mark.parametrize(("validate", "votes"), [("each_round", 18), ("end", 6)])
+def test_the_estimate_counts_only_the_work_that_the_round_adds(validate, votes):
+    campaign = make_campaign(launch=False, rounds=1, validate=validate, vote_lead=None, max_votes=3, **NO_GOLD)
+    added = estimates.added_round(campaign, finished=1, unfinished=2)
+    assert added.tasks == {"paraphrase": 6, "grammaticality": votes, "equivalence": votes}
 
 
 def test_chains_that_have_not_started_hold_back_writers_for_the_new_round_without_being_planned_again():

@@ -3,14 +3,16 @@
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import Q
 from django.utils import timezone
 
 from acquisition import estimates
 from acquisition.models import Campaign
-from hits import stalls
-from hits.models import Assignment
+from hits import sittings
+from hits.models import Assignment, Worker
 
 RECENT = timedelta(minutes=15)
+GONE, SIMULATED_GONE = timedelta(minutes=5), timedelta(seconds=30)  # unseen for this long, a worker has left
 MOST_TASKS, FEWEST_TASKS = 500, 5  # that the pace is taken from
 
 
@@ -19,7 +21,12 @@ def time_left(campaign: Campaign, figures: dict[str, Any]) -> dict[str, Any]:
     now = timezone.now()
     latest = campaign.assignments.order_by("-id").values_list("state", "ended_at")[:MOST_TASKS]
     ends = [end for state, end in latest if state == Assignment.State.SUBMITTED and end and end > now - RECENT]
-    moving = campaign.state == Campaign.State.RUNNING and len(ends) >= FEWEST_TASKS
+    usable = campaign.workers.exclude(trust=Worker.Trust.UNTRUSTED).filter(
+        ~Q(way=Worker.Way.PLATFORM) | Q(pk__in=sittings.under_way(campaign).values("worker"))
+    )
+    lately = Q(seen_at__gt=now - SIMULATED_GONE) | Q(seen_at__gt=now - GONE, simulated=False)
+    active = usable.filter(lately).exclude(wait__in=[Worker.Wait.BARRED, Worker.Wait.BUDGET]).count()
+    moving = campaign.state == Campaign.State.RUNNING and active and len(ends) >= FEWEST_TASKS
     pace = len(ends) / max((now - min(ends)).total_seconds(), 1) if moving else None
     whole = estimates.effort(campaign, chains=figures["sources"], workers=0, dispute=1 / 3).total
     tasks = round(whole * (1 - figures["progress"]))
@@ -27,5 +34,7 @@ def time_left(campaign: Campaign, figures: dict[str, Any]) -> dict[str, Any]:
         "tasks": tasks,
         "tasks_per_hour": round(pace * 3600) if pace else None,
         "seconds": round(tasks / pace) if pace else None,
-        "active_workers": stalls.active_workers(campaign).count(),
+        "active_workers": active,
+        "usable_workers": usable.count(),
+        "smallest_crowd": estimates.smallest_crowd(campaign),
     }

@@ -16,8 +16,8 @@ from acquisition.reconciling import METRICS
 from acquisition.reports import pace, snapshots
 from acquisition.reports.troubles import troubles
 
-# The statuses of the paraphrases that each step of the funnel loses.
-LOSSES = {"distinct": ("duplicate", "withdrawn"), "grammatical": ("ungrammatical",), "equivalent": ("not_equivalent",)}
+# The status of the paraphrases that each step of the funnel loses.
+LOSSES = {"kept": "withdrawn", "distinct": "duplicate", "grammatical": "ungrammatical", "equivalent": "not_equivalent"}
 USUAL_STATES = ("open", "finished", "no_survivor")  # listed even while no chain is in them
 # The pages on which a trouble is put right.
 REMEDIES = {
@@ -43,7 +43,6 @@ def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 def _figures(campaign: Campaign, report: dict[str, Any]) -> dict[str, Any]:
     column, left = METRICS[campaign.metric], pace.time_left(campaign, report)
-    steps, lost = report["funnel"], report["statuses"]
     return {
         "report": report,
         "simulated": pictures.is_simulated(report),
@@ -53,8 +52,15 @@ def _figures(campaign: Campaign, report: dict[str, Any]) -> dict[str, Any]:
         "ends_at": left["seconds"] and timezone.now() + timedelta(seconds=min(left["seconds"], 10**9) + 60),
         "percent_done": int(report["progress"] * 100),
         "steps": [
-            (label, steps[step], [(status, status.replace("_", " "), lost[status]) for status in LOSSES.get(step, ())])
-            for step, label in pictures.STEPS.items()
+            (
+                step,
+                label,
+                count,
+                status := LOSSES.get(step, ""),
+                status.replace("_", " "),
+                report["statuses"].get(status),
+            )
+            for step, label, count in pictures.steps(report)
         ],
         "funnel": pictures.funnel(report),
         "lengths": pictures.lengths(report),

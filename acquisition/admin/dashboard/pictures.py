@@ -11,7 +11,13 @@ from acquisition.reports.sums import LONGEST, SHORTEST
 Report = dict[str, Any]
 # Table 1 of Negri et al. (2012). Its Lesk row is on another scale than ours: see `docs/metrics.md`.
 PAPER = {"pinc": (0.16, 0.28, 0.34), "bleu": (0.18, 0.31, 0.38)}
-STEPS = {"written": "Written", "distinct": "Distinct", "grammatical": "Grammatical", "equivalent": "Equivalent"}
+STEPS = {
+    "written": "Written",
+    "kept": "Not withdrawn",
+    "distinct": "Distinct",
+    "grammatical": "Grammatical",
+    "equivalent": "Equivalent",
+}
 START = Point("Source", 0.0)
 
 
@@ -49,8 +55,15 @@ def divergence(campaign: Campaign, report: Report, other: tuple[Campaign, Report
     )
 
 
+def steps(report: Report) -> list[tuple[str, str, int]]:
+    """The funnel's names, labels and counts. Withdrawal is a step only if it lost something."""
+    withdrawn = report["statuses"]["withdrawn"]
+    counts = report["funnel"] | ({"kept": report["written"] - withdrawn} if withdrawn else {})
+    return [(step, label, counts[step]) for step, label in STEPS.items() if step in counts]
+
+
 def funnel(report: Report) -> Chart:
-    counts = [(label, report["funnel"][step]) for step, label in STEPS.items()]
+    counts = [(label, count) for _, label, count in steps(report)]
     return charts.histogram(_title("From written to accepted", report), counts, x="Step", y="Paraphrases")
 
 

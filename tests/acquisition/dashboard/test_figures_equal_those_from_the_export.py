@@ -105,6 +105,7 @@ def test_in_mid_campaign(admin, settings, basis):
     page = admin.get("/admin/campaigns/study/").text
     shown = dict(re.findall(r'data-figure="(.+?)">(.*?)<', page))
     assert "Simulated." in page
+    assert int(shown.pop("funnel-kept", len(corpus))) == sum(row["status"] != "withdrawn" for row in corpus)
     assert shown.pop("progress") == f"{int(progress * 100 + 1e-6)}%"
     assert {name: None if text == "–" else float(text) for name, text in shown.items()} == pytest.approx(
         {

@@ -41,6 +41,32 @@ def test_a_stall(admin):
     assert troubles(admin) == ["stall"]
 
 
+@pytest.mark.parametrize(
+    ("change", "away", "active", "usable"),
+    [
+        ({}, 60, 1, 1),
+        ({}, 360, 0, 1),
+        ({"simulated": True}, 60, 0, 1),
+        ({"wait": "barred"}, 0, 0, 1),
+        ({"trust": "untrusted"}, 0, 0, 0),
+        ({"way": "platform"}, 0, 0, 0),  # with no sitting under way
+    ],
+)
+def test_time_left_counts_only_those_who_can_work_and_are_here(admin, retold, change, away, active, usable):
+    retold.workers.update(**{"wait": "", "seen_at": timezone.now() - timedelta(seconds=away)} | change)
+    Campaign.objects.update(state="running")
+    page = admin.get(DASHBOARD).text
+    assert ("with 1 at work" if active else "nobody is at work") in page
+    assert ("0 people can still work, and these settings can need 1" in page) == (not usable)
+
+
+def test_a_withdrawn_text_is_lost_at_a_step_of_its_own(admin, retold):
+    assert "Not withdrawn" not in admin.get(DASHBOARD).text
+    retold.sentences.filter(round=2).update(status="withdrawn")
+    page = admin.get(DASHBOARD).text
+    assert page.index('funnel-kept">1<') < page.index("1 withdrawn") < page.index('funnel-distinct">1<')
+
+
 def test_a_used_up_budget(admin):
     campaign = make_campaign(2, preset="pilot", prices={"paraphrase": 1_000_000}, budget=100_000_000)
     studies.update(campaign, {"budget": 1}, None)

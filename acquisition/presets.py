@@ -14,7 +14,7 @@ PRESETS = {
         {"keep": None, "validate": "end", "vote_lead": None, "max_votes": 3},
     ),
     "lab": Preset(
-        "For five people: the best paraphrase of each round advances, on at most three votes.",
+        "For four or five people: the best paraphrase of each round advances, on at most three votes.",
         {"max_votes": 3},
     ),
     "pilot": Preset(

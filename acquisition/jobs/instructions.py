@@ -39,7 +39,7 @@ _QUESTIONS_AND_INSTRUCTIONS: dict[str, tuple[str, str]] = {
         ),
     ),
     Job.Kind.COMPARISON: (
-        gettext_noop("Is A a better paraphrase than B?"),
+        gettext_noop("Which is the better paraphrase?"),
         gettext_noop(
             "A good paraphrase is well formed and gives the same information as the original. "
             "If both do, choose the one that you would rather have as another way to say it. "

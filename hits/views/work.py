@@ -8,7 +8,7 @@ from django.middleware.csrf import CsrfViewMiddleware
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
-from hits import answering, leasing, money, practice, rows, signs, sittings, text, wording
+from hits import answering, leasing, money, practice, rows, signs, sittings, states, text, wording
 from hits.kinds import KINDS
 from hits.models import Assignment, Hit, Pool, Worker
 from hits.views import leaving, pages
@@ -77,7 +77,7 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
             explaining=explaining,
             **question(pool, unit.kind, unit.payload, wording.texts(pool.handle, pool.wording_id)),
         )
-    return pages.show(request, pool, worker, "wait", **context)
+    return pages.show(request, pool, worker, "wait", work_is_coming=states.work_is_coming(pool), **context)
 
 
 def question(pool: Pool, kind: str, payload: dict[str, Any], texts: dict[str, str], form: Any = None) -> dict[str, Any]:

@@ -150,6 +150,11 @@ def test_awkward_text_stays_text_on_the_pages_and_in_the_export(text):
     assert next(exports.corpus_rows(campaign, everything=True))["paraphrase"] == text
 
 
+def test_while_an_answer_waits_for_the_background_nobody_else_is_said_to_hold_tasks():
+    markup = Person(make_campaign(preset="pilot")).send(text="My own words").markup
+    assert "checking for more work" in markup and "Other people hold" not in markup
+
+
 def test_a_worker_is_told_whether_work_is_with_others_or_barred_and_only_the_latter_is_a_stall():
     campaign = make_campaign(paraphrases_per_input=1, **NO_GOLD)
     writer, other = Person(campaign), Person(campaign)

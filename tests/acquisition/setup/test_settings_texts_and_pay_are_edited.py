@@ -70,6 +70,7 @@ def test_edited_markdown_is_a_new_version_and_shows_sanitised(owner):
     save(owner, "instructions", paraphrase="Be **bold** <script>alert(1)</script>")
     campaign.refresh_from_db()
     page = owner.get(f"{SETUP}preview/paraphrase/").text
+    assert "Withdraw" not in page and "A separate question" in page
     assert campaign.wording.version == 2
     assert "<strong>bold</strong>" in page and "<script>alert" not in page
 

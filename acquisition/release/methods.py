@@ -215,6 +215,7 @@ def table_1(facts: Facts) -> tuple[str, list[list[str]]]:
         ["Paraphrases", *(f"{found['averaged']:,}" for found in rounds)],
     ]
     caption = f"Mean lexical divergence from the source of the paraphrases {facts.report['basis']} in each round."
+    caption += " Lesk and BLEU are given as 1 minus the score, so higher always means more divergent."
     if facts.simulated:
         caption += " Includes simulated data."
     return caption, cells if len(rounds) <= 5 else [list(column) for column in zip(*cells, strict=True)]

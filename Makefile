@@ -1,5 +1,6 @@
 PYTHON ?= python3
 ARGS ?=
+JOBS ?= logical
 BIN := .venv/bin
 
 .PHONY: run test lint lock
@@ -8,7 +9,7 @@ run: .venv/.run  ## Serve the demo. Pass options as in: make run ARGS="--port 80
 	$(BIN)/retold serve --demo $(ARGS)
 
 test: .venv/.test
-	$(BIN)/python -m pytest -n auto --maxprocesses 8 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest -n $(JOBS) --maxprocesses 8 --dist worksteal $(ARGS)
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

@@ -4,12 +4,13 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.db.models import F, QuerySet
 from django.http import StreamingHttpResponse
 
+from acquisition.batching import by_id
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
 from hits.models import Assignment, Hit
@@ -33,10 +34,7 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 def in_batches(rows: QuerySet[Any, Any]) -> Iterator[Row]:
     """A `values()` query with `id`, in order of id. No cursor stays open between batches."""
-    after = 0
-    while batch := list(rows.filter(id__gt=after).order_by("id")[:BATCH]):
-        after = batch[-1]["id"]
-        yield from batch
+    return chain.from_iterable(by_id(rows, BATCH))
 
 
 def origin(simulated: bool) -> str:

@@ -9,6 +9,14 @@ from hits.kinds import KINDS
 from hits.locking import locked
 from hits.models import Assignment, Hit, Pool, Sitting, Worker
 
+_AFRESH = rows.Join(
+    "hits_assignment a JOIN hits_worker w ON w.id = a.worker_id "
+    "LEFT JOIN hits_hit g ON g.id = a.gold_id WHERE a.id = %s",
+    a=Assignment,
+    w=Worker,
+    g=Hit,
+)
+
 
 def ask(worker: Worker) -> Assignment | None:
     """The task that the worker holds, after leasing one if they held none."""
@@ -20,14 +28,13 @@ def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | N
     """Store an answer and lease the next task. The result's state tells whether the lease was still live."""
     hit = task.hit  # its role and topic never change
     with locked(task.pool_id) as pool:
-        task = rows.get(Assignment, task.pk)
+        task, worker, unit = _AFRESH.first(task.pk)  # the unit too: it may have been retired during the lease
         if task.state != Assignment.State.LEASED:
             return task
-        worker = rows.get(Worker, task.worker_id)
         task.state, task.ended_at, task.counted = Assignment.State.SUBMITTED, timezone.now(), worker.counts
         task.answer, task.signals = answer, signals
-        if task.gold_id:
-            task.gold_correct = _grade(task.gold_id, answer)
+        if unit and unit.open:
+            task.gold_correct = KINDS[unit.kind].grade(answer, unit.expected)
         rows.update(task, "state", "ended_at", "counted", "answer", "signals", "gold_correct")
         pool.spent += task.cost
         worker.done += 1
@@ -43,11 +50,6 @@ def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | N
             trust.review(pool, worker)
         leasing.lease_next(pool, worker)
         return task
-
-
-def _grade(unit_id: int, answer: dict[str, Any]) -> bool | None:
-    unit = rows.get(Hit, unit_id)  # read under the lock: it may have been retired during the lease
-    return KINDS[unit.kind].grade(answer, unit.expected) if unit.open else None
 
 
 def _drop_seat(hit_id: int) -> None:

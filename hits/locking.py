@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 
 from django.db import transaction
 
-from hits import rows
+from hits import rows, statements
 from hits.models import Pool
 
 P = TypeVar("P", bound=Pool)
@@ -19,7 +19,11 @@ def locked(pool_id: int) -> Iterator[Pool]:
 
     Changes to the pool's counters are saved on the way out, so a block must not nest in another.
     """
-    with transaction.atomic(durable=True), _counting(rows.get(Pool, pool_id, lock=True)) as pool:
+    with (
+        transaction.atomic(durable=True),
+        statements.pipelined(),
+        _counting(rows.get(Pool, pool_id, lock=True)) as pool,
+    ):
         yield pool
 
 

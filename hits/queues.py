@@ -6,9 +6,9 @@ that this worker can never take; a HIT that reopens gets a new ticket, and so co
 
 from collections.abc import Sequence
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
 
-from hits import eligibility, money, rows
+from hits import eligibility, money, rows, statements
 from hits.eligibility import Access
 from hits.models import Hit, Pool, Worker
 
@@ -29,9 +29,8 @@ Entry = tuple[int, int, bool]  # ticket, HIT, whether the worker has answered or
 def _batches(pool: Pool, worker: Worker, after: dict[int, int]) -> dict[int, list[Entry]]:
     """The next few claimable HITs of each of these queues, in one statement."""
     sql = " UNION ALL ".join(_BATCH_SQL.format(queue) for queue in after)
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [value for item in after.items() for value in (worker.pk, pool.pk, *item)])
-        found = sorted(cursor.fetchall())
+    params = [value for item in after.items() for value in (worker.pk, pool.pk, *item)]
+    found = sorted(statements.fetch(connections[DEFAULT_DB_ALIAS], sql, params))
     return {queue: [row[1:] for row in found if row[0] == queue] for queue in after}
 
 

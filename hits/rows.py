@@ -14,9 +14,12 @@ from django.db.models import DateTimeField, DecimalField, Field, JSONField, Mode
 from django.db.models.base import ModelState
 from psycopg2.extras import execute_batch
 
+from hits import statements
+
 M = TypeVar("M", bound=Model)
 T = TypeVar("T")
 BATCH = 2000
+FEW = 100  # more writes than this go in batches of their own
 
 
 @cache
@@ -25,23 +28,32 @@ def _fields(model: type[Model]) -> dict[str, Field]:
 
 
 @cache
-def _reading(model: type[Model]) -> tuple[str, list[tuple[str, Callable[..., Any], Any]]]:
-    """The start of a SELECT, and what turns the database's values into Python's."""
+def _converters(model: type[Model]) -> list[tuple[str, Callable[..., Any], Any]]:
+    """What turns the database's values into Python's."""
     db = connections[DEFAULT_DB_ALIAS]
     converters = []
     for name, field in _fields(model).items():
         column = field.get_col(model._meta.db_table)
         converters += [(name, f, column) for f in db.ops.get_db_converters(column) + column.get_db_converters(db)]
-    return f"SELECT {_columns(_fields(model).values())} FROM {model._meta.db_table} WHERE ", converters
+    return converters
+
+
+@cache
+def _selecting(model: type[Model]) -> str:
+    return f"SELECT {_columns(_fields(model).values())} FROM {model._meta.db_table} WHERE "
 
 
 def _columns(fields: Iterable[Field]) -> str:
     return ", ".join(f'"{field.column}"' for field in fields)
 
 
-def _instance(model: type[M], values: dict[str, Any]) -> M:
-    """As unpickling makes one. `Model.__init__` takes longer than the query."""
+def _instance(model: type[M], found: Iterable[Any], db: Any) -> M:
+    """Takes one value for each field. It is made as unpickling would: `Model.__init__` is slower than the query."""
+    values = dict(zip(_fields(model), found, strict=False))
     row = model.__new__(model)
+    if values["id"] is not None:
+        for name, convert, column in _converters(model):
+            values[name] = convert(values[name], column, db)
     row.__dict__ = values
     row._state = ModelState()
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
@@ -50,14 +62,9 @@ def _instance(model: type[M], values: dict[str, Any]) -> M:
 
 def select(model: type[M], where: str, *params: Any) -> list[M]:
     db = connections[DEFAULT_DB_ALIAS]
-    head, converters = _reading(model)
     with db.cursor() as cursor:
-        cursor.execute(head + where, params)
-        found = [dict(zip(_fields(model), row, strict=True)) for row in cursor.fetchall()]
-    for values in found:
-        for name, convert, column in converters:
-            values[name] = convert(values[name], column, db)
-    return [_instance(model, values) for values in found]
+        cursor.execute(_selecting(model) + where, params)
+        return [_instance(model, found, db) for found in cursor.fetchall()]
 
 
 def among(model: type[M], column: str, values: Sequence[int]) -> list[M]:
@@ -65,7 +72,29 @@ def among(model: type[M], column: str, values: Sequence[int]) -> list[M]:
 
 
 def first(model: type[M], where: str, *params: Any) -> M | None:
-    return next(iter(select(model, where, *params)), None)
+    """`where` is a fixed text, as it is prepared."""
+    db = connections[DEFAULT_DB_ALIAS]
+    found = statements.fetch(db, _selecting(model) + where, params)
+    return _instance(model, found[0], db) if found else None
+
+
+class Join:
+    """Reads one row each of several models. `rest` follows FROM, and names the tables as `models` does."""
+
+    def __init__(self, rest: str, **models: type[Model]) -> None:
+        self.models = list(models.values())
+        columns = (f'{alias}."{field.column}"' for alias, model in models.items() for field in _fields(model).values())
+        self.sql = f"SELECT {', '.join(columns)} FROM {rest}"
+
+    def first(self, *params: Any) -> list[Any]:
+        """An instance of each model, or None where there is no row."""
+        db = connections[DEFAULT_DB_ALIAS]
+        found = statements.fetch(db, self.sql, params)
+        if not found:
+            return [None] * len(self.models)
+        values = iter(found[0])
+        instances = [_instance(model, values, db) for model in self.models]
+        return [row if row.pk is not None else None for row in instances]
 
 
 def get(model: type[M], pk: int, *, lock: bool = False) -> M:
@@ -110,10 +139,12 @@ def update_all(changed: Sequence[Model], *names: str) -> None:
 
 
 def _write(db: Any, sql: str, values: list[list[Any]]) -> None:
+    if len(values) <= FEW:
+        for row in values:
+            statements.write(db, sql, row)
+        return
     with db.cursor() as cursor:
-        if len(values) == 1:
-            cursor.execute(sql, values[0])
-        elif db.vendor == "postgresql":
+        if db.vendor == "postgresql":
             execute_batch(cursor, sql, values)
         else:
             cursor.executemany(sql, values)
@@ -128,9 +159,7 @@ def _inserting(model: type[Model]) -> tuple[str, list[Field]]:
 def insert(row: M) -> M:
     db = connections[DEFAULT_DB_ALIAS]
     sql, fields = _inserting(type(row))
-    with db.cursor() as cursor:
-        cursor.execute(f"{sql} RETURNING id", _values(row, fields, db))
-        row.pk = cursor.fetchone()[0]
+    row.pk = statements.fetch(db, f"{sql} RETURNING id", _values(row, fields, db))[0][0]
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
     return row
 

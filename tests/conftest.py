@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 from pathlib import Path
@@ -40,3 +41,7 @@ def public_data():
     if not folder.is_dir():
         pytest.skip(f"no public data in {folder}: point RETOLD_TEST_DATA at it")
     return folder
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every collection of garbage would go through all the libraries that the tests import

@@ -9,7 +9,7 @@ from functools import cache
 from django.conf import settings
 
 log = logging.getLogger(__name__)
-GAP_SECONDS = 0.2  # one message stands for all the answers in this time
+GAP_SECONDS = 0.5  # one message stands for all the answers in this time
 # Without these, publishing to a frozen Redis blocks for ever.
 IMPATIENT = {"socket_timeout": 1, "socket_connect_timeout": 1, "max_retries": 0}
 

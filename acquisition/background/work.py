@@ -16,7 +16,7 @@ from hits.locking import locked
 from hits.models import Assignment, Pool
 
 log = logging.getLogger(__name__)
-BATCH = 40  # Changes reconciled under one hold of a pool's lock
+BATCH = 60  # Changes reconciled under one hold of a pool's lock
 SWEEP_SECONDS = 2
 
 

@@ -49,9 +49,7 @@ def _check_archive(data: bytes, max_bytes: int | None) -> None:
         inflated = sum(member.file_size for member in archive.infolist())
         is_workbook = any(name.startswith("xl/") for name in archive.namelist())
     if not is_workbook:
-        raise ReadError(
-            "The file is a ZIP archive or a document, not a workbook. Unpack it, or save it as XLSX."
-        )
+        raise ReadError("The file is a ZIP archive or a document, not a workbook. Unpack it, or save it as XLSX.")
     if inflated > max(_SMALL, _MAX_RATIO * len(data)) or (max_bytes and inflated > 2 * max_bytes):
         raise ReadError(f"The workbook inflates to {inflated / 2**20:,.0f} MB. Save the sheet as CSV.")
 

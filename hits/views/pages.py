@@ -23,6 +23,9 @@ POLICY = (
 )
 RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
 TRANSLATED = {"en", "de", "es"}
+_MEMBER = rows.Join(
+    "hits_pool p JOIN hits_worker w ON w.pool_id = p.id WHERE p.handle = %s AND w.token = %s", p=Pool, w=Worker
+)
 
 
 def worker_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -43,9 +46,8 @@ def members_page(view: Callable[[HttpRequest, Pool, Worker], HttpResponse]) -> C
 
     @wraps(view)
     def wrapper(request: HttpRequest, handle: str) -> HttpResponse:
-        pool = rows.first(Pool, "handle = %s", handle)
-        worker = pool and joining.find(pool, request.COOKIES.get(COOKIE, ""))
-        if not pool or not worker:
+        pool, worker = _MEMBER.first(handle, joining.digest(request.COOKIES.get(COOKIE, "")))
+        if worker is None:
             return refuse(_("Please open the study's link, in the browser that you started in."), 404)
         speak(pool)
         return view(request, pool, worker)

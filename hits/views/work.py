@@ -14,6 +14,9 @@ from hits.models import Assignment, Hit, Pool, Worker
 from hits.views import leaving, pages
 
 _CSRF = CsrfViewMiddleware(lambda request: HttpResponse())
+_TASKS = "hits_assignment a JOIN hits_hit h ON h.id = a.hit_id LEFT JOIN hits_hit g ON g.id = a.gold_id"
+_HELD = rows.Join(f"{_TASKS} WHERE a.worker_id = %s AND a.state = 'leased'", a=Assignment, h=Hit, g=Hit)
+_NUMBERED = rows.Join(f"{_TASKS} WHERE a.worker_id = %s AND a.id = %s", a=Assignment, h=Hit, g=Hit)
 
 
 @csrf_exempt  # checked below, where a failure can hand the typed text back
@@ -43,16 +46,15 @@ def work(request: HttpRequest, pool: Pool, worker: Worker) -> HttpResponse:
     return pages.to_work(pool)
 
 
-def _with_hits(task: Assignment) -> Assignment:
-    task.hit = rows.get(Hit, task.hit_id)
-    if task.gold_id:
-        task.gold = task.hit if task.gold_id == task.hit_id else rows.get(Hit, task.gold_id)
+def _with_hits(task: Assignment | None, hit: Hit, gold: Hit | None) -> Assignment | None:
+    if task:
+        task.hit, task.gold = hit, gold
     return task
 
 
 def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -> HttpResponse:
-    if task := leasing.current(worker):
-        return _task(request, pool, worker, _with_hits(task), **context)
+    if task := _with_hits(*_HELD.first(worker.pk)):
+        return _task(request, pool, worker, task, **context)
     sitting = sittings.latest(worker)
     if sitting and not sitting.end and not worker.counts:  # excluded by a researcher between two tasks
         answering.ask(worker)
@@ -112,13 +114,12 @@ def _task(
 def _answer(request: HttpRequest, pool: Pool, worker: Worker, typed: str) -> HttpResponse:
     number = request.POST["task"]
     known = number.isascii() and number.isdigit() and len(number) < 18
-    task = rows.first(Assignment, "id = %s AND worker_id = %s", int(number), worker.pk) if known else None
+    task = _with_hits(*_NUMBERED.first(worker.pk, int(number))) if known else None
     if task is None:
         return _current(request, pool, worker, notice=_("That task is not yours, so nothing was saved."), kept=typed)
     if "skip" in request.POST:
         answering.skip(task)
         return pages.to_work(pool)
-    _with_hits(task)
     form = KINDS[task.hit.kind].form(request.POST, payload=task.shown)
     if form.is_valid():
         task = answering.submit(task, form.answer(), signs.read(request.POST) if pool.record_signals else None)

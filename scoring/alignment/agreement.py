@@ -30,21 +30,27 @@ class LevelAgreement:
 
 
 def agreement_by_level(pairs: Iterable[AlignedPair]) -> dict[str, LevelAgreement]:
-    """Cohen's kappa and F for each level, pooled over every two annotators of each pair."""
+    """Cohen's kappa and F for each level, pooled over every two annotators of each pair.
+
+    With more than two annotators in all, nobody is the first rater, so kappa counts each comparison in both orders.
+    """
+    annotators: set[str] = set()
     compared: dict[str, list[tuple[str, str]]] = {level: [] for level in LEVELS}
     for pair in pairs:
+        annotators.update(pair.alignments)
         for first, second in combinations(sorted(pair.alignments), 2):
             for level in LEVELS:
                 compared[level] += _compare(pair, pair.alignments[first], pair.alignments[second], level)
-    return {level: _summarise(labels) for level, labels in compared.items()}
+    return {level: _summarise(labels, both_orders=len(annotators) > 2) for level, labels in compared.items()}
 
 
-def _summarise(labels: list[tuple[str, str]]) -> LevelAgreement:
+def _summarise(labels: list[tuple[str, str]], *, both_orders: bool) -> LevelAgreement:
+    rated = labels + [(second, first) for first, second in labels] if both_orders else labels
     links = sum((first != NO_LINK) + (second != NO_LINK) for first, second in labels)
     shared = [first == second for first, second in labels if NO_LINK not in (first, second)]
     return LevelAgreement(
         items=len(labels),
-        kappa=cohen_kappa([first for first, _ in labels], [second for _, second in labels]),
+        kappa=cohen_kappa([first for first, _ in rated], [second for _, second in rated]),
         f=2 * len(shared) / links if links else None,
         f_labelled=2 * sum(shared) / links if links else None,
     )

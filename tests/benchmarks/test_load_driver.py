@@ -10,7 +10,7 @@ from benchmarks.load import Load, percentile, run
 from tests.support.loopback import serving
 
 ALONE = {"clients": 1, "warm_up": 0, "seconds": 30}
-FORM = '<form method="post" id="task" action="/post?a=1&amp;b=2"><input value="7" type="hidden" name="lease">'
+FORM = '<form id="task" method="post" action="/post?a=1&amp;b=2"><input type="hidden" name="lease" value="7">'
 
 
 def scripted(pages, posts, reply=(302, {"Location": "/"}, "")):
@@ -19,7 +19,7 @@ def scripted(pages, posts, reply=(302, {"Location": "/"}, "")):
             posts.append((path, headers["Cookie"], dict(parse_qsl(body))))
             return reply
         kind, content = pages[min(len(posts), len(pages) - 1)]
-        page = f'<main class="x" data-page="{kind}">{content}{FORM}</form></main>'
+        page = f'<main data-page="{kind}">{content}{FORM}</form></main>'
         return 200, {"Set-Cookie": "csrftoken=t; Path=/"}, page
 
     return serving(respond)

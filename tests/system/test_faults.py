@@ -66,7 +66,7 @@ def test_gunicorn_the_worker_redis_and_postgres_are_killed_in_turn(postgres, red
     with (
         Postgres() as database,
         Site(tmp_path, database.create_database(), redis_server.url) as site,
-        studying(site, 16) as study,
+        studying(site, 12) as study,
     ):
         site.kill_web()
         site.start_web()

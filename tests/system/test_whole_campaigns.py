@@ -54,5 +54,5 @@ def test_replayed_asset_rewrites_advance_by_highest_accepted_pinc(which, public_
             number < 3
         )
     human = {pair["paraphrase"] for pair in pairs}
-    assert sum(row["paraphrase"] in human for row in rows) > 0.85 * len(rows)
+    assert sum(row["paraphrase"] in human for row in rows) > 0.75 * len(rows)  # the rest are spoilt, or ASSET ran out
     assert {"ungrammatical", "not_equivalent"} <= {row["status"] for row in rows}

@@ -1,11 +1,11 @@
 import pytest
 
-from acquisition import reconciling, studies
+from acquisition import studies
 from acquisition.background import work
 from acquisition.steering import chains, queues, rulings
-from hits import changes, gold
+from hits import answering, gold
 from hits.errors import Refused
-from hits.locking import locked
+from scoring import meaning
 from tests.acquisition.steering.scenes import answer, fresh, join, one_paraphrase, verbs
 from tests.support.campaigns import assert_verified, make_campaign
 
@@ -71,16 +71,18 @@ def test_a_ruling_in_a_closed_campaign_changes_the_corpus_and_posts_nothing():
     assert_verified()
 
 
-def test_a_chain_that_may_need_the_meaning_model_is_left_to_the_background(monkeypatch):
-    campaign, sentence = one_paraphrase(YES, CLOSE_YES)
+def test_a_chain_that_needs_the_meaning_model_is_left_to_the_background(monkeypatch):
+    campaign = make_campaign(1, rounds=1, gold_min_seen=0, gold_rate=0.0)
+    first, second = join(campaign), join(campaign)
+    answer(first, "Built in 1850, the bridge still carries traffic.")
+    answering.submit(answering.ask(second), {"text": "The bridge of 1850 is still in use."})
     type(campaign).objects.update(meaning_check=True)
-    with locked(campaign.pk):
-        changes.report(campaign.pk, [sentence.chain_id])
-    with monkeypatch.context() as patch:
-        patch.setattr(reconciling, "reconcile", None)
-        rulings.rule(campaign, sentence, "equivalence", False, None)
+    sentence = campaign.sentences.get()
+    monkeypatch.setattr(meaning, "load", lambda: pytest.fail("the model was loaded during the request"))
+    rulings.rule(campaign, sentence, "equivalence", False, None)
+    type(campaign).objects.update(meaning_check=False)
     work.drain()
-    assert fresh(sentence).status == "not_equivalent"
+    assert (fresh(sentence).status, campaign.sentences.count()) == ("not_equivalent", 2)
 
 
 def with_gold(**values):

@@ -137,7 +137,7 @@ class TextsForm(StudyForm):
 
     def sections(self) -> list[tuple[str, str, list[Any]]]:
         """Each worker page, with its title and the fields that it shows."""
-        kinds = [(k, f"The {k} HIT", [self[f"{k}_question"], self[k]]) for k in self.study.kinds]
+        kinds = [(k, f"The {k} task", [self[f"{k}_question"], self[k]]) for k in self.study.kinds]
         return [*kinds, ("welcome", "The welcome page", [self["consent"]])]
 
     def values(self) -> dict[str, Any]:

@@ -96,6 +96,6 @@ def _remove_all(draft: Campaign) -> int:
 def post_first_hits(campaign: Campaign, after: int = 0) -> None:
     """Open the chains past this id. Call it under the lock."""
     template = rounds.first_hit(campaign, Chain(source=""))
-    for batch in batching.by_id(campaign.chains.values_list("id", "source", named=True), 10_000, after):
-        board.post_alike(campaign, template, [(pk, {"input": source}) for pk, source in batch])
+    for batch in batching.by_id(campaign.chains.values("id", "source"), 10_000, after):
+        board.post_alike(campaign, template, [(chain["id"], {"input": chain["source"]}) for chain in batch])
     rows.refresh_statistics(Chain, Hit)

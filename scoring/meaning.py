@@ -15,7 +15,7 @@ from typing import Any
 DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
 THRESHOLD = 0.5  # A score below this is flagged.
 
-_INSTALL = 'Install them with: pip install "retold[meaning]"'
+_INSTALL = 'They come with retold[meaning]. In the checkout, run: pip install ".[meaning]"'
 _CHOOSE = "set RETOLD_MEANING_MODEL to the name or folder of an entailment (NLI) model"
 _MAX_PIECES = 512  # Word pieces in a pair: the window of BERT-sized models.
 

@@ -38,7 +38,7 @@ def propose_events(text: str) -> list[ProposedEvent]:
         raise ValueError(f"Events are proposed for at most {_MAX_CHARACTERS:,} characters, not {len(text):,}.")
     if not is_available():
         raise RuntimeError(
-            f'Proposing events needs a parser: pip install "retold[analysis]", then python -m spacy download {_MODEL}'
+            f'Proposing events needs retold[analysis]: pip install ".[analysis]"; python -m spacy download {_MODEL}'
         )
     breaks = [0, *(match.end() for match in regex.finditer(r"\X", text))]
     events: list[ProposedEvent] = []

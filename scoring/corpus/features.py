@@ -57,7 +57,7 @@ def _models() -> tuple[Any, Any]:
         import spacy
         from sentence_transformers import SentenceTransformer
     except ImportError as error:
-        raise ProfileError(f'{error.name} is missing. Run: pip install "retold[analysis]"') from error
+        raise ProfileError(f'{error.name} is missing. In the checkout, run: pip install ".[analysis]"') from error
     try:
         tagger = spacy.load(TAGGER, exclude=["parser", "ner", "lemmatizer", "senter"])
     except OSError as error:

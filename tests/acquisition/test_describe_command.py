@@ -104,5 +104,5 @@ def test_the_report_needs_neither_the_extra_nor_a_database(tmp_path):
         return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
 
     assert json.loads(run("describe", "--json").stdout)["baseline"]["best"]["accuracy"] == 1
-    assert 'pip install "retold[analysis]"' in run("train_profile").stderr
+    assert 'pip install ".[analysis]"' in run("train_profile").stderr
     assert not list(tmp_path.glob("data/*.sqlite*"))

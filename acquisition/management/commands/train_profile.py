@@ -29,7 +29,7 @@ class Command(BaseCommand):
         try:
             from scoring.corpus.training import train
         except ImportError as error:
-            raise CommandError(f'{error.name} is missing. Run: pip install "retold[analysis]"') from error
+            raise CommandError(f'{error.name} is missing. In the checkout, run: pip install ".[analysis]"') from error
         if options["per_task"] < 1:
             raise CommandError("--per-task must be positive.")
         examples = _examples(options["files"], options["per_task"])

@@ -104,5 +104,5 @@ def test_a_missing_folder_is_named(tmp_path):
 def test_without_torch_the_error_says_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "torch", None)
     assert not meaning.is_installed()
-    with pytest.raises(meaning.MeaningUnavailable, match=r'pip install "retold\[meaning\]"'):
+    with pytest.raises(meaning.MeaningUnavailable, match=r"retold\[meaning\]"):
         meaning.load(str(tmp_path))

@@ -37,8 +37,8 @@ def veteran(postgres: Postgres) -> Iterator[str]:
 
 def crowds(postgres: Postgres) -> Iterator[str]:
     cases = {
-        "PostgreSQL, 300 workers, 10 s of think time": (postgres, load.Load(300, seconds=90, warm_up=200, think=10)),
-        "SQLite, 50 workers, no think time": (None, load.Load(50, seconds=30, warm_up=10)),
+        "PostgreSQL, 300 workers, 10 s of think time": (postgres, load.Load(300, seconds=60, warm_up=190, think=10)),
+        "SQLite, 50 workers, no think time": (None, load.Load(50, seconds=20, warm_up=10)),
     }
     for name, (database, people) in cases.items():
         with running_site(database) as site:

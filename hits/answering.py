@@ -6,12 +6,13 @@ from django.utils import timezone
 
 from hits import changes, leasing, rows, sittings, trust
 from hits.kinds import KINDS
-from hits.locking import locked
+from hits.locking import locked, locked_reading
 from hits.models import Assignment, Hit, Pool, Sitting, Worker
 
 _AFRESH = rows.Join(
-    "hits_assignment a JOIN hits_worker w ON w.id = a.worker_id "
+    "hits_assignment a JOIN hits_pool p ON p.id = a.pool_id JOIN hits_worker w ON w.id = a.worker_id "
     "LEFT JOIN hits_hit g ON g.id = a.gold_id WHERE a.id = %s",
+    p=Pool,
     a=Assignment,
     w=Worker,
     g=Hit,
@@ -27,8 +28,8 @@ def ask(worker: Worker) -> Assignment | None:
 def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | None = None) -> Assignment:
     """Store an answer and lease the next task. The result's state tells whether the lease was still live."""
     hit = task.hit  # its role and topic never change
-    with locked(task.pool_id) as pool:
-        task, worker, unit = _AFRESH.first(task.pk)  # the unit too: it may have been retired during the lease
+    # The gold unit is read again too: it may have been retired during the lease.
+    with locked_reading(task.pool_id, _AFRESH, task.pk) as (pool, task, worker, unit):
         if task.state != Assignment.State.LEASED:
             return task
         task.state, task.ended_at, task.counted = Assignment.State.SUBMITTED, timezone.now(), worker.counts
@@ -78,4 +79,4 @@ def stop_waiting(worker: Worker) -> None:
 
 
 def _lease_if_idle(pool: Pool, worker: Worker) -> Assignment | None:
-    return leasing.current(worker) or leasing.lease_next(pool, worker)
+    return leasing.current(worker) or (leasing.current(worker) if leasing.lease_next(pool, worker) else None)

@@ -54,27 +54,23 @@ def reshuffle(pool: Pool) -> None:
     rows.update(pool, "gold_version")
 
 
-class _Card(NamedTuple):
-    signed_id: int
-    kind: str
-    authors: list[str]
+def _signed(unit: Hit) -> int:
+    return unit.pk if KINDS[unit.kind].side(unit.expected) else -unit.pk
 
 
-@lru_cache(maxsize=64)
-def _deck(pool_id: int, handle: str, version: int) -> list[_Card]:
-    return [
-        _Card(unit.pk if KINDS[unit.kind].side(unit.expected) else -unit.pk, unit.kind, unit.authors)
-        for unit in units(pool_id).filter(open=True)
-    ]
+@lru_cache(maxsize=16)
+def _deck(pool_id: int, handle: str, version: int) -> dict[int, Hit]:
+    """The live units, shared by all threads and so only to be read."""
+    return {_signed(unit): unit for unit in units(pool_id).filter(open=True).defer("payload", "explanation")}
 
 
 def unseen(pool: Pool, worker: Worker, kinds: Collection[str] = KINDS) -> list[int]:
     """The units that this worker can still be dealt, as `Worker.gold_dealt` lists them."""
     dealt = set(worker.gold_dealt)
     return [
-        card.signed_id
-        for card in _deck(pool.pk, pool.handle, pool.gold_version)
-        if card.kind in kinds and card.signed_id not in dealt and worker.person not in card.authors
+        card
+        for card, unit in _deck(pool.pk, pool.handle, pool.gold_version).items()
+        if card not in dealt and unit.kind in kinds and worker.person not in unit.authors
     ]
 
 
@@ -100,11 +96,12 @@ def draw(pool: Pool, worker: Worker, kinds: Collection[str] = KINDS) -> Hit | No
     block = worker.gold_dealt[len(worker.gold_dealt) // (2 * half) * (2 * half) :]
     yes_left = half - sum(card > 0 for card in block)
     wants_yes = chance.randrange(2 * half - len(block)) < yes_left
-    return rows.get(Hit, abs(chance.choice([card for card in cards if (card > 0) == wants_yes] or cards)))
+    chosen = chance.choice([card for card in cards if (card > 0) == wants_yes] or cards)
+    return _deck(pool.pk, pool.handle, pool.gold_version)[chosen]
 
 
 def mark_dealt(worker: Worker, unit: Hit) -> None:
-    worker.gold_dealt.append(unit.pk if KINDS[unit.kind].side(unit.expected) else -unit.pk)
+    worker.gold_dealt.append(_signed(unit))
 
 
 def shortfall(pool: Pool, available: Iterable[tuple[str, Any]], kinds: Collection[str]) -> list[str]:

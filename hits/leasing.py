@@ -16,43 +16,47 @@ def current(worker: Worker) -> Assignment | None:
     return rows.first(Assignment, "worker_id = %s AND state = 'leased'", worker.pk)
 
 
-def lease_next(pool: Pool, worker: Worker) -> Assignment | None:
-    """Lease a task to a worker who holds none, or note why there is none. Saves the worker."""
+def lease_next(pool: Pool, worker: Worker) -> bool:
+    """Lease a task to a worker who holds none, or note why there is none. Saves the worker.
+
+    Says whether there was one, which `current` then gives.
+    """
     sitting = sittings.latest(worker)
-    assignment = _serve_sitting(pool, worker, sitting) if sitting else _serve(pool, worker)
+    served = _serve_sitting(pool, worker, sitting) if sitting else _serve(pool, worker)
     worker.seen_at = timezone.now()
     rows.update(worker, "cursors", "gold_dealt", "wait", "seen_at", "done", "earned", "seconds")
-    return assignment
+    return served
 
 
-def _serve(pool: Pool, worker: Worker) -> Assignment | None:
+def _serve(pool: Pool, worker: Worker) -> bool:
     if pool.state != Pool.State.RUNNING or not worker.counts or worker.practice_step is not None:
-        return None
+        return False
     hit = _choose(pool, worker)
     if hit is None and reap(pool):
         hit = _choose(pool, worker)
-    assignment = _lease(pool, worker, hit) if hit else None
-    worker.wait = "" if assignment else _why_none(pool)
-    return assignment
+    if hit:
+        _lease(pool, worker, hit)
+    worker.wait = "" if hit else _why_none(pool)
+    return hit is not None
 
 
-def _serve_sitting(pool: Pool, worker: Worker, sitting: Sitting) -> Assignment | None:
+def _serve_sitting(pool: Pool, worker: Worker, sitting: Sitting) -> bool:
     """Nobody is stranded: a sitting that has no task for its worker ends, with its full reward."""
     worker.seen_at = timezone.now()
     rows.update(worker, "seen_at", "done")  # reaping and the budget read these
     if sitting.end == Sitting.End.LAPSED:
         sittings.resume(pool, worker, sitting)
     if sitting.end:
-        return None
+        return False
     end = sittings.reason_to_end(pool, worker, sitting)
     if not end:
-        assignment = _serve(pool, worker)
-        if assignment or worker.practice_step is not None or states.work_is_coming(pool):
-            return assignment
+        served = _serve(pool, worker)
+        if served or worker.practice_step is not None or states.work_is_coming(pool):
+            return served
     sitting = rows.get(Sitting, sitting.pk)  # a pause for the budget may just have ended it
     if not sitting.end:
         sittings.finish(pool, sitting, end or Sitting.End.NO_WORK)
-    return None
+    return False
 
 
 def _choose(pool: Pool, worker: Worker) -> Hit | None:
@@ -79,7 +83,7 @@ def _lapsed(pool: Pool, worker: Worker) -> Hit | None:
     return hit if free and eligibility.access(pool, worker, hit) is eligibility.Access.YES else None
 
 
-def _lease(pool: Pool, worker: Worker, hit: Hit) -> Assignment:
+def _lease(pool: Pool, worker: Worker, hit: Hit) -> None:
     unit: Hit | None = hit
     if hit.role == Hit.Role.WORK:
         _take_seat(pool, hit)
@@ -101,7 +105,7 @@ def _lease(pool: Pool, worker: Worker, hit: Hit) -> Assignment:
         expires_at=now + timedelta(minutes=pool.lease_minutes),
     )
     pool.committed += assignment.cost
-    return rows.insert(assignment)
+    rows.insert_all([assignment])
 
 
 def _take_seat(pool: Pool, hit: Hit) -> None:

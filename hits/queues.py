@@ -5,14 +5,14 @@ that this worker can never take; a HIT that reopens gets a new ticket, and so co
 """
 
 from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
-from django.db import DEFAULT_DB_ALIAS, connections
-
-from hits import eligibility, money, rows, statements
+from hits import eligibility, money, rows
 from hits.eligibility import Access
 from hits.models import Hit, Pool, Worker
 
-BATCH = 8
+BATCH = 4
 MOST_PASSED_OVER = 100  # HITs that are only held back for now, before the search moves to the next queue
 
 _BATCH_SQL = f"""
@@ -23,15 +23,32 @@ _BATCH_SQL = f"""
         FROM hits_hit h WHERE pool_id = %s AND queue = %s AND ticket > %s ORDER BY ticket LIMIT {BATCH}
     ) AS q{{}}
 """
-Entry = tuple[int, int, bool]  # ticket, HIT, whether the worker has answered or skipped it
+
+
+class Entry(NamedTuple):
+    queue: int
+    ticket: int
+    id: int
+    met: int  # whether the worker has answered or skipped it
+    hit: Hit | None  # read along with the first entry that they have not met, which nearly always is the one
+
+
+@cache
+def _statement(queues: int) -> rows.Join:
+    batches = " UNION ALL ".join(_BATCH_SQL.format(number) for number in range(queues))
+    return rows.Join(
+        f"""(SELECT *, ROW_NUMBER() OVER (ORDER BY met, queue, ticket) AS place FROM ({batches}) AS b) AS e
+        LEFT JOIN hits_hit h ON h.id = CASE WHEN e.place = 1 THEN e.id END ORDER BY e.queue, e.ticket""",
+        "e.queue, e.ticket, e.id, e.met",
+        h=Hit,
+    )
 
 
 def _batches(pool: Pool, worker: Worker, after: dict[int, int]) -> dict[int, list[Entry]]:
     """The next few claimable HITs of each of these queues, in one statement."""
-    sql = " UNION ALL ".join(_BATCH_SQL.format(queue) for queue in after)
     params = [value for item in after.items() for value in (worker.pk, pool.pk, *item)]
-    found = sorted(statements.fetch(connections[DEFAULT_DB_ALIAS], sql, params))
-    return {queue: [row[1:] for row in found if row[0] == queue] for queue in after}
+    found = [Entry(*row) for row in _statement(len(after)).all(*params)]
+    return {queue: [entry for entry in found if entry.queue == queue] for queue in after}
 
 
 def find(pool: Pool, worker: Worker) -> Hit | None:
@@ -47,14 +64,14 @@ def find(pool: Pool, worker: Worker) -> Hit | None:
 def _search(pool: Pool, worker: Worker, queue: int, batch: list[Entry]) -> Hit | None:
     passed_over = 0
     while batch and passed_over < MOST_PASSED_OVER:
-        for ticket, hit_id, met in batch:
-            hit = None if met else rows.get(Hit, hit_id)
+        for entry in batch:
+            hit = None if entry.met else entry.hit or rows.get(Hit, entry.id)
             access = eligibility.access(pool, worker, hit) if hit else Access.NEVER
             if hit and access is Access.YES and money.can_lease(pool, hit):
                 return hit
             if access is not Access.NEVER:
                 passed_over += 1
             elif not passed_over:
-                worker.cursors[str(queue)] = ticket
-        batch = _batches(pool, worker, {queue: batch[-1][0]})[queue] if len(batch) == BATCH else []
+                worker.cursors[str(queue)] = entry.ticket
+        batch = _batches(pool, worker, {queue: batch[-1].ticket})[queue] if len(batch) == BATCH else []
     return None

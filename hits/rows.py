@@ -51,9 +51,8 @@ def _instance(model: type[M], found: Iterable[Any], db: Any) -> M:
     """Takes one value for each field. It is made as unpickling would: `Model.__init__` is slower than the query."""
     values = dict(zip(_fields(model), found, strict=False))
     row = model.__new__(model)
-    if values["id"] is not None:
-        for name, convert, column in _converters(model):
-            values[name] = convert(values[name], column, db)
+    for name, convert, column in _converters(model):
+        values[name] = convert(values[name], column, db)
     row.__dict__ = values
     row._state = ModelState()
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
@@ -79,28 +78,32 @@ def first(model: type[M], where: str, *params: Any) -> M | None:
 
 
 class Join:
-    """Reads one row each of several models. `rest` follows FROM, and names the tables as `models` does."""
+    """Reads several models at once. `rest` follows FROM, and names the tables as `models` does."""
 
-    def __init__(self, rest: str, **models: type[Model]) -> None:
-        self.models = list(models.values())
-        columns = (f'{alias}."{field.column}"' for alias, model in models.items() for field in _fields(model).values())
-        self.sql = f"SELECT {', '.join(columns)} FROM {rest}"
+    def __init__(self, rest: str, plain: str = "", **models: type[Model]) -> None:
+        self.models, self.plain = list(models.values()), plain.split(", ") if plain else []
+        columns = [f'{alias}."{field.column}"' for alias, model in models.items() for field in _fields(model).values()]
+        self.sql = f"SELECT {', '.join(self.plain + columns)} FROM {rest}"
+
+    def all(self, *params: Any) -> list[list[Any]]:
+        """For each row: the `plain` columns, then an instance of each model, or None where an outer join has none."""
+        db = connections[DEFAULT_DB_ALIAS]
+        found = []
+        for values in statements.fetch(db, self.sql, params):
+            start = len(self.plain)
+            row = list(values[:start])
+            for model in self.models:
+                row.append(None if values[start] is None else _instance(model, values[start:], db))
+                start += len(_fields(model))
+            found.append(row)
+        return found
 
     def first(self, *params: Any) -> list[Any]:
-        """An instance of each model, or None where there is no row."""
-        db = connections[DEFAULT_DB_ALIAS]
-        found = statements.fetch(db, self.sql, params)
-        if not found:
-            return [None] * len(self.models)
-        values = iter(found[0])
-        instances = [_instance(model, values, db) for model in self.models]
-        return [row if row.pk is not None else None for row in instances]
+        return next(iter(self.all(*params)), [None] * (len(self.plain) + len(self.models)))
 
 
-def get(model: type[M], pk: int, *, lock: bool = False) -> M:
-    # NO KEY leaves other transactions free to insert rows that point at this one.
-    locking = lock and connections[DEFAULT_DB_ALIAS].vendor == "postgresql"
-    row = first(model, "id = %s FOR NO KEY UPDATE" if locking else "id = %s", pk)
+def get(model: type[M], pk: int) -> M:
+    row = first(model, "id = %s", pk)
     if row is None:
         raise model.DoesNotExist(f"{model.__name__} {pk} does not exist")  # type: ignore[attr-defined]
     return row

@@ -46,7 +46,7 @@ def write(db: Any, sql: str, params: Sequence[Any]) -> None:
 
 @contextmanager
 def pipelined() -> Iterator[None]:
-    """Inside a transaction. Order is kept: any other query, the ORM's too, sends the waiting writes first."""
+    """The whole of a transaction. Order is kept: any other query, the ORM's too, sends the waiting writes first."""
     db = connections[DEFAULT_DB_ALIAS]
     if db.vendor != "postgresql":
         yield
@@ -60,6 +60,9 @@ def pipelined() -> Iterator[None]:
     try:
         with db.execute_wrapper(flush_first):
             yield
+            if _waiting[db] and not db.savepoint_ids:
+                # The lock is free one round trip sooner. Django then commits the empty transaction that follows.
+                _waiting[db].append(("COMMIT AND CHAIN", ()))
             _flush(db)
     finally:
         del _waiting[db]

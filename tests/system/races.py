@@ -14,7 +14,7 @@ django.setup()
 from acquisition import reconciling  # noqa: E402
 from acquisition.background import work  # noqa: E402
 from acquisition.management.base import migrate  # noqa: E402
-from hits import answering, joining, leasing, queues, rows, trust  # noqa: E402
+from hits import answering, joining, leasing, locking, queues, trust  # noqa: E402
 from hits.locking import locked  # noqa: E402
 from hits.models import Worker  # noqa: E402
 from tests.support import crowd  # noqa: E402
@@ -116,8 +116,7 @@ def with_the_lock():
 
 
 def without_the_lock():
-    get = rows.get
-    rows.get = lambda model, pk, lock=False: get(model, pk)
+    locking._take = lambda pool_id: None
     assert people_in_the_last_seat("unlocked") == 2
 
 

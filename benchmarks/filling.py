@@ -7,11 +7,12 @@ Use a throwaway database that nothing else writes to; on PostgreSQL its user mus
 """
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.core.management.color import no_style
 from django.db import connection, transaction
-from django.db.models import Count, Max, Min, Model, QuerySet, Sum
+from django.db.models import Count, F, Max, Min, Model, QuerySet, Sum
 
 from acquisition import sources as importing
 from acquisition import studies
@@ -111,10 +112,11 @@ def _multiply(campaign: Campaign, times: int) -> None:
 
 
 def _settle(campaign: Campaign) -> None:
-    """Bring the counters into line with the copied answers."""
+    """Bring the counters and the workers into line with the copied answers."""
     submitted = campaign.assignments.filter(state=Assignment.State.SUBMITTED)
     spent = 0
     for worker, done, earned, cost in submitted.values_list("worker").annotate(Count("id"), Sum("pay"), Sum("cost")):
         Worker.objects.filter(pk=worker).update(done=done, earned=earned)
         spent += cost
+    campaign.workers.update(joined_at=F("joined_at") - timedelta(minutes=1))  # or they would use up the joining rate
     Pool.objects.filter(pk=campaign.pk).update(spent=spent, committed=spent)

@@ -1,5 +1,6 @@
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.expressions
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
@@ -618,7 +619,40 @@ class Migration(migrations.Migration):
             model_name="sentence",
             index=models.Index(
                 condition=models.Q(
-                    ("grammaticality_no__gt", 0), ("equivalence_no__gt", 0), ("flagged", True), _connector="OR"
+                    models.Q(
+                        ("grammaticality_no__gt", 0),
+                        (
+                            "grammaticality_no__lte",
+                            django.db.models.expressions.CombinedExpression(
+                                models.F("grammaticality_yes"), "+", models.Value(1)
+                            ),
+                        ),
+                        ("grammaticality_yes__gt", 0),
+                        (
+                            "grammaticality_yes__lte",
+                            django.db.models.expressions.CombinedExpression(
+                                models.F("grammaticality_no"), "+", models.Value(1)
+                            ),
+                        ),
+                    ),
+                    models.Q(
+                        ("equivalence_no__gt", 0),
+                        (
+                            "equivalence_no__lte",
+                            django.db.models.expressions.CombinedExpression(
+                                models.F("equivalence_yes"), "+", models.Value(1)
+                            ),
+                        ),
+                        ("equivalence_yes__gt", 0),
+                        (
+                            "equivalence_yes__lte",
+                            django.db.models.expressions.CombinedExpression(
+                                models.F("equivalence_no"), "+", models.Value(1)
+                            ),
+                        ),
+                    ),
+                    ("flagged", True),
+                    _connector="OR",
                 ),
                 fields=["campaign", "id"],
                 name="sentence_in_doubt",

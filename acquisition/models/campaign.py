@@ -1,6 +1,6 @@
 from django.core.exceptions import ValidationError
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 
 from acquisition import taxonomy
 from acquisition.models.study import Study
@@ -13,6 +13,12 @@ WRITE, GRAMMAR, MEANING = "paraphrase", "grammaticality", "equivalence"
 def validate_odd(number: int) -> None:
     if number % 2 == 0:
         raise ValidationError("Use an odd number, so that votes cannot tie.")
+
+
+def close_vote(kind: str) -> Q:
+    """Both answers got votes, and at most one vote lies between them."""
+    yes, no = f"{kind}_yes", f"{kind}_no"
+    return Q(**{f"{yes}__gt": 0, f"{no}__gt": 0, f"{yes}__lte": F(no) + 1, f"{no}__lte": F(yes) + 1})
 
 
 def task_choices() -> list:
@@ -153,7 +159,7 @@ class Sentence(models.Model):
             models.Index(
                 name="sentence_in_doubt",
                 fields=["campaign", "id"],
-                condition=Q(grammaticality_no__gt=0) | Q(equivalence_no__gt=0) | Q(flagged=True),
+                condition=close_vote(GRAMMAR) | close_vote(MEANING) | Q(flagged=True),
             ),
         ]
 

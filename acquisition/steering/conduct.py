@@ -9,7 +9,7 @@ from acquisition.models import Campaign, Study
 from hits import text
 from hits.models import Assignment, Worker
 
-IN_LISTS, ON_OWN_PAGE = 100, 1000  # so many of a worker's latest tasks are read
+IN_LISTS, ON_OWN_PAGE = 50, 1000  # so many of a worker's latest tasks are read
 FASTEST_TYPING = 10  # characters a second: about 120 words a minute
 SIGNS = {
     "pasted": "Half or more of the text was pasted from outside the page",

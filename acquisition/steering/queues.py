@@ -5,20 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from acquisition.models import Campaign, Sentence
-from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
+from acquisition.models.campaign import GRAMMAR, MEANING, WRITE, close_vote
 from hits.models import Assignment, Hit
 
 Status = Sentence.Status
 
 
 def _close(kind: str) -> Q:
-    """Voting has stopped, both answers got votes, and at most one vote lies between them."""
-    yes, no = f"{kind}_yes", f"{kind}_no"
-    split = Q(**{f"{yes}__gt": 0, f"{no}__gt": 0, f"{yes}__lte": F(no) + 1, f"{no}__lte": F(yes) + 1})
-    return split & ~Q(status=Status.PENDING)
+    """Voting has stopped on a close vote."""
+    return close_vote(kind) & ~Q(status=Status.PENDING)
 
 
 def to_review(campaign: Campaign) -> QuerySet[Sentence]:

@@ -13,7 +13,7 @@ from acquisition.models import Study
 from acquisition.steering import conduct, trusting
 from hits.models import Worker
 
-PAGE, MOST_SHOWN = 25, 50
+PAGE, MOST_SHOWN = 20, 50
 
 
 def workers(request: Any, study: Study) -> HttpResponse:

@@ -9,6 +9,7 @@ import math
 import random
 from collections import Counter
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from time import monotonic
 from urllib.parse import urljoin, urlsplit
@@ -126,7 +127,8 @@ def run(worker_url: str, answer: Answer, load: Load) -> Result:
     """Send a crowd to `worker_url`, on Retold or on the floor."""
     if urlsplit(worker_url).hostname not in ("127.0.0.1", "::1", "localhost"):
         raise ValueError(f"Load goes to loopback addresses only, not to {worker_url}")
-    return asyncio.run(_Crowd(worker_url, answer, load).run())
+    with ThreadPoolExecutor(1) as thread:  # the caller's thread may have an event loop already, as Playwright's does
+        return thread.submit(asyncio.run, _Crowd(worker_url, answer, load).run()).result()
 
 
 class _Crowd:

@@ -11,7 +11,7 @@ from django.http import StreamingHttpResponse
 from rest_framework import serializers
 
 import scoring
-from acquisition import campaign_gold, copying, sources
+from acquisition import campaign_gold, copying, exports, sources
 from acquisition.api.serializers import CampaignSerializer, StrictSerializer
 from acquisition.models import Campaign
 from acquisition.models.campaign import MEANING
@@ -85,10 +85,7 @@ def save(campaign: Campaign, *, most_sources: int | None = None) -> Iterator[byt
 
 
 def download(campaign: Campaign) -> StreamingHttpResponse:
-    disposition = f'attachment; filename="{campaign.slug}-campaign.json"'
-    return StreamingHttpResponse(
-        save(campaign), content_type="application/json", headers={"Content-Disposition": disposition}
-    )
+    return exports.download(save(campaign), f"{campaign.slug}-campaign.json")
 
 
 def _gold_row(unit: gold.Unit) -> dict[str, str]:

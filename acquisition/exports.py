@@ -4,8 +4,8 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from typing import Any, TypeVar
+from itertools import chain
+from typing import Any
 
 from django.db.models import F, QuerySet
 from django.http import StreamingHttpResponse
@@ -14,10 +14,11 @@ from acquisition.batching import by_id
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
 from hits.models import Assignment, Hit
+from hits.rows import batches
 
 Row = dict[str, Any]
-T = TypeVar("T")
 BATCH = 2000
+LINES_A_PIECE = 500
 CORPUS_COLUMNS = (
     *("id", "source_id", "source", "paraphrase", "round", "parent_id"),
     *("pinc", "bleu_divergence", "lesk_divergence", "status", "advanced", "worker", "votes", "origin"),
@@ -25,6 +26,7 @@ CORPUS_COLUMNS = (
 )
 FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")
 CONTENT_TYPES = {
+    "json": "application/json",
     "jsonl": "application/x-ndjson; charset=utf-8",
     "csv": "text/csv; charset=utf-8",
     "zip": "application/zip",
@@ -86,15 +88,9 @@ def vote_rows(campaign: Campaign) -> Iterator[Row]:
         }
 
 
-def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while chunk := list(islice(remaining, 500)):
-        yield chunk
-
-
 def joined(lines: Iterable[bytes]) -> Iterator[bytes]:
     """Lines, in pieces large enough to send."""
-    return map(b"".join, _chunks(lines))
+    return map(b"".join, batches(lines, LINES_A_PIECE))
 
 
 def json_line(row: Row) -> bytes:
@@ -110,7 +106,7 @@ def as_jsonl(rows: Iterable[Row]) -> Iterator[bytes]:
 def as_csv(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[bytes]:
     """For spreadsheets: a BOM for Excel, and an apostrophe before any text that would run as a formula."""
     yield "\ufeff".encode() + _csv_lines([columns])
-    for chunk in _chunks(rows):
+    for chunk in batches(rows, LINES_A_PIECE):
         yield _csv_lines([row.get(column) for column in columns] for row in chunk)
 
 

@@ -167,16 +167,16 @@ def insert(row: M) -> M:
     return row
 
 
-def _batches(rows: Iterable[T]) -> Iterator[list[T]]:
+def batches(rows: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
     remaining = iter(rows)
-    while batch := list(islice(remaining, BATCH)):
+    while batch := list(islice(remaining, size)):
         yield batch
 
 
 def insert_all(new: Iterable[Model]) -> None:
     """Insert rows of one model. They do not learn their ids."""
     db = connections[DEFAULT_DB_ALIAS]
-    for batch in _batches(new):
+    for batch in batches(new):
         sql, fields = _inserting(type(batch[0]))
         _write(db, sql, [_values(row, fields, db) for row in batch])
 
@@ -189,7 +189,7 @@ def insert_like(template: Model, names: Sequence[str], varying: Iterable[Sequenc
     head = f"INSERT INTO {template._meta.db_table} ({_columns(same + given)}) SELECT {'%s, ' * len(same)}"
     constants = _values(template, same, db)
     with db.cursor() as cursor:
-        for batch in _batches(varying):
+        for batch in batches(varying):
             columns = [[_stored(field, row[n], db) for row in batch] for n, field in enumerate(given)]
             if db.vendor == "postgresql":
                 # One JSON text a column is far cheaper to quote and to parse than a literal a value.

@@ -30,6 +30,7 @@ class Mix:
 
     careful: int = _count(12, "workers who are always right")
     sloppy: int = _count(0, "workers who misjudge 15 in 100 questions and spoil 30 in 100 rewrites")
+    spoiling: int = _count(0, "workers who always judge rightly, and spoil every rewrite")
     always_yes: int = _count(0, "workers who answer yes to everything")
     abandoning: int = _count(0, "workers who let 30 in 100 leases run out")
     turning: int = _count(0, f"workers who are careful for {TURNS_AFTER} real tasks, and always wrong after that")
@@ -77,7 +78,7 @@ class _Bot:
         sloppy = self.temper == "sloppy"
         fields = {}
         if "input" in texts:
-            spoil = bad or (sloppy and self.rng.random() < SLOPPY_SPOILS)
+            spoil = bad or self.temper == "spoiling" or (sloppy and self.rng.random() < SLOPPY_SPOILS)
             fields["text"] = self.world.rewrite(texts["input"], self.rng, spoil=spoil)
         if "a" in texts:
             wrong = bad or (sloppy and self.rng.random() < SLOPPY_ERRORS)

@@ -42,7 +42,9 @@ def test_replayed_asset_rewrites_advance_by_highest_accepted_pinc(which, public_
     (tmp_path / "replay.jsonl").write_text("\n".join(map(json.dumps, pairs)))
     crowd.launch(site, [line[0] for line in usable[:100]])
 
-    rows = simulate(site, "--replay", tmp_path / "replay.jsonl", "--careful", 8, "--sloppy", 2, "--always-yes", 1)
+    # Timing decides who gets which task. With one bad writer and no wrong vote, every round still has a survivor, and
+    # nobody is excluded late, which would withdraw paraphrases that have advanced.
+    rows = simulate(site, "--replay", tmp_path / "replay.jsonl", "--careful", 9, "--spoiling", 1, "--always-yes", 1)
 
     rounds = defaultdict(list)
     for row in rows:
@@ -53,6 +55,8 @@ def test_replayed_asset_rewrites_advance_by_highest_accepted_pinc(which, public_
         assert [(row["status"], row["pinc"]) for row in written if row["advanced"]] == [("accepted", best)] * (
             number < 3
         )
+    tops = [max(written, key=lambda row: row["pinc"]) for (_, number), written in rounds.items() if number < 3]
+    assert any(row["status"] != "accepted" for row in tops)  # so PINC alone would have chosen otherwise
     human = {pair["paraphrase"] for pair in pairs}
     assert sum(row["paraphrase"] in human for row in rows) > 0.75 * len(rows)  # the rest are spoilt, or ASSET ran out
     assert {"ungrammatical", "not_equivalent"} <= {row["status"] for row in rows}

@@ -620,39 +620,52 @@ class Migration(migrations.Migration):
             index=models.Index(
                 condition=models.Q(
                     models.Q(
-                        ("grammaticality_no__gt", 0),
-                        (
-                            "grammaticality_no__lte",
-                            django.db.models.expressions.CombinedExpression(
-                                models.F("grammaticality_yes"), "+", models.Value(1)
+                        models.Q(
+                            ("grammaticality_no__gt", 0),
+                            (
+                                "grammaticality_no__lte",
+                                django.db.models.expressions.CombinedExpression(
+                                    models.F("grammaticality_yes"), "+", models.Value(1)
+                                ),
                             ),
-                        ),
-                        ("grammaticality_yes__gt", 0),
-                        (
-                            "grammaticality_yes__lte",
-                            django.db.models.expressions.CombinedExpression(
-                                models.F("grammaticality_no"), "+", models.Value(1)
+                            ("grammaticality_yes__gt", 0),
+                            (
+                                "grammaticality_yes__lte",
+                                django.db.models.expressions.CombinedExpression(
+                                    models.F("grammaticality_no"), "+", models.Value(1)
+                                ),
                             ),
+                            models.Q(("status", "pending"), _negated=True),
+                            ("grammaticality_ruling", None),
                         ),
+                        models.Q(
+                            models.Q(
+                                models.Q(
+                                    ("equivalence_no__gt", 0),
+                                    (
+                                        "equivalence_no__lte",
+                                        django.db.models.expressions.CombinedExpression(
+                                            models.F("equivalence_yes"), "+", models.Value(1)
+                                        ),
+                                    ),
+                                    ("equivalence_yes__gt", 0),
+                                    (
+                                        "equivalence_yes__lte",
+                                        django.db.models.expressions.CombinedExpression(
+                                            models.F("equivalence_no"), "+", models.Value(1)
+                                        ),
+                                    ),
+                                    models.Q(("status", "pending"), _negated=True),
+                                ),
+                                ("flagged", True),
+                                _connector="OR",
+                            ),
+                            ("equivalence_ruling", None),
+                            models.Q(("status", "ungrammatical"), _negated=True),
+                        ),
+                        _connector="OR",
                     ),
-                    models.Q(
-                        ("equivalence_no__gt", 0),
-                        (
-                            "equivalence_no__lte",
-                            django.db.models.expressions.CombinedExpression(
-                                models.F("equivalence_yes"), "+", models.Value(1)
-                            ),
-                        ),
-                        ("equivalence_yes__gt", 0),
-                        (
-                            "equivalence_yes__lte",
-                            django.db.models.expressions.CombinedExpression(
-                                models.F("equivalence_no"), "+", models.Value(1)
-                            ),
-                        ),
-                    ),
-                    ("flagged", True),
-                    _connector="OR",
+                    models.Q(("status__in", ["duplicate", "withdrawn"]), _negated=True),
                 ),
                 fields=["campaign", "id"],
                 name="sentence_in_doubt",

@@ -15,10 +15,17 @@ def validate_odd(number: int) -> None:
         raise ValidationError("Use an odd number, so that votes cannot tie.")
 
 
-def close_vote(kind: str) -> Q:
-    """Both answers got votes, and at most one vote lies between them."""
+def _close_vote(kind: str) -> Q:
+    """Voting has stopped, both answers got votes, and at most one vote lies between them."""
     yes, no = f"{kind}_yes", f"{kind}_no"
-    return Q(**{f"{yes}__gt": 0, f"{no}__gt": 0, f"{yes}__lte": F(no) + 1, f"{no}__lte": F(yes) + 1})
+    close = Q(**{f"{yes}__gt": 0, f"{no}__gt": 0, f"{yes}__lte": F(no) + 1, f"{no}__lte": F(yes) + 1})
+    return close & ~Q(status="pending")
+
+
+DOUBTS_GRAMMAR = _close_vote(GRAMMAR) & Q(grammaticality_ruling=None)
+_DOUBTS_MEANING = (_close_vote(MEANING) | Q(flagged=True)) & Q(equivalence_ruling=None) & ~Q(status="ungrammatical")
+# The review queue and its index. PostgreSQL uses the index only if the query has this very condition.
+IN_DOUBT = (DOUBTS_GRAMMAR | _DOUBTS_MEANING) & ~Q(status__in=["duplicate", "withdrawn"])
 
 
 def task_choices() -> list:
@@ -155,12 +162,7 @@ class Sentence(models.Model):
             models.Index(name="sentence_of_campaign", fields=["campaign", "id"]),
             # Texts that several workers wrote.
             models.Index(name="sentence_by_text", fields=["key"]),
-            # The review queue is among these.
-            models.Index(
-                name="sentence_in_doubt",
-                fields=["campaign", "id"],
-                condition=close_vote(GRAMMAR) | close_vote(MEANING) | Q(flagged=True),
-            ),
+            models.Index(name="sentence_in_doubt", fields=["campaign", "id"], condition=IN_DOUBT),
         ]
 
     def votes(self, kind: str) -> list[bool]:

@@ -5,26 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from acquisition.models import Campaign, Sentence
-from acquisition.models.campaign import GRAMMAR, MEANING, WRITE, close_vote
+from acquisition.models.campaign import DOUBTS_GRAMMAR, GRAMMAR, IN_DOUBT, MEANING, WRITE
 from hits.models import Assignment, Hit
-
-Status = Sentence.Status
-
-
-def _close(kind: str) -> Q:
-    """Voting has stopped on a close vote."""
-    return close_vote(kind) & ~Q(status=Status.PENDING)
 
 
 def to_review(campaign: Campaign) -> QuerySet[Sentence]:
     """Paraphrases with a close vote or a flag that nobody has ruled on. `doubts_grammar` says which comes first."""
-    grammar = _close(GRAMMAR) & Q(grammaticality_ruling=None)
-    meaning = (_close(MEANING) | Q(flagged=True)) & Q(equivalence_ruling=None) & ~Q(status=Status.UNGRAMMATICAL)
-    standing = campaign.sentences.exclude(status__in=[Status.DUPLICATE, Status.WITHDRAWN])
-    return standing.filter(grammar | meaning).annotate(doubts_grammar=grammar).order_by("id")
+    return campaign.sentences.filter(IN_DOUBT).annotate(doubts_grammar=DOUBTS_GRAMMAR).order_by("id")
 
 
 def question(sentence: Any) -> str:

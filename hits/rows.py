@@ -196,7 +196,7 @@ def insert_like(template: Model, names: Sequence[str], varying: Iterable[Sequenc
                 casts = ", ".join(f"c{n}::{field.cast_db_type(db)}" for n, field in enumerate(given))
                 arrays = ", ".join(["json_array_elements_text(%s)"] * len(given))
                 sql = f"{head}{casts} FROM ROWS FROM ({arrays}) AS t({', '.join(f'c{n}' for n in range(len(given)))})"
-                cursor.execute(sql, constants + [json.dumps(column) for column in columns])
+                cursor.execute(sql, constants + [json.dumps(column, default=str) for column in columns])
             else:
                 rows = [constants + list(row) for row in zip(*columns, strict=True)]
                 cursor.executemany(head + ", ".join(["%s"] * len(given)), rows)

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from acquisition import access, campaigns, estimates, reconciling, rounds
+from acquisition import access, campaigns, estimates, reconciling, rounds, studies
 from acquisition.models import Campaign, Chain, Sentence
 from hits import changes, gold, money, rows, states
 from hits.errors import Refused
@@ -59,6 +59,7 @@ def add_round(campaign: Campaign, user: User | None, *, number: int, crowd_size:
         _check(campaign)
         campaign.topic_cost = min(campaigns.topic_cost(campaign), money.LARGEST)
         campaign.save(update_fields=["rounds", "crowd_size", "topic_cost"])
+        studies.reprice(campaign)
         reopened = reopenable(campaign).filter(end=Chain.End.FINISHED).update(end="")
         _replan(campaign)
         if reopened:
@@ -87,7 +88,8 @@ def _replan(campaign: Campaign) -> None:
     started = [pk for pk in campaign.chains.order_by("id").values_list("id", flat=True) if pk not in waiting]
     changes.report(campaign.pk, started[:CHAINS_A_SECOND])
     now = timezone.now()
-    rows.insert_all(
-        Change(pool_id=campaign.pk, topic=pk, due_at=now + timedelta(seconds=1 + position // CHAINS_A_SECOND))
+    later = (
+        (pk, now + timedelta(seconds=1 + position // CHAINS_A_SECOND))
         for position, pk in enumerate(started[CHAINS_A_SECOND:])
     )
+    rows.insert_like(Change(pool_id=campaign.pk), ("topic", "due_at"), later)

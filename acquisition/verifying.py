@@ -1,4 +1,4 @@
-"""Recomputing a campaign's own invariants. Call `chain_faults` under the lock."""
+"""Recomputing a campaign's own invariants. Call `chain_faults` inside a `snapshot`."""
 
 from collections.abc import Iterator
 

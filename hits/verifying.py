@@ -1,4 +1,4 @@
-"""Recomputing the marketplace's invariants. Call `faults` under the pool's lock."""
+"""Recomputing the marketplace's invariants. Call `faults` where the pool cannot change meanwhile."""
 
 from collections.abc import Iterator
 

@@ -5,18 +5,19 @@ from django.db import connection
 
 from acquisition import studies
 from acquisition.management.base import DatabaseCommand
+from acquisition.snapshot import snapshot
 from hits import verifying
-from hits.locking import locked_again
 
 
 class Command(DatabaseCommand):
-    help = "Recompute the invariants of every campaign and job. Each one's workers wait while it is checked."
+    help = "Recompute the invariants of every campaign and job. Workers can work on meanwhile."
 
     def handle(self, **options: Any) -> None:
         checked = broken = 0
         for model, method in studies.METHODS.items():
-            for stale in model._default_manager.order_by("pk"):
-                with locked_again(stale) as study:
+            for pk in model._default_manager.order_by("pk").values_list("pk", flat=True):
+                with snapshot():
+                    study = model._default_manager.get(pk=pk)
                     faults = [*verifying.faults(study), *method.faults(study)]
                 for fault in faults:
                     self.stdout.write(f"{study.slug}: {fault}")

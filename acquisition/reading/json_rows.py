@@ -1,6 +1,7 @@
 """The rows of a JSON or JSON Lines file."""
 
 import json
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -8,11 +9,23 @@ from typing import Any
 
 from .decoding import Content, storable
 from .errors import ReadError, listed
+from .headers import known_names
 
 _DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"[\s,:]*")
 _START = re.compile(r'\s*(?:\{\s*"[^"\n]*"\s*:|\[\s*(?:\{\s*"|\[\s*"|"(?:[^"\\\n]|\\.)*"\s*(?:,\s*"|\]\s*\Z)))')
 _LINE_SUFFIXES = (".jsonl", ".ndjson")
+
+
+class _Nested(str):
+    """A list or an object, as JSON. It may be kept beside the sentences, but is not one."""
+
+
+def sentence(cell: str, column: str, line: int) -> str:
+    """`cell`, unless the file had a list or an object there."""
+    if isinstance(cell, _Nested):
+        raise ReadError(f"{listed([column])} holds a list or an object, not a text. Give each text a row.", line)
+    return cell
 
 
 def is_json(suffix: str, lines: Sequence[str]) -> bool:
@@ -41,7 +54,10 @@ def _uncommented(lines: Iterable[str]) -> Iterator[str]:
 def _text(value: Any) -> str:
     if isinstance(value, str):
         return value
-    return "" if value is None else json.dumps(value, ensure_ascii=False)
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    written = json.dumps(value, ensure_ascii=False)
+    return _Nested(written) if isinstance(value, list | dict) else written
 
 
 def _items(content: Content) -> Iterator[tuple[int, Any]]:
@@ -79,11 +95,30 @@ def _positioned(text: str) -> Iterator[tuple[int, Any]]:
         value, end = _decode(text, at, 1)
         if isinstance(value, list):
             yield from _members(text, at)
+        elif isinstance(value, dict) and (frame := _data_frame(value)):
+            yield from ((at, row) for row in frame)
         elif isinstance(value, dict):
             yield from _unwrapped(text, at, value)
         else:
             yield at, value
         at = _skip(text, end)
+
+
+def _data_frame(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """The rows, if the object is a table in pandas' `split`, `columns` or `index` form."""
+    names, data = value.get("columns"), value.get("data")
+    if isinstance(names, list) and isinstance(data, list):
+        fits = all(isinstance(row, list) and len(row) == len(names) for row in data)
+        return [dict(zip(map(str, names), row, strict=True)) for row in data] if fits else []
+    if not all(isinstance(member, dict) for member in value.values()):
+        return []
+    inner = list(dict.fromkeys(name for member in value.values() for name in member))
+    is_by_column = all(map(str.isdigit, inner)) or known_names(list(value)) > known_names(inner)
+    if not is_by_column:
+        return [{"index": index} | row for index, row in value.items()]
+    if len(inner) * len(value) > 2 * sum(map(len, value.values())):  # Columns share their rows.
+        return []
+    return [{"index": index} | {name: column.get(index) for name, column in value.items()} for index in inner]
 
 
 def _unwrapped(text: str, at: int, value: dict[str, Any]) -> Iterator[tuple[int, Any]]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from . import headers
+from . import headers, json_rows
 from .decoding import MAX_BYTES, Content, File
 from .errors import ReadError, listed
 from .gold import ANSWERS
@@ -68,8 +68,8 @@ class _Columns:
     ref: str | None = None
 
 
-def read_pairs(file: File, *, name: str = "", max_bytes: int | None = MAX_BYTES) -> Pairs:
-    """One pair a row. `max_bytes=None` lifts the size limit."""
+def read_pairs(file: File, *, name: str = "", max_bytes: int | None = MAX_BYTES, labelled: bool = True) -> Pairs:
+    """One pair a row. `max_bytes=None` lifts the size limit; `labelled=False` leaves labels and scores in `extra`."""
     stream = open_stream(Content(file, name, max_bytes))
     keys = set(map(headers.key, stream.columns))
     layout = next((layout for layout, needed in _LAYOUTS.items() if needed <= keys), "table")
@@ -79,7 +79,9 @@ def read_pairs(file: File, *, name: str = "", max_bytes: int | None = MAX_BYTES)
         layout = "sts" if columns.score else "table"
     else:
         columns = _by_name(stream, *texts, layout)
-    labels = _STATUSES if layout == "retold" else _LABELS
+    if not labelled:
+        columns = _Columns(*texts, ref=columns.ref)
+    labels = _STATUSES if layout == "retold" and labelled else _LABELS
     return Pairs(layout, lambda: (_pair(line, cells, columns, labels) for line, cells in stream.rows()))
 
 
@@ -108,10 +110,10 @@ def _length(content: Content) -> int:
 
 
 def _text_columns(stream: Stream) -> tuple[str, str]:
-    for names in headers.PAIR_NAMES:
-        source, paraphrase = (headers.find(stream.columns, [name]) for name in names)
-        if source and paraphrase:
-            return source, paraphrase
+    found = ([headers.find(stream.columns, [name]) for name in names] for names in headers.PAIR_NAMES)
+    if named := [(source, paraphrase) for source, paraphrase in found if source and paraphrase]:
+        # "source" may say where a sentence came from, and "paraphrase" may be a label.
+        return next(filter(set(stream.sentence_columns()).issuperset, named), named[0])
     used = [column for column in stream.columns if stream.values(column)]
     words = [column for column in used if not all(map(headers.is_number, stream.values(column)))]
     for candidates in (stream.sentence_columns(), words):
@@ -138,6 +140,9 @@ def _by_name(stream: Stream, source: str, paraphrase: str, layout: str) -> _Colu
             label = None if _is_foreign(values, _is_label) else label
         elif _is_foreign(values, _is_binary, share=0.75):
             label, score = None, score or label  # GLUE calls its similarity scores labels.
+    # In JSON, a field may first appear after the sample.
+    label = label or (None if "label" in stream.columns else "label")
+    score = score or (None if "score" in stream.columns else "score")
     return _Columns(source, paraphrase, label, score, ref)
 
 
@@ -179,6 +184,9 @@ def _pair(line: int, cells: dict[str, str], columns: _Columns, labels: Mapping[s
         if column not in cells:
             raise ReadError(f"The row has no {listed([column])}. Complete the pair, or remove the row.", line)
     label = cells.pop(columns.label, "").strip() if columns.label else ""
+    # A spreadsheet may write 1.00. "+1" stays an error, as the -1 beside it means no rather than unlabelled.
+    if label[:1].isdigit() and headers.is_number(label) and _is_binary(label):
+        label = f"{_number(label):g}"
     if label.casefold() not in labels:
         allowed = "1 or 0" if labels is _LABELS else listed(filter(None, labels))
         raise ReadError(f"{listed([label])} is not a label. Write {allowed}, or leave the cell empty.", line)
@@ -188,6 +196,7 @@ def _pair(line: int, cells: dict[str, str], columns: _Columns, labels: Mapping[s
         raise ReadError(f"{listed([score])} is not a score. Write a number, or leave the cell empty.", line)
     if labels is _STATUSES:  # It says more than the label does.
         cells["status"] = label
-    source, paraphrase = cells.pop(columns.source), cells.pop(columns.paraphrase)
+    source = json_rows.sentence(cells.pop(columns.source), columns.source, line)
+    paraphrase = json_rows.sentence(cells.pop(columns.paraphrase), columns.paraphrase, line)
     ref = cells.pop(columns.ref, "") if columns.ref else ""
     return Pair(line, source, paraphrase, labels[label.casefold()], _number(score) if is_scored else None, ref, cells)

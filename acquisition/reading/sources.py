@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from . import headers
+from . import headers, json_rows
 from .decoding import MAX_BYTES, Content, File
 from .errors import AmbiguousColumn, listed
 from .tables import Stream, open_stream
@@ -34,10 +34,10 @@ def read_sources(
         return Sources([], "", [SourceRow(line, cells["text"], "", {}) for line, cells in stream.rows()])
     column = _chosen(stream, column) if column else _guessed(stream)
     ref = headers.find((other for other in stream.columns if other != column), headers.ID_NAMES) or ""
-    rows = [
-        SourceRow(line, cells.pop(column, "").strip(), cells.pop(ref, "").strip() if ref else "", cells)
-        for line, cells in stream.rows()
-    ]
+    rows = []
+    for line, cells in stream.rows():
+        text = json_rows.sentence(cells.pop(column, ""), column, line)
+        rows.append(SourceRow(line, text.strip(), cells.pop(ref, "").strip() if ref else "", cells))
     return Sources(stream.columns, column, rows)
 
 

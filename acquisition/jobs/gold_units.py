@@ -7,14 +7,15 @@ from django.contrib.auth.models import User
 from acquisition import access
 from acquisition.jobs import pairs, payloads
 from acquisition.models import Job, JobPair
-from acquisition.reading import Pair, ReadError
+from acquisition.reading import Pair, ReadError, headers
+from acquisition.reading.gold import ANSWERS
 from hits import gold, rows
 from hits.locking import locked_again
 
 
 def upload(job: Job, file: IO[bytes], name: str, user: User | None) -> dict[str, Any]:
     """Add units from a file of pairs with a column `answer`. One bad row stops it."""
-    found = pairs.read_rows(job, file, name)
+    found = pairs.read_rows(job, file, name, labelled=True)
     units = [_unit(job, row) for row in found]
     with locked_again(job) as job:
         disguise(job)  # or a repeated unit might not be recognised
@@ -28,9 +29,12 @@ def _unit(job: Job, row: Pair) -> gold.Unit:
     pair = pairs.from_row(job, row)
     if flaw := pairs.flaw(pair):
         raise ReadError(f"{flaw} Correct the row, or remove it.", row.line)
-    if row.label is None:
+    # The reader takes a corpus's own label or status first, and the researcher's answer may differ from it.
+    column = headers.find(row.extra, ["answer"])
+    answer = ANSWERS.get(row.extra[column].strip().casefold()) if column else row.label
+    if answer is None:
         raise ReadError("A gold unit needs a known answer. Write yes or no in a column named answer.", row.line)
-    return gold.Unit(job.kind, payloads.shown(job, pair) | payloads.proposals(job, pair), {"answer": row.label})
+    return gold.Unit(job.kind, payloads.shown(job, pair) | payloads.proposals(job, pair), {"answer": answer})
 
 
 def shortfall(job: Job) -> list[str]:

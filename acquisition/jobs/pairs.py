@@ -29,8 +29,8 @@ def upload(job: Job, file: IO[bytes], name: str, user: User | None) -> dict[str,
     return add(job, found, user)
 
 
-def read_rows(job: Job, file: IO[bytes], name: str) -> list[reading.Pair]:
-    found = list(islice(reading.read_pairs(file, name=name), job.most_pairs + 1))
+def read_rows(job: Job, file: IO[bytes], name: str, *, labelled: bool = False) -> list[reading.Pair]:
+    found = list(islice(reading.read_pairs(file, name=name, labelled=labelled), job.most_pairs + 1))
     if len(found) > job.most_pairs:
         raise ReadError(f"This job holds at most {job.most_pairs:,} pairs. Split the file.", found[-1].line)
     return found
@@ -62,7 +62,9 @@ def flaw(pair: JobPair) -> str | None:
 
 def prepare(job: Job, pair: JobPair) -> None:
     """Set what follows from the texts. A digest decides the order of a comparison."""
-    pair.job, pair.key = job, _digest(pair.source, pair.paraphrase, pair.other, pair.system)
+    # A chain is compared once, whichever two of its paraphrases a later draw would choose.
+    texts = [pair.source] if pair.other_sentence_id else [pair.source, pair.paraphrase, pair.other, pair.system]
+    pair.job, pair.key = job, _digest(*texts)
     pair.swapped = bool(pair.other) and int(_digest(job.slug, pair.key), 16) % 2 == 1
     if job.kind == Job.Kind.RATING:
         coverage.place(pair, [], [])

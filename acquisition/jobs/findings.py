@@ -32,13 +32,16 @@ def audit_findings(campaign: Campaign) -> dict[str, Any] | None:
 
 
 def _pooled(campaign: Campaign, kind: str, verdict: Callable[[Row], Row]) -> list[Row]:
-    """The annotated results of this kind. A pair that several jobs drew counts once, with all its answers."""
+    """The annotated results of this kind. A pair that several jobs drew counts once, as does each person on it."""
     pooled: dict[tuple[int, int | None], Row] = {}
+    persons: dict[str, str] = {}  # a person has another pseudonym in each job
     for job in campaign.jobs.filter(kind=kind).order_by("pk"):
+        persons.update(job.workers.values_list("pseudonym", "person"))
         for row in _drawn(job):
             first = pooled.setdefault((row["paraphrase_id"], row.get("other_id")), row)
             if first is not row:
-                first["annotations"] += row["annotations"]
+                latest = {persons.get(a["worker"], a["worker"]): a for a in first["annotations"] + row["annotations"]}
+                first["annotations"] = list(latest.values())
                 first["origin"] = "simulated" if reports.is_simulated([first, row]) else "human"
                 first |= verdict(first)
     return list(pooled.values())

@@ -1,8 +1,12 @@
 """The methods paragraph and Table 1, for the researcher's paper. They need no package."""
 
+import re
+
 from acquisition.release import methods
 from acquisition.release.facts import Facts
 
+# Without a package, pdfLaTeX sets only Latin-1, Latin Extended-A and some punctuation, and not all of those.
+_UNSETTABLE = re.compile("[^ -ž‘’“”–—…]|[«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų]")
 _ESCAPES = str.maketrans(
     {
         **{char: f"\\{char}" for char in "&%$#_{}"},
@@ -24,7 +28,9 @@ def _escape(text: str) -> str:
 
 
 def paragraph(facts: Facts) -> str:
-    return "".join(f"{_escape(sentence)}\n" for sentence in [*methods.warnings(facts), *methods.paragraph(facts)])
+    name = facts.campaign.slug if _UNSETTABLE.search(facts.name) else facts.name
+    sentences = [*methods.warnings(facts), *methods.paragraph(facts, name)]
+    return "".join(f"{_escape(sentence)}\n" for sentence in sentences)
 
 
 def table(facts: Facts) -> str:

@@ -58,14 +58,15 @@ def warnings(facts: Facts) -> Iterator[str]:
         )
 
 
-def paragraph(facts: Facts) -> list[str]:
+def paragraph(facts: Facts, name: str = "") -> list[str]:
+    """`name` stands in for the campaign's."""
+    opening = f"We collected “{name or facts.name}” with Retold, following Negri et al. (2012)."
     parts = (_collection, _validation, _gold, _workers, _outcome, _pay, _audit)
-    return [sentence for part in parts for sentence in part(facts)]
+    return [opening, *(sentence for part in parts for sentence in part(facts))]
 
 
 def _collection(facts: Facts) -> Iterator[str]:
     campaign = facts.campaign
-    yield f"We collected “{facts.name}” with Retold, following Negri et al. (2012)."
     yield (
         f"We started from {count(facts.report['sources'], 'source sentence')} and ran up to "
         f"{count(campaign.rounds, 'round')}, asking for {count(campaign.paraphrases_per_input, 'paraphrase')} "
@@ -183,13 +184,14 @@ def _audit(facts: Facts) -> Iterator[str]:
         )
         claim = f"The audit found a fault in {found['count']:,} of {count(found['n'], 'accepted paraphrase')}"
         yield _beside_the_paper(claim, found, audit["paper"]["faulty"])
-    if found := audit["preferred"]:
+    if audit["preferred"] or audit["ties"]:
         yield (
             f"In a blind comparison by {count(facts.auditors['comparison'], who)}, chains were drawn at random, and "
             "the accepted paraphrase with the highest PINC in each was set against a random one with a lower PINC."
         )
-        if audit["ties"]:
-            yield f"We left out {count(audit['ties'], 'comparison')} on which the auditors were evenly split."
+    if audit["ties"]:
+        yield f"We left out {count(audit['ties'], 'comparison')} on which the auditors were evenly split."
+    if found := audit["preferred"]:
         claim = (
             f"The more divergent paraphrase was preferred in {found['count']:,} of {count(found['n'], 'comparison')}"
         )

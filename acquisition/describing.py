@@ -68,14 +68,17 @@ def describe_pairs(
 
 def read_files(*paths: Path) -> Pairs:
     """Files of any size as one corpus. An error names the file that it is in."""
+    opened = {}
+    for path in paths:  # Only once, as a pipe cannot be read again.
+        with _naming(path):
+            opened[path] = read_pairs(path, max_bytes=None)
 
     def read() -> Iterator[Pair]:
         for path in paths:
             with _naming(path):
-                yield from read_pairs(path, max_bytes=None)
+                yield from opened[path]
 
-    with _naming(paths[0]):
-        return Pairs(read_pairs(paths[0], max_bytes=None).layout, read)
+    return Pairs(opened[paths[0]].layout, read)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import models
 from django.http import Http404, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
@@ -14,7 +15,7 @@ from rest_framework.response import Response
 from acquisition import access, erasure, paying, recruiting
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
-from acquisition.api.serializers import MoneyField, StrictSerializer
+from acquisition.api.serializers import FlagField, MoneyField, StrictSerializer
 from acquisition.models import Campaign, Job
 from hits import platforms
 from hits.models import Invitation, Payout, Recruiter
@@ -38,6 +39,8 @@ class InvitationSerializer(serializers.ModelSerializer):
 
 
 class RecruiterSerializer(StrictSerializer, serializers.ModelSerializer):
+    serializer_field_mapping = {**serializers.ModelSerializer.serializer_field_mapping, models.BooleanField: FlagField}
+
     reward = MoneyField(required=False)
     study_url = serializers.SerializerMethodField(help_text="The address to give the platform.")
     places_now = serializers.SerializerMethodField(help_text="The further sittings that the work supports now.")
@@ -78,7 +81,7 @@ class PayoutSerializer(serializers.ModelSerializer):
 
 
 class SettlementSerializer(StrictSerializer):
-    paid = serializers.BooleanField(help_text="False makes its amounts due again.")
+    paid = FlagField(help_text="False makes its amounts due again.")
 
 
 class BonusSerializer(StrictSerializer):

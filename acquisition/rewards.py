@@ -4,6 +4,8 @@ import copy
 import math
 from collections.abc import Callable
 
+from django.core.exceptions import ValidationError
+
 from acquisition.models import Study
 from hits import money, rows
 from hits.models import Pool, Recruiter
@@ -18,6 +20,9 @@ def real_tasks(study: Pool, recruiter: Recruiter) -> float:
 
 
 def reprice(study: Study, recruiter: Recruiter, topic_cost: Callable[[Study], int]) -> None:
+    if recruiter.tasks and recruiter.tasks <= study.gold_min_seen:
+        message = f"Probation would fill the platform's sittings of {recruiter.tasks} tasks. Lengthen them first."
+        raise ValidationError({"gold_min_seen": message})
     counting = copy.copy(study)  # at a price of 1 a task, the cost of a topic is its number of tasks
     counting.prices, counting.fee = dict.fromkeys(study.kinds, money.UNIT), 0
     tasks = topic_cost(counting) / money.UNIT

@@ -14,6 +14,8 @@ from hits.platforms import Arrival
 
 # Counted for the pool and not by address, so a classroom behind one address is like any other crowd.
 MOST_JOINS_A_MINUTE = 1000
+# Elsewhere an id may be a small number, which another study gives to someone else.
+_IDS_NAME_PEOPLE = (Recruiter.Platform.PROLIFIC, Recruiter.Platform.CONNECT)
 
 
 def digest(secret: str) -> str:
@@ -55,8 +57,8 @@ def join_invited(invitation: Invitation, secret: str) -> None:
 
 
 def has_place(pool: Pool, arrival: Arrival) -> bool:
-    """Whether there is work and money for one more sitting."""
-    return (
+    """Whether there is work and money for one more sitting. Someone who only comes for their code needs neither."""
+    return sittings.earned_by(pool, arrival.platform_id, arrival.submission) or (
         pool.state == Pool.State.RUNNING
         and arrival.recruiter.enabled
         and sittings.affordable(pool, arrival.recruiter, arrival.submission)
@@ -88,8 +90,10 @@ def join_recruited(arrival: Arrival, secret: str) -> None:
             declaration=declaration(pool, recruiter),
             **_known_person(arrival),
         )
-        sittings.start(pool, recruiter, worker, arrival.submission, verified=arrival.verified)
-        if not leasing.current(worker):
+        sitting = sittings.start(pool, recruiter, worker, arrival.submission, verified=arrival.verified)
+        if sittings.earned_by(pool, arrival.platform_id, arrival.submission):
+            sittings.finish(pool, sitting, Sitting.End.COMPLETE)  # more work would earn no second reward
+        elif not leasing.current(worker):
             leasing.lease_next(pool, worker)
 
 
@@ -98,6 +102,8 @@ def _known_person(arrival: Arrival) -> dict[str, str]:
     same = Worker.objects.filter(
         way=Worker.Way.PLATFORM, platform_id=arrival.platform_id, pool__recruiter__platform=arrival.recruiter.platform
     )
+    if arrival.recruiter.platform not in _IDS_NAME_PEOPLE:
+        same = same.filter(pool=arrival.recruiter.pool_id)
     person = same.order_by("id").values_list("person", flat=True).first()
     return {"person": person} if person else {}
 

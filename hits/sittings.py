@@ -31,7 +31,12 @@ def affordable(pool: Pool, recruiter: Recruiter, submission: str) -> bool:
     return money.fits(pool, money.with_fee(pool, recruiter.reward)) or _twins(pool, submission).exists()
 
 
-def start(pool: Pool, recruiter: Recruiter, worker: Worker, submission: str, *, verified: bool) -> None:
+def earned_by(pool: Pool, platform_id: str, submission: str) -> bool:
+    """Whether this person has earned the submission's code already, in whichever browser."""
+    return _twins(pool, submission).exclude(end="").filter(worker__platform_id=platform_id).exists()
+
+
+def start(pool: Pool, recruiter: Recruiter, worker: Worker, submission: str, *, verified: bool) -> Sitting:
     """Begin a sitting that is `affordable`."""
     sitting = Sitting(
         pool_id=pool.pk,
@@ -44,6 +49,7 @@ def start(pool: Pool, recruiter: Recruiter, worker: Worker, submission: str, *, 
         done_before=worker.done,
     )
     _open(pool, sitting, recruiter.reward)
+    return sitting
 
 
 def _open(pool: Pool, sitting: Sitting, reward: int) -> None:
@@ -69,6 +75,27 @@ def finish(pool: Pool, sitting: Sitting, end: str) -> None:
     if sitting.duplicate and (holder := _twins(pool, sitting.submission).filter(duplicate=False, end="").first()):
         _hand_over(holder, sitting)
     _close(pool, sitting, end)
+    _credit(pool, sitting)
+
+
+def note_approved(pool: Pool, sitting: Sitting, reward: int) -> None:
+    """The platform has paid, so the reward is spent even if the sitting was never finished.
+
+    One that has lapsed stays so while the budget lacks the money. Call this again later.
+    """
+    sitting.approved = True
+    rows.update(sitting, "approved")
+    cost = money.with_fee(pool, reward)
+    if not sitting.end:
+        finish(pool, sitting, End.APPROVED)
+    elif not sitting.earned and money.fits(pool, cost) and not _twins(pool, sitting.submission).exists():
+        sitting.end, sitting.reward, sitting.cost, sitting.duplicate = End.APPROVED, reward, cost, False
+        rows.update(sitting, "end", *_REWARD)
+        pool.committed += cost
+        _credit(pool, sitting)
+
+
+def _credit(pool: Pool, sitting: Sitting) -> None:
     pool.spent += sitting.cost
     Worker.objects.filter(pk=sitting.worker_id).update(rewards=F("rewards") + sitting.reward)
 

@@ -565,6 +565,7 @@ class Migration(migrations.Migration):
                             ("stopped", "The study paused or finished"),
                             ("excluded", "The worker was excluded"),
                             ("withdrew", "The worker withdrew"),
+                            ("approved", "Unfinished, but approved"),
                             ("lapsed", "Left unfinished"),
                         ],
                         max_length=10,

@@ -105,6 +105,7 @@ class Sitting(models.Model):
         STOPPED = "stopped", "The study paused or finished"
         EXCLUDED = "excluded", "The worker was excluded"
         WITHDREW = "withdrew", "The worker withdrew"
+        APPROVED = "approved", "Unfinished, but approved"
         LAPSED = "lapsed", "Left unfinished"  # the only end that earns no reward
 
     pool = models.ForeignKey(Pool, models.CASCADE, related_name="sittings", db_index=False)

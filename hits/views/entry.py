@@ -107,7 +107,7 @@ def _welcome(
         code = recruiter.decline_code if recruiter else ""
         exit_url = arrival.recruiter.exit_url(code, arrival.platform_id, declined=True) if arrival else ""
         return show("done", declined=True, code=code, exit_url=exit_url)
-    if pool.state != Pool.State.RUNNING:
+    if pool.state != Pool.State.RUNNING and not arrival:  # for an arrival, `has_place` has decided
         return show("done" if pool.state == Pool.State.FINISHED else "wait")
     if request.method != "POST" or "waiting" in request.POST:
         return show("welcome")

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from decimal import ROUND_UP, Decimal
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 
 from acquisition import access, recruiting, studies
 from acquisition.models import Study
-from hits import money, payouts, platforms
+from hits import money, payouts, platforms, rows, sittings, states
 from hits.errors import Refused
 from hits.locking import locked, locked_again
 from hits.models import Payment, Payout, Recruiter, Sitting
@@ -113,6 +114,19 @@ def _require_room(study: Study, recruiter: Recruiter, places: int) -> None:
             raise Refused(f"The budget pays for {affordable} more sittings, not {unfilled}. Raise it first.")
 
 
+def missing_fee(study: Study, rewards: int, charge: int) -> Decimal | None:
+    """The platform fee that would cover Prolific's charge for these rewards, if the study's own does not."""
+    if not rewards or charge - money.with_fee(study, rewards) < money.CENT:  # the charge is rounded up
+        return None
+    return (Decimal(charge) / rewards - 1).quantize(Decimal("0.0001"), ROUND_UP)
+
+
+def _require_fee(study: Study, rewards: int, charge: int) -> None:
+    """Or Prolific would take more than the budget counts."""
+    if study.budget is not None and (fee := missing_fee(study, rewards, charge)):
+        raise Refused(f"Prolific charges more than the budget would count. On the Pay tab, set the fee to {fee}.")
+
+
 def publish(study: Study, confirmed_price: int, user: User | None) -> None:
     """Spends money on Prolific, so it takes the price that the researcher has seen."""
     recruiter = refresh(study)
@@ -121,6 +135,7 @@ def publish(study: Study, confirmed_price: int, user: User | None) -> None:
     _require_room(study, recruiter, recruiter.places)
     if price(recruiter, recruiter.places) != confirmed_price:
         raise Refused("The price has changed since you saw it. Look at it again.")
+    _require_fee(study, recruiter.places * recruiter.reward, confirmed_price)
     _note(recruiter, account.client(recruiter).publish(recruiter.study_id))
     access.log(study, user, "publish_on_prolific", places=recruiter.places, price=money.to_text(confirmed_price))
 
@@ -129,6 +144,7 @@ def set_places(study: Study, total: int, user: User | None) -> None:
     recruiter = refresh(study)
     if recruiter.status != UNPUBLISHED:
         _require_room(study, recruiter, total)
+        _require_fee(study, total * recruiter.reward, price(recruiter, total))
     _note(recruiter, account.client(recruiter).add_places(recruiter.study_id, total=total))
     access.log(study, user, "set_prolific_places", places=total)
 
@@ -155,30 +171,51 @@ class Review(NamedTuple):
         sitting = self.sitting
         return bool(self.submission.status == AWAITING_REVIEW and sitting and sitting.earned and not sitting.payout_id)
 
+    @property
+    def uncounted(self) -> bool:
+        """Prolific has paid a reward that no sitting here accounts for."""
+        return self.submission.status == "APPROVED" and not (self.sitting and self.sitting.earned)
+
+    @property
+    def unpaid(self) -> bool:
+        """The reward is earned here, but the submission has ended on Prolific without it."""
+        sitting = self.sitting
+        return bool(self.submission.forfeited and sitting and sitting.earned and not sitting.payout_id)
+
 
 def submissions(study: Study) -> list[Review]:
     """Prolific's submissions, each with its sitting here. Notes the approvals that were made on Prolific."""
     recruiter = recruiter_of(study)
     found = account.client(recruiter).submissions(recruiter.study_id)
-    # Of the sittings that share a submission, the one that holds the reward comes last.
-    ours = {s.submission: s for s in study.sittings.select_related("worker").order_by("reward", "id")}
-    reviews = [Review(submission, ours.get(submission.id)) for submission in found]
-    _note_approved([r.sitting for r in reviews if r.sitting and r.submission.status == "APPROVED"])
-    return reviews
+    ours = _sittings(study)
+    paid = [ours[each.id] for each in found if each.status == "APPROVED" and each.id in ours]
+    if news := [sitting for sitting in paid if not (sitting.approved and sitting.earned)]:
+        _note_approved(recruiter, news)
+        ours = _sittings(study)
+    return [Review(submission, ours.get(submission.id)) for submission in found]
 
 
-def _note_approved(sittings: Sequence[Sitting]) -> None:
-    Sitting.objects.filter(pk__in=[sitting.pk for sitting in sittings if not sitting.approved]).update(approved=True)
+def _sittings(study: Study) -> dict[str, Sitting]:
+    """By submission. Of those that share one, the one that holds the reward comes last."""
+    return {s.submission: s for s in study.sittings.select_related("worker").order_by("reward", "id")}
+
+
+def _note_approved(recruiter: Recruiter, paid: Sequence[Sitting]) -> None:
+    with locked(recruiter.pool_id) as pool:
+        for sitting in paid:
+            sittings.note_approved(pool, rows.get(Sitting, sitting.pk), recruiter.reward)
+        states.review(pool)
 
 
 def approve(study: Study, user: User | None, most: int = 50) -> tuple[int, int]:
     """Approve finished sittings, those of excluded workers too. Gives how many were approved and how many are left."""
-    client = account.client(recruiter_of(study))
+    recruiter = recruiter_of(study)
+    client = account.client(recruiter)
     waiting = [review for review in submissions(study) if review.approvable]
     for submission, sitting in waiting[:most]:
         assert sitting
         client.approve(submission.id)
-        _note_approved([sitting])
+        _note_approved(recruiter, [sitting])
         access.log(study, user, "approve_on_prolific", worker=sitting.worker.pseudonym)
     return len(waiting[:most]), len(waiting[most:])
 

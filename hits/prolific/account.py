@@ -52,12 +52,21 @@ def verify(arrival: Arrival) -> Arrival:
     try:
         submission = client(recruiter, timeout=ARRIVAL_TIMEOUT, backoff=()).submission(arrival.submission)
     except ProlificError as error:
-        if error.status in (400, 403, 404):
+        if error.status in (400, 403, 404) and _sees_study(recruiter):
             raise denied from None
         log.warning("an arrival in pool %s was not verified (HTTP status %s)", recruiter.pool_id, error.status)
         return arrival
     if submission.participant != arrival.platform_id or recruiter.study_id not in submission.study_ids:
         raise denied
-    if submission.status in ("RETURNED", "TIMED-OUT", "REJECTED"):
+    if submission.forfeited:
         raise Refused(_("This submission has ended on Prolific, so it could not be paid."))
     return arrival._replace(verified=True)
+
+
+def _sees_study(recruiter: Recruiter) -> bool:
+    """A token from the wrong account, or one that has left the workspace, would deny every real arrival."""
+    try:
+        client(recruiter, timeout=ARRIVAL_TIMEOUT, backoff=()).study(recruiter.study_id)
+    except ProlificError:
+        return False
+    return True

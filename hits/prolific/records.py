@@ -79,6 +79,11 @@ class Submission:
     study_ids: tuple[str, ...]  # The study and, in a quota study, its parent. Rows of a list may have none.
     bonus_cents: tuple[Decimal, ...]  # Each bonus paid so far. Rows of a list may have none.
 
+    @property
+    def forfeited(self) -> bool:
+        """It has ended without its reward."""
+        return self.status in ("RETURNED", "TIMED-OUT", "REJECTED")
+
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         """Lists and single submissions use different names for the same things."""

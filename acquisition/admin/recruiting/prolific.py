@@ -101,7 +101,7 @@ def publish(request: Any, study: Study) -> HttpResponse:
         form=form,
         recruiter=recruiter,
         price=price,
-        fee_too_low=price > recruiter.places * (money.with_fee(study, recruiter.reward) + money.CENT),
+        missing_fee=prolific_studies.missing_fee(study, recruiter.places * recruiter.reward, price),
         places=recruiting.places(study, recruiter),
         public=settings.BASE_URL.startswith("https:"),
     )
@@ -129,6 +129,8 @@ def submissions(request: Any, study: Study) -> HttpResponse:
         "Submissions on Prolific",
         reviews=Paginator(reviews, PAGE_SIZE).get_page(request.GET.get("page")),
         approvable=sum(review.approvable for review in reviews),
+        uncounted=sum(review.uncounted for review in reviews),
+        unpaid=sum(review.unpaid for review in reviews),
         bonuses=bonuses,
         form=form,
     )

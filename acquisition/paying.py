@@ -20,9 +20,9 @@ LEAST_HOURLY = {"USD": 8 * money.UNIT, "GBP": 6 * money.UNIT}  # Prolific's mini
 COLUMNS = ("worker", "way", "platform_id", "code", "rewards", "pay", "amount", "currency")
 
 
-def grant_bonus(study: Study, worker: Worker, amount: int, user: User | None) -> None:
+def grant_bonus(study: Study, worker: Worker, amount: int, user: User | None, before: int | None = None) -> None:
     with locked(study.pk) as pool:
-        payouts.grant_bonus(pool, worker.pk, amount)
+        payouts.grant_bonus(pool, worker.pk, amount, before)
         states.review(pool)
         access.log(pool, user, "grant_bonus", worker=worker.pseudonym, amount=money.to_text(amount))
 
@@ -64,12 +64,13 @@ def payout_file(study: Study, payout: Payout) -> StreamingHttpResponse:
 
 
 def unpaid(worker: Worker) -> int:
-    """What the worker has earned and is not known to have received."""
+    """What the worker would have earned on withdrawing now, and is not known to have received."""
+    begun = worker.sittings.filter(end="", done_before__lt=worker.done).aggregate(sum=Sum("reward", default=0))
     sent = worker.payments.filter(payout__state=Payout.State.PAID).aggregate(
         sum=Sum(F("pay") + F("rewards"), default=0)
     )
     approved = worker.sittings.filter(approved=True, payout=None).aggregate(sum=Sum("reward", default=0))
-    return max(worker.earnings - sent["sum"] - approved["sum"], 0) // money.CENT * money.CENT
+    return max(worker.earnings + begun["sum"] - sent["sum"] - approved["sum"], 0) // money.CENT * money.CENT
 
 
 def median_hourly(study: Study) -> int | None:

@@ -14,8 +14,13 @@ State = Payout.State
 SENDING_AT_MOST = timedelta(minutes=2)  # after this, the process that was sending must have died
 
 
-def grant_bonus(pool: Pool, worker_id: int, amount: int) -> None:
-    cost = money.with_fee(pool, amount)
+def grant_bonus(pool: Pool, worker_id: int, amount: int, before: int | None = None) -> None:
+    """`before` is the worker's bonuses as the researcher saw them, so that a form sent twice grants one."""
+    worker, cost = rows.get(Worker, worker_id), money.with_fee(pool, amount)
+    if worker.erased_at:
+        raise Refused("This person has been erased, so no payout could reach them.")
+    if before not in (None, worker.bonus):
+        raise Refused(f"Their bonuses have just become {money.to_text(worker.bonus)}, so no further one was granted.")
     if amount <= 0:
         raise Refused("A bonus must be more than 0.")
     if not money.fits(pool, cost):

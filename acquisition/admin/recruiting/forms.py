@@ -52,6 +52,11 @@ class BonusForm(forms.Form):
     amount = AmountField(
         label="Bonus", help_text="It counts against the budget at once, and goes into the next payout."
     )
+    before = forms.IntegerField(widget=forms.HiddenInput, required=False)
+
+
+class FindForm(forms.Form):
+    quoted = forms.CharField(max_length=200)
 
 
 class TokenForm(forms.Form):

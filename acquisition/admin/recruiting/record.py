@@ -12,12 +12,24 @@ from acquisition.admin.recruiting import forms
 from acquisition.models import Study
 from hits.models import Worker
 
+MOST_FOUND = 100
+
+
+def find(request: Any, study: Study) -> HttpResponse:
+    """Asked by POST, which keeps a platform id out of the browser's history and a proxy's log."""
+    form, editable = forms.FindForm(request.POST), _editable(request.user)
+    workers = erasure.find(editable, form.cleaned_data["quoted"])[:MOST_FOUND] if form.is_valid() else []
+    found = [(editable[worker.pool_id], worker) for worker in workers]
+    if len(found) == 1:
+        return redirect(pages.url(found[0][0], "worker_record", found[0][1].pseudonym))
+    return pages.show(request, "workbench/recruiting/found.html", "Find a person", study, "workers", found=found)
+
 
 def record(request: Any, study: Study, pseudonym: str) -> HttpResponse:
     worker = get_object_or_404(study.workers, pseudonym=pseudonym)
-    form = forms.BonusForm(request.POST or None)
+    form = forms.BonusForm(request.POST or None, initial={"before": worker.bonus})
     if form.is_valid():
-        paying.grant_bonus(study, worker, form.cleaned_data["amount"], request.user)
+        paying.grant_bonus(study, worker, user=request.user, **form.cleaned_data)
         messages.success(request, "The bonus is granted. Pay it from the Pay tab.")
         return redirect(request.path)
     return pages.show(
@@ -54,6 +66,10 @@ def erase(request: Any, study: Study, pseudonym: str) -> HttpResponse:
 def _elsewhere(worker: Worker, user: Any) -> list[tuple[Study, Worker]]:
     """The same person in the other studies that this researcher may edit."""
     same = Worker.objects.filter(person=worker.person).exclude(pool=worker.pool_id)
-    studies = [study for model in pages.MODELS.values() for study in access.visible(model, user)]
-    editable = {study.pk: study for study in studies if access.allows(study, access.EDITOR)}
+    editable = _editable(user)
     return [(editable[other.pool_id], other) for other in same.filter(pool__in=editable)]
+
+
+def _editable(user: Any) -> dict[int, Study]:
+    studies = [study for model in pages.MODELS.values() for study in access.visible(model, user)]
+    return {study.pk: study for study in studies if access.allows(study, access.EDITOR)}

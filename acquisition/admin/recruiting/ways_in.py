@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from acquisition import recruiting, studies
 from acquisition.admin import pages
 from acquisition.admin.forms import saved
-from acquisition.admin.recruiting import forms
+from acquisition.admin.recruiting import forms, record
 from acquisition.models import Study
 from hits import platforms
 from hits.models import Recruiter, Sitting
@@ -18,6 +18,8 @@ from hits.models import Recruiter, Sitting
 
 def recruiting_tab(request: Any, study: Study) -> HttpResponse:
     action = request.POST.get("action")
+    if action == "find":
+        return record.find(request, study)
     inviting = forms.InvitationsForm(request.POST if action == "invite" else None)
     declaring = forms.DeclarationForm(request.POST if action == "declare" else None, initial=vars(study))
     if inviting.is_valid():

@@ -27,6 +27,7 @@ class Command(DatabaseCommand):
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror or error}.") from None
         self.stdout.write(f"Restored {restored.rows:,} rows, as they were at {restored.made_at}.")
+        self.stdout.write("Payouts made since then show as due again, and people erased since then are back.")
         if not restored.same_key:
             self.stdout.write(
                 "This installation has another secret key, so it cannot read stored Prolific tokens. "

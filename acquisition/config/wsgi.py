@@ -1,6 +1,9 @@
 import os
 
 from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "acquisition.config.settings")
 application = get_wsgi_application()
+# This imports every view before gunicorn forks, so its processes share that memory and no first request waits for it.
+reverse("home")

@@ -157,6 +157,14 @@ def close(study: S, user: User | None) -> S:
     return study
 
 
+def delete_draft(study: Study) -> None:
+    """Nobody can have worked on a draft. Anything launched stays, as the record of answers and pay."""
+    with locked_again(study) as study:
+        if study.state != Study.State.DRAFT:
+            raise Refused("Only a draft can be deleted: this holds the record of answers and pay. Close it instead.")
+        study.delete()
+
+
 def rotate_link(study: S, user: User | None) -> S:
     """The old link lets nobody new in. People who have joined carry on."""
     with locked_again(study) as study:

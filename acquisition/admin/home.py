@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import path
 
 from acquisition import access, studies
 from acquisition.admin import pages
@@ -28,4 +29,16 @@ def move(request: Any, study: Study, name: str) -> HttpResponse:
     return redirect(pages.url(study))
 
 
-move_path = pages.study_path("do/<slug:name>/", move, "move", read=access.EDITOR)
+def delete(request: HttpRequest, study: Study) -> HttpResponse:
+    if request.method != "POST":
+        return pages.show(request, "workbench/confirm_move.html", study.name, study, move="delete")
+    studies.delete_draft(study)
+    messages.success(request, "The draft is deleted.")
+    return redirect("home")
+
+
+urlpatterns = [
+    path("", home, name="home"),
+    pages.study_path("do/<slug:name>/", move, "move", read=access.EDITOR),
+    pages.study_path("delete/", delete, "delete_draft", read=access.EDITOR),
+]

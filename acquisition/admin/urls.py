@@ -1,9 +1,7 @@
 from django.urls import include, path
 
-from acquisition.admin import home
-
 urlpatterns = [
-    path("", home.home, name="home"),
+    path("", include("acquisition.admin.home")),
     path("", include("acquisition.admin.accounts.urls")),
     path("", include("acquisition.admin.setup.urls")),
     path("", include("acquisition.admin.dashboard.urls")),
@@ -11,5 +9,4 @@ urlpatterns = [
     path("", include("acquisition.admin.recruiting.urls")),
     path("", include("acquisition.admin.release.urls")),
     path("", include("acquisition.admin.jobs.urls")),
-    home.move_path,
 ]

@@ -55,7 +55,12 @@ class StudyRoutes(viewsets.GenericViewSet):
 class StudyViewSet(
     mixins.ListModelMixin, mixins.CreateModelMixin, mixins.RetrieveModelMixin, mixins.UpdateModelMixin, StudyRoutes
 ):
-    http_method_names = ["get", "post", "patch", "head", "options"]
+    http_method_names = ["get", "post", "patch", "delete", "head", "options"]
+
+    def destroy(self, request: Request, slug: str) -> Response:
+        """Delete a draft. What has been launched cannot be deleted."""
+        studies.delete_draft(self.get_object())
+        return Response(status=204)
 
     def _move(self, name: str) -> Response:
         return Response(self.get_serializer(studies.MOVES[name](self.get_object(), self.user)).data)

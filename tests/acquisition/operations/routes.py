@@ -54,7 +54,7 @@ _TABLE = {
         /admin/STUDY/gold/*/retire/ /admin/STUDY/recruiting/invitations.csv /admin/STUDY/recruiting/platform/*/
         /admin/STUDY/recruiting/prolific/ /admin/STUDY/recruiting/prolific/publish/
         /admin/STUDY/recruiting/prolific/submissions/ /admin/STUDY/pay/*/ /admin/STUDY/pay/*.csv
-        /admin/STUDY/workers/*/record/ /admin/STUDY/workers/*/erase/
+        /admin/STUDY/workers/*/record/ /admin/STUDY/workers/*/erase/ /admin/STUDY/delete/
         /api/v1/STUDY/invitations.csv /api/v1/STUDY/recruiter/ /api/v1/STUDY/payouts/*/payout.csv
     """,
     ("viewer", "owner"): "/admin/STUDY/team/ /api/v1/STUDY/team/ /api/v1/STUDY/team/*/",

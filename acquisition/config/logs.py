@@ -6,7 +6,7 @@ import re
 _PRIVATE = re.compile(
     "|".join(
         [
-            r"(?:(?<=/w/)|(?<=/work/))[\w-]{20,}",  # links that let people in
+            r"(?:(?<=/[wir]/)|(?<=/work/))[\w-]{20,}",  # links that let people in
             r"(?<=/admin/welcome/)[^\s/]+",
             r"(?<=\?)[^\s=?]+=\S*",  # a query, which carries platform ids
             r"(?<=ip=)\S+",  # gunicorn names the sender of a malformed request

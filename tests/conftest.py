@@ -1,10 +1,13 @@
 import gc
 import os
+import random
 import signal
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 pytest_plugins = ["tests.support.fixtures"]
 
@@ -20,6 +23,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# Hypothesis also draws constants from the modules imported so far, so its examples would depend on the tests' order.
+providers.is_local_module_file = lambda path: False
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -41,6 +46,13 @@ def public_data():
     if not folder.is_dir():
         pytest.skip(f"no public data in {folder}: point RETOLD_TEST_DATA at it")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _seeded_gold(monkeypatch):
+    """In the tests' own process, people are dealt the same gold on every run."""
+    chance = random.Random(0)
+    monkeypatch.setattr("hits.gold.random", SimpleNamespace(Random=random.Random, SystemRandom=lambda: chance))
 
 
 def pytest_collection_finish():

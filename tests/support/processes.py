@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import random
 import signal
 import socket
 import subprocess
@@ -17,9 +18,22 @@ T = TypeVar("T")
 
 
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """A port that stays free while its server starts or restarts.
+
+    It lies below those that the system hands out, and its odd neighbour is held to keep other callers off it.
+    """
+    for port in random.SystemRandom().sample(range(20_000, 32_000, 2), 100):
+        claim = socket.socket()
+        try:
+            claim.bind(("127.0.0.1", port + 1))
+            with socket.socket() as probe:
+                probe.bind(("127.0.0.1", port))
+        except OSError:
+            claim.close()
+        else:
+            atexit.register(claim.close)
+            return port
+    raise RuntimeError("no free port between 20,000 and 32,000")
 
 
 def wait_until(fn: Callable[[], T], timeout: float = 30, what: str = "the condition") -> T:

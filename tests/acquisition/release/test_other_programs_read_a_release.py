@@ -15,7 +15,6 @@ CAMPAIGNS = {"three chains": lambda: worked_campaign(people=2), "one chain, no n
 @pytest.fixture(params=CAMPAIGNS)
 def folder(request, tmp_path, monkeypatch):
     found = unpacked(CAMPAIGNS[request.param](), tmp_path / "release")
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("a reader went online"))
     return found
 
@@ -24,9 +23,13 @@ def read(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
-def test_datasets_loads_every_configuration_exactly(folder, tmp_path):
+def test_datasets_loads_every_configuration_exactly(folder, tmp_path, monkeypatch):
     need_module("datasets", "readers")
     import datasets
+
+    # Not through the environment: it is read once, at import, and would keep later tests from their models.
+    monkeypatch.setattr("datasets.config.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
 
     def load(*config):
         found = datasets.load_dataset(str(folder), *config, cache_dir=str(tmp_path / "cache"))

@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -9,7 +10,7 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.db import connection
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from acquisition import backup, tokens
@@ -120,6 +121,8 @@ def test_a_cut_or_altered_file_restores_nothing():
     @given(st.integers(10, len(content) - 1), st.booleans())  # gzip's first ten bytes hold no data
     def check(place, cut):
         rest = b"" if cut else bytes([content[place] ^ 0xFF]) + content[place + 1 :]
+        with suppress(OSError, EOFError, zlib.error):  # a changed back-reference can lead to equal bytes
+            assume(gzip.decompress(content[:place] + rest) != gzip.decompress(content))
         with pytest.raises(Refused, match="damaged"):
             backup.restore(io.BytesIO(content[:place] + rest))
 

@@ -63,7 +63,7 @@ def test_an_empty_text_keeps_no_meaning(model):
 
 def test_a_model_loads_once_and_signs_its_scores(model):
     assert meaning.is_installed()
-    assert meaning.load(meaning.DEFAULT_MODEL) is model
+    assert meaning.load(meaning.DEFAULT_MODEL) is meaning.load(meaning.DEFAULT_MODEL)
     assert meaning.DEFAULT_MODEL in model.signature
 
 

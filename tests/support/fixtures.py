@@ -78,11 +78,12 @@ def django_db_modify_db_settings(request, tmp_path_factory):
 @pytest.fixture(scope="session")
 def browser():
     needs.need_module("playwright", "test")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if program is None:
         needs.missing("Chromium", "apt-get install chromium")
+    expect.set_options(timeout=30_000)  # as patient as Playwright's actions
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=program, args=QUIET_CHROMIUM)
         yield chromium

@@ -2,7 +2,6 @@
 
 import sys
 import threading
-import time
 from contextlib import suppress
 from functools import partial
 
@@ -33,13 +32,11 @@ def race(*actions):
     return crowd.at_once(partial(run, action) for action in actions)
 
 
-def after(seconds, action):
-    return lambda: (time.sleep(seconds), action())[1]
-
-
 def both_orders(turn, first, second):
-    """Mostly together, but each side gets a head start once, so that both outcomes are seen."""
-    return race(after(0.5 * (turn == 0), first), after(0.5 * (turn == 1), second))
+    """Mostly together, but each side goes first once, so that both outcomes are seen."""
+    if turn == 0:
+        return (race(second) + race(first))[::-1]
+    return race(first) + race(second) if turn == 1 else race(first, second)
 
 
 def held_task(campaign, name):
@@ -90,14 +87,14 @@ def two_workers_reconcile_one_chain():
     )
 
 
-def people_in_the_last_seat(slug):
+def people_in_the_last_seat(slug, patience):
     """Two people come for one seat, and each dawdles between finding it and taking it."""
     campaign, find, met = make_campaign(1, slug=slug, preset="pilot"), queues.find, threading.Barrier(2)
 
     def find_and_dawdle(pool, worker):
         hit = find(pool, worker)
         with suppress(threading.BrokenBarrierError):
-            met.wait(2)
+            met.wait(patience)
         return hit
 
     queues.find = find_and_dawdle
@@ -111,13 +108,13 @@ def with_the_lock():
     submit_against_expiry()
     submit_against_distrust()
     two_workers_reconcile_one_chain()
-    assert people_in_the_last_seat("locked") == 1
+    assert people_in_the_last_seat("locked", patience=2) == 1
     assert_verified()
 
 
 def without_the_lock():
     locking._take = lambda pool_id: None
-    assert people_in_the_last_seat("unlocked") == 2
+    assert people_in_the_last_seat("unlocked", patience=60) == 2
 
 
 if __name__ == "__main__":

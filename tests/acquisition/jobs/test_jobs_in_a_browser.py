@@ -98,7 +98,7 @@ def test_rating_by_keyboard_without_javascript(admin, new_page):
     worker = admin.launch_for(new_page(java_script_enabled=False))
     expect(worker.locator("[data-page=rating] h1")).to_have_text("How alike are these?")
     tab_to(worker, "score")
-    type_and_send(worker, *["ArrowRight"] * 7, "Tab", "ArrowRight", "Tab", "N", "e", "Shift+Tab")
+    type_and_send(worker, *["ArrowRight"] * 7, "Tab", "ArrowRight", "Tab", "N", "Shift+Tab")
     (row,) = admin.results()
     assert (row["mean"], row["fluency"], row["phenomenon"], Job.objects.get().spent) == (7, 1, "negation", 20_000)
 

@@ -37,6 +37,9 @@ def back_up_under_load(site, api, file):
         before = votes(api)
         done = site.command("backup", file)
         assert done.returncode == 0, done.stderr
+        meanwhile = len(votes(api))
+        assert meanwhile > len(before)
+        wait_until(lambda: len(votes(api)) > meanwhile, 60, "a vote that the backup cannot hold")
     return before, votes(api)
 
 

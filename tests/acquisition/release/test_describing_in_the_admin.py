@@ -93,12 +93,13 @@ def test_in_a_browser_a_report_arrives_is_compared_and_is_deleted(client, live_s
     page.get_by_role("progressbar").wait_for()
     errands.run_next()
     page.get_by_role("heading", name="Figures").wait_for()
-    page.get_by_role("link", name="All your reports").click()
+    with page.expect_navigation():
+        page.get_by_role("link", name="All your reports").click()
     assert_accessible(page)
     for name in ("<b>Ours</b>", "pairs.csv"):
         page.get_by_label(f"Compare {name}").check()
-    page.get_by_role("button", name="Show side by side").click()
-    page.get_by_role("heading", name="Figures").wait_for()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Show side by side").click()
     assert page.locator("[aria-label=Figures] thead th").all_inner_texts() == ["Corpus", "<b>Ours</b>", "pairs.csv"]
     page.go_back()
     page.get_by_label("Delete pairs.csv").click()

@@ -37,7 +37,8 @@ def test_a_spreadsheet_becomes_a_corpus(site, new_page, tmp_path):
     page.fill("[name=password1]", "a long pass phrase")
     page.fill("[name=password2]", "a long pass phrase")
     press(page, "Create the account")
-    page.locator("main.wb").get_by_role("link", name="New campaign").click()
+    with page.expect_navigation():
+        page.locator("main.wb").get_by_role("link", name="New campaign").click()
 
     page.get_by_label("Name", exact=True).fill("Bridges")
     page.get_by_label("Pilot.").check()

@@ -23,7 +23,7 @@ def test_text_survives_a_reload_a_closed_tab_and_a_network_error(join):
     assert page.input_value("#text") == TYPED
     page.route("**/work/**", lambda route: route.abort(), times=1)
     page.click("#task .primary")
-    page.wait_for_function("location.protocol === 'chrome-error:'")
+    page.wait_for_function("() => location.protocol === 'chrome-error:'")
     page.goto(campaign.worker_url)
     assert page.input_value("#text") == TYPED and campaign.workers.get().done == 0
 

@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from hits.prolific.client import OutcomeUnknown, Prolific, ProlificError
+from tests.support.processes import wait_until
 
 
 @pytest.fixture
@@ -43,6 +44,7 @@ def test_a_lost_answer_after_the_bonus_was_taken_is_unknown(prolific_server, per
     prolific_server.fail("/pay/", outcome, after_acting=True)
     with pytest.raises(OutcomeUnknown):
         impatient.pay_bonuses(batch.id)
+    wait_until(lambda: person["bonus_payments"], what="the stand-in to act")
     assert (pay_calls(prolific_server), person["bonus_payments"]) == (1, [150])
 
 

@@ -1,4 +1,5 @@
 import traceback
+from types import SimpleNamespace
 
 import pytest
 
@@ -7,7 +8,7 @@ from hits.prolific.client import OutcomeUnknown, Prolific, ProlificError
 
 def test_a_safe_call_waits_longer_after_each_429_and_then_gives_up(prolific_server, monkeypatch):
     pauses = []
-    monkeypatch.setattr("hits.prolific.transport.time.sleep", pauses.append)
+    monkeypatch.setattr("hits.prolific.transport.time", SimpleNamespace(sleep=pauses.append))
     prolific = Prolific(prolific_server.token, prolific_server.api_url)
     prolific_server.fail("users/me", 429, times=2)
     assert prolific.check_token().name == "Researcher"

@@ -62,8 +62,6 @@ def _checked_header(file: IO[bytes]) -> dict[str, Any]:
     header = layout.read_header(file)
     if header is None:
         raise Refused("This is not a Retold backup, or its beginning is damaged. Nothing was restored.")
-    if header.get("version") != layout.VERSION:
-        raise Refused(f"The backup has format {header.get('version')}, from a later release of Retold. Upgrade first.")
     file.seek(0)
     try:
         with gzip.open(file) as content:
@@ -71,6 +69,8 @@ def _checked_header(file: IO[bytes]) -> dict[str, Any]:
                 pass
     except (OSError, EOFError, zlib.error) as error:
         raise Refused(f"The backup is damaged or cut short ({error}). Nothing was restored.") from None
+    if header.get("version") != layout.VERSION:
+        raise Refused(f"The backup has format {header.get('version')}, from a later release of Retold. Upgrade first.")
     return header
 
 

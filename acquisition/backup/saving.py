@@ -4,42 +4,27 @@ import gzip
 import io
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import IO, Any
 
-from django.db import connection, models, transaction
+from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from acquisition.backup import layout
+from acquisition.snapshot import snapshot
 from hits.errors import Refused
 
 
 def save(file: IO[bytes]) -> int:
     """Write every table as it was at one moment. Returns the number of rows."""
     encoder = json.JSONEncoder(default=layout.encode, separators=(",", ":"))
-    with _snapshot(), io.TextIOWrapper(gzip.GzipFile("", "wb", 3, file), "ascii") as text:
+    with snapshot(), io.TextIOWrapper(gzip.GzipFile("", "wb", 3, file), "ascii") as text:
         rows = 0
         for line in _lines():
             rows += isinstance(line, tuple)
             text.write(encoder.encode(line) + "\n")
         text.write(encoder.encode({"rows": rows}) + "\n")
     return rows
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """A transaction that sees one moment and makes no writer wait."""
-    if connection.vendor == "postgresql":
-        with transaction.atomic():
-            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
-    else:
-        connection.cursor().execute("BEGIN DEFERRED")  # `atomic` would take the write lock
-        try:
-            yield
-        finally:
-            connection.cursor().execute("ROLLBACK")
 
 
 def _lines() -> Iterator[dict[str, Any] | tuple[Any, ...]]:

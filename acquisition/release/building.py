@@ -12,8 +12,8 @@ from acquisition.models import Campaign
 from acquisition.release import card, croissant, latex, records
 from acquisition.release.archive import Archive
 from acquisition.release.facts import Facts, Table, gather, settings
-from acquisition.release.snapshots import snapshot
 from acquisition.release.versions import VERSIONS, Split
+from acquisition.snapshot import snapshot
 
 
 def build(campaign: Campaign) -> Iterator[bytes]:

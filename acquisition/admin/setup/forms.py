@@ -85,7 +85,11 @@ class FileForm(forms.Form):
 
 
 class StudyForm(forms.Form):
-    """Some of a study's settings. Those that froze at launch, and all for a viewer, are read-only."""
+    """Some of a study's settings. Those that froze at launch, and all for a viewer, are read-only.
+
+    Each field travels with the value that the page showed. Only what was edited is saved, so a page that has been open
+    for a while cannot undo a change made since, such as a lower budget.
+    """
 
     def __init__(self, data: Any, study: Study, *, editable: bool) -> None:
         super().__init__(data)
@@ -93,7 +97,9 @@ class StudyForm(forms.Form):
         self.build()
         for name, field in self.fields.items():
             frozen = study.state != Study.State.DRAFT and name in study.FROZEN
-            field.disabled = frozen or not editable
+            # A page from before the launch may hold an edit, which must be refused aloud rather than dropped.
+            field.disabled = not editable or (frozen and not self._knows_shown(name))
+            field.show_hidden_initial = not field.disabled
             if frozen:
                 field.label = f"{field.label} (frozen)"
 
@@ -104,9 +110,17 @@ class StudyForm(forms.Form):
         self.fields |= _model_fields(type(self.study), *names)
         self.initial.update({name: getattr(self.study, name) for name in names})
 
+    def _knows_shown(self, name: str) -> bool:
+        return self.add_initial_prefix(name) in self.data
+
+    def edits(self) -> dict[str, Any]:
+        return {
+            k: value for k, value in self.cleaned_data.items() if k in self.changed_data or not self._knows_shown(k)
+        }
+
     def values(self) -> dict[str, Any]:
         """As `studies.update` takes them."""
-        return self.cleaned_data
+        return self.edits()
 
 
 class SettingsForm(StudyForm):
@@ -141,7 +155,7 @@ class TextsForm(StudyForm):
         return [*kinds, ("welcome", "The welcome page", [self["consent"]])]
 
     def values(self) -> dict[str, Any]:
-        return {"texts": {name: text.replace("\r\n", "\n") for name, text in self.cleaned_data.items()}}
+        return {"texts": {name: text.replace("\r\n", "\n") for name, text in self.edits().items()}}
 
 
 class PayForm(StudyForm):
@@ -158,9 +172,9 @@ class PayForm(StudyForm):
         )
 
     def values(self) -> dict[str, Any]:
-        given = self.cleaned_data
-        prices = {kind: given[kind] or 0 for kind in self.study.kinds}
-        return {"prices": prices, "budget": given["budget"], "currency": given["currency"], "fee": given["fee"]}
+        given = self.edits()
+        prices = {kind: given.pop(kind) or 0 for kind in self.study.kinds if kind in given}
+        return given | ({"prices": self.study.prices | prices} if prices else {})
 
 
 class RehearsalForm(forms.Form):

@@ -7,6 +7,14 @@ document.addEventListener("click", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// Edits to a form with data-unsaved are not left behind without asking. It is "true" after a refused save.
+for (const form of document.querySelectorAll("form[data-unsaved]")) {
+  const content = () => new URLSearchParams(new FormData(form)).toString();
+  let saved = form.dataset.unsaved === "true" ? null : content();
+  form.addEventListener("submit", () => (saved = content()));
+  addEventListener("beforeunload", (event) => content() === saved || event.preventDefault());
+}
+
 // The server would refuse a larger form before any view could explain why.
 for (const box of document.querySelectorAll("[data-most-bytes]")) {
   box.addEventListener("input", () => {

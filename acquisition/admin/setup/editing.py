@@ -8,11 +8,12 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from acquisition import access, campaign_gold, estimates, reading, studies
+from acquisition import access, campaign_gold, estimates, instructions, reading, studies
 from acquisition.admin import pages
 from acquisition.admin.forms import report
 from acquisition.admin.setup import forms, steps
 from acquisition.models import Campaign
+from hits.views.pages import page_language
 
 
 def _edit(
@@ -34,7 +35,18 @@ def _edit(
 
 
 def texts(request: Any, campaign: Campaign) -> HttpResponse:
-    return _edit(request, campaign, forms.TextsForm, "setup_texts", "setup_pay")
+    starting = instructions.default_texts(campaign)
+    untouched = any(campaign.texts.get(name) == text for name, text in starting.items())
+    written_in = page_language(campaign)
+    return _edit(
+        request,
+        campaign,
+        forms.TextsForm,
+        "setup_texts",
+        "setup_pay",
+        still_english=untouched and written_in != campaign.language.split("-")[0],
+        model_translated=untouched and written_in != "en",
+    )
 
 
 def pay(request: Any, campaign: Campaign) -> HttpResponse:

@@ -24,7 +24,7 @@ REMEDIES = {
     "meaning_model": [("setup", "Open the set-up")],
     "budget": [("setup_pay", "Raise the budget")],
     "stall": [("stalls", "See the stalled tasks"), ("recruiting", "Recruit")],
-    "gold_seen": [("gold", "Add gold")],
+    "gold_seen": [("setup_pay", "Add gold")],
 }
 
 
@@ -50,7 +50,7 @@ def _figures(campaign: Campaign, report: dict[str, Any]) -> dict[str, Any]:
         "audits": snapshots.of_findings(campaign),
         "left": left,
         "ends_at": left["seconds"] and timezone.now() + timedelta(seconds=min(left["seconds"], 10**9) + 60),
-        "percent_done": int(report["progress"] * 100),
+        "percent_done": int(round(report["progress"] * 100, 7)),
         "steps": [
             (
                 step,

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.utils.text import Truncator
+
 from acquisition import charts
 from acquisition.charts import Chart, Point, Series
 from acquisition.models import Campaign
@@ -15,10 +17,12 @@ STEPS = {
     "written": "Written",
     "kept": "Not withdrawn",
     "distinct": "Distinct",
+    "judged": "Judged",
     "grammatical": "Grammatical",
     "equivalent": "Equivalent",
 }
 START = Point("Source", 0.0)
+LONGEST_NAME = 60  # of a campaign in a legend, so that it fits the image
 
 
 def is_simulated(report: Report) -> bool:
@@ -30,18 +34,31 @@ def _title(title: str, report: Report) -> str:
     return f"{title} (simulated)" if is_simulated(report) else title
 
 
+def _point(number: int, mean: float | None, low: float | None = None, high: float | None = None) -> Point:
+    """A single value has no interval, rather than one of no width."""
+    return Point(number, mean) if low == high else Point(number, mean, low, high)
+
+
+def _label(campaign: Campaign, report: Report, what: str) -> str:
+    return _title(f"{Truncator(campaign.name).chars(LONGEST_NAME)}: {what}", report)
+
+
 def _means(name: str, report: Report, column: str) -> Series:
-    points = [Point(row["round"], row[column], *(row["intervals"][column] or ())) for row in report["rounds"]]
+    points = [_point(row["round"], row[column], *(row["intervals"][column] or ())) for row in report["rounds"]]
     return Series(name, [START, *points])
 
 
 def divergence(campaign: Campaign, report: Report, other: tuple[Campaign, Report] | None) -> Chart:
     """The paper's Figure 5."""
     column, basis = METRICS[campaign.metric], report["basis"]
-    bests = [Point(row["round"], *map((row["best"] or {}).get, ("mean", "low", "high"))) for row in report["rounds"]]
-    series = [_means(f"All {basis}", report, column), Series("Best of each chain", [START, *bests], dashed=True)]
+    bests = [_point(row["round"], *map((row["best"] or {}).get, ("mean", "low", "high"))) for row in report["rounds"]]
+    every, best = (
+        _label(campaign, report, what) if other else what.capitalize()
+        for what in (f"all {basis}", "best of each chain")
+    )
+    series = [_means(every, report, column), Series(best, [START, *bests], dashed=True)]
     if other:
-        series.append(_means(_title(f"{other[0].name}: all {other[1]['basis']}", other[1]), other[1], column))
+        series.append(_means(_label(*other, f"all {other[1]['basis']}"), other[1], column))
     if paper := PAPER.get(campaign.metric):
         points = [Point(number, value) for number, value in enumerate(paper[: campaign.rounds], 1)]
         series.append(Series("Negri et al. (2012), exhaustive", [START, *points], reference=True))
@@ -56,9 +73,15 @@ def divergence(campaign: Campaign, report: Report, other: tuple[Campaign, Report
 
 
 def steps(report: Report) -> list[tuple[str, str, int]]:
-    """The funnel's names, labels and counts. Withdrawal is a step only if it lost something."""
-    withdrawn = report["statuses"]["withdrawn"]
-    counts = report["funnel"] | ({"kept": report["written"] - withdrawn} if withdrawn else {})
+    """The funnel's names, labels and counts. Withdrawal and judging are steps only if they lost something.
+
+    Without the latter, a paraphrase whose grammar nobody has judged would look like an ungrammatical one.
+    """
+    counts, statuses = dict(report["funnel"]), report["statuses"]
+    if statuses["withdrawn"]:
+        counts["kept"] = report["written"] - statuses["withdrawn"]
+    if (judged := counts["grammatical"] + statuses["ungrammatical"]) < counts["distinct"]:
+        counts["judged"] = judged
     return [(step, label, counts[step]) for step, label in STEPS.items() if step in counts]
 
 

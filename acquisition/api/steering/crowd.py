@@ -85,7 +85,7 @@ class _Crowd(StudyRoutes):
     @extend_schema(responses=ConductSerializer(many=True))
     @action(["get"], detail=True, pagination_class=_FewAtATime)
     def workers(self, request: Request, slug: str) -> Response:
-        """Accuracy on gold, and the speed and signs of each worker's latest 200 tasks."""
+        """Accuracy on gold, and the speed and signs of each worker's latest 50 tasks."""
         study = self.get_object()
         found: Any = self.paginate_queryset(study.workers.all())
         return self.get_paginated_response(ConductSerializer(conduct.read(study, found), many=True).data)

@@ -55,5 +55,10 @@ def _seeded_gold(monkeypatch):
     monkeypatch.setattr("hits.gold.random", SimpleNamespace(Random=random.Random, SystemRandom=lambda: chance))
 
 
+def pytest_collection_modifyitems(items):
+    """The longest tests go first, or the other processes would sit idle at the end."""
+    items.sort(key=lambda item: item.path.name != "test_whole_campaigns.py")
+
+
 def pytest_collection_finish():
     gc.freeze()  # or every collection of garbage would go through all the libraries that the tests import

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from hits import changes, leasing, rows, sittings, trust
+from hits import changes, gold, leasing, rows, sittings, trust
 from hits.kinds import KINDS
 from hits.locking import locked, locked_reading
 from hits.models import Assignment, Hit, Pool, Sitting, Worker
@@ -46,11 +46,15 @@ def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | N
                 _drop_seat(hit.pk)
             changes.report(pool.pk, [hit.topic])
         if task.gold_correct is not None:
-            worker.gold_seen += 1
-            worker.gold_missed += not task.gold_correct
-            trust.review(pool, worker)
+            _record_grade(pool, worker, task.gold_correct)
         leasing.lease_next(pool, worker)
         return task
+
+
+def _record_grade(pool: Pool, worker: Worker, correct: bool) -> None:
+    worker.gold_seen += 1
+    worker.gold_missed += not correct
+    trust.review(pool, worker)
 
 
 def _drop_seat(hit_id: int) -> None:
@@ -63,10 +67,23 @@ def _drop_seat(hit_id: int) -> None:
 
 def skip(task: Assignment) -> None:
     with locked(task.pool_id) as pool:
-        task = rows.get(Assignment, task.pk)
+        task, worker = rows.get(Assignment, task.pk), rows.get(Worker, task.worker_id)
         if task.state == Assignment.State.LEASED:
             leasing.release(pool, task, Assignment.State.SKIPPED)
-        _lease_if_idle(pool, rows.get(Worker, task.worker_id))
+            if _cuts_probation_short(pool, worker, task):
+                task.gold_correct = False
+                rows.update(task, "gold_correct")
+                _record_grade(pool, worker, False)
+        _lease_if_idle(pool, worker)
+
+
+def _cuts_probation_short(pool: Pool, worker: Worker, skipped: Assignment) -> bool:
+    """Whether no other unit can make up for this one. Ungraded, it would let the worker off the verdict for good."""
+    return (
+        worker.trust == Worker.Trust.PROBATION
+        and worker.gold_seen + len(gold.unseen(pool, worker)) < pool.gold_min_seen
+        and Hit.objects.filter(pk=skipped.hit_id, role=Hit.Role.GOLD, open=True).exists()
+    )
 
 
 def stop_waiting(worker: Worker) -> None:

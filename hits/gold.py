@@ -104,6 +104,11 @@ def mark_dealt(worker: Worker, unit: Hit) -> None:
     worker.gold_dealt.append(_signed(unit))
 
 
+def take_back(worker: Worker, unit: Hit) -> None:
+    """A unit whose lease ran out has not been scored, so it can be dealt again."""
+    worker.gold_dealt = [card for card in worker.gold_dealt if abs(card) != unit.pk]
+
+
 def shortfall(pool: Pool, available: Iterable[tuple[str, Any]], kinds: Collection[str]) -> list[str]:
     """What is missing among these (kind, expected) units for the pool's gold rules to work."""
     if not pool.uses_gold:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from hits import board, changes, eligibility, gold, money, queues, rows, sittings, states
+from hits import board, changes, gold, money, queues, rows, sittings, states
 from hits.kinds import KINDS
 from hits.models import Assignment, Hit, Pool, Sitting, Worker
 
@@ -31,6 +31,9 @@ def lease_next(pool: Pool, worker: Worker) -> bool:
 def _serve(pool: Pool, worker: Worker) -> bool:
     if pool.state != Pool.State.RUNNING or not worker.counts or worker.practice_step is not None:
         return False
+    if worker.wait == Worker.Wait.EXPIRED and _lease_again(pool, worker):
+        worker.wait = ""
+        return True
     hit = _choose(pool, worker)
     if hit is None and reap(pool):
         hit = _choose(pool, worker)
@@ -60,7 +63,7 @@ def _serve_sitting(pool: Pool, worker: Worker, sitting: Sitting) -> bool:
 
 
 def _choose(pool: Pool, worker: Worker) -> Hit | None:
-    hit = _lapsed(pool, worker) or queues.find(pool, worker)
+    hit = queues.find(pool, worker)
     if worker.trust == Worker.Trust.PROBATION:
         unit = gold.draw(pool, worker)
     elif hit and gold.is_due(pool, worker):
@@ -74,21 +77,31 @@ def _choose(pool: Pool, worker: Worker) -> Hit | None:
     return unit if fits(pool, money.with_fee(pool, money.price(pool, unit.kind))) else None
 
 
-def _lapsed(pool: Pool, worker: Worker) -> Hit | None:
-    """The HIT whose lease this worker has just lost, if it is still to be had: they may have a draft for it."""
-    if worker.wait != Worker.Wait.EXPIRED:
-        return None
-    hit = Assignment.objects.filter(worker=worker).select_related("hit").latest("id").hit
-    free = hit.ticket is not None and money.can_lease(pool, hit)
-    return hit if free and eligibility.access(pool, worker, hit) is eligibility.Access.YES else None
+def _lease_again(pool: Pool, worker: Worker) -> bool:
+    """Give back the task whose lease the worker has just lost, if it is still to be had: they may have a draft for it.
+
+    Gold comes back too, or running out of time would tell it from real work, and use it up unscored.
+    """
+    lost = Assignment.objects.filter(worker=worker).select_related("hit", "gold").latest("id")
+    hit, unit = lost.hit, lost.gold
+    if unit:
+        gold.take_back(worker, unit)
+    free = queues.offers(pool, worker, hit) if hit.role == Hit.Role.WORK else hit.open
+    if not (free and money.can_lease(pool, hit)):
+        return False
+    _lease(pool, worker, hit, unit if unit and unit.open else None)
+    return True
 
 
-def _lease(pool: Pool, worker: Worker, hit: Hit) -> None:
-    unit: Hit | None = hit
-    if hit.role == Hit.Role.WORK:
+def _lease(pool: Pool, worker: Worker, hit: Hit, unit: Hit | None = None) -> None:
+    """`unit` is the visible gold question to ask again."""
+    if hit.role != Hit.Role.WORK:
+        unit = hit
+    else:
         _take_seat(pool, hit)
         beside = KINDS[hit.kind].visible_gold
-        unit = gold.draw(pool, worker, [beside]) if beside and pool.uses_gold else None
+        if beside and pool.uses_gold and not unit:
+            unit = gold.draw(pool, worker, [beside])
     if unit:
         gold.mark_dealt(worker, unit)
     pay = money.price(pool, hit.kind)

@@ -61,6 +61,11 @@ def find(pool: Pool, worker: Worker) -> Hit | None:
     return None
 
 
+def offers(pool: Pool, worker: Worker, hit: Hit) -> bool:
+    """Whether this one HIT has a seat for the worker, wherever their cursor stands."""
+    return hit.ticket is not None and eligibility.access(pool, worker, hit) is Access.YES
+
+
 def _search(pool: Pool, worker: Worker, queue: int, batch: list[Entry]) -> Hit | None:
     passed_over = 0
     while batch and passed_over < MOST_PASSED_OVER:

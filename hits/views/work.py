@@ -127,16 +127,19 @@ def _answer(request: HttpRequest, pool: Pool, worker: Worker, typed: str) -> Htt
             return pages.to_work(pool)
     elif task.state == Assignment.State.LEASED:
         return _task(request, pool, worker, task, form, draft=typed)
-    return _too_late(request, pool, worker, task, typed)
+    return _too_late(request, pool, worker, task, form, typed)
 
 
-def _too_late(request: HttpRequest, pool: Pool, worker: Worker, task: Assignment, typed: str) -> HttpResponse:
+def _too_late(
+    request: HttpRequest, pool: Pool, worker: Worker, task: Assignment, form: Any, typed: str
+) -> HttpResponse:
     """Say why an answer was not taken, and show its text again, but never in the box of another task."""
     following = answering.ask(worker)
     worker = rows.get(Worker, worker.pk)
     if following and following.hit_id == task.hit_id:
         notice = _("Your time ran out, but the task is yours again. Please send your answer once more.")
-        return _current(request, pool, worker, notice=notice, draft=typed)
+        same_questions = following.gold_id == task.gold_id
+        return _current(request, pool, worker, notice=notice, draft=typed, form=form if same_questions else None)
     notices: dict[str, str] = {
         Assignment.State.SUBMITTED: _("You have already answered that task. Your first answer stands."),
         Assignment.State.SKIPPED: _("You skipped that task, so this answer was not saved."),

@@ -28,7 +28,7 @@ def access(pool: Pool, worker: Worker, hit: Hit) -> Access:
     if pool.independence != Pool.Independence.FRESH_EYES or not (hit.blind_below or hit.reserve):
         return Access.YES
     exposures = _exposures(hit)
-    mine = exposures.get(worker.pk, UNEXPOSED)
+    mine = exposures.get(worker.person, UNEXPOSED)
     if mine < hit.blind_below:
         return Access.NEVER
     needed = [
@@ -39,15 +39,16 @@ def access(pool: Pool, worker: Worker, hit: Hit) -> Access:
     return Access.NOT_NOW if needed and _crowd(pool) <= max(needed) else Access.YES
 
 
-def _exposures(hit: Hit) -> dict[int, int]:
+def _exposures(hit: Hit) -> dict[str, int]:
     seen = Assignment.objects.filter(hit__pool=hit.pool_id, hit__topic=hit.topic)
     counting = seen.exclude(worker__trust=Worker.Trust.UNTRUSTED)
-    return dict(counting.values_list("worker").annotate(Min("hit__reveals")))
+    return dict(counting.values_list("worker__person").annotate(Min("hit__reveals")))
 
 
 def _crowd(pool: Pool) -> int:
     """The people who are expected or have come, less those who are excluded."""
     counts = Worker.objects.filter(pool=pool.pk).aggregate(
-        joined=Count("id"), excluded=Count("id", filter=Q(trust=Worker.Trust.UNTRUSTED))
+        joined=Count("person", distinct=True),
+        excluded=Count("person", distinct=True, filter=Q(trust=Worker.Trust.UNTRUSTED)),
     )
     return max(pool.crowd_size or 0, counts["joined"]) - counts["excluded"]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from hits import eligibility, money, rows
 from hits.eligibility import Access
-from hits.models import Hit, Pool, Worker
+from hits.models import Assignment, Hit, Pool, Worker
 
 BATCH = 4
 MOST_PASSED_OVER = 100  # HITs that are only held back for now, before the search moves to the next queue
@@ -18,7 +18,8 @@ MOST_PASSED_OVER = 100  # HITs that are only held back for now, before the searc
 _BATCH_SQL = f"""
     SELECT * FROM (
         SELECT queue, ticket, id, (
-            SELECT COUNT(*) FROM hits_assignment a WHERE a.hit_id = h.id AND a.worker_id = %s AND a.state <> 'expired'
+            SELECT COUNT(*) FROM hits_assignment a WHERE a.hit_id = h.id AND a.state <> 'expired'
+            AND (SELECT person FROM hits_worker w WHERE w.id = a.worker_id) = %s
         ) AS met
         FROM hits_hit h WHERE pool_id = %s AND queue = %s AND ticket > %s ORDER BY ticket LIMIT {BATCH}
     ) AS q{{}}
@@ -29,7 +30,7 @@ class Entry(NamedTuple):
     queue: int
     ticket: int
     id: int
-    met: int  # whether the worker has answered or skipped it
+    met: int  # whether the worker has taken or skipped it, in any browser
     hit: Hit | None  # read along with the first entry that they have not met, which nearly always is the one
 
 
@@ -46,7 +47,7 @@ def _statement(queues: int) -> rows.Join:
 
 def _batches(pool: Pool, worker: Worker, after: dict[int, int]) -> dict[int, list[Entry]]:
     """The next few claimable HITs of each of these queues, in one statement."""
-    params = [value for item in after.items() for value in (worker.pk, pool.pk, *item)]
+    params = [value for item in after.items() for value in (worker.person, pool.pk, *item)]
     found = [Entry(*row) for row in _statement(len(after)).all(*params)]
     return {queue: [entry for entry in found if entry.queue == queue] for queue in after}
 
@@ -63,7 +64,8 @@ def find(pool: Pool, worker: Worker) -> Hit | None:
 
 def offers(pool: Pool, worker: Worker, hit: Hit) -> bool:
     """Whether this one HIT has a seat for the worker, wherever their cursor stands."""
-    return hit.ticket is not None and eligibility.access(pool, worker, hit) is Access.YES
+    met = hit.assignments.filter(worker__person=worker.person).exclude(state=Assignment.State.EXPIRED)
+    return hit.ticket is not None and not met.exists() and eligibility.access(pool, worker, hit) is Access.YES
 
 
 def _search(pool: Pool, worker: Worker, queue: int, batch: list[Entry]) -> Hit | None:

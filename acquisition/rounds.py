@@ -24,6 +24,8 @@ def plan(campaign: Campaign, chain: Chain, sentences: Sequence[Sentence], topic:
     if campaign.closed or chain.end in (Chain.End.ENDED, Chain.End.CLOSED):
         return Plan([])
     view = _Rounds(campaign, chain, sentences, topic)
+    if view.ended_too_soon():
+        chain.end = ""
     while not (chain.end or view.writing() or view.undecided(chain.round)):
         view.select()
 
@@ -140,6 +142,14 @@ class _Rounds:
             chain.attempt += 1
         else:
             chain.end = Chain.End.NO_SURVIVOR
+
+    def ended_too_soon(self) -> bool:
+        """Whether a chain that lacked a survivor may have one now, as when the judge who failed it is excluded.
+
+        With fresh eyes it stays ended: since then, nobody has been kept from seeing its text.
+        """
+        barren = self.chain.end in (Chain.End.NO_SURVIVOR, Chain.End.SKIPPED)
+        return barren and self.campaign.independence != "fresh_eyes" and bool(self.candidates(self.chain.round))
 
     def was_skipped(self) -> bool:
         unwritten = (self.topic.given_up((WRITE, p.pk if p else 0, self.chain.attempt)) for p in self.inputs())

@@ -21,7 +21,9 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi"}
+ARABIC = {"ar", "acm", "aeb", "apc", "arb", "arq", "ars", "ary", "arz"}
+RIGHT_TO_LEFT = ARABIC | {"azb", "ckb", "dv", "fa", "he", "ks", "pnb", "prs", "ps", "sd", "syr", "ug", "ur", "yi"}
+RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "aran", "hebr", "nkoo", "rohg", "syrc", "thaa"}
 TRANSLATED = {"en", "de", "es"}
 _MEMBER = rows.Join(
     "hits_pool p JOIN hits_worker w ON w.pool_id = p.id WHERE p.handle = %s AND w.token = %s", p=Pool, w=Worker
@@ -61,6 +63,13 @@ def page_language(pool: Pool) -> str:
     return language if language in TRANSLATED else "en"
 
 
+def _direction(code: str) -> str:
+    """A script in the code wins over the language's usual one, as in ur-Latn and pa-Arab."""
+    language, *subtags = code.lower().split("-")
+    script = next((subtag for subtag in subtags[:1] if len(subtag) == 4 and subtag.isalpha()), None)
+    return "rtl" if (script in RIGHT_TO_LEFT_SCRIPTS if script else language in RIGHT_TO_LEFT) else "ltr"
+
+
 def speak(pool: Pool) -> None:
     """Use the pool's language for the rest of a `worker_page`."""
     translation.activate(page_language(pool))
@@ -93,7 +102,7 @@ def show(
         "worker": worker,
         "page": page,
         "page_language": page_language(pool),
-        "dir": "rtl" if pool.language.split("-")[0] in RIGHT_TO_LEFT else "ltr",
+        "dir": _direction(pool.language),
         "texts": wording.texts(pool.handle, pool.wording_id),
         "earned": money.to_text(worker.earnings) if worker and (worker.earnings or any(pool.prices.values())) else "",
         "sitting": sitting,

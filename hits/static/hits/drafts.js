@@ -1,5 +1,5 @@
 // Unsent work: the text in the boxes, and whatever else other scripts keep with it.
-import { keys, read, remove, write } from "./storage.js";
+import { keys, read, remove, watch, write } from "./storage.js";
 
 // A worker holds one task at a time, so if their count of finished tasks has risen since a draft's task was on the
 // screen, that task was stored. If the task has gone and the count has not, the draft waits for its input to return.
@@ -33,6 +33,17 @@ export function openDraft(form, owner, done) {
   const justSent = performance.getEntriesByType("navigation")[0]?.type === "navigate";
   for (const box of boxes) if (!(box.value && justSent)) box.value = record?.texts?.[box.name] ?? box.value;
   if (record && done >= record.done) save();
+
+  // A second tab on this task follows the one being typed in, or its next save would bring the older text back.
+  watch(key, () => {
+    const newer = read(key);
+    if (newer?.done !== done) return;
+    Object.assign(kept, newer.kept);
+    for (const box of boxes) {
+      box.value = newer.texts[box.name] ?? box.value;
+      box.dispatchEvent(new Event("input")); // for the meter; it does not bubble, so nothing is saved
+    }
+  });
 
   form.addEventListener("input", ({ target }) => boxes.includes(target) && save());
   form.addEventListener("submit", ({ submitter }) => boxes.length && save(submitter?.name === "skip"));

@@ -14,6 +14,8 @@ export const read = (key) => attempt(() => JSON.parse(localStorage.getItem(PREFI
 export const write = (key, record) =>
   attempt(() => localStorage.setItem(PREFIX + key, JSON.stringify({ ...record, at: record.at ?? Date.now() })));
 export const remove = (key) => attempt(() => localStorage.removeItem(PREFIX + key));
+/** Calls back when another tab changes the record. */
+export const watch = (key, changed) => addEventListener("storage", (event) => event.key === PREFIX + key && changed());
 export const keys = (start) =>
   (attempt(() => Object.keys(localStorage)) ?? [])
     .filter((key) => key.startsWith(PREFIX + start))

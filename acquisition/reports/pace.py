@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from acquisition import estimates
 from acquisition.models import Campaign
+from acquisition.models.campaign import WRITE
 from hits import sittings
 from hits.models import Assignment, Worker
 
@@ -28,8 +29,7 @@ def time_left(campaign: Campaign, figures: dict[str, Any]) -> dict[str, Any]:
     active = usable.filter(lately).exclude(wait__in=[Worker.Wait.BARRED, Worker.Wait.BUDGET]).count()
     moving = campaign.state == Campaign.State.RUNNING and active and len(ends) >= FEWEST_TASKS
     pace = len(ends) / max((now - min(ends)).total_seconds(), 1) if moving else None
-    whole = estimates.effort(campaign, chains=figures["sources"], workers=0, dispute=1 / 3).total
-    tasks = round(whole * (1 - figures["progress"]))
+    tasks = _tasks_left(campaign, figures)
     return {
         "tasks": tasks,
         "tasks_per_hour": round(pace * 3600) if pace else None,
@@ -38,3 +38,11 @@ def time_left(campaign: Campaign, figures: dict[str, Any]) -> dict[str, Any]:
         "usable_workers": usable.count(),
         "smallest_crowd": estimates.smallest_crowd(campaign),
     }
+
+
+def _tasks_left(campaign: Campaign, figures: dict[str, Any]) -> int:
+    a_chain = estimates.effort(campaign, chains=1, workers=0, dispute=estimates.PROBABLE_DISPUTE).tasks
+    to_write = figures["sources"] * (1 - figures["progress"])
+    # Where only the last round is judged, an open chain has all its votes ahead, however much is written.
+    to_judge = figures["chains"]["open"] if campaign.validate == Campaign.Validate.END else to_write
+    return round(sum(tasks * (to_write if kind == WRITE else to_judge) for kind, tasks in a_chain.items()))

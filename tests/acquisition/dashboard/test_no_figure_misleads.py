@@ -19,6 +19,12 @@ def test_the_funnel_does_not_lose_unjudged_paraphrases_at_grammar(admin):
     assert "no verdict on grammar" in admin.get(DASHBOARD).text
 
 
+def test_votes_on_the_last_round_are_still_to_come_however_much_is_written(admin):
+    campaign = make_campaign(preset="pilot", rounds=2, validate="end")
+    answer(join(campaign), "A first rewrite.")
+    assert "about 3 tasks left" in admin.get(DASHBOARD).text  # one more rewrite, and its two votes
+
+
 def test_one_value_has_no_interval(retold):
     rows = pictures.divergence(retold, reports.report(retold), None).csv.decode("utf-8-sig").splitlines()[1:]
     assert len(rows) == 9 and all(row.endswith(",,") for row in rows)

@@ -1,5 +1,6 @@
 """Gold units: adding them, and dealing them to workers."""
 
+import json
 import random
 from collections.abc import Collection, Iterable
 from functools import lru_cache
@@ -31,21 +32,26 @@ def units(pool_id: int, role: str = Hit.Role.GOLD) -> QuerySet[Hit]:
 
 
 def add(pool: Pool, new: Iterable[Unit], role: str = Hit.Role.GOLD) -> list[bool]:
-    """Add units under the pool's lock. Says of each whether it was new."""
-    existing = Hit.objects.filter(pool=pool.pk, topic=None).values_list("kind", "payload")
-    known = {(kind, repr(sorted(payload.items()))) for kind, payload in existing}
+    """Add units under the pool's lock. Says of each whether it was new, as is another answer to a retired one."""
+    existing = list(Hit.objects.filter(pool=pool.pk, topic=None).values_list("kind", "payload", "expected", "open"))
+    live = {_identity(kind, payload) for kind, payload, _, is_open in existing if is_open}
+    answered = {_identity(kind, payload, expected) for kind, payload, expected, _ in existing}
     added, hits = [], []
     for unit in new:
-        identity = (unit.kind, repr(sorted(unit.payload.items())))
-        added.append(identity not in known)
+        question = _identity(unit.kind, unit.payload)
+        added.append(question not in live and _identity(unit.kind, unit.payload, unit.expected) not in answered)
         if added[-1]:
-            known.add(identity)
+            live.add(question)
             hits.append(Hit(pool_id=pool.pk, role=role, **unit._asdict()))
-    if len(known) > MOST_UNITS:
-        raise Refused(f"That would make {len(known):,} gold units; the limit is {MOST_UNITS:,}.")
+    if (total := len(existing) + len(hits)) > MOST_UNITS:
+        raise Refused(f"That would make {total:,} gold units; the limit is {MOST_UNITS:,}.")
     rows.insert_all(hits)
     reshuffle(pool)
     return added
+
+
+def _identity(*parts: Any) -> str:
+    return json.dumps(parts, sort_keys=True)
 
 
 def reshuffle(pool: Pool) -> None:

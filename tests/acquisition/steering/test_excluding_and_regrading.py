@@ -5,8 +5,9 @@ import pytest
 from acquisition.background import work
 from acquisition.simulation.crowd import Mix, simulate
 from acquisition.steering import chains, queues, rulings, trusting, units
-from hits import answering, joining
+from hits import answering, gold, joining
 from hits.errors import Refused
+from hits.locking import locked
 from tests.acquisition.steering.scenes import answer, fresh, join, one_paraphrase, verbs
 from tests.support.campaigns import assert_verified, make_campaign
 
@@ -125,3 +126,17 @@ def test_stepping_in_at_random_while_a_crowd_works_keeps_every_invariant(seed):
 
     simulate(campaign, Mix(careful=5, sloppy=3), seed=seed, on_pass=step_in)
     assert campaign.actions.count() >= 8
+
+
+def test_a_retired_unit_comes_back_only_with_another_answer():
+    campaign = make_campaign(1)
+    unit = gold.units(campaign.pk).first()
+    same, corrected = (
+        gold.Unit(unit.kind, unit.payload, {"answer": answer})
+        for answer in (unit.expected["answer"], not unit.expected["answer"])
+    )
+    with locked(campaign.pk) as pool:
+        assert gold.add(pool, [corrected]) == [False]
+    trusting.retire(campaign, unit, None)
+    with locked(campaign.pk) as pool:
+        assert gold.add(pool, [same, corrected, corrected]) == [False, True, False]

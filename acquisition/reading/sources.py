@@ -1,6 +1,6 @@
 """Source sentences, with the ids and other columns that came with them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from . import headers, json_rows
 from .decoding import MAX_BYTES, Content, File
@@ -23,6 +23,7 @@ class Sources:
     columns: list[str]
     column: str
     rows: list[SourceRow]
+    unit: str = "line"  # what a row's `line` counts: "item" where JSON has several on one line
 
 
 def read_sources(
@@ -38,6 +39,8 @@ def read_sources(
     for line, cells in stream.rows():
         text = json_rows.sentence(cells.pop(column, ""), column, line)
         rows.append(SourceRow(line, text.strip(), cells.pop(ref, "").strip() if ref else "", cells))
+    if len({row.line for row in rows}) < len(rows):
+        return Sources(stream.columns, column, [replace(row, line=n) for n, row in enumerate(rows, 1)], "item")
     return Sources(stream.columns, column, rows)
 
 

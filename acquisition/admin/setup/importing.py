@@ -1,7 +1,6 @@
 """A campaign's sources: the list, the upload and its preview."""
 
 import re
-from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -73,21 +72,18 @@ def preview(request: Any, campaign: Campaign, number: int) -> HttpResponse:
         context |= {"error": error, "columns": getattr(error, "columns", [])}
         return steps.show(request, campaign, "setup_sources", "import", **context)
 
-    rows = found.rows
-    if by_item := len({row.line for row in rows}) < len(rows):  # JSON on one line: a tick must mean one sentence
-        rows = [replace(row, line=position) for position, row in enumerate(rows, 1)]
     keep = _numbers(given.getlist("keep"))
     if request.POST.keys() & {"import", "import_all"}:
-        keep = {row.line for row in rows} if "import_all" in given else keep
-        screened = sources.screen(campaign, rows, first_sentence=first_sentence, keep=keep)
+        keep = {row.line for row in found.rows} if "import_all" in given else keep
+        screened = sources.screen(campaign, found.rows, first_sentence=first_sentence, keep=keep)
         return _confirm(request, campaign, upload, screened)
-    screened = sources.screen(campaign, rows, first_sentence=first_sentence)
+    screened = sources.screen(campaign, found.rows, first_sentence=first_sentence)
     passed, skipped = [item for item in screened if not item.reason], [item for item in screened if item.reason]
     page = Paginator(skipped, PAGE).get_page(given.get("page"))
     context |= {
         "columns": found.columns,
         "column": found.column,
-        "unit": "item" if by_item else "line",
+        "unit": found.unit,
         "passed": len(passed),
         "sample": passed[:SAMPLE],
         "filtered": sum(item.can_keep for item in skipped),

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from hits import joining, money, rows, sittings, wording
+from hits.languages import direction, page_language
 from hits.models import Pool, Worker
 
 COOKIE = "retold_worker"
@@ -21,10 +22,6 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
-ARABIC = {"ar", "acm", "aeb", "apc", "arb", "arq", "ars", "ary", "arz"}
-RIGHT_TO_LEFT = ARABIC | {"azb", "ckb", "dv", "fa", "he", "ks", "pnb", "prs", "ps", "sd", "syr", "ug", "ur", "yi"}
-RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "aran", "hebr", "nkoo", "rohg", "syrc", "thaa"}
-TRANSLATED = {"en", "de", "es"}
 _MEMBER = rows.Join(
     "hits_pool p JOIN hits_worker w ON w.pool_id = p.id WHERE p.handle = %s AND w.token = %s", p=Pool, w=Worker
 )
@@ -55,19 +52,6 @@ def members_page(view: Callable[[HttpRequest, Pool, Worker], HttpResponse]) -> C
         return view(request, pool, worker)
 
     return worker_page(wrapper)
-
-
-def page_language(pool: Pool) -> str:
-    """The language of the page around the sentences: the pool's own if there is a translation."""
-    language = pool.language.split("-")[0]
-    return language if language in TRANSLATED else "en"
-
-
-def _direction(code: str) -> str:
-    """A script in the code wins over the language's usual one, as in ur-Latn and pa-Arab."""
-    language, *subtags = code.lower().split("-")
-    script = next((subtag for subtag in subtags[:1] if len(subtag) == 4 and subtag.isalpha()), None)
-    return "rtl" if (script in RIGHT_TO_LEFT_SCRIPTS if script else language in RIGHT_TO_LEFT) else "ltr"
 
 
 def speak(pool: Pool) -> None:
@@ -102,7 +86,7 @@ def show(
         "worker": worker,
         "page": page,
         "page_language": page_language(pool),
-        "dir": _direction(pool.language),
+        "dir": direction(pool.language),
         "texts": wording.texts(pool.handle, pool.wording_id),
         "earned": money.to_text(worker.earnings) if worker and (worker.earnings or any(pool.prices.values())) else "",
         "sitting": sitting,

@@ -13,7 +13,7 @@ from acquisition.admin import pages
 from acquisition.admin.forms import report
 from acquisition.admin.setup import forms, steps
 from acquisition.models import Campaign
-from hits.views.pages import page_language
+from hits.languages import page_language
 
 
 def _edit(

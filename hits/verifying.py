@@ -93,16 +93,16 @@ def _payments(pool: Pool) -> Iterator[str]:
 def _independence(pool: Pool) -> Iterator[str]:
     if pool.independence == Pool.Independence.NONE:
         return
-    exposures: dict[int, int] = {}
+    exposures: dict[str, int] = {}
     last_topic = None
     seen = Assignment.objects.filter(pool=pool.pk, hit__role=Hit.Role.WORK).order_by("hit__topic", "id")
-    for pk, worker, person, topic, authors, reveals, blind_below in seen.values_list(
-        "id", "worker", "worker__person", "hit__topic", "hit__authors", "hit__reveals", "hit__blind_below"
+    for pk, person, topic, authors, reveals, blind_below in seen.values_list(
+        "id", "worker__person", "hit__topic", "hit__authors", "hit__reveals", "hit__blind_below"
     ).iterator():
         if topic != last_topic:
             exposures, last_topic = {}, topic
         if person in authors:
             yield f"assignment {pk} gave a worker their own text"
-        if pool.independence == Pool.Independence.FRESH_EYES and exposures.get(worker, blind_below) < blind_below:
+        if pool.independence == Pool.Independence.FRESH_EYES and exposures.get(person, blind_below) < blind_below:
             yield f"assignment {pk} went to a worker who had seen earlier text"
-        exposures[worker] = min(reveals, exposures.get(worker, reveals))
+        exposures[person] = min(reveals, exposures.get(person, reveals))

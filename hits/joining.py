@@ -61,9 +61,15 @@ def has_place(pool: Pool, arrival: Arrival) -> bool:
     return sittings.earned_by(pool, arrival.platform_id, arrival.submission) or (
         pool.state == Pool.State.RUNNING
         and arrival.recruiter.enabled
+        and not _is_excluded(pool, arrival.platform_id)
         and sittings.affordable(pool, arrival.recruiter, arrival.submission)
         and (states.claimable(pool).exists() or states.work_is_coming(pool))
     )
+
+
+def _is_excluded(pool: Pool, platform_id: str) -> bool:
+    theirs = Worker.objects.filter(pool=pool.pk, way=Worker.Way.PLATFORM, platform_id=platform_id)
+    return theirs.filter(trust=Worker.Trust.UNTRUSTED).exists()
 
 
 def needs_sitting(worker: Worker, arrival: Arrival) -> bool:

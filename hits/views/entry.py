@@ -113,6 +113,8 @@ def _welcome(
         return show("welcome")
     if not request.POST.get("consent"):
         return show("welcome", error=_("Please tick the box if you agree to take part."))
+    if request.POST.get("wording") not in (None, str(pool.wording_id)):  # they read an earlier consent text
+        return show("welcome", error=_("The page was out of date, so nothing was saved. Please send it once more."))
     if declaration and not request.POST.get("declaration"):
         return show("welcome", error=_("This study is only for people of whom the statement is true."))
     try:

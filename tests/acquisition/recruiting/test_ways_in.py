@@ -3,6 +3,7 @@ from django.test import Client
 
 from acquisition import recruiting, studies
 from acquisition.simulation.visitor import Visitor
+from acquisition.steering import trusting
 from hits import platforms
 from tests.acquisition.recruiting.people import (
     DOLLAR,
@@ -18,6 +19,23 @@ from tests.support.campaigns import NO_GOLD, Person, api_client, assert_verified
 from tests.support.researchers import signed_in
 
 pytestmark = pytest.mark.django_db
+
+
+def test_consent_is_recorded_only_for_the_text_that_was_shown():
+    campaign = recruited_campaign()
+    visitor = Visitor(campaign.worker_url)
+    studies.update(campaign, {"texts": {"consent": "New terms."}}, None)
+    assert "New terms." in visitor.send(consent="yes").markup
+    assert not campaign.workers.exists()
+    assert visitor.send(consent="yes").kind == "paraphrase"
+
+
+def test_an_excluded_person_cannot_start_afresh_in_another_browser():
+    campaign = recruited_campaign()
+    trusting.rule(campaign, arrive(campaign, "p1").worker, "exclude", None)
+    again = arrive(campaign, "p1", session="second")
+    assert "no place" in again.page.markup and campaign.workers.count() == 1
+    assert arrive(campaign, "p2").page.kind == "paraphrase"
 
 
 def test_an_invitation_is_one_worker_in_any_browser():

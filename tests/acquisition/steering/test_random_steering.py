@@ -69,6 +69,9 @@ class Scene:
         if task := answering.ask(self.chance.choice(self.people)):
             answering.skip(task)
 
+    def expire(self):
+        expire_leases(self.launched)
+
     def step_in(self):
         campaign, pick, one = self.campaign, self.chance.choice, self.one
         texts = campaign.sentences.all()
@@ -106,7 +109,7 @@ class Scene:
 @pytest.mark.parametrize("seed", range(6))
 def test_whatever_a_researcher_does_the_campaign_stays_sound_and_can_finish(seed):
     scene = Scene(seed)
-    events = [scene.work] * 4 + [work.drain] * 4 + [scene.step_in] * 3 + [scene.skip]
+    events = [scene.work] * 4 + [work.drain] * 4 + [scene.step_in] * 3 + [scene.skip, scene.expire]
     for step in range(60):
         scene.chance.choice(events)()
         if step % 10 == 0:

@@ -5,12 +5,14 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.conf import settings
+from django.db.models import Exists, OuterRef
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from acquisition import estimates
-from acquisition.models import Campaign
+from acquisition.models import Campaign, Chain
 from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.steering import queues
 from hits import gold, money, stalls
 from hits.models import Worker
 from scoring.meaning import MeaningUnavailable
@@ -28,7 +30,7 @@ class Trouble(NamedTuple):
 
 
 def troubles(campaign: Campaign) -> list[Trouble]:
-    checks = (_failures, _unattended, _budget, _stall, _gold)
+    checks = (_failures, _unattended, _budget, _stall, _reopened, _gold)
     return [trouble for check in checks for trouble in check(campaign)]
 
 
@@ -87,6 +89,17 @@ def _stall(campaign: Campaign) -> Iterator[Trouble]:
             "each worker wrote, answered, skipped or saw too much of what is left.",
             f"Bring in more people (these settings can need {estimates.smallest_crowd(campaign)}), "
             "or decide the stalled tasks on the votes in hand.",
+        )
+
+
+def _reopened(campaign: Campaign) -> Iterator[Trouble]:
+    ended = Chain.objects.filter(pk=OuterRef("topic")).exclude(end="")
+    if waiting := queues.waiting(campaign).filter(Exists(ended))[:MOST_COUNTED].count():
+        yield Trouble(
+            "reopened",
+            f"In chains that had ended, votes are needed again on {_several(waiting, 'paraphrase')}: "
+            "a judge has withdrawn or been excluded, or a ruling has raised a new question.",
+            "They are out of the corpus until then. Bring in another judge, or decide them on the votes in hand.",
         )
 
 

@@ -24,6 +24,7 @@ REMEDIES = {
     "meaning_model": [("setup", "Open the set-up")],
     "budget": [("setup_pay", "Raise the budget")],
     "stall": [("stalls", "See the stalled tasks"), ("recruiting", "Recruit")],
+    "reopened": [("stalls", "See the waiting tasks"), ("recruiting", "Recruit")],
     "gold_seen": [("setup_pay", "Add gold")],
 }
 

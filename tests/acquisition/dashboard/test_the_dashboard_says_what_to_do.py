@@ -7,9 +7,10 @@ from django.utils import timezone
 from acquisition import reconciling, studies
 from acquisition.background import work
 from acquisition.models import Campaign, Member
-from hits import gold
+from hits import gold, joining
 from hits.models import Change
 from scoring import meaning
+from tests.acquisition.steering.scenes import answer, fresh, join, one_paraphrase
 from tests.support.campaigns import NO_GOLD, Person, make_campaign, researcher
 
 DASHBOARD = "/admin/campaigns/study/"
@@ -65,6 +66,18 @@ def test_a_withdrawn_text_is_lost_at_a_step_of_its_own(admin, retold):
     retold.sentences.filter(round=2).update(status="withdrawn")
     page = admin.get(DASHBOARD).text
     assert page.index('funnel-kept">1<') < page.index("1 withdrawn") < page.index('funnel-distinct">1<')
+
+
+def test_verdicts_that_a_withdrawal_has_opened_again(admin):
+    campaign, sentence = one_paraphrase((True, True), (True, True))
+    assert troubles(admin) == []
+    joining.withdraw(campaign.workers.latest("id"))
+    work.drain()
+    assert troubles(admin) == ["reopened"]
+    newcomer = join(campaign)
+    for _ in range(2):
+        answer(newcomer, True)
+    assert troubles(admin) == [] and fresh(sentence).status == "accepted"
 
 
 def test_a_used_up_budget(admin):

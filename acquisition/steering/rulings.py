@@ -5,16 +5,22 @@ from django.contrib.auth.models import User
 from acquisition import access
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR
-from acquisition.steering import chains, queues
+from acquisition.steering import chains, queues, trusting
 from hits import gold, leasing
 from hits.errors import Refused
 from hits.models import Hit
 
 
 def rule(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None, user: User | None) -> None:
-    """Answer a question in place of the crowd. None hands it back to the votes."""
+    """Answer a question in place of the crowd. None hands it back to the votes.
+
+    Gold that was made from another answer is retired, or it would fail the workers who agree with this one.
+    """
     with chains.changing(campaign, sentence.chain_id) as campaign:
         _rule(campaign, sentence, kind, answer)
+        for unit in gold.units(campaign.pk).filter(subject=sentence.pk, kind=kind, open=True):
+            if unit.expected != {"answer": answer}:
+                trusting.retire_under_lock(campaign, unit, user)
         detail = {"chain": sentence.chain_id, "paraphrase": sentence.pk, "kind": kind}
         if answer is None:
             access.log(campaign, user, "undo_ruling", **detail)
@@ -50,7 +56,7 @@ def make_gold(
         payload = {"a": sentence.text} if kind == GRAMMAR else {"a": chain.source, "b": sentence.text}
         new = gold.Unit(kind, payload, {"answer": answer}, explanation, authors=(sentence.worker.person,))
         if gold.add(campaign, [new]) != [True]:
-            raise Refused("This question is already a gold unit. If its answer is wrong, retire it.")
+            raise Refused("This question is already a gold unit, or was retired with this answer. See the Gold tab.")
         unit = gold.units(campaign.pk).latest("id")
         unit.subject = sentence.pk
         unit.save(update_fields=["subject"])

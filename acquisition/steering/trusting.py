@@ -8,7 +8,7 @@ from acquisition import access
 from acquisition.models import Action, Study
 from hits import regrading, trust
 from hits.errors import Refused
-from hits.locking import locked
+from hits.locking import locked, locked_again
 from hits.models import Hit, Worker
 
 # Each move's `Worker.ruling`. Its name is the verb in the log.
@@ -28,9 +28,13 @@ def rule(study: Study, worker: Worker, move: str, user: User | None, reason: str
 
 
 def retire(study: Study, unit: Hit, user: User | None) -> regrading.Regraded:
-    with locked(study.pk) as pool:
-        outcome = regrading.retire(pool, Hit.objects.get(pk=unit.pk), held(study))
-        access.log(pool, user, "retire_gold", unit=unit.pk, **asdict(outcome))
+    with locked_again(study) as study:
+        return retire_under_lock(study, Hit.objects.get(pk=unit.pk), user)
+
+
+def retire_under_lock(study: Study, unit: Hit, user: User | None) -> regrading.Regraded:
+    outcome = regrading.retire(study, unit, held(study))
+    access.log(study, user, "retire_gold", unit=unit.pk, **asdict(outcome))
     return outcome
 
 

@@ -106,6 +106,16 @@ def test_a_paraphrase_made_gold_is_dealt_to_others_but_never_to_its_author():
     assert_verified()
 
 
+@pytest.mark.parametrize(("later", "in_use"), [(None, False), (True, False), (False, True)])
+def test_gold_made_from_a_ruling_goes_when_the_ruling_does(later, in_use):
+    campaign, sentence, _ = with_gold()
+    unit = rulings.make_gold(campaign, sentence, "equivalence", False, None)
+    rulings.rule(campaign, sentence, "grammaticality", True, None)
+    rulings.rule(campaign, sentence, "equivalence", later, None)
+    assert (fresh(unit).open, "retire_gold" not in verbs(campaign)) == (in_use, in_use)
+    assert_verified()
+
+
 def test_with_fresh_eyes_only_an_ended_chain_gives_gold_and_it_then_stays_ended():
     campaign, sentence, _ = with_gold(independence="fresh_eyes")
     with pytest.raises(Refused, match="later writers"):

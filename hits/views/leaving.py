@@ -20,7 +20,9 @@ def done(request: HttpRequest, pool: Pool, worker: Worker, sitting: Sitting | No
     recruiter = Recruiter.objects.get(pool=pool.pk)
     exit_url = recruiter.exit_url(sitting.code, worker.platform_id)
     response = pages.show(request, pool, worker, "done", code=sitting.code, exit_url=exit_url, **context)
-    if exit_url and recruiter.redirect and sitting.ended_at and timezone.now() - sitting.ended_at < JUST_ENDED:
+    just_ended = sitting.ended_at and timezone.now() - sitting.ended_at < JUST_ENDED
+    # Someone who has withdrawn needs time to note the name under which to ask for erasure.
+    if exit_url and recruiter.redirect and just_ended and not worker.withdrawn_at:
         # Not a 303: the page's policy lets no form lead to another site, and the code should be seen first.
         response["Refresh"] = f"{REDIRECT_SECONDS}; url={exit_url}"
     return response

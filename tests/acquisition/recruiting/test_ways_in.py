@@ -150,6 +150,8 @@ def test_sona_redirects_with_the_survey_code_and_leaves_the_code_on_the_page():
     assert guest.answer().texts["code"] == guest.worker.code
     end = guest.client.get(f"/work/{campaign.handle}/")
     assert end["Refresh"] == "5; url=https://sona.example/credit?survey_code=4711"
+    withdrawn = guest.client.post(f"/work/{campaign.handle}/withdraw/", follow=True)
+    assert "Refresh" not in withdrawn and guest.worker.pseudonym in withdrawn.text and 'id="exit"' in withdrawn.text
 
 
 def test_connect_takes_its_own_parameters():

@@ -4,17 +4,18 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from acquisition import taxonomy
-from acquisition.models import Campaign
+from acquisition.models import Campaign, Study
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 
 
-def consent() -> str:
-    return _(
+def consent(study: Study) -> str:
+    about = _(
         "This is a research study about language. You will read short sentences, and rewrite or judge them.\n\n"
         "Your answers may be published for research under a made-up worker name, so do not write anything "
-        "personal. Some questions have known answers, which we use to check quality. Taking part is voluntary, "
-        "and you can stop at any time."
+        "personal. Taking part is voluntary, and you can stop at any time."
     )
+    checks = _("Some questions have known answers, which we use to check quality.")
+    return f"{about} {checks}" if study.uses_gold else about
 
 
 def default_texts(campaign: Campaign) -> dict[str, str]:
@@ -26,7 +27,7 @@ def default_texts(campaign: Campaign) -> dict[str, str]:
         }
         advice = _("Change as much of the wording and word order as you can. Write correct, natural language.")
         return {
-            "consent": consent(),
+            "consent": consent(campaign),
             f"{WRITE}_question": _("Rewrite this sentence"),
             WRITE: f"{_(task.goal)} {advice}\n\n{example}",
             f"{GRAMMAR}_question": _("Is this sentence grammatical?"),

@@ -62,7 +62,7 @@ _QUESTIONS_AND_INSTRUCTIONS: dict[str, tuple[str, str]] = {
 
 def default_texts(job: Job) -> dict[str, str]:
     with translation.override(job.language):
-        texts = {"consent": consent()}
+        texts = {"consent": consent(job)}
         for kind in job.kinds:
             question, instructions = _QUESTIONS_AND_INSTRUCTIONS[kind]
             texts |= {f"{kind}_question": _(question), kind: _(instructions)}

@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from acquisition import taxonomy
+from acquisition import __version__, taxonomy
 from acquisition.release import methods
 from acquisition.release.facts import Facts, settings
 from acquisition.release.records import PARAPHRASE_COLUMNS, SEED, SPLITS, VOTE_COLUMNS
@@ -16,6 +16,10 @@ from hits import money
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|&~$]")
 _SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M")
+_PAPER = (
+    "The method is that of Matteo Negri, Yashar Mehdad, Alessandro Marchetti, Danilo Giampiccolo and Luisa Bentivogli "
+    "(2012), “Chinese Whispers: Cooperative Paraphrase Acquisition”."
+)
 _CREATORS = {
     "human": ["crowdsourced"],
     "simulated": ["machine-generated"],
@@ -118,6 +122,7 @@ def _method(facts: Facts) -> Iterator[str]:
     caption, (header, *cells) = methods.table_1(facts)
     yield "## Method"
     yield _plain(" ".join(methods.paragraph(facts)))
+    yield f"{_PAPER} This release was built by Retold {__version__}."
     yield from (caption, _table(header, cells))
     yield "### Settings"
     yield _table(
@@ -139,6 +144,8 @@ def _people(facts: Facts) -> Iterator[str]:
     if facts.withdrew:
         erased = f" We erased the data of {methods.count(facts.erased, 'worker')}." if facts.erased else ""
         yield f"{methods.count(facts.withdrew, 'worker')} withdrew; their texts and votes are not released.{erased}"
+        if facts.audit:
+            yield "The audit figures still count their texts unless these were erased, so `jobs/` may have fewer pairs."
     yield (
         "A paraphrase by a worker who withdrew or was excluded keeps "
         "its row in `paraphrases`, with the status `withdrawn` and no text. What others wrote from it stays, as each "

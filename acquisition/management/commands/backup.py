@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError
+from django.db import connection
 
 from acquisition import backup
 from acquisition.backup import layout
@@ -24,7 +25,8 @@ class Command(DatabaseCommand):
             if file == "-":
                 backup.save(sys.stdout.buffer)
             else:
-                self.stdout.write(f"Saved {_save_as(Path(file).resolve()):,} rows to {file}.")
+                rows, database = _save_as(Path(file).resolve()), connection.settings_dict["NAME"]
+                self.stdout.write(f"Saved {rows:,} rows of the database {database} to {file}.")
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
 

@@ -63,7 +63,7 @@ def auc(good: list[float], bad: list[float]) -> float:
     return fmean((high > low) + (high == low) / 2 for high in good for low in bad)
 
 
-def word_overlap(pairs: list[Pair]) -> list[float]:
+def jaccard(pairs: list[Pair]) -> list[float]:
     """The baseline that needs no model: shared words over all the words of a pair."""
     words = [(set(tokenize(source)), set(tokenize(paraphrase))) for source, paraphrase in pairs]
     return [len(first & second) / len(first | second) for first, second in words]
@@ -91,7 +91,7 @@ def _judgement_rows(folder: Path, scorer: Scorer, missed: list[str]) -> Iterator
         if read is asset_ratings and round(area, 3) < 0.875:
             missed.append("reach an AUC of 0.875 on the ASSET ratings")
         flags = [f"{_flagged(scores)} of {len(scores)}" for scores in (bad, good)]
-        yield [name, *flags, f"{area:.3f}", f"{auc(*map(word_overlap, labelled)):.3f}"]
+        yield [name, *flags, f"{area:.3f}", f"{auc(*map(jaccard, labelled)):.3f}"]
 
 
 def _selection_rows(sentences: list[tuple[str, list[str]]], scorer: Scorer) -> Iterator[list[str]]:
@@ -125,7 +125,7 @@ def main() -> None:
     torch.set_num_threads(1)
     print(f"{model.signature}, flagged below {meaning.THRESHOLD}\n")
     missed: list[str] = []
-    header = ["Data", "Bad pairs flagged", "Good pairs flagged", "AUC", "AUC of word overlap"]
+    header = ["Data", "Bad pairs flagged", "Good pairs flagged", "AUC", "AUC of Jaccard"]
     print_table(header, _judgement_rows(folder, model.scores, missed))
     print()
     sentences = asset_rewrites(folder)

@@ -123,6 +123,5 @@ def test_a_viewer_reads_every_step_and_changes_none_and_a_stranger_sees_none(db)
 def test_the_starting_consent_text_speaks_of_gold_only_while_it_is_on():
     campaign = make_campaign(launch=False)
     assert "known answers" in campaign.texts["consent"]
-    assert (
-        "known answers" not in studies.update(campaign, {"gold_min_seen": 0, "gold_rate": 0.0}, None).texts["consent"]
-    )
+    campaign = studies.update(campaign, {"gold_min_seen": 0, "gold_rate": 0.0}, None)
+    assert "known answers" not in campaign.texts["consent"]

@@ -1,6 +1,7 @@
 """Large imports and exports."""
 
 from collections.abc import Iterator
+from statistics import mean
 from time import perf_counter
 
 from benchmarks import throughput
@@ -49,14 +50,17 @@ def _download(site: Site, name: str) -> tuple[int, float, float]:
 
 
 def exports(postgres: Postgres) -> Iterator[str]:
-    seconds = []
-    for sources in (17_000, 170_000):
-        with running_site(postgres) as site:
-            paraphrases = _fill(site, sources)
-            for name, header in (("corpus.csv", 1), ("corpus.jsonl", 0)):
-                lines, took, gained = _download(site, name)
-                yield f"{name}: {lines - header:,} of {paraphrases:,} paraphrases in {took:.1f} s, {gained:+.0f} MB"
-            seconds.append(took)
-            run = throughput.under_load(site, site.api().get("campaigns/study/").json()["worker_url"])
-            yield f"32 workers after {sources:,} finished chains: {throughput.describe([run])}"
-    yield f"Ten times the size took {seconds[1] / seconds[0]:.1f} times as long (target: at most 12)"
+    """The small file is fetched before and after the large one, as the speed of a shared machine drifts."""
+    with running_site(postgres) as small, running_site(postgres) as large:
+        paraphrases = {large: _fill(large, 170_000), small: _fill(small, 17_000)}
+        for name, header in (("corpus.csv", 1), ("corpus.jsonl", 0)):
+            runs = [(site, *_download(site, name)) for site in [small] * 3 + [large] + [small] * 3]
+            seconds = {}
+            for site in (small, large):
+                _, lines, took, gained = zip(*(run for run in runs if run[0] is site), strict=True)
+                seconds[site] = mean(took)
+                whole = f"{min(lines) - header:,} of {paraphrases[site]:,} paraphrases"
+                yield f"{name}: {whole} in {seconds[site]:.1f} s, {max(gained):+.0f} MB"
+            yield f"Ten times the size took {seconds[large] / seconds[small]:.1f} times as long (target: at most 12)"
+        run = throughput.under_load(large, large.api().get("campaigns/study/").json()["worker_url"])
+        yield f"32 workers after 170,000 finished chains: {throughput.describe([run])}"

@@ -16,7 +16,7 @@ from tests.support.servers import Postgres, Site
 
 LOAD = load.Load(clients=32, seconds=10, warm_up=6)  # the warm-up covers practice and probation
 SMALL, LARGE = 1_000, 100_000
-REPEATS = 5  # in turn, as the speed of a shared machine drifts
+REPEATS = 15  # in turn, as the speed of a shared machine drifts
 
 
 class Run(NamedTuple):
@@ -71,6 +71,6 @@ def measure(postgres: Postgres) -> Iterator[str]:
     yield f"Retold, {LARGE:,} sources: {describe(large)}"
     rate, small_rate = (median(run.result.rate for run in runs) for runs in (large, small))
     memory, small_memory = (median(run.megabytes for run in runs) for runs in (large, small))
-    yield f"Against the floor: {rate / median(result.rate for result in floors):.2f} (target: at least 0.5)"
+    yield f"Against the floor: {rate / median(result.rate for result in floors):.3f} (target: at least 0.5)"
     yield f"Against {SMALL:,} sources: {rate / small_rate:.2f} of the rate (at least 0.8)"
     yield f"Against {SMALL:,} sources: {memory / small_memory:.2f} of the memory (at most 1.2)"

@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from acquisition.describing import read_folder
+from acquisition.describing.pairs import read_folder
 
 SECONDS_PER_PAIR = 120 / 100_000
 MAX_BYTES_PER_PAIR = 100  # Holding the texts would take over 300.

@@ -14,11 +14,11 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Count, F, Max, Min, Model, QuerySet, Sum
 
-from acquisition import sources as importing
-from acquisition import studies
+from acquisition.campaigns import sources as importing
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.reading import SourceRow
 from acquisition.simulation.crowd import Mix, simulate
+from acquisition.studies import lifecycle
 from hits.models import Assignment, Hit, Pool, Worker
 
 SEED_SOURCES = 10
@@ -33,9 +33,9 @@ def fill(slug: str, sources: int, *, unstarted: int = 0, owner: str = "researche
     if sources < SEED_SOURCES or sources % SEED_SOURCES:
         raise ValueError(f"The number of sources must be a multiple of {SEED_SOURCES}, not {sources}.")
     user, _ = User.objects.get_or_create(username=owner, defaults={"is_staff": True})
-    campaign = studies.create(Campaign, {"name": slug, "slug": slug, "prices": PRICES}, user)
+    campaign = lifecycle.create(Campaign, {"name": slug, "slug": slug, "prices": PRICES}, user)
     _add_sources(campaign, range(SEED_SOURCES))
-    campaign = studies.launch(campaign, user)
+    campaign = lifecycle.launch(campaign, user)
     if simulate(campaign, CROWD).state != Campaign.State.FINISHED:
         raise RuntimeError("The simulated crowd did not finish the sources that are to be copied.")
     with transaction.atomic():

@@ -10,7 +10,7 @@ from functools import partial
 
 import openpyxl
 
-from acquisition.filters import skip_reason
+from acquisition.campaigns.filters import skip_reason
 from acquisition.reading import read_sources
 
 ROWS = 100_000

@@ -4,9 +4,8 @@ Every answer passes through the pool's lock, so the time spent here caps the siz
 """
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
@@ -15,10 +14,11 @@ from django.db.models.base import ModelState
 from psycopg2.extras import execute_batch
 
 from hits import statements
+from hits._batches import BATCH as BATCH
+from hits._batches import batches
 
 M = TypeVar("M", bound=Model)
 T = TypeVar("T")
-BATCH = 2000
 FEW = 100  # more writes than this go in batches of their own
 
 
@@ -165,12 +165,6 @@ def insert(row: M) -> M:
     row.pk = statements.fetch(db, f"{sql} RETURNING id", _values(row, fields, db))[0][0]
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
     return row
-
-
-def batches(rows: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 def insert_all(new: Iterable[Model]) -> None:

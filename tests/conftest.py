@@ -24,6 +24,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 # Hypothesis also draws constants from the modules imported so far, so its examples would depend on the tests' order.
+# It has no public setting for that, which is why pyproject.toml pins it.
 providers.is_local_module_file = lambda path: False
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -7,9 +7,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 
-from acquisition import access, studies
+from acquisition.accounts import access
 from acquisition.admin import pages
 from acquisition.models import Study
+from acquisition.studies import lifecycle
 
 
 @pages.researcher_page
@@ -19,11 +20,11 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def move(request: Any, study: Study, name: str) -> HttpResponse:
-    if name not in studies.MOVES:
+    if name not in lifecycle.MOVES:
         raise Http404
     if request.method != "POST":  # the two that cannot be undone are confirmed first
         return pages.show(request, "workbench/confirm_move.html", study.name, study, move=name)
-    study = studies.MOVES[name](study, request.user)
+    study = lifecycle.MOVES[name](study, request.user)
     rotated = "The old link now lets nobody new in."
     messages.success(request, rotated if name == "rotate-link" else f"It is now {study.state}.")
     return redirect(pages.url(study))
@@ -32,7 +33,7 @@ def move(request: Any, study: Study, name: str) -> HttpResponse:
 def delete(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method != "POST":
         return pages.show(request, "workbench/confirm_move.html", study.name, study, move="delete")
-    studies.delete_draft(study)
+    lifecycle.delete_draft(study)
     messages.success(request, "The draft is deleted.")
     return redirect("home")
 

@@ -12,14 +12,15 @@ from django.urls import URLPattern, path, register_converter, reverse
 from django.urls.converters import StringConverter
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from acquisition import access, studies
+from acquisition.accounts import access
 from acquisition.admin.navigation import TABS
 from acquisition.models import Study
 from acquisition.reading import ReadError
+from acquisition.studies import lifecycle
 from hits.errors import Refused
 
 View = Callable[..., HttpResponseBase]
-MODELS = {model.PLURAL: model for model in studies.METHODS}
+MODELS = {model.PLURAL: model for model in lifecycle.METHODS}
 
 
 @cache

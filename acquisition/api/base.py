@@ -10,8 +10,9 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from acquisition import access, studies
+from acquisition.accounts import access
 from acquisition.models import Study
+from acquisition.studies import lifecycle
 
 
 class AnyAccept(DefaultContentNegotiation):
@@ -59,11 +60,11 @@ class StudyViewSet(
 
     def destroy(self, request: Request, slug: str) -> Response:
         """Delete a draft. What has been launched cannot be deleted."""
-        studies.delete_draft(self.get_object())
+        lifecycle.delete_draft(self.get_object())
         return Response(status=204)
 
     def _move(self, name: str) -> Response:
-        return Response(self.get_serializer(studies.MOVES[name](self.get_object(), self.user)).data)
+        return Response(self.get_serializer(lifecycle.MOVES[name](self.get_object(), self.user)).data)
 
     @extend_schema(request=None)
     @action(["post"], detail=True)

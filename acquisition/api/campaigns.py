@@ -9,15 +9,18 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from acquisition import campaign_gold, exports, reading, sources
+from acquisition import downloads, reading
 from acquisition.api import serializers as shapes
 from acquisition.api.base import StudyRoutes, StudyViewSet
+from acquisition.campaigns import exports, sources
+from acquisition.campaigns import gold as campaign_gold
 from acquisition.models import Campaign
+from acquisition.setup.serializers import CampaignSerializer
 
 
 class CampaignViewSet(StudyViewSet):
     model = Campaign
-    serializer_class = shapes.CampaignSerializer
+    serializer_class = CampaignSerializer
 
     @extend_schema(responses=shapes.SourceSerializer(many=True))
     @action(["get"], detail=True, parser_classes=[MultiPartParser])
@@ -57,7 +60,7 @@ class CampaignFiles(StudyRoutes):
         campaign, query = self.get_object(), IncludeSerializer(data=self.request.query_params)
         query.is_valid(raise_exception=True)
         content = exports.campaign_file(campaign, name, everything=query.validated_data["include"] == "all")
-        return exports.download(content, f"{campaign.slug}-{name}")
+        return downloads.download(content, f"{campaign.slug}-{name}")
 
     @_file("application/x-ndjson", IncludeSerializer)
     @action(["get"], detail=True, url_path="corpus.jsonl")

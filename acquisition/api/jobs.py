@@ -9,15 +9,17 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from acquisition import access, exports
+from acquisition import downloads
+from acquisition.accounts import access
 from acquisition.api import serializers as shapes
 from acquisition.api.base import StudyViewSet
 from acquisition.api.routing import routes
 from acquisition.jobs import drawing, gold_units, pairs, reports, results
 from acquisition.models import Campaign, Job, JobPair
+from acquisition.setup.serializers import StrictSerializer, StudySerializer
 
 
-class JobSerializer(shapes.StudySerializer):
+class JobSerializer(StudySerializer):
     campaign = serializers.CharField(
         source="drawn_from.slug", read_only=True, allow_null=True, help_text="The campaign that pairs were drawn from."
     )
@@ -25,7 +27,7 @@ class JobSerializer(shapes.StudySerializer):
     class Meta:
         model = Job
         fields = (
-            *shapes.StudySerializer.Meta.fields,
+            *StudySerializer.Meta.fields,
             "kind",
             "raters",
             "fluency",
@@ -48,7 +50,7 @@ class PairsImportedSerializer(shapes.ImportedSerializer):
     annotators = serializers.DictField(required=False, help_text="From WebAnno: each annotator's pseudonym.")
 
 
-class DrawSerializer(shapes.StrictSerializer):
+class DrawSerializer(StrictSerializer):
     campaign = serializers.SlugField()
     size = serializers.IntegerField(min_value=1, allow_null=True, default=None, help_text="Null draws all.")
     seed = serializers.IntegerField(default=0)
@@ -99,7 +101,7 @@ class JobViewSet(StudyViewSet):
 
     def _send(self, name: str) -> StreamingHttpResponse:
         job = self.get_object()
-        return exports.download(results.file(job, name), f"{job.slug}-{name}")
+        return downloads.download(results.file(job, name), f"{job.slug}-{name}")
 
     @extend_schema(responses={(200, "application/x-ndjson"): OpenApiTypes.STR})
     @action(["get"], detail=True, url_path="results.jsonl")

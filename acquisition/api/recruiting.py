@@ -12,11 +12,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from acquisition import access, erasure, paying, recruiting
+from acquisition.accounts import access
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
-from acquisition.api.serializers import FlagField, MoneyField, StrictSerializer
 from acquisition.models import Campaign, Job
+from acquisition.recruiting import erasure, paying, ways_in
+from acquisition.setup.serializers import FlagField, MoneyField, StrictSerializer
 from hits import platforms
 from hits.models import Invitation, Payout, Recruiter
 
@@ -26,7 +27,7 @@ _WORKER = r"workers/(?P<pseudonym>[a-z0-9]+)"
 
 
 class InviteSerializer(StrictSerializer):
-    count = serializers.IntegerField(min_value=0, max_value=recruiting.MOST_INVITATIONS, default=0)
+    count = serializers.IntegerField(min_value=0, max_value=ways_in.MOST_INVITATIONS, default=0)
     labels = serializers.ListField(child=serializers.CharField(max_length=128), default=list)
 
 
@@ -47,14 +48,14 @@ class RecruiterSerializer(StrictSerializer, serializers.ModelSerializer):
 
     class Meta:
         model = Recruiter
-        fields = ("platform", *recruiting.RECRUITER_FIELDS, "study_url", "places_now")
+        fields = ("platform", *ways_in.RECRUITER_FIELDS, "study_url", "places_now")
         extra_kwargs = {"id_parameter": {"required": False}}
 
     def get_study_url(self, recruiter: Recruiter) -> str:
         return platforms.study_url(recruiter)
 
     def get_places_now(self, recruiter: Recruiter) -> int:
-        return recruiting.places(recruiter.pool, recruiter).now
+        return ways_in.places(recruiter.pool, recruiter).now
 
 
 class PaySerializer(serializers.Serializer):
@@ -98,20 +99,20 @@ class _Recruiting(StudyRoutes):
     def invitations(self, request: Request, slug: str) -> Response:
         """Make single-person links: one for each label, and `count` more without one."""
         study, given = self.get_object(), self.valid(InviteSerializer)
-        made = recruiting.invite(study, given["labels"] + [""] * given["count"], self.user)
+        made = ways_in.invite(study, given["labels"] + [""] * given["count"], self.user)
         return Response(InvitationSerializer(made, many=True).data, status=201)
 
     @extend_schema(responses=_CSV)
     @action(["get"], detail=True, url_path="invitations.csv")
     def invitations_file(self, request: Request, slug: str) -> StreamingHttpResponse:
         """Every invitation link, and whether it has been used."""
-        return recruiting.invitations_file(self._editable())
+        return ways_in.invitations_file(self._editable())
 
     @extend_schema(responses=RecruiterSerializer)
     @action(["get"], detail=True)
     def recruiter(self, request: Request, slug: str) -> Response:
         """The platform's settings."""
-        if not (recruiter := recruiting.recruiter_of(self._editable())):
+        if not (recruiter := ways_in.recruiter_of(self._editable())):
             raise Http404("No platform is set up. PUT one here.")
         return Response(RecruiterSerializer(recruiter).data)
 
@@ -119,7 +120,7 @@ class _Recruiting(StudyRoutes):
     @recruiter.mapping.put
     def set_recruiter(self, request: Request, slug: str) -> Response:
         """Set up a platform. Fields left out keep their values, or take those of the platform's preset."""
-        recruiter = recruiting.set_recruiter(self.get_object(), self.valid(RecruiterSerializer), self.user)
+        recruiter = ways_in.set_recruiter(self.get_object(), self.valid(RecruiterSerializer), self.user)
         return Response(RecruiterSerializer(recruiter).data)
 
     @extend_schema(responses=PaySerializer)

@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 
-from acquisition import exports, release
+from acquisition import downloads, release
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
 from acquisition.models import Campaign
@@ -18,7 +18,7 @@ class CampaignRelease(StudyRoutes):
     def release_zip(self, request: Request, slug: str) -> StreamingHttpResponse:
         """The publishable corpus: splits, votes, a dataset card and Croissant metadata."""
         campaign = self.get_object()
-        return exports.download(release.build(campaign), f"{campaign.slug}-release.zip")
+        return downloads.download(release.build(campaign), f"{campaign.slug}-release.zip")
 
 
 urlpatterns = routes(CampaignRelease)

@@ -6,11 +6,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from acquisition import exports, reports
+from acquisition import reports
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
 from acquisition.api.serializers import SourceSerializer
 from acquisition.models.campaign import GRAMMAR, MEANING, Campaign, Chain, Sentence
+from acquisition.models.study import origin
 from acquisition.reports import pace
 from acquisition.reports.lineage import Lineage, tally
 from acquisition.reports.troubles import troubles
@@ -37,7 +38,7 @@ class ChainParaphraseSerializer(serializers.ModelSerializer):
         ]
 
     def get_origin(self, sentence: Sentence) -> str:
-        return exports.origin(sentence.worker.simulated)
+        return origin(sentence.worker.simulated)
 
     def get_votes(self, sentence: Sentence) -> dict:
         return {kind: tally(sentence, kind) for kind in (GRAMMAR, MEANING)}

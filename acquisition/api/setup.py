@@ -14,16 +14,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from acquisition import campaign_file, copying, launch_check, sources, studies
 from acquisition.api import serializers as shapes
 from acquisition.api import teams
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
+from acquisition.campaigns import sources
 from acquisition.models import Campaign, Errand
+from acquisition.setup import campaign_file, copying, launch_check
+from acquisition.setup.serializers import CampaignSerializer, MoneyField, StrictSerializer
 from acquisition.simulation import rehearsal
+from acquisition.studies import lifecycle
 
 
-class CopySerializer(shapes.StrictSerializer):
+class CopySerializer(StrictSerializer):
     name = serializers.CharField(max_length=200, required=False)
     slug = serializers.SlugField(max_length=60, required=False, help_text="By default the original's, numbered.")
 
@@ -43,8 +46,8 @@ class HourRangeSerializer(serializers.Serializer):
 
 
 class CostRangeSerializer(serializers.Serializer):
-    low = shapes.MoneyField()
-    high = shapes.MoneyField()
+    low = MoneyField()
+    high = MoneyField()
 
 
 class LaunchCheckSerializer(serializers.Serializer):
@@ -59,7 +62,7 @@ class LaunchCheckSerializer(serializers.Serializer):
     warnings = serializers.ListField(child=serializers.CharField())
 
 
-class CrowdSerializer(shapes.StrictSerializer):
+class CrowdSerializer(StrictSerializer):
     workers = serializers.IntegerField(min_value=1, max_value=rehearsal.MOST_WORKERS)
     quality = serializers.ChoiceField(list(rehearsal.QUALITIES), default="mixed")
     seed = serializers.IntegerField(min_value=0, max_value=2**31, default=0)
@@ -74,7 +77,7 @@ class RehearsalSerializer(serializers.ModelSerializer):
         fields = ("id", "state", "progress", "crowd", "result", "error", "created_at")
 
 
-class RemovalSerializer(shapes.StrictSerializer):
+class RemovalSerializer(StrictSerializer):
     ids = serializers.ListField(child=serializers.IntegerField(min_value=1, max_value=2**62), max_length=10_000)
 
 
@@ -91,12 +94,12 @@ class CampaignSetup(StudyRoutes):
         """The tasks, hours, cost and crowd that the campaign needs, and what speaks against launching it."""
         return Response(LaunchCheckSerializer(launch_check.check(self.get_object(), self.user)).data)
 
-    @extend_schema(request=CopySerializer, responses={201: shapes.CampaignSerializer})
+    @extend_schema(request=CopySerializer, responses={201: CampaignSerializer})
     @action(["post"], detail=True)
     def clone(self, request: Request, slug: str) -> Response:
         """A new draft of yours, with the same settings, texts, sources and gold."""
         copy = copying.clone(self.get_object(), self.user, **self.valid(CopySerializer))
-        return Response(shapes.CampaignSerializer(copy).data, status=201)
+        return Response(CampaignSerializer(copy).data, status=201)
 
     @extend_schema(responses={(200, "application/json"): OpenApiTypes.OBJECT})
     @action(["get"], detail=True, url_path="campaign.json")
@@ -133,16 +136,16 @@ class CampaignSetup(StudyRoutes):
 class LoadCampaign(APIView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=CampaignFileSerializer, responses={201: shapes.CampaignSerializer})
+    @extend_schema(request=CampaignFileSerializer, responses={201: CampaignSerializer})
     def post(self, request: Any) -> Response:
         """A new draft from a saved campaign file, all or nothing."""
         given = CampaignFileSerializer(data=request.data)
         given.is_valid(raise_exception=True)
         campaign = campaign_file.load(user=request.user, **given.validated_data)
-        return Response(shapes.CampaignSerializer(campaign).data, status=201)
+        return Response(CampaignSerializer(campaign).data, status=201)
 
 
 urlpatterns = [
     path("campaign-files/", LoadCampaign.as_view()),
-    *routes(CampaignSetup, *map(teams.routes_for, studies.METHODS)),
+    *routes(CampaignSetup, *map(teams.routes_for, lifecycle.METHODS)),
 ]

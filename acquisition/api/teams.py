@@ -8,10 +8,10 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from acquisition import access, teams
+from acquisition.accounts import access, teams
 from acquisition.api.base import StudyRoutes
-from acquisition.api.serializers import StrictSerializer
 from acquisition.models import Member, Study
+from acquisition.setup.serializers import StrictSerializer
 
 
 class RoleSerializer(StrictSerializer):

@@ -2,7 +2,6 @@
 
 import logging
 import time
-from collections.abc import Callable
 from datetime import timedelta
 
 from django.db.models import F, Q
@@ -18,12 +17,11 @@ log = logging.getLogger(__name__)
 # Each is `function(errand, progress) -> JSON`, imported only when needed: some bring large libraries.
 RUNNERS = {
     "rehearsal": "acquisition.simulation.rehearsal.run_errand",
-    "meaning": "acquisition.meaning_trial.run_errand",
-    "describe": "acquisition.description_errand.run_errand",
+    "meaning": "acquisition.campaigns.meaning_trial.run_errand",
+    "describe": "acquisition.describing.errand.run_errand",
 }
 PRESUMED_DEAD = timedelta(minutes=5)
 MOST_TRIES = 2
-Progress = Callable[[float], None]
 
 
 def run_next() -> bool:

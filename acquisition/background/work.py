@@ -9,8 +9,8 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Q
 from django.utils import timezone
 
-from acquisition import studies
 from acquisition.models import Study
+from acquisition.studies import lifecycle
 from hits import changes, leasing, stalls, states
 from hits.locking import locked
 from hits.models import Assignment, Pool
@@ -25,7 +25,7 @@ def drain(pool_id: int | None = None) -> None:
     while True:
         claimed = changes.claim(BATCH, pool_id)
         for pk, topics in claimed.items():
-            if study := studies.of_pool(pk):
+            if study := lifecycle.of_pool(pk):
                 _reconcile(study, sorted(set(topics)))
         if sum(map(len, claimed.values())) < BATCH:
             return
@@ -33,7 +33,7 @@ def drain(pool_id: int | None = None) -> None:
 
 def _reconcile(study: Study, topics: list[int]) -> None:
     try:
-        studies.method(study).reconcile(study, topics)
+        lifecycle.method(study).reconcile(study, topics)
     except (OperationalError, InterfaceError):
         raise  # the database is away; the claim runs out by itself
     except Exception as error:

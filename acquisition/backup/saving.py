@@ -11,7 +11,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from acquisition.backup import layout
-from acquisition.snapshot import snapshot
+from acquisition.db.consistent_read import snapshot
 from hits.errors import Refused
 
 

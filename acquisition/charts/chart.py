@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.text import slugify
 
-from acquisition import exports
+from acquisition import downloads
 from acquisition.charts import layout
 from acquisition.charts.series import Point, Series
 
@@ -67,7 +67,7 @@ class Chart:
     @property
     def csv(self) -> bytes:
         rows = ({"series": one.name, **point._asdict()} for one in self.series for point in one.points)
-        return b"".join(exports.as_csv(rows, CSV_COLUMNS))
+        return b"".join(downloads.as_csv(rows, CSV_COLUMNS))
 
     @cached_property
     def _context(self) -> dict[str, Any]:

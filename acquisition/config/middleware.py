@@ -8,7 +8,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.middleware.common import CommonMiddleware
 
-from acquisition import error_pages
+from acquisition.config import error_pages
 from acquisition.reading.decoding import MAX_BYTES
 
 log = logging.getLogger(__name__)

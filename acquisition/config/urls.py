@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from acquisition import error_pages, health
+from acquisition.config import error_pages, health
 
 urlpatterns = [
     path("", include("hits.urls")),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from acquisition.exports import Row
+from acquisition.downloads import Row
 from acquisition.jobs import reports, results
 from acquisition.models import Campaign, Job
 

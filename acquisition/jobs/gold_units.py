@@ -4,7 +4,7 @@ from typing import IO, Any
 
 from django.contrib.auth.models import User
 
-from acquisition import access
+from acquisition.accounts import access
 from acquisition.jobs import pairs, payloads
 from acquisition.models import Job, JobPair
 from acquisition.reading import Pair, ReadError, headers

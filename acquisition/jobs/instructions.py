@@ -4,8 +4,8 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from acquisition.instructions import consent
 from acquisition.models import Job
+from acquisition.models.consent import consent
 from acquisition.models.job import COLLECT
 
 _QUESTIONS_AND_INSTRUCTIONS: dict[str, tuple[str, str]] = {

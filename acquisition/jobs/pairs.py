@@ -10,10 +10,11 @@ from typing import IO, Any
 from django.contrib.auth.models import User
 from django.db.models import Max
 
-from acquisition import access, reading, webanno
+from acquisition import reading
+from acquisition.accounts import access
 from acquisition.jobs import coverage, planning
 from acquisition.models import Job, JobPair
-from acquisition.reading import ReadError, headers
+from acquisition.reading import ReadError, headers, webanno
 from hits import changes, rows, states, text
 from hits.errors import Refused
 from hits.locking import locked_again

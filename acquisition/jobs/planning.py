@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Sequence
 
-from acquisition import batching
+from acquisition.db import batching
 from acquisition.jobs import collecting, coverage, payloads
 from acquisition.models import Job, JobPair
 from acquisition.models.job import COLLECT

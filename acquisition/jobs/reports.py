@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from acquisition.exports import Row
+from acquisition.downloads import Row
 from acquisition.jobs import coverage, results
 from acquisition.models import Job, JobPair
 from hits.kinds.audit_form import FAULTS

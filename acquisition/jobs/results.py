@@ -7,11 +7,13 @@ from typing import Any
 
 from django.db.models import F
 
-from acquisition import batching, exports
-from acquisition.exports import Row
+from acquisition import downloads
+from acquisition.db import batching
+from acquisition.downloads import Row
 from acquisition.jobs.coverage import most_named
 from acquisition.models import Job, JobPair
 from acquisition.models.job import COLLECT
+from acquisition.models.study import origin
 from hits.kinds.alignment_form import links_sentences
 from hits.models import Assignment
 
@@ -51,7 +53,7 @@ def rows(job: Job) -> Iterator[Row]:
                 "n": len(annotations),
                 "annotations": annotations,
                 "written": next(iter(answers[pair["id"], COLLECT]), None),
-                "origin": exports.origin(pair["id"] in simulated),
+                "origin": origin(pair["id"] in simulated),
             }
             row |= figures(row)
             yield {name: row[name] for name in names}
@@ -125,4 +127,4 @@ _FIGURES: dict[str, Callable[[Row], Row]] = {
 
 def file(job: Job, name: str) -> Iterator[bytes]:
     """One of `FILES`."""
-    return exports.as_csv(rows(job), columns(job)) if name.endswith(".csv") else exports.as_jsonl(rows(job))
+    return downloads.as_csv(rows(job), columns(job)) if name.endswith(".csv") else downloads.as_jsonl(rows(job))

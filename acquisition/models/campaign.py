@@ -2,7 +2,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import F, Q
 
-from acquisition import taxonomy
+from acquisition.models import taxonomy
 from acquisition.models.study import Study
 from hits.models import Assignment, Worker
 from hits.models.pool import between

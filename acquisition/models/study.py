@@ -1,12 +1,15 @@
 """What campaigns and jobs share, and the researchers who run them."""
 
 import json
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import User
 from django.db import models
 
 from hits.models import Pool
+
+Progress = Callable[[float], None]  # takes the share of an errand that is done
 
 
 class Study(Pool):
@@ -126,3 +129,7 @@ class TeamInvitation(models.Model):
     role = models.CharField(max_length=10, choices=Member.Role)
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+
+
+def origin(simulated: bool) -> str:
+    return "simulated" if simulated else "human"

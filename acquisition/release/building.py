@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from typing import Any
 
-from acquisition import exports
-from acquisition.exports import Row
+from acquisition import downloads
+from acquisition.db.consistent_read import snapshot
+from acquisition.downloads import Row
 from acquisition.models import Campaign
 from acquisition.release import card, croissant, latex, records
 from acquisition.release.archive import Archive
 from acquisition.release.facts import Facts, Table, gather, settings
 from acquisition.release.versions import VERSIONS, Split
-from acquisition.snapshot import snapshot
 
 
 def build(campaign: Campaign) -> Iterator[bytes]:
@@ -51,17 +51,17 @@ def _stored(archive: Archive, facts: Facts, splits: dict[str, Split]) -> Iterato
         ("votes", records.votes(campaign), records.VOTE_COLUMNS),
     ):
         origins: Counter[str] = Counter()
-        yield from archive.add(f"{name}.jsonl", exports.joined(_lines(rows, origins, splits)))
+        yield from archive.add(f"{name}.jsonl", downloads.joined(_lines(rows, origins, splits)))
         if origins:
             facts.tables.append(Table(name, "train", f"{name}.jsonl", origins.total(), columns))
     for name, rows in records.job_results(campaign).items():
-        yield from archive.add(f"jobs/{name}", exports.joined(_lines(rows, facts.job_origins, splits)))
+        yield from archive.add(f"jobs/{name}", downloads.joined(_lines(rows, facts.job_origins, splits)))
     facts.job_files = [path for path in archive.checksums if path.startswith("jobs/")]
 
 
 def _lines(rows: Iterable[Row], origins: Counter[str], splits: dict[str, Split]) -> Iterator[bytes]:
     for row in rows:
-        line = exports.json_line(row)
+        line = downloads.json_line(row)
         origins[row["origin"]] += 1
         if "split" in row and row["label"] is not None:
             splits[row["split"]].add(row, line)

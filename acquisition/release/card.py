@@ -7,7 +7,8 @@ from typing import Any
 
 import yaml
 
-from acquisition import __version__, taxonomy
+from acquisition import __version__
+from acquisition.models import taxonomy
 from acquisition.release import methods
 from acquisition.release.facts import Facts, settings
 from acquisition.release.records import PARAPHRASE_COLUMNS, SEED, SPLITS, VOTE_COLUMNS

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Q
 
-from acquisition import paying, reports
+from acquisition import reports
 from acquisition.jobs import findings
 from acquisition.models import Campaign, Job
+from acquisition.recruiting import paying
 from acquisition.release.records import Column
 from hits import money
 from hits.models import Assignment, Hit, Recruiter, Worker

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from acquisition import taxonomy
-from acquisition.models import Campaign
+from acquisition.models import Campaign, taxonomy
 from acquisition.release.facts import Facts
 
 Validate = Campaign.Validate

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from django.db.models import F, Q
 
-from acquisition import exports
-from acquisition.exports import Row
+from acquisition.campaigns import exports
+from acquisition.db import batching
+from acquisition.downloads import Row
 from acquisition.jobs import findings
 from acquisition.models import Campaign, Sentence
+from acquisition.models.study import origin
 from scoring import tokenize
 from scoring.corpus.overlap import word_overlap
 
@@ -83,11 +85,11 @@ def paraphrases(campaign: Campaign) -> Iterator[Row]:
         withheld=WITHHELD,
     )
     split_of, source_tokens = _splitter(campaign), lru_cache(maxsize=1000)(_tokens)
-    for row in exports.in_batches(columns):
+    for row in batching.in_batches(columns):
         row |= {
             "split": split_of(row["source_key"]),
             "source_tokens": source_tokens(row["source"]),
-            "origin": exports.origin(row["simulated"]),
+            "origin": origin(row["simulated"]),
         }
         if row["withheld"]:
             row |= {"status": Sentence.Status.WITHDRAWN.value, "paraphrase": None}
@@ -115,7 +117,7 @@ def _splitter(campaign: Campaign) -> Callable[[str], str]:
     if sources < len(SPLITS):
         return lambda key: "train"
     tenth = max(1, round(sources / 10))
-    lots = (_lot(row["key"]) for row in exports.in_batches(campaign.chains.values("id", "key")))
+    lots = (_lot(row["key"]) for row in batching.in_batches(campaign.chains.values("id", "key")))
     lowest = heapq.nsmallest(2 * tenth, lots)
     last_test, last_dev = lowest[tenth - 1], lowest[-1]
     return lambda key: "train" if (lot := _lot(key)) > last_dev else "dev" if lot > last_test else "test"

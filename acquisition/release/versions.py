@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from acquisition import exports
-from acquisition.exports import Row
+from acquisition import downloads
+from acquisition.downloads import Row
 from acquisition.release.records import SEED
 
 VERSIONS = {
@@ -57,11 +57,11 @@ class Split:
         return self._quotas(version)[1].total()
 
     def jsonl(self, version: str) -> Iterator[bytes]:
-        return exports.joined(line for line, _ in self._draw(version))
+        return downloads.joined(line for line, _ in self._draw(version))
 
     def msrp(self, version: str) -> Iterator[bytes]:
         yield MSRP_HEADER
-        yield from exports.joined(line for _, line in self._draw(version))
+        yield from downloads.joined(line for _, line in self._draw(version))
 
     def _quotas(self, version: str) -> tuple[Counter[int], Counter[int]]:
         """How many pairs each stratum has, and how many of them the version takes."""

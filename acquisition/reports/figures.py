@@ -7,10 +7,10 @@ from typing import Any
 
 from django.db.models import Count
 
-from acquisition import estimates, verdicts
+from acquisition.campaigns import estimates, verdicts
+from acquisition.campaigns.reconciling import METRICS
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
-from acquisition.reconciling import METRICS
 from acquisition.reports import sums
 from acquisition.reports.sums import Row
 from hits import money

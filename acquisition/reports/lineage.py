@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 import scoring
-from acquisition import rounds
+from acquisition.campaigns import rounds
 from acquisition.models import Campaign, Chain, Sentence
 
 Status = Sentence.Status

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Q
 from django.utils import timezone
 
-from acquisition import estimates
+from acquisition.campaigns import estimates
 from acquisition.models import Campaign
 from acquisition.models.campaign import WRITE
 from hits import sittings

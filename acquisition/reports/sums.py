@@ -9,9 +9,9 @@ from typing import Any
 
 from django.db import connection
 
+from acquisition.campaigns.reconciling import METRICS
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
-from acquisition.reconciling import METRICS
 from hits.models import Assignment, Hit
 
 Row = dict[str, Any]

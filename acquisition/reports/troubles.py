@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
-from acquisition import estimates
+from acquisition.campaigns import estimates
 from acquisition.models import Campaign, Chain
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.steering import queues

@@ -17,9 +17,12 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from acquisition import access, campaign_file, campaign_gold, estimates
-from acquisition.background.errands import Progress
+from acquisition.accounts import access
+from acquisition.campaigns import estimates
+from acquisition.campaigns import gold as campaign_gold
 from acquisition.models import Campaign, Errand
+from acquisition.models.study import Progress
+from acquisition.setup import campaign_file
 from hits.errors import Refused
 from hits.locking import locked_again
 

@@ -9,12 +9,14 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
-from acquisition import campaign_file, estimates, studies
-from acquisition.background.errands import Progress
+from acquisition.campaigns import estimates
 from acquisition.models import Campaign, Chain, Sentence
+from acquisition.models.study import Progress
 from acquisition.reading import ReadError
+from acquisition.setup import campaign_file
 from acquisition.simulation import crowd
 from acquisition.simulation.rehearsal import QUALITIES
+from acquisition.studies import lifecycle
 from hits import money
 from hits.errors import Refused
 from hits.models import Assignment, Hit
@@ -39,8 +41,8 @@ def perform(copy: Campaign, progress: Progress, *, sources: int, workers: int, q
     budget, checked_meaning, sample = copy.budget, copy.meaning_check, copy.chains.count()
     crowd_size = max(workers, estimates.smallest_crowd(copy))
     changes = {"budget": None, "meaning_check": False, "declaration": "", "crowd_size": crowd_size}
-    copy = studies.update(copy, changes, None)
-    copy = studies.launch(copy, None)
+    copy = lifecycle.update(copy, changes, None)
+    copy = lifecycle.launch(copy, None)
     expected = estimates.effort(copy, chains=sample, workers=workers, dispute=estimates.PROBABLE_DISPUTE).total
     answers = copy.assignments.filter(state=Assignment.State.SUBMITTED)
     others = {temper: int(workers * share + 0.5) for temper, share in QUALITIES[quality].shares.items()}

@@ -8,8 +8,11 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from acquisition import access, campaigns, estimates, reconciling, rounds, studies
+from acquisition.accounts import access
+from acquisition.campaigns import estimates, reconciling, rounds
+from acquisition.campaigns import method as campaigns
 from acquisition.models import Campaign, Chain, Sentence
+from acquisition.studies import lifecycle
 from hits import changes, gold, money, rows, states
 from hits.errors import Refused
 from hits.locking import locked_again
@@ -59,7 +62,7 @@ def add_round(campaign: Campaign, user: User | None, *, number: int, crowd_size:
         _check(campaign)
         campaign.topic_cost = min(campaigns.topic_cost(campaign), money.LARGEST)
         campaign.save(update_fields=["rounds", "crowd_size", "topic_cost"])
-        studies.reprice(campaign)
+        lifecycle.reprice(campaign)
         reopened = reopenable(campaign).filter(end=Chain.End.FINISHED).update(end="")
         _replan(campaign)
         if reopened:

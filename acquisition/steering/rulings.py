@@ -2,7 +2,7 @@
 
 from django.contrib.auth.models import User
 
-from acquisition import access
+from acquisition.accounts import access
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR
 from acquisition.steering import chains, queues, trusting

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from django.contrib.auth.models import User
 
-from acquisition import access
+from acquisition.accounts import access
 from acquisition.models import Action, Study
 from hits import regrading, trust
 from hits.errors import Refused

@@ -5,12 +5,13 @@ from collections import defaultdict
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from acquisition import rounds, sources, studies
 from acquisition.background import work
+from acquisition.campaigns import rounds, sources
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import WRITE
-from acquisition.presets import PRESETS
 from acquisition.reading import SourceRow
+from acquisition.setup.presets import PRESETS
+from acquisition.studies import lifecycle
 from hits import answering, joining
 from scoring import token_key
 
@@ -58,11 +59,11 @@ def vote(seed: int, kind: str, text: str, number: int) -> bool:
 
 def run(settings: dict[str, Any], sample: Sample, seed: int) -> Outcome:
     slug = f"replay-{Campaign.objects.count()}"
-    campaign = studies.create(Campaign, {"name": slug, "slug": slug} | SHARED | settings, None)
+    campaign = lifecycle.create(Campaign, {"name": slug, "slug": slug} | SHARED | settings, None)
     rows = [SourceRow(line, source, str(line), {}) for line, (source, _) in enumerate(sample)]
     sources.add(campaign, sources.screen(campaign, rows), None)
     unused = {pk: iter(sample[int(ref)][1]) for pk, ref in campaign.chains.values_list("pk", "ref")}
-    campaign = studies.launch(campaign, None)
+    campaign = lifecycle.launch(campaign, None)
     workers = [joining.join(campaign, f"{slug}-{number}", simulated=True) for number in range(WORKERS)]
     cast: dict[int, int] = defaultdict(int)
     while tasks := [task for worker in workers if (task := answering.ask(worker))]:

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from acquisition import starter
+from acquisition.campaigns import starter
 from acquisition.simulation.visitor import Visitor
 from hits import gold
 from tests.support.campaigns import Person, assert_verified, make_campaign

@@ -2,9 +2,10 @@
 
 import pytest
 
-from acquisition import campaign_gold, studies
+from acquisition.campaigns import gold as campaign_gold
 from acquisition.reading import GoldRow
 from acquisition.steering import trusting
+from acquisition.studies import lifecycle
 from tests.support.campaigns import Person, assert_verified, expire_leases, make_campaign
 
 pytestmark = pytest.mark.django_db
@@ -19,7 +20,7 @@ def with_gold(units, probation=4, **values):
         kind, second = ("equivalence", "Other words") if n // 2 % 2 else ("grammaticality", "")
         rows.append(GoldRow(n, kind, f"Unit {n} expects {'yes' if n % 2 else 'no'}", second, bool(n % 2), ""))
     campaign_gold.add(campaign, rows, None)
-    return studies.launch(campaign, None)
+    return lifecycle.launch(campaign, None)
 
 
 def answer(person, right=True):

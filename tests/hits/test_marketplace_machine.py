@@ -5,8 +5,9 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from acquisition import studies, verifying
 from acquisition.background import work
+from acquisition.campaigns import verifying
+from acquisition.studies import lifecycle
 from hits import answering, eligibility, joining, leasing, money, queues, trust
 from hits import verifying as market
 from hits.locking import locked, locked_again
@@ -78,7 +79,7 @@ class Marketplace(RuleBasedStateMachine):
     def raise_the_budget(self):
         self.campaign.refresh_from_db()
         if self.campaign.budget:
-            studies.update(self.campaign, {"budget": self.campaign.budget + 20_000}, None)
+            lifecycle.update(self.campaign, {"budget": self.campaign.budget + 20_000}, None)
 
     @rule()
     def catch_up(self):

@@ -2,9 +2,10 @@ import re
 
 import pytest
 
-from acquisition import exports, studies
 from acquisition.background import work
+from acquisition.campaigns import exports
 from acquisition.simulation.visitor import Visitor
+from acquisition.studies import lifecycle
 from hits import stalls
 from hits.models import Assignment
 from tests.support.campaigns import NO_GOLD, Person, assert_verified, expire_leases, make_campaign, sentence
@@ -168,16 +169,16 @@ def test_a_worker_is_told_whether_work_is_with_others_or_barred_and_only_the_lat
 def test_a_paused_campaign_takes_the_task_in_hand_and_gives_no_other():
     campaign = make_campaign(2, preset="pilot")
     person = Person(campaign)
-    studies.pause(campaign, None)
+    lifecycle.pause(campaign, None)
     assert "paused" in person.do(text="Just in time").markup and campaign.sentences.count() == 1
-    studies.resume(campaign, None)
+    lifecycle.resume(campaign, None)
     assert person.send().kind == "grammaticality"
 
 
 def test_a_closed_campaign_still_keeps_and_pays_an_answer_under_way():
     campaign = make_campaign(2, preset="pilot", prices={"paraphrase": 10_000})
     person = Person(campaign)
-    studies.close(campaign, None)
+    lifecycle.close(campaign, None)
     assert person.do(text="Written meanwhile").kind == "done"
     assert (campaign.sentences.get().status, person.worker.earned) == ("unjudged", 10_000)
     assert_verified()
@@ -186,7 +187,7 @@ def test_a_closed_campaign_still_keeps_and_pays_an_answer_under_way():
 def test_a_rotated_link_lets_nobody_new_in_and_those_inside_carry_on():
     campaign = make_campaign(preset="pilot")
     person = Person(campaign)
-    studies.rotate_link(campaign, None)
+    lifecycle.rotate_link(campaign, None)
     assert Visitor(campaign.worker_url).status == 404
     assert person.do(text="Still here").kind == "grammaticality"
 

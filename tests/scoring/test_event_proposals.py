@@ -3,7 +3,7 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from acquisition.webanno import read_webanno
+from acquisition.reading.webanno import read_webanno
 from scoring.alignment import is_available, proposals, propose_events, span_text
 from tests.support.needs import missing
 

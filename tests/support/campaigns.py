@@ -8,12 +8,14 @@ from django.core.management import call_command
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from acquisition import sources, studies, tokens
+from acquisition.accounts import api_tokens
 from acquisition.background import work
+from acquisition.campaigns import sources
 from acquisition.models import Campaign
-from acquisition.presets import PRESETS
 from acquisition.reading import SourceRow
+from acquisition.setup.presets import PRESETS
 from acquisition.simulation.visitor import Visitor
+from acquisition.studies import lifecycle
 from hits import joining
 from hits.views.pages import COOKIE
 from tests.support.crowd import sentence
@@ -26,7 +28,7 @@ def researcher(name="researcher"):
 
 
 def api_client(name="researcher"):
-    return APIClient(headers={"Authorization": f"Token {tokens.issue(researcher(name))}"})
+    return APIClient(headers={"Authorization": f"Token {api_tokens.issue(researcher(name))}"})
 
 
 def add_sources(campaign, texts):
@@ -37,9 +39,9 @@ def add_sources(campaign, texts):
 def make_campaign(texts=1, *, preset=None, launch=True, slug="study", **values):
     """A campaign of `researcher()`, on these texts or on so many made-up ones. Amounts are in millionths."""
     values = {"name": "A study", "slug": slug} | (PRESETS[preset].values if preset else {}) | values
-    campaign = studies.create(Campaign, values, researcher())
+    campaign = lifecycle.create(Campaign, values, researcher())
     add_sources(campaign, map(sentence, range(texts)) if isinstance(texts, int) else texts)
-    return studies.launch(campaign, None) if launch else campaign
+    return lifecycle.launch(campaign, None) if launch else campaign
 
 
 class Person(Visitor):

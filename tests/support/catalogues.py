@@ -10,11 +10,12 @@ from pathlib import Path
 
 from django.utils.translation.template import templatize
 
-from acquisition import taxonomy
+from acquisition.models import taxonomy
 
 ROOT = Path(__file__).resolve().parents[2]
 APPS = ("hits", "acquisition")
 KEYWORDS = ["gettext_lazy", "gettext_noop", "ngettext_lazy:1,2", "pgettext:1c,2", "pgettext_lazy:1c,2"]
+WORKERS_READ = ("models/consent", "*/instructions", "jobs/kinds/*")
 PLAIN = ["--no-location", "--width=120"]
 
 
@@ -33,7 +34,8 @@ def _sources(app):
         yield from (templatize(path.read_text("utf-8")) for path in sorted(ROOT.glob("templates/hits/**/*.html")))
         yield from (path.read_text("utf-8") for path in sorted(ROOT.glob("hits/**/*.py")))
     else:
-        yield from (path.read_text("utf-8") for path in sorted(ROOT.glob("acquisition/**/instructions.py")))
+        paths = (path for pattern in WORKERS_READ for path in sorted(ROOT.glob(f"acquisition/{pattern}.py")))
+        yield from (path.read_text("utf-8") for path in paths)
         tasks = taxonomy.TASKS.values()
         yield "\n".join(f"gettext({text!r})" for task in tasks for text in (task.goal, *task.example))
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import requests
 
-from acquisition import starter
+from acquisition.campaigns import starter
 from acquisition.simulation.pages import parse
 
 TRUTH = {(unit.text_a, unit.text_b or None): unit.answer for unit in starter.gold_units()}

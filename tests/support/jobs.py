@@ -3,9 +3,9 @@
 import io
 import json
 
-from acquisition import studies
 from acquisition.jobs import pairs, results
 from acquisition.models import Job
+from acquisition.studies import lifecycle
 from tests.support.campaigns import Person, researcher, sentence
 
 
@@ -21,10 +21,10 @@ def pair_rows(count, **columns):
 
 def make_job(rows=1, *, kind="rating", raters=1, slug="job", launch=True, **values):
     """A job of `researcher()`, on these rows or on so many made-up ones. Amounts are in millionths."""
-    job = studies.create(Job, {"name": "A job", "slug": slug, "kind": kind, "raters": raters} | values, researcher())
+    job = lifecycle.create(Job, {"name": "A job", "slug": slug, "kind": kind, "raters": raters} | values, researcher())
     if rows:
         pairs.upload(job, as_file(pair_rows(rows) if isinstance(rows, int) else rows), "pairs.jsonl", None)
-    return studies.launch(job, None) if launch else job
+    return lifecycle.launch(job, None) if launch else job
 
 
 def work_through(job, answer, person=None):

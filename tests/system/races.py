@@ -1,5 +1,7 @@
 """Races that need a hand on both sides. Run as a program, on the database that the environment names."""
 
+# ruff: noqa: E402
+
 import sys
 import threading
 from contextlib import suppress
@@ -10,14 +12,14 @@ from django.db import IntegrityError, connection
 
 django.setup()
 
-from acquisition import reconciling  # noqa: E402
-from acquisition.background import work  # noqa: E402
-from acquisition.management.base import migrate  # noqa: E402
-from hits import answering, joining, leasing, locking, queues, trust  # noqa: E402
-from hits.locking import locked  # noqa: E402
-from hits.models import Worker  # noqa: E402
-from tests.support import crowd  # noqa: E402
-from tests.support.campaigns import NO_GOLD, assert_verified, expire_leases, make_campaign  # noqa: E402
+from acquisition.background import work
+from acquisition.campaigns import reconciling
+from acquisition.management.base import migrate
+from hits import answering, joining, leasing, locking, queues, trust
+from hits.locking import locked
+from hits.models import Worker
+from tests.support import crowd
+from tests.support.campaigns import NO_GOLD, assert_verified, expire_leases, make_campaign
 
 TURNS = 12
 

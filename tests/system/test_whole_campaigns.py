@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from acquisition import filters
+from acquisition.campaigns import filters
 from tests.support import crowd
 
 

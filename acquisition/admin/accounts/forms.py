@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from unfold.forms import AuthenticationForm
 from unfold.widgets import BASE_INPUT_CLASSES
 
-from acquisition import accounts
+from acquisition.accounts import signing_in
 from hits.errors import Refused
 from hits.text import validate_storable
 
@@ -18,11 +18,11 @@ class SignInForm(AuthenticationForm):
         if not name or not self.cleaned_data.get("password"):
             return self.cleaned_data
         try:
-            accounts.count_attempt(name)
+            signing_in.count_attempt(name)
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from None
         cleaned = super().clean()
-        accounts.forget_attempts(name)
+        signing_in.forget_attempts(name)
         return cleaned
 
 

@@ -6,22 +6,24 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from acquisition import accounts, demo, error_pages, tokens
+from acquisition.accounts import api_tokens, signing_in
 from acquisition.admin import pages
 from acquisition.admin.accounts.forms import FirstResearcherForm, TokenForm
+from acquisition.config import error_pages
+from acquisition.simulation import demo
 from hits.errors import Refused
 
 
 @never_cache
 def first_researcher(request: HttpRequest, key: str) -> HttpResponse:
     try:
-        accounts.check_first_link(key)
+        signing_in.check_first_link(key)
     except Refused as refusal:
         return error_pages.answer(request, 404, "This link does not work", str(refusal))
     form = FirstResearcherForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            user = accounts.create_first(key, form.cleaned_data["username"], form.cleaned_data["password1"])
+            user = signing_in.create_first(key, form.cleaned_data["username"], form.cleaned_data["password1"])
         except Refused as refusal:
             form.add_error("username", str(refusal))
         else:
@@ -36,7 +38,7 @@ def first_researcher(request: HttpRequest, key: str) -> HttpResponse:
 def list_tokens(request: Any) -> HttpResponse:
     form = TokenForm(request.POST if request.method == "POST" else None)
     # The answer itself shows a new token: a redirect would have to store it somewhere.
-    issued = tokens.issue(request.user, form.cleaned_data["label"]) if form.is_valid() else None
+    issued = api_tokens.issue(request.user, form.cleaned_data["label"]) if form.is_valid() else None
     return pages.show(
         request,
         "workbench/accounts/tokens.html",

@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from acquisition.admin import pages
+from acquisition.campaigns.reconciling import METRICS, read_sentences
 from acquisition.models.campaign import GRAMMAR, MEANING, Campaign, Chain, Sentence
-from acquisition.reconciling import METRICS, read_sentences
 from acquisition.reports import searching
 from acquisition.reports.lineage import Lineage, best, tally
 

@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from acquisition import access
+from acquisition.accounts import access
 from acquisition.admin import pages
 from acquisition.admin.dashboard import pictures
 from acquisition.admin.dashboard.chains import STATES
+from acquisition.campaigns.reconciling import METRICS
 from acquisition.models import Campaign
-from acquisition.reconciling import METRICS
 from acquisition.reports import pace, snapshots
 from acquisition.reports.troubles import troubles
 

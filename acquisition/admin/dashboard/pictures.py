@@ -5,9 +5,9 @@ from typing import Any
 from django.utils.text import Truncator
 
 from acquisition import charts
+from acquisition.campaigns.reconciling import METRICS
 from acquisition.charts import Chart, Point, Series
 from acquisition.models import Campaign
-from acquisition.reconciling import METRICS
 from acquisition.reports.sums import LONGEST, SHORTEST
 
 Report = dict[str, Any]

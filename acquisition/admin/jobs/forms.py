@@ -4,7 +4,7 @@ from django import forms
 from django.contrib.auth.models import User
 from django.forms.models import fields_for_model
 
-from acquisition import access
+from acquisition.accounts import access
 from acquisition.admin.setup.forms import StudyForm
 from acquisition.models import Campaign, Job
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponseBase
 
-from acquisition import charts, exports
+from acquisition import charts, downloads
 from acquisition.admin import pages
 from acquisition.jobs import coverage, findings, results
 from acquisition.models import Job
@@ -62,4 +62,4 @@ def _composition_tables(tables: dict[str, Any]) -> list[tuple[str, list[str], li
 def download(request: HttpRequest, job: Job, name: str) -> HttpResponseBase:
     if name not in results.FILES:
         raise Http404
-    return exports.download(results.file(job, name), f"{job.slug}-{name}")
+    return downloads.download(results.file(job, name), f"{job.slug}-{name}")

@@ -9,13 +9,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import slugify
 
-from acquisition import access, studies
+from acquisition.accounts import access
 from acquisition.admin import pages
 from acquisition.admin.forms import report, saved
 from acquisition.admin.jobs import forms
 from acquisition.admin.setup.forms import FileForm, PayForm, StudyForm, TextsForm
 from acquisition.jobs import drawing, gold_units, method, pairs
 from acquisition.models import Campaign, Job, JobPair
+from acquisition.studies import lifecycle
 from hits import gold
 from hits.errors import Refused
 
@@ -31,7 +32,7 @@ def new_job(request: Any) -> HttpResponse:
     form = forms.NewJobForm(request.POST if request.method == "POST" else None, request.user, initial=initial)
     if form.is_valid():
         try:
-            job = studies.create(Job, form.values() | {"slug": _free_slug(form.cleaned_data["name"])}, request.user)
+            job = lifecycle.create(Job, form.values() | {"slug": _free_slug(form.cleaned_data["name"])}, request.user)
             if form.cleaned_data["campaign"]:
                 _draw(request, job, form)
             return redirect(pages.url(job, "job_setup"))
@@ -101,6 +102,6 @@ def _save(request: Any, job: Job, part: str, form: Any) -> bool:
     elif part in _UPLOADS:
         file = form.cleaned_data["file"]
         _announce(request, _UPLOADS[part](job, file, file.name, request.user))
-    elif saved(form, lambda _: studies.update(job, form.values(), request.user)):
+    elif saved(form, lambda _: lifecycle.update(job, form.values(), request.user)):
         messages.success(request, "Saved.")
     return form.is_valid()

@@ -2,8 +2,8 @@ from typing import Any
 
 from django import forms
 
-from acquisition import recruiting
 from acquisition.admin.forms import AmountField
+from acquisition.recruiting import ways_in
 from hits.models import Recruiter
 
 
@@ -12,12 +12,12 @@ class RecruiterForm(forms.ModelForm):
 
     class Meta:
         model = Recruiter
-        fields = recruiting.RECRUITER_FIELDS
+        fields = ways_in.RECRUITER_FIELDS
 
 
 class InvitationsForm(forms.Form):
     count = forms.IntegerField(
-        label="Links without a name", min_value=1, max_value=recruiting.MOST_INVITATIONS, required=False
+        label="Links without a name", min_value=1, max_value=ways_in.MOST_INVITATIONS, required=False
     )
     labels = forms.CharField(
         label="Or names, one a line",

@@ -6,11 +6,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from acquisition import paying, prolific_studies, recruiting, studies
 from acquisition.admin import pages
 from acquisition.admin.forms import saved
 from acquisition.admin.recruiting import forms
 from acquisition.models import Study
+from acquisition.recruiting import paying, prolific, ways_in
+from acquisition.studies import lifecycle
 from hits import payouts
 from hits.prolific.client import ProlificError
 
@@ -20,7 +21,7 @@ def pay_tab(request: Any, study: Study) -> HttpResponse:
     if action == "payout":
         return redirect(pages.url(study, "payout", paying.make_payout(study, request.user).pk))
     form = forms.MoneyForm(request.POST if action == "budget" else None, initial=vars(study))
-    if saved(form, lambda values: studies.update(study, values, request.user)):
+    if saved(form, lambda values: lifecycle.update(study, values, request.user)):
         messages.success(request, "Saved.")
         return redirect(request.path)
     return pages.show(
@@ -32,7 +33,7 @@ def pay_tab(request: Any, study: Study) -> HttpResponse:
         form=form,
         summary=paying.summary(study),
         payouts=study.payouts.order_by("-id"),
-        recruiter=recruiting.recruiter_of(study),
+        recruiter=ways_in.recruiter_of(study),
     )
 
 
@@ -44,7 +45,7 @@ def payout(request: Any, study: Study, number: int) -> HttpResponse:
     evidence = None
     if "compare" in request.GET and payout.through_prolific:
         try:
-            evidence = prolific_studies.bonuses_received(study, payout)
+            evidence = prolific.bonuses_received(study, payout)
         except ProlificError as error:
             messages.error(request, str(error))
     return pages.show(

@@ -11,10 +11,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.debug import sensitive_post_parameters
 
-from acquisition import prolific_studies, recruiting, rewards
 from acquisition.admin import pages
 from acquisition.admin.recruiting import forms
 from acquisition.models import Study
+from acquisition.recruiting import prolific, ways_in
+from acquisition.studies import rewards
 from hits import money
 from hits.errors import Refused
 from hits.models import Recruiter
@@ -22,11 +23,11 @@ from hits.prolific.client import ProlificError
 
 PAGE_SIZE = 100
 _MOVES: dict[str, Callable[..., object]] = {
-    "pause": prolific_studies.pause,
-    "resume": prolific_studies.resume,
-    "discard": prolific_studies.discard_draft,
-    "forget": prolific_studies.forget_token,
-    "refresh": lambda study, user: prolific_studies.refresh(study),
+    "pause": prolific.pause,
+    "resume": prolific.resume,
+    "discard": prolific.discard_draft,
+    "forget": prolific.forget_token,
+    "refresh": lambda study, user: prolific.refresh(study),
 }
 
 
@@ -35,7 +36,7 @@ def _reporting(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
 
     @wraps(view)
     def wrapper(request: Any, study: Study) -> HttpResponse:
-        prolific_studies.recruiter_of(study, with_study=False)
+        prolific.recruiter_of(study, with_study=False)
         try:
             return view(request, study)
         except (ProlificError, Refused) as error:
@@ -52,18 +53,18 @@ def _show(request: Any, study: Study, page: str, title: str, **context: Any) -> 
 @sensitive_post_parameters("token")
 @_reporting
 def overview(request: Any, study: Study) -> HttpResponse:
-    recruiter, action = prolific_studies.recruiter_of(study, with_study=False), request.POST.get("action")
-    places = recruiting.places(study, recruiter)
+    recruiter, action = prolific.recruiter_of(study, with_study=False), request.POST.get("action")
+    places = ways_in.places(study, recruiter)
     token = forms.TokenForm(request.POST if action == "token" else None)
     draft = forms.DraftForm(request.POST if action == "draft" else None, initial=_suggestions(recruiter, places.now))
     more = forms.PlacesForm(request.POST if action == "places" else None, initial={"places": recruiter.places})
     if action in _MOVES:
         _MOVES[action](study, request.user)
     elif token.is_valid():
-        owner = prolific_studies.set_token(study, token.cleaned_data["token"], request.user)
+        owner = prolific.set_token(study, token.cleaned_data["token"], request.user)
         messages.success(request, f"Prolific accepts the token of {owner.name or 'your account'}.")
     elif more.is_valid():
-        prolific_studies.set_places(study, more.cleaned_data["places"], request.user)
+        prolific.set_places(study, more.cleaned_data["places"], request.user)
     elif not _drafted(request, study, draft):
         context = {"recruiter": recruiter, "places": places, "token": token, "draft": draft, "more": more}
         return _show(request, study, "prolific", "Prolific", **context)
@@ -78,7 +79,7 @@ def _suggestions(recruiter: Recruiter, places: int) -> dict[str, Any]:
 def _drafted(request: Any, study: Study, form: forms.DraftForm) -> bool:
     try:
         if form.is_valid():
-            prolific_studies.create_draft(study, request.user, **form.cleaned_data)
+            prolific.create_draft(study, request.user, **form.cleaned_data)
     except (ProlificError, Refused) as error:  # on the form, which keeps the description
         form.add_error(None, str(error))
     return form.is_valid()
@@ -88,11 +89,11 @@ def _drafted(request: Any, study: Study, form: forms.DraftForm) -> bool:
 def publish(request: Any, study: Study) -> HttpResponse:
     form = forms.ConfirmationForm(request.POST or None)
     if form.is_valid():
-        prolific_studies.publish(study, form.cleaned_data["amount"], request.user)
+        prolific.publish(study, form.cleaned_data["amount"], request.user)
         messages.success(request, "The study is published on Prolific.")
         return redirect(pages.url(study, "prolific"))
-    recruiter = prolific_studies.refresh(study)
-    form.initial["amount"] = price = prolific_studies.price(recruiter, recruiter.places)
+    recruiter = prolific.refresh(study)
+    form.initial["amount"] = price = prolific.price(recruiter, recruiter.places)
     return _show(
         request,
         study,
@@ -101,8 +102,8 @@ def publish(request: Any, study: Study) -> HttpResponse:
         form=form,
         recruiter=recruiter,
         price=price,
-        missing_fee=prolific_studies.missing_fee(study, recruiter.places * recruiter.reward, price),
-        places=recruiting.places(study, recruiter),
+        missing_fee=prolific.missing_fee(study, recruiter.places * recruiter.reward, price),
+        places=ways_in.places(study, recruiter),
         public=settings.BASE_URL.startswith("https:"),
     )
 
@@ -112,15 +113,15 @@ def submissions(request: Any, study: Study) -> HttpResponse:
     action = request.POST.get("action")
     form = forms.ConfirmationForm(request.POST if action == "bonuses" else None)
     if action == "approve":
-        approved, left = prolific_studies.approve(study, request.user)
+        approved, left = prolific.approve(study, request.user)
         messages.success(request, f"Approved: {approved}. Still to approve: {left}.")
         return redirect(request.path)
     if form.is_valid():
-        payout = prolific_studies.pay_bonuses(study, form.cleaned_data["amount"], request.user)
+        payout = prolific.pay_bonuses(study, form.cleaned_data["amount"], request.user)
         messages.success(request, f"Prolific has taken the order to pay {money.to_text(payout.total)} in bonuses.")
         return redirect(request.path)
-    reviews = prolific_studies.submissions(study)
-    bonuses = prolific_studies.bonuses_due(study, prolific_studies.participants(reviews))
+    reviews = prolific.submissions(study)
+    bonuses = prolific.bonuses_due(study, prolific.participants(reviews))
     form.initial["amount"] = bonuses.total
     return _show(
         request,

@@ -6,10 +6,11 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from acquisition import access, erasure, paying
+from acquisition.accounts import access
 from acquisition.admin import pages
 from acquisition.admin.recruiting import forms
 from acquisition.models import Study
+from acquisition.recruiting import erasure, paying
 from hits.models import Worker
 
 MOST_FOUND = 100

@@ -7,11 +7,12 @@ from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
 
-from acquisition import recruiting, studies
 from acquisition.admin import pages
 from acquisition.admin.forms import saved
 from acquisition.admin.recruiting import forms, record
 from acquisition.models import Study
+from acquisition.recruiting import ways_in
+from acquisition.studies import lifecycle
 from hits import platforms
 from hits.models import Recruiter, Sitting
 
@@ -24,13 +25,13 @@ def recruiting_tab(request: Any, study: Study) -> HttpResponse:
     declaring = forms.DeclarationForm(request.POST if action == "declare" else None, initial=vars(study))
     if inviting.is_valid():
         labels = [line.strip() for line in inviting.cleaned_data["labels"].splitlines() if line.strip()]
-        made = recruiting.invite(study, labels + [""] * (inviting.cleaned_data["count"] or 0), request.user)
+        made = ways_in.invite(study, labels + [""] * (inviting.cleaned_data["count"] or 0), request.user)
         messages.success(request, f"New links: {len(made)}. Download them, and send each to one person.")
         return redirect(request.path)
-    if saved(declaring, lambda values: studies.update(study, values, request.user)):
+    if saved(declaring, lambda values: lifecycle.update(study, values, request.user)):
         messages.success(request, "Saved. It applies to people who join from now on.")
         return redirect(request.path)
-    current = recruiting.recruiter_of(study)
+    current = ways_in.recruiter_of(study)
     ends = dict(study.sittings.values_list("end").annotate(Count("id")))
     return pages.show(
         request,
@@ -44,23 +45,23 @@ def recruiting_tab(request: Any, study: Study) -> HttpResponse:
         recruiter=current,
         platforms=Recruiter.Platform.choices,
         study_link=current and platforms.study_url(current),
-        places=current and recruiting.places(study, current),
+        places=current and ways_in.places(study, current),
         sittings=[(label, ends[end]) for end, label in [("", "Under way"), *Sitting.End.choices] if end in ends],
     )
 
 
 def invitations_file(request: HttpRequest, study: Study) -> StreamingHttpResponse:
-    return recruiting.invitations_file(study)
+    return ways_in.invitations_file(study)
 
 
 def recruiter(request: Any, study: Study, platform: str) -> HttpResponse:
     if platform not in Recruiter.Platform.values:
         raise Http404
-    shown = recruiting.recruiter_of(study)
+    shown = ways_in.recruiter_of(study)
     if shown is None or shown.platform != platform:
         shown = Recruiter(**platforms.preset(platform))
     form = forms.RecruiterForm(request.POST or None, instance=shown)
-    if saved(form, lambda values: recruiting.set_recruiter(study, values | {"platform": platform}, request.user)):
+    if saved(form, lambda values: ways_in.set_recruiter(study, values | {"platform": platform}, request.user)):
         messages.success(request, "Saved. Sittings under way keep their terms.")
         return redirect(pages.url(study, "recruiting"))
     title = shown.get_platform_display()

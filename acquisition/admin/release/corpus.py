@@ -3,8 +3,9 @@
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 
-from acquisition import exports, release
+from acquisition import downloads, release
 from acquisition.admin import pages
+from acquisition.campaigns import exports
 from acquisition.models import Campaign
 
 
@@ -24,11 +25,11 @@ def corpus(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 
 def release_zip(request: HttpRequest, campaign: Campaign) -> StreamingHttpResponse:
-    return exports.download(release.build(campaign), f"{campaign.slug}-release.zip")
+    return downloads.download(release.build(campaign), f"{campaign.slug}-release.zip")
 
 
 def file(request: HttpRequest, campaign: Campaign, name: str) -> StreamingHttpResponse:
     if name not in exports.CAMPAIGN_FILES:
         raise Http404(f"A campaign has no file {name}.")
     content = exports.campaign_file(campaign, name, everything=request.GET.get("include") == "all")
-    return exports.download(content, f"{campaign.slug}-{name}")
+    return downloads.download(content, f"{campaign.slug}-{name}")

@@ -6,10 +6,12 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from acquisition import charts, describing, description_errand
+from acquisition import charts
 from acquisition.admin import pages
 from acquisition.admin.release.forms import FileForm, StudyForm
-from acquisition.description_errand import UNFINISHED, owned
+from acquisition.describing import errand as description_errand
+from acquisition.describing import pairs as describing
+from acquisition.describing.errand import UNFINISHED, owned
 from acquisition.models import Errand
 from acquisition.reading import ReadError
 from hits.errors import Refused

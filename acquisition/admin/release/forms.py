@@ -2,9 +2,10 @@ from typing import Any
 
 from django import forms
 
-from acquisition import access, studies
+from acquisition.accounts import access
 from acquisition.models import Campaign
 from acquisition.reading import MAX_BYTES
+from acquisition.studies import lifecycle
 
 
 class StudyForm(forms.Form):
@@ -15,7 +16,7 @@ class StudyForm(forms.Form):
 
     def __init__(self, user: Any, data: Any = None) -> None:
         super().__init__(data)
-        found = {model.PLURAL: access.visible(model, user).order_by("-pk") for model in studies.METHODS}
+        found = {model.PLURAL: access.visible(model, user).order_by("-pk") for model in lifecycle.METHODS}
         self.studies = {study.pk: study for group in found.values() for study in group}
         self.fields["study"].choices = [  # type: ignore[attr-defined]
             (plural.capitalize(), [(study.pk, study.name) for study in group])

@@ -8,12 +8,13 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from acquisition import campaign_file, copying, studies, uploads
 from acquisition.admin import pages
 from acquisition.admin.forms import report
 from acquisition.admin.setup import forms
 from acquisition.models import Campaign
 from acquisition.reading import ReadError
+from acquisition.setup import campaign_file, copying, uploads
+from acquisition.studies import lifecycle
 
 
 @pages.researcher_page
@@ -22,7 +23,7 @@ def new_campaign(request: Any) -> HttpResponse:
     if form.is_valid():
         values = form.values()
         try:
-            campaign = studies.create(Campaign, values | {"slug": copying.free_slug(values["name"])}, request.user)
+            campaign = lifecycle.create(Campaign, values | {"slug": copying.free_slug(values["name"])}, request.user)
         except ValidationError as error:
             report(form, error)
         else:

@@ -8,11 +8,15 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from acquisition import access, campaign_gold, estimates, instructions, reading, studies
+from acquisition import reading
+from acquisition.accounts import access
 from acquisition.admin import pages
 from acquisition.admin.forms import report
 from acquisition.admin.setup import forms, steps
+from acquisition.campaigns import estimates, instructions
+from acquisition.campaigns import gold as campaign_gold
 from acquisition.models import Campaign
+from acquisition.studies import lifecycle
 from hits.languages import page_language
 
 
@@ -23,7 +27,7 @@ def _edit(
     form = form_class(data, campaign, editable=access.allows(campaign, access.EDITOR))
     if form.is_valid():
         try:
-            saved = studies.update(campaign, form.values(), request.user)
+            saved = lifecycle.update(campaign, form.values(), request.user)
         except ValidationError as error:
             report(form, error)
         else:
@@ -70,6 +74,6 @@ def add_gold(request: Any, campaign: Campaign) -> HttpResponse:
 
 @require_POST
 def turn_gold_off(request: Any, campaign: Campaign) -> HttpResponse:
-    studies.update(campaign, {"gold_min_seen": 0, "gold_rate": 0.0}, request.user)
+    lifecycle.update(campaign, {"gold_min_seen": 0, "gold_rate": 0.0}, request.user)
     messages.success(request, "Gold is off. Turn it on again under All settings.")
     return redirect(pages.url(campaign, "setup_pay"))

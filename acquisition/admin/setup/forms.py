@@ -7,7 +7,7 @@ from django.forms.models import fields_for_model
 from acquisition import reading
 from acquisition.admin.forms import AmountField
 from acquisition.models import Campaign, Study
-from acquisition.presets import PRESETS
+from acquisition.setup.presets import PRESETS
 from acquisition.simulation import rehearsal
 from hits import money, wording
 

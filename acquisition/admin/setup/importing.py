@@ -9,10 +9,12 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from acquisition import reading, sources, uploads
+from acquisition import reading
 from acquisition.admin import pages
 from acquisition.admin.setup import forms, steps
+from acquisition.campaigns import sources
 from acquisition.models import Campaign, Upload
+from acquisition.setup import uploads
 from hits.errors import Refused
 
 PAGE = 50

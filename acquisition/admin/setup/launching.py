@@ -7,10 +7,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from acquisition import launch_check
 from acquisition.admin import pages
 from acquisition.admin.setup import editing, forms, importing, steps
 from acquisition.models import Campaign
+from acquisition.setup import launch_check
 from acquisition.simulation import rehearsal
 
 

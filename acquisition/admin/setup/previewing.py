@@ -4,8 +4,8 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 
-from acquisition import campaign_gold, taxonomy
-from acquisition.models import Campaign
+from acquisition.campaigns import gold as campaign_gold
+from acquisition.models import Campaign, taxonomy
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 from hits import money
 from hits.models import Worker

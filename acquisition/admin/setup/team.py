@@ -10,9 +10,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from acquisition import access, studies, teams
+from acquisition.accounts import access, teams
 from acquisition.admin import pages
 from acquisition.models import Member, Study
+from acquisition.studies import lifecycle
 from hits.errors import Refused
 
 
@@ -68,7 +69,7 @@ def _change(request: Any, study: Study) -> str:
 def invitation(request: Any, secret: str) -> HttpResponse:
     """Open to anyone who has the link. Only a POST uses it up, so a mail scanner cannot."""
     found = teams.find_invitation(secret)
-    study = studies.of_pool(found.pool_id) if found else None
+    study = lifecycle.of_pool(found.pool_id) if found else None
     signed_in, error = request.user.is_authenticated, ""
     form: Any = None if signed_in else UserCreationForm(request.POST if request.method == "POST" else None)
     if found and study and request.method == "POST" and (signed_in or form.is_valid()):

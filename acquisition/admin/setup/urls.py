@@ -2,7 +2,7 @@ from functools import partial
 
 from django.urls import path
 
-from acquisition import access
+from acquisition.accounts import access
 from acquisition.admin import pages
 from acquisition.admin.setup import creating, editing, importing, launching, previewing, team
 from acquisition.models import Campaign

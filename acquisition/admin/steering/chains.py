@@ -8,9 +8,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from acquisition import estimates
 from acquisition.admin import pages
 from acquisition.admin.steering import forms
+from acquisition.campaigns import estimates
 from acquisition.models import Campaign, Chain
 from acquisition.models.campaign import WRITE
 from acquisition.steering import chains, queues, rulings

@@ -1,4 +1,4 @@
-from acquisition.access import EDITOR
+from acquisition.accounts.access import EDITOR
 from acquisition.admin.pages import study_path
 from acquisition.admin.steering import chains, gold, log, review, workers
 from acquisition.models import Campaign

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from acquisition.describing import Report, describe_pairs, read_files, read_folder, side_by_side
+from acquisition.describing.pairs import Report, describe_pairs, read_files, read_folder, side_by_side
 from acquisition.reading import ReadError, read_aligned
 
 

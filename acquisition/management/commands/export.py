@@ -5,7 +5,8 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from acquisition import exports, release
+from acquisition import release
+from acquisition.campaigns import exports
 from acquisition.management.base import DatabaseCommand, find_campaign
 
 FORMATS = {"jsonl": "corpus.jsonl", "csv": "corpus.csv", "votes": "votes.jsonl", "release": "release.zip"}

@@ -11,11 +11,12 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError
 
-from acquisition import accounts, demo
+from acquisition.accounts import signing_in
 from acquisition.background import errands, work
 from acquisition.config import gunicorn
 from acquisition.config.gunicorn import THREADS, WORKERS
 from acquisition.management.base import DatabaseCommand
+from acquisition.simulation import demo
 
 LOCAL_HOSTS = ("127.0.0.1", "localhost", "[::1]")
 
@@ -65,7 +66,7 @@ class Command(DatabaseCommand):
 
     def _greet(self, with_demo: bool) -> None:
         self.stdout.write(f"Retold is starting at {settings.BASE_URL}/")
-        if link := accounts.first_link():
+        if link := signing_in.first_link():
             self.stdout.write(f"Create the first researcher (this link works once): {link}")
         if with_demo and (pilot := demo.prepare()):
             self.stdout.write(f"Try the demo pilot as a worker: {pilot.worker_url}")

@@ -4,7 +4,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.management import CommandError
 
-from acquisition import tokens
+from acquisition.accounts import api_tokens
 from acquisition.management.base import DatabaseCommand
 
 
@@ -23,4 +23,4 @@ class Command(DatabaseCommand):
             user.save()
         if not user.is_active:
             raise CommandError(f"{name} is inactive, so a token would not work. A superuser can change that.")
-        self.stdout.write(tokens.issue(user, "retold token"))
+        self.stdout.write(api_tokens.issue(user, "retold token"))

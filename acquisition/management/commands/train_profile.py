@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from acquisition.describing import profile_path, read_files
+from acquisition.describing.pairs import profile_path, read_files
 from acquisition.reading import ReadError
 from scoring.corpus.census import is_too_long
 from scoring.corpus.profile import ProfileError

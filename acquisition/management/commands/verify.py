@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management import CommandError
 from django.db import connection
 
-from acquisition import studies
+from acquisition.db.consistent_read import snapshot
 from acquisition.management.base import DatabaseCommand
-from acquisition.snapshot import snapshot
+from acquisition.studies import lifecycle
 from hits import verifying
 
 
@@ -14,7 +14,7 @@ class Command(DatabaseCommand):
 
     def handle(self, **options: Any) -> None:
         checked = broken = 0
-        for model, method in studies.METHODS.items():
+        for model, method in lifecycle.METHODS.items():
             for pk in model._default_manager.order_by("pk").values_list("pk", flat=True):
                 with snapshot():
                     study = model._default_manager.get(pk=pk)

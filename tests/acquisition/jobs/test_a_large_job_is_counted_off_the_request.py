@@ -4,11 +4,11 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from acquisition import studies
 from acquisition.jobs import drawing, findings, reports
 from acquisition.models import Snapshot
 from acquisition.reports import snapshots
 from acquisition.simulation.crowd import Mix, simulate
+from acquisition.studies import lifecycle
 from tests.support.axe import assert_accessible
 from tests.support.campaigns import NO_GOLD, make_campaign
 from tests.support.jobs import make_job, work_through
@@ -49,7 +49,7 @@ def test_a_large_audit_of_a_small_campaign_holds_up_only_its_findings():
     simulate(campaign, Mix(careful=4), seed=1)
     job, client = make_job(0, kind="audit", launch=False), signed_in()
     drawing.draw(job, campaign, None, 0, None)
-    work_through(studies.launch(job, None), lambda page: {"answer": "yes"})
+    work_through(lifecycle.launch(job, None), lambda page: {"answer": "yes"})
 
     first = open_and_wait(client, DASHBOARD)
     assert "data-figure" in first and "This audit is large" in first and "Faulty paraphrases" not in first

@@ -4,7 +4,7 @@ import pytest
 
 from acquisition.background import work
 from acquisition.jobs import reports
-from acquisition.webanno import read_webanno
+from acquisition.reading.webanno import read_webanno
 from hits.kinds import KINDS
 from scoring import alignment
 from tests.support import needs

@@ -3,9 +3,9 @@ import json
 import pytest
 from django.template.loader import render_to_string
 
-from acquisition import studies
 from acquisition.jobs import drawing, findings
 from acquisition.simulation.crowd import Mix, simulate
+from acquisition.studies import lifecycle
 from hits.errors import Refused
 from scoring.intervals import share_interval
 from tests.support.campaigns import NO_GOLD, Person, api_client, assert_verified, make_campaign
@@ -25,7 +25,7 @@ def campaign():
 def drawn(campaign, size=None, seed=0, **values):
     job = make_job(0, launch=False, **values)
     drawing.draw(job, campaign, size, seed, None)
-    return studies.launch(job, None)
+    return lifecycle.launch(job, None)
 
 
 def test_a_seed_decides_the_sample(campaign):

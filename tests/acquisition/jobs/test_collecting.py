@@ -3,9 +3,9 @@ from statistics import pstdev
 
 import pytest
 
-from acquisition import studies
 from acquisition.background import work
 from acquisition.jobs import collecting, reports
+from acquisition.studies import lifecycle
 from hits import answering, joining, trust
 from hits.kinds.phenomena import PHENOMENA
 from hits.locking import locked
@@ -65,7 +65,7 @@ def test_few_requests_are_open_at_once_and_they_ask_for_what_is_scarce():
     assert [request.get("input") for request in requests[:2]] == [None, "The gate was shut."]
     assert reports.report(job)["coverage"]["overlap_band"] == {"low": 0, "middle": 0, "high": 1}
     assert sorted(request["overlap_band"] for request in requests).count("high") <= 3
-    studies.close(job, None)
+    lifecycle.close(job, None)
     assert_verified()
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from acquisition import studies
 from acquisition.background import work
 from acquisition.jobs import drawing, findings
+from acquisition.studies import lifecycle
 from hits import answering, joining
 from tests.acquisition.release.releases import files_of, varied, work_on
 from tests.support.campaigns import make_campaign
@@ -22,7 +22,7 @@ def annotated(campaign, kind, slug, answers):
     """A job on one drawn pair, with each named person's answer."""
     job = make_job(0, kind=kind, slug=slug, raters=len(answers), launch=False)
     drawing.draw(job, campaign, 1, 0, None)
-    job = studies.launch(job, None)
+    job = lifecycle.launch(job, None)
     for person, answer in answers.items():
         answering.submit(answering.ask(joining.join(job, person)), {"answer": answer})
     work.drain()

@@ -8,9 +8,9 @@ from statistics import fmean
 import pytest
 from django.core.management import call_command
 
-from acquisition import studies
 from acquisition.background import work
 from acquisition.jobs import gold_units, pairs, reports, results
+from acquisition.studies import lifecycle
 from hits import answering, joining, leasing
 from hits.errors import Refused
 from hits.models import Hit
@@ -86,9 +86,9 @@ GOLD = [
 def test_gold_is_asked_for_looks_like_work_and_takes_a_careless_raters_ratings_out():
     job = make_job(2, launch=False, gold_min_seen=4)
     with pytest.raises(Refused, match="too little gold"):
-        studies.launch(job, None)
+        lifecycle.launch(job, None)
     gold_units.upload(job, as_file(GOLD), "gold.jsonl", None)
-    job = studies.launch(studies.update(job, {"clarity": True}, None), None)
+    job = lifecycle.launch(lifecycle.update(job, {"clarity": True}, None), None)
     assert {tuple(hit.payload["scales"]) for hit in Hit.objects.all()} == {("clarity",)}
 
     careless = work_through(job, lambda page: {"score": "10"})
@@ -112,7 +112,7 @@ def test_more_pairs_reopen_a_finished_job_but_not_a_closed_one():
     work_through(job, lambda page: {"score": "5"})
     assert pairs.upload(job, as_file(pair_rows(2)), "more.jsonl", None)["added"] == 1
     late = Person(job)
-    studies.close(job, None)
+    lifecycle.close(job, None)
     late.do(score="3")
     assert [row["mean"] for row in results_of(job)] == [5, 3]
     with pytest.raises(Refused, match="closed"):

@@ -6,8 +6,8 @@ import itertools
 
 from django.apps import apps
 
-from acquisition import recruiting
 from acquisition.background import work
+from acquisition.recruiting import ways_in
 from acquisition.simulation.visitor import Visitor
 from hits import joining
 from hits.views.pages import COOKIE
@@ -21,7 +21,7 @@ def recruited_campaign(texts=6, *, recruiter=None, **values):
     """A campaign whose Prolific recruiter pays 2.00 for 3 tasks."""
     campaign = make_campaign(texts, **NO_GOLD | {"rounds": 1} | values)
     given = {"platform": "prolific", "reward": 2 * DOLLAR, "tasks": 3, "code": "DONE", "decline_code": "NOPE"}
-    recruiting.set_recruiter(campaign, given | (recruiter or {}), None)
+    ways_in.set_recruiter(campaign, given | (recruiter or {}), None)
     return fresh(campaign)
 
 

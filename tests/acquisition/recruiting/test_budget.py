@@ -6,9 +6,10 @@ from decimal import Decimal
 import pytest
 from django.db import connection
 
-from acquisition import paying, studies
 from acquisition.background import work
+from acquisition.recruiting import paying
 from acquisition.simulation.crowd import Mix, simulate
+from acquisition.studies import lifecycle
 from hits import answering, joining, leasing
 from hits.errors import NoPlace, Refused
 from hits.platforms import Arrival
@@ -42,7 +43,7 @@ def file_total(campaign):
 def test_32_workers_racing_for_the_last_cent_stay_within_the_budget():
     campaign = make_campaign(1, **NO_GOLD, paraphrases_per_input=40, rounds=1, budget=10 * CENT)
     workers = [joining.join(campaign, "starter")]  # the chain has started, so only the hard limit is left to act
-    campaign = studies.update(campaign, {"prices": {"paraphrase": 7_000}}, None)
+    campaign = lifecycle.update(campaign, {"prices": {"paraphrase": 7_000}}, None)
 
     def write(number):
         if task := leasing.current(joining.join(campaign, f"racer {number}")):
@@ -92,7 +93,7 @@ def test_with_half_the_budget_most_chains_that_start_also_finish():
     half = make_campaign(10, slug="half", budget=whole.spent // 2, **values)
     assert simulate(half, crowd).state == "paused"
     assert finished_share(half) >= 0.8
-    assert studies.update(half, {"budget": 2 * whole.spent}, None).state == "running"
+    assert lifecycle.update(half, {"budget": 2 * whole.spent}, None).state == "running"
 
 
 def sit_in_waves(campaign, wave=8):

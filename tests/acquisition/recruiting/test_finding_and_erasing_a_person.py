@@ -1,9 +1,12 @@
 import pytest
 
-from acquisition import campaign_gold, copying, erasure, recruiting, studies
+from acquisition.campaigns import gold as campaign_gold
 from acquisition.reading import GoldRow
+from acquisition.recruiting import erasure, ways_in
+from acquisition.setup import copying
 from acquisition.simulation.visitor import Visitor
 from acquisition.steering import rulings, trusting
+from acquisition.studies import lifecycle
 from hits.models import Hit
 from tests.acquisition.recruiting.people import Guest, arrive, recruited_campaign, whole_database
 from tests.support.campaigns import NO_GOLD, assert_verified, make_campaign, researcher
@@ -21,7 +24,7 @@ def find(client, quoted):
 def test_a_person_is_found_by_whatever_they_quote():
     campaign, client = recruited_campaign(), signed_in()
     worker = arrive(campaign, "5f3a", "visit77").worker
-    invited = Guest(campaign, recruiting.invite(campaign, ["Ada@example.org"], None)[0].url).worker
+    invited = Guest(campaign, ways_in.invite(campaign, ["Ada@example.org"], None)[0].url).worker
     for quoted in (" 5F3A ", "5f3a@email.prolific.com", "visit77", worker.pseudonym, worker.code.lower()):
         assert find(client, quoted)["Location"] == f"{ADMIN}/workers/{worker}/record/"
     assert find(client, "ada@example.org")["Location"] == f"{ADMIN}/workers/{invited}/record/"
@@ -61,7 +64,7 @@ def test_equal_ids_in_two_studies_are_one_person_only_where_ids_name_people(plat
     workers = []
     for slug in ("study", "second"):
         campaign = make_campaign(**NO_GOLD, slug=slug)
-        recruiter = recruiting.set_recruiter(campaign, {"platform": platform, "tasks": 3}, None)
+        recruiter = ways_in.set_recruiter(campaign, {"platform": platform, "tasks": 3}, None)
         workers.append(Guest(campaign, f"{recruiter.url}?{recruiter.id_parameter}=17").worker)
     page = signed_in().get(f"{ADMIN}/workers/{workers[0]}/erase/").text
     assert (workers[1].pseudonym in page) == same
@@ -82,13 +85,13 @@ def test_erasure_reaches_the_gold_that_a_clone_took_along(launched):
     sides = [(kind, answer) for kind in campaign_gold.JUDGING for answer in (True, False)]
     own = [GoldRow(n, kind, f"Unit {n}.", "Another.", answer, "") for n, (kind, answer) in enumerate(sides)]
     campaign_gold.add(campaign, own, None)
-    writer = Guest(campaign, studies.launch(campaign, None).worker_url)
+    writer = Guest(campaign, lifecycle.launch(campaign, None).worker_url)
     writer.send(text=THEIR_TEXT, answer="yes")
-    studies.method(campaign).reconcile(campaign, [campaign.chains.get().pk])
+    lifecycle.method(campaign).reconcile(campaign, [campaign.chains.get().pk])
     rulings.make_gold(campaign, campaign.sentences.get(), "grammaticality", True, None, f"“{THEIR_TEXT}” is sound.")
     clone, worker = copying.clone(campaign, researcher()), writer.worker
     if launched:
-        learner = Visitor(studies.launch(clone, None).worker_url)
+        learner = Visitor(lifecycle.launch(clone, None).worker_url)
         assert learner.send(consent="yes").texts["a"] == THEIR_TEXT
 
     erasure.erase(campaign, worker, None)

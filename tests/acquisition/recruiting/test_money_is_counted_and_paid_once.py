@@ -5,7 +5,8 @@ from decimal import Decimal
 
 import pytest
 
-from acquisition import erasure, paying, prolific_studies, studies
+from acquisition.recruiting import erasure, paying, prolific
+from acquisition.studies import lifecycle
 from hits.errors import Refused
 from tests.acquisition.recruiting.people import CENT, DOLLAR, Guest, arrive, fresh, recruited_campaign
 from tests.acquisition.recruiting.test_sittings import go_away
@@ -27,31 +28,31 @@ def stand_in(prolific_server, monkeypatch):
 def drafted(stand_in, **values):
     """Three places at 2.00, for which the stand-in charges 8.00."""
     campaign = recruited_campaign(**values)
-    prolific_studies.set_token(campaign, stand_in.token, None)
-    prolific_studies.create_draft(campaign, None, description="Rewrite.", places=3, minutes=5)
+    prolific.set_token(campaign, stand_in.token, None)
+    prolific.create_draft(campaign, None, description="Rewrite.", places=3, minutes=5)
     return fresh(campaign)
 
 
 def published(stand_in, **values):
     campaign = drafted(stand_in, **{"fee": FEE} | values)
-    prolific_studies.publish(campaign, 8 * DOLLAR, None)
+    prolific.publish(campaign, 8 * DOLLAR, None)
     return fresh(campaign)
 
 
 def test_a_study_is_not_published_while_the_budget_would_miss_prolifics_fee(stand_in):
     campaign = drafted(stand_in, budget=6 * DOLLAR, recruiter={"tasks": 30})
     with pytest.raises(Refused, match=r"fee to 0\.3334"):
-        prolific_studies.publish(campaign, 8 * DOLLAR, None)
+        prolific.publish(campaign, 8 * DOLLAR, None)
     assert stand_in.studies[campaign.recruiter.study_id]["status"] == "UNPUBLISHED"
-    campaign = studies.update(campaign, {"fee": FEE, "budget": 9 * DOLLAR}, None)
-    prolific_studies.publish(campaign, 8 * DOLLAR, None)
+    campaign = lifecycle.update(campaign, {"fee": FEE, "budget": 9 * DOLLAR}, None)
+    prolific.publish(campaign, 8 * DOLLAR, None)
     assert stand_in.studies[campaign.recruiter.study_id]["status"] == "ACTIVE"
 
 
 def test_no_places_are_added_while_the_budget_would_miss_prolifics_fee(stand_in):
-    campaign = studies.update(published(stand_in), {"fee": Decimal(0), "budget": 10 * DOLLAR}, None)
+    campaign = lifecycle.update(published(stand_in), {"fee": Decimal(0), "budget": 10 * DOLLAR}, None)
     with pytest.raises(Refused, match="fee"):
-        prolific_studies.set_places(campaign, 5, None)
+        prolific.set_places(campaign, 5, None)
     assert stand_in.studies[campaign.recruiter.study_id]["total_available_places"] == 3
 
 
@@ -75,10 +76,10 @@ def test_approvals_that_the_budget_does_not_hold_are_pointed_out(stand_in):
     campaign = published(stand_in)
     away, stranger = (stand_in.arrive(campaign.recruiter.study_id) for _ in range(2))
     go_away(campaign, Guest(campaign, away["url"]))
-    studies.update(campaign, {"budget": DOLLAR}, None)
+    lifecycle.update(campaign, {"budget": DOLLAR}, None)
     away["status"] = stranger["status"] = "APPROVED"
     assert 'id="uncounted">2<' in signed_in().get(SUBMISSIONS).text
-    studies.update(campaign, {"budget": 9 * DOLLAR}, None)
+    lifecycle.update(campaign, {"budget": 9 * DOLLAR}, None)
     assert 'id="uncounted">1<' in signed_in().get(SUBMISSIONS).text
     assert_verified()
 
@@ -134,7 +135,7 @@ def test_settings_sent_as_a_form_leave_the_platform_open():
     assert (saved["tasks"], saved["enabled"], saved["redirect"], saved["code"]) == (5, True, True, "DONE")
 
 
-@pytest.mark.parametrize("move", [None, studies.close])
+@pytest.mark.parametrize("move", [None, lifecycle.close])
 def test_someone_who_finished_gets_the_code_in_another_browser_without_working_again(move):
     campaign = recruited_campaign()
     first = arrive(campaign, "p1")

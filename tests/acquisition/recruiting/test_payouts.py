@@ -6,7 +6,7 @@ from django.db.models import F
 from hypothesis import given
 from hypothesis import strategies as st
 
-from acquisition import paying
+from acquisition.recruiting import paying
 from hits import payouts
 from tests.acquisition.recruiting.people import CENT, DOLLAR, arrive, csv_rows, fresh, recruited_campaign
 from tests.support.campaigns import NO_GOLD, Person, api_client, assert_verified, make_campaign

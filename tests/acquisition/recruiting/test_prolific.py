@@ -6,8 +6,9 @@ from decimal import Decimal
 import pytest
 from django.db.models import F
 
-from acquisition import paying, prolific_studies, studies
 from acquisition.background import work
+from acquisition.recruiting import paying, prolific
+from acquisition.studies import lifecycle
 from hits.models import Payout
 from hits.prolific import account
 from hits.prolific.client import Prolific
@@ -37,14 +38,14 @@ def stand_in(prolific_server, monkeypatch):
 @pytest.fixture
 def draft(db, stand_in):
     campaign = recruited_campaign(prices={"paraphrase": 5 * CENT}, fee=Decimal("0.3334"))
-    prolific_studies.set_token(campaign, stand_in.token, None)
-    prolific_studies.create_draft(campaign, None, description="Rewrite.", places=30, minutes=5)
+    prolific.set_token(campaign, stand_in.token, None)
+    prolific.create_draft(campaign, None, description="Rewrite.", places=30, minutes=5)
     return fresh(campaign)
 
 
 @pytest.fixture
 def campaign(draft):
-    prolific_studies.publish(draft, 80 * DOLLAR, None)
+    prolific.publish(draft, 80 * DOLLAR, None)
     return fresh(draft)
 
 
@@ -143,7 +144,7 @@ def test_publishing_needs_a_confirmation_of_the_true_price_and_room_in_the_budge
 
     assert "required" in publish(amount=80 * DOLLAR)
     assert "price has changed" in publish(amount=DOLLAR, confirm="on")
-    studies.update(draft, {"budget": 60 * DOLLAR}, None)
+    lifecycle.update(draft, {"budget": 60 * DOLLAR}, None)
     assert "pays for 22 more sittings, not 30" in publish(amount=80 * DOLLAR, confirm="on")
     assert stand_in.studies[draft.recruiter.study_id]["status"] == "UNPUBLISHED"
 
@@ -180,7 +181,7 @@ def test_approval_pages_past_twenty_and_leaves_strangers_to_a_person(campaign, s
     last = stand_in.arrive(campaign.recruiter.study_id)
     stand_in.complete(last["id"], Guest(campaign, last["url"]).answer(3).texts["code"])
     stand_in.fail("page=2", 429, times=2)
-    assert prolific_studies.approve(campaign, None) == (1, 0)
+    assert prolific.approve(campaign, None) == (1, 0)
     assert last["status"] == "APPROVED"
     assert {stranger["status"] for stranger in strangers} == {"AWAITING REVIEW"}
     assert paying.make_payout(campaign, None).total == 15 * CENT  # the approved reward is not paid again

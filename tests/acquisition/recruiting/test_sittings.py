@@ -6,8 +6,9 @@ from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
-from acquisition import recruiting, studies
 from acquisition.background import work
+from acquisition.recruiting import ways_in
+from acquisition.studies import lifecycle
 from tests.acquisition.recruiting.people import DOLLAR, arrival_url, arrive, fresh, recruited_campaign
 from tests.support.campaigns import Person, assert_verified
 
@@ -60,7 +61,7 @@ def test_nobody_has_to_wait_for_background_work():
     assert guest.send(finish="1").texts["code"] == "DONE"
 
 
-@pytest.mark.parametrize("move", [studies.pause, studies.close])
+@pytest.mark.parametrize("move", [lifecycle.pause, lifecycle.close])
 def test_a_stop_gives_the_code_after_the_task_in_hand(move):
     campaign = recruited_campaign()
     guest = arrive(campaign, "p1")
@@ -116,17 +117,17 @@ def test_the_study_pauses_when_no_sitting_fits_and_resumes_with_more_budget():
         first.answer()
     work.tidy(campaign.pk)
     assert fresh(campaign).reason == "budget"
-    studies.update(campaign, {"budget": 12 * DOLLAR}, None)
+    lifecycle.update(campaign, {"budget": 12 * DOLLAR}, None)
     assert arrive(campaign, "p2").page.kind in ("paraphrase", "grammaticality")
 
 
 def test_places_follow_the_tasks_on_offer_and_the_budget():
     campaign = recruited_campaign(6)  # 12 seats, in sittings of 3
-    assert recruiting.places(campaign, campaign.recruiter).now == 4
+    assert ways_in.places(campaign, campaign.recruiter).now == 4
     arrive(campaign, "p1")
-    assert recruiting.places(fresh(campaign), campaign.recruiter).now == 3
-    campaign = studies.update(campaign, {"budget": 5 * DOLLAR}, None)
-    assert recruiting.places(campaign, campaign.recruiter).by_budget == 1
+    assert ways_in.places(fresh(campaign), campaign.recruiter).now == 3
+    campaign = lifecycle.update(campaign, {"budget": 5 * DOLLAR}, None)
+    assert ways_in.places(campaign, campaign.recruiter).by_budget == 1
 
 
 def test_an_answer_on_the_open_link_never_reads_sittings():
@@ -138,5 +139,5 @@ def test_an_answer_on_the_open_link_never_reads_sittings():
 
 def test_a_chains_share_of_rewards_follows_the_drafts_settings():
     campaign = recruited_campaign(launch=False)
-    assert studies.update(campaign, {"rounds": 3}, None).topic_reward == pytest.approx(3 * campaign.topic_reward)
+    assert lifecycle.update(campaign, {"rounds": 3}, None).topic_reward == pytest.approx(3 * campaign.topic_reward)
     assert campaign.topic_reward > 0

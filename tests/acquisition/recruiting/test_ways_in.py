@@ -1,9 +1,10 @@
 import pytest
 from django.test import Client
 
-from acquisition import recruiting, studies
+from acquisition.recruiting import ways_in
 from acquisition.simulation.visitor import Visitor
 from acquisition.steering import trusting
+from acquisition.studies import lifecycle
 from hits import platforms
 from tests.acquisition.recruiting.people import (
     DOLLAR,
@@ -24,7 +25,7 @@ pytestmark = pytest.mark.django_db
 def test_consent_is_recorded_only_for_the_text_that_was_shown():
     campaign = recruited_campaign()
     visitor = Visitor(campaign.worker_url)
-    studies.update(campaign, {"texts": {"consent": "New terms."}}, None)
+    lifecycle.update(campaign, {"texts": {"consent": "New terms."}}, None)
     assert "New terms." in visitor.send(consent="yes").markup
     assert not campaign.workers.exists()
     assert visitor.send(consent="yes").kind == "paraphrase"
@@ -54,7 +55,7 @@ def test_an_invitation_is_one_worker_in_any_browser():
 
 def test_two_invitations_on_a_shared_computer_are_two_workers():
     campaign = make_campaign(2, **NO_GOLD)
-    ada, bob = recruiting.invite(campaign, ["Ada", "Bob"], None)
+    ada, bob = ways_in.invite(campaign, ["Ada", "Bob"], None)
     browser = Guest(campaign, ada.url)
     browser.open(bob.url)
     browser.send(consent="yes")
@@ -134,7 +135,7 @@ def test_a_declaration_is_required_and_recorded_except_on_prolific():
     visitor = Visitor(campaign.worker_url)
     assert visitor.send(consent="yes").kind == "welcome"
     assert visitor.send(consent="yes", declaration="yes").kind == "paraphrase"
-    studies.update(campaign, {"declaration": "Something else."}, None)
+    lifecycle.update(campaign, {"declaration": "Something else."}, None)
     worker = campaign.workers.get()
     record = signed_in().get(f"/admin/campaigns/study/workers/{worker}/record/").text
     assert "I live in Wales." in record
@@ -156,7 +157,7 @@ def test_sona_redirects_with_the_survey_code_and_leaves_the_code_on_the_page():
 
 def test_connect_takes_its_own_parameters():
     campaign = make_campaign(3, **NO_GOLD)
-    recruiter = recruiting.set_recruiter(campaign, {"platform": "connect", "tasks": 1, "code": "C1"}, None)
+    recruiter = ways_in.set_recruiter(campaign, {"platform": "connect", "tasks": 1, "code": "C1"}, None)
     guest = Guest(campaign, platforms.study_url(recruiter) + "?participantId=ABC123&projectId=x")
     assert (guest.answer().texts["code"], guest.worker.platform_id) == ("C1", "ABC123")
 

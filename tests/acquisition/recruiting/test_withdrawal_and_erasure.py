@@ -1,9 +1,10 @@
 import pytest
 
-from acquisition import erasure, paying, recruiting, studies
 from acquisition.background import work
 from acquisition.jobs import drawing
 from acquisition.models import Job
+from acquisition.recruiting import erasure, paying, ways_in
+from acquisition.studies import lifecycle
 from tests.acquisition.recruiting.people import (
     CENT,
     DOLLAR,
@@ -64,10 +65,10 @@ def test_after_an_erasure_the_id_and_the_text_are_nowhere_and_totals_stand(steps
     other.answer(min(steps, 3))
     if steps == 4:
         Guest(campaign, campaign.worker_url).answer(3)
-    studies.pause(campaign, None)
+    lifecycle.pause(campaign, None)
     paying.grant_bonus(campaign, worker, DOLLAR, researcher())
     paying.make_payout(campaign, researcher())
-    studies.resume(campaign, None)
+    lifecycle.resume(campaign, None)
     before, descendants = fresh(campaign).spent, list(campaign.sentences.exclude(worker=worker).values_list("text"))
     secrets = ("person-5f3a", "visit-77aa", THEIR_TEXT, worker.person)
     assert all(secret in whole_database() for secret in secrets)
@@ -88,7 +89,7 @@ def test_after_an_erasure_the_id_and_the_text_are_nowhere_and_totals_stand(steps
 def test_erasing_a_voter_reopens_the_verdict():
     campaign = small_campaign()
     write(arrive(campaign, "p1"))
-    (invitation,) = recruiting.invite(campaign, ["ada@example.org"], None)
+    (invitation,) = ways_in.invite(campaign, ["ada@example.org"], None)
     voter = Guest(campaign, invitation.url)
     voter.answer(2)
     assert campaign.sentences.get().status == "accepted"
@@ -103,9 +104,9 @@ def test_erasure_reaches_the_copies_in_a_job():
     campaign = small_campaign()
     worker = write(arrive(campaign, "p1"))
     Guest(campaign, campaign.worker_url).answer(2)
-    job = studies.create(Job, {"name": "Ratings", "slug": "ratings", "kind": "rating"}, researcher())
+    job = lifecycle.create(Job, {"name": "Ratings", "slug": "ratings", "kind": "rating"}, researcher())
     drawing.draw(job, campaign, None, 0, None)
-    rater = Guest(job, studies.launch(job, None).worker_url)
+    rater = Guest(job, lifecycle.launch(job, None).worker_url)
     assert rater.page.texts["b"] == THEIR_TEXT
     erasure.erase(campaign, worker, None)
     work.drain()

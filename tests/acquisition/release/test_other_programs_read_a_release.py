@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from acquisition import describing
+from acquisition.describing import pairs as describing
 from acquisition.reading import read_pairs
 from tests.acquisition.release.releases import AWKWARD, awkward_campaign, unpacked, worked_campaign
 from tests.support.needs import need_module

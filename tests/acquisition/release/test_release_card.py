@@ -7,10 +7,10 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
-from acquisition import studies
 from acquisition.jobs import drawing
 from acquisition.models import Campaign, Sentence
 from acquisition.simulation.crowd import Mix, simulate
+from acquisition.studies import lifecycle
 from tests.acquisition.release.releases import files_of, unpacked, worked_campaign
 from tests.support.campaigns import make_campaign
 from tests.support.jobs import make_job, work_through
@@ -55,10 +55,10 @@ def test_the_methods_account_for_every_paraphrase_and_round_the_cost():
 def test_the_card_of_human_work_gives_pay_audit_and_each_version_of_the_instructions():
     campaign = worked_campaign(2, people=2, prices={"paraphrase": 500_000})
     campaign.workers.update(seconds=3600, earned=9_000_000)
-    studies.update(campaign, {"texts": {"paraphrase": "Be bold."}}, None)
+    lifecycle.update(campaign, {"texts": {"paraphrase": "Be bold."}}, None)
     job = make_job(0, kind="audit", slug="audit", launch=False)
     drawing.draw(job, campaign, 2, 0, None)
-    work_through(studies.launch(job, None), lambda page: {"answer": "yes"})
+    work_through(lifecycle.launch(job, None), lambda page: {"answer": "yes"})
     files = files_of(campaign)
     card = files["README.md"]
     assert "Median pay was 9.00 USD an hour" in card
@@ -77,7 +77,7 @@ def test_the_card_of_human_work_gives_pay_audit_and_each_version_of_the_instruct
 def test_a_researchers_text_stays_text_in_yaml_and_markdown():
     instructions = "```\n# Not a heading\n````\n<script>alert(1)</script>"
     campaign = make_campaign(launch=False, name=NAME, language="no", licence="<i>: #")
-    studies.update(campaign, {"texts": {"consent": instructions}}, None)
+    lifecycle.update(campaign, {"texts": {"consent": instructions}}, None)
     header, body = parts(files_of(campaign)["README.md"].replace(" --- ", " "))
     assert (header["language"], header["license"]) == (["no"], "<i>: #")
     assert header["pretty_name"] == NAME.replace("\n---\n", " ")

@@ -9,9 +9,11 @@ from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
 
-from acquisition import erasure, exports, release, studies
+from acquisition import downloads, release
 from acquisition.jobs import drawing
+from acquisition.recruiting import erasure
 from acquisition.release.versions import VERSIONS, Split
+from acquisition.studies import lifecycle
 from hits import joining
 from tests.acquisition.release.releases import files_of, opened, rows, varied, work_on, worked_campaign, zipped
 from tests.support.campaigns import api_client, make_campaign, researcher
@@ -47,7 +49,7 @@ def test_the_balanced_versions_are_balanced_subsets(pairs):
                 "label": label,
                 "overlap": overlap,
             }
-            split.add(row, exports.json_line(row))
+            split.add(row, downloads.json_line(row))
         drawn = {name: list(map(json.loads, b"".join(split.jsonl(name)).splitlines())) for name in VERSIONS}
         for name, found in drawn.items():
             assert split.size(name) == len({row["id"] for row in found}) == b"".join(split.msrp(name)).count(b"\n") - 1
@@ -94,7 +96,7 @@ def test_an_abandoned_download_leaves_no_transaction_open(campaign):
     building = release.build(campaign)
     next(building)
     building.close()
-    assert studies.update(campaign, {"name": "Renamed"}, None).name == "Renamed"
+    assert lifecycle.update(campaign, {"name": "Renamed"}, None).name == "Renamed"
 
 
 def test_no_secret_of_a_worker_or_the_campaign_is_released(campaign):
@@ -111,7 +113,7 @@ def test_nothing_by_a_worker_who_withdrew_is_released_even_from_a_job(erased):
     campaign = worked_campaign(2, people=2, rounds=1)
     job = make_job(0, kind="rating", launch=False)
     drawing.draw(job, campaign, None, 0, None)
-    work_through(studies.launch(job, None), lambda page: {"score": "7"})
+    work_through(lifecycle.launch(job, None), lambda page: {"score": "7"})
     leaver = campaign.sentences.filter(status="accepted").first().worker
     texts = list(leaver.sentences.values_list("text", flat=True))
     assert any(text in files_of(campaign)["jobs/rating-job.jsonl"] for text in texts)

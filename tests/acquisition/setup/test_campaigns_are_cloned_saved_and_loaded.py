@@ -5,9 +5,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from acquisition import campaign_file, campaign_gold, copying, reading, sources, studies
+from acquisition import reading
+from acquisition.campaigns import gold as campaign_gold
+from acquisition.campaigns import sources
 from acquisition.models import Campaign
 from acquisition.reading import ReadError, SourceRow
+from acquisition.setup import campaign_file, copying
+from acquisition.studies import lifecycle
 from hits import gold
 from tests.acquisition.setup.helpers import API, GOLD, PRICES, SETUP, file
 from tests.support.campaigns import Person, api_client, assert_verified, make_campaign, sentence
@@ -19,11 +23,11 @@ pytestmark = pytest.mark.django_db
 def original():
     values = {"prices": PRICES, "budget": 10**7, "declaration": "I am 18.", "gold_min_seen": 2}
     campaign = make_campaign(2, preset="paper", launch=False, **values)
-    campaign = studies.update(campaign, {"texts": {"consent": "Ça **va**? 😀"}}, None)
+    campaign = lifecycle.update(campaign, {"texts": {"consent": "Ça **va**? 😀"}}, None)
     kept = SourceRow(1, "He said =1+1, «مرحبا».", "a/1", {"topic": ' "x"\n'})
     sources.add(campaign, sources.screen(campaign, [kept], keep=[1]), None)
     campaign_gold.add(campaign, reading.read_gold(GOLD.encode()), None)
-    campaign = studies.launch(campaign, None)
+    campaign = lifecycle.launch(campaign, None)
     Person(campaign).do(answer="yes")
     return campaign
 
@@ -55,7 +59,7 @@ def test_a_copy_has_the_same_contents_and_none_of_the_work(original, owner, way)
     assert (copy.chains.count(), len(campaign_gold.own(copy))) == (3, 4)
     assert (copy.state, copy.spent, copy.workers.count(), copy.members.count()) == ("draft", 0, 0, 1)
     assert copy.worker_url != original.worker_url
-    studies.launch(copy, None)
+    lifecycle.launch(copy, None)
     assert gold.units(copy.pk).count() == gold.units(original.pk).count()
     assert_verified()
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from acquisition import studies
+from acquisition.studies import lifecycle
 from tests.acquisition.setup.helpers import GOLD, PRICES, SETUP, file, filled
 from tests.acquisition.steering.scenes import fresh
 from tests.support.campaigns import make_campaign
@@ -20,7 +20,7 @@ def opened(client, url):
 def test_an_open_page_does_not_undo_a_lower_budget_or_another_price(owner):
     campaign = make_campaign(preset="pilot", prices=PRICES, budget=50_000_000)
     form = opened(owner, SETUP + "gold-and-pay/")
-    studies.update(campaign, {"budget": 5_000_000, "prices": PRICES | {"equivalence": 1}}, None)
+    lifecycle.update(campaign, {"budget": 5_000_000, "prices": PRICES | {"equivalence": 1}}, None)
     owner.post(SETUP + "gold-and-pay/", form | {"paraphrase": "0.3"})
     assert fresh(campaign).budget == 5_000_000
     assert fresh(campaign).prices == PRICES | {"equivalence": 1, "paraphrase": 300_000}
@@ -29,7 +29,7 @@ def test_an_open_page_does_not_undo_a_lower_budget_or_another_price(owner):
 def test_an_open_page_does_not_undo_a_new_consent_text(owner):
     campaign = make_campaign(preset="pilot")
     form = opened(owner, SETUP + "instructions/")
-    studies.update(campaign, {"texts": {"consent": "As approved."}}, None)
+    lifecycle.update(campaign, {"texts": {"consent": "As approved."}}, None)
     owner.post(SETUP + "instructions/", form | {"paraphrase_question": "Say it anew"})
     assert [fresh(campaign).texts[name] for name in ("consent", "paraphrase_question")] == [
         "As approved.",
@@ -48,7 +48,7 @@ def test_emptying_a_field_and_unticking_a_box_are_edits(owner):
 def test_an_edit_to_what_has_frozen_meanwhile_is_refused_aloud(owner):
     campaign = make_campaign(preset="pilot", launch=False)
     form = opened(owner, SETUP + "settings/")
-    studies.launch(campaign, None)
+    lifecycle.launch(campaign, None)
     assert "so it froze at launch" in owner.post(SETUP + "settings/", form | {"rounds": 5}).text
     owner.post(SETUP + "settings/", form | {"name": "Renamed"})
     assert (fresh(campaign).rounds, fresh(campaign).name) == (3, "Renamed")

@@ -1,8 +1,9 @@
 import pytest
 from django.conf import settings
 
-from acquisition import teams, uploads
+from acquisition.accounts import teams
 from acquisition.models import Errand
+from acquisition.setup import uploads
 from acquisition.simulation import rehearsal
 from tests.acquisition.setup.helpers import SETUP
 from tests.support.axe import assert_accessible

@@ -2,8 +2,9 @@ import re
 
 import pytest
 
-from acquisition import copying, studies
 from acquisition.admin.setup.forms import GROUPS
+from acquisition.setup import copying
+from acquisition.studies import lifecycle
 from tests.acquisition.setup.helpers import GOLD, PRICES, SETUP, file, filled
 from tests.support.campaigns import NO_GOLD, Person, make_campaign
 from tests.support.researchers import signed_in
@@ -107,7 +108,7 @@ def test_missing_gold_is_named_and_can_be_uploaded_or_turned_off(owner):
     assert not campaign.hits.exists()
     assert "There is enough gold" in owner.post(f"{SETUP}gold/", {"file": file(GOLD)}, follow=True).text
     owner.post(f"{SETUP}gold/off/")
-    assert not studies.launch(campaign, None).uses_gold
+    assert not lifecycle.launch(campaign, None).uses_gold
 
 
 def test_a_viewer_reads_every_step_and_changes_none_and_a_stranger_sees_none(db):
@@ -123,5 +124,5 @@ def test_a_viewer_reads_every_step_and_changes_none_and_a_stranger_sees_none(db)
 def test_the_starting_consent_text_speaks_of_gold_only_while_it_is_on():
     campaign = make_campaign(launch=False)
     assert "known answers" in campaign.texts["consent"]
-    campaign = studies.update(campaign, {"gold_min_seen": 0, "gold_rate": 0.0}, None)
+    campaign = lifecycle.update(campaign, {"gold_min_seen": 0, "gold_rate": 0.0}, None)
     assert "known answers" not in campaign.texts["consent"]

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from acquisition import studies
 from acquisition.models import Campaign, Upload
+from acquisition.studies import lifecycle
 from tests.acquisition.setup.helpers import API, SETUP, file
 from tests.support.campaigns import Person, api_client, assert_verified, make_campaign, sentence
 from tests.support.researchers import signed_in
@@ -99,7 +99,7 @@ def test_sources_added_to_a_running_campaign_reach_workers_and_a_closed_one_refu
     owner.post(send(owner, pasted=sentence(9)), {"import": ""})
     assert Person(campaign).page.texts["input"] == sentence(9)
     assert_verified()
-    studies.close(campaign, None)
+    lifecycle.close(campaign, None)
     assert "Clone it" in owner.post(send(owner, pasted=sentence(8)), {"import": ""}, follow=True).text
 
 

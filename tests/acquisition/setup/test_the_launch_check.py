@@ -4,10 +4,10 @@ from decimal import Decimal
 import pytest
 from django.utils import timezone
 
-from acquisition import studies
 from acquisition.background import errands
 from acquisition.models import Errand
 from acquisition.simulation.crowd import Mix, simulate
+from acquisition.studies import lifecycle
 from scoring import meaning
 from tests.acquisition.setup.helpers import API, PRICES, SETUP
 from tests.support.campaigns import NO_GOLD, api_client, make_campaign
@@ -32,7 +32,7 @@ def test_the_papers_settings_give_the_papers_counts():
 def test_the_smallest_careful_crowd_finishes_within_the_range(values):
     campaign = make_campaign(1, preset="lab", rounds=2, gold_min_seen=2, launch=False, prices=PRICES, **values)
     found = check()
-    campaign = studies.launch(campaign, None)
+    campaign = lifecycle.launch(campaign, None)
     outcome = simulate(campaign, Mix(careful=found["smallest_crowd"]))
     assert outcome.state == "finished"
     assert found["tasks"]["low"] <= outcome.tasks <= found["tasks"]["high"]

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from acquisition.campaigns.starter import demo_sources
 from acquisition.simulation.rewriting import drop_detail, garble, rewrite
-from acquisition.starter import demo_sources
 from scoring import divergence, token_key, tokenize
 
 AWKWARD = [

@@ -1,10 +1,11 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from acquisition import estimates, studies
 from acquisition.background import work
+from acquisition.campaigns import estimates
 from acquisition.simulation.crowd import Mix, simulate
 from acquisition.steering import chains
+from acquisition.studies import lifecycle
 from hits.errors import Refused
 from tests.acquisition.steering.scenes import fresh, one_paraphrase
 from tests.support.campaigns import NO_GOLD, assert_verified, make_campaign
@@ -90,4 +91,4 @@ def test_a_round_is_refused_for_a_draft_a_closed_campaign_and_too_large_a_tree()
     with pytest.raises(ValidationError, match="5,000 paraphrases"):
         chains.add_round(campaign, None, number=12)
     with pytest.raises(Refused, match="closed"):
-        chains.add_round(studies.close(campaign, None), None, number=12)
+        chains.add_round(lifecycle.close(campaign, None), None, number=12)

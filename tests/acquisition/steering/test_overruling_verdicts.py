@@ -1,8 +1,8 @@
 import pytest
 
-from acquisition import studies
 from acquisition.background import work
 from acquisition.steering import chains, queues, rulings
+from acquisition.studies import lifecycle
 from hits import answering, gold
 from hits.errors import Refused
 from scoring import meaning
@@ -66,7 +66,7 @@ def test_a_chain_that_had_no_survivor_goes_on_when_a_ruling_gives_it_one():
 
 def test_a_ruling_in_a_closed_campaign_changes_the_corpus_and_posts_nothing():
     campaign, sentence = one_paraphrase(YES, (True,))
-    rulings.rule(studies.close(campaign, None), sentence, "equivalence", True, None)
+    rulings.rule(lifecycle.close(campaign, None), sentence, "equivalence", True, None)
     assert (fresh(sentence).status, campaign.hits.filter(open=True).count()) == ("accepted", 0)
     assert_verified()
 

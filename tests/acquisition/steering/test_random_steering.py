@@ -6,9 +6,12 @@ from contextlib import suppress
 
 import pytest
 
-from acquisition import erasure, exports, reports, studies
+from acquisition import reports
 from acquisition.background import work
+from acquisition.campaigns import exports
+from acquisition.recruiting import erasure
 from acquisition.steering import chains, queues, rulings, trusting
+from acquisition.studies import lifecycle
 from hits import answering, gold, joining
 from hits.errors import Refused
 from tests.acquisition.steering.scenes import fresh
@@ -86,7 +89,7 @@ class Scene:
                 lambda: chains.end(campaign, one(campaign.chains), None),
                 lambda: chains.add_round(campaign, None, number=min(campaign.rounds + 1, 4), crowd_size=12),
                 lambda: add_sources(campaign, [sentence(next(self.numbers))]),
-                lambda: studies.update(campaign, {"budget": campaign.committed + 80_000}, None),
+                lambda: lifecycle.update(campaign, {"budget": campaign.committed + 80_000}, None),
                 lambda: self.people.append(self.newcomer()),
             ]
         )
@@ -95,7 +98,7 @@ class Scene:
 
     def finish(self):
         """Careful people take over, and more come whenever nobody can go on."""
-        studies.update(self.campaign, {"budget": None}, None)
+        lifecycle.update(self.campaign, {"budget": None}, None)
         expire_leases(self.launched)
         work.drain()
         crowd = []

@@ -1,7 +1,7 @@
 import pytest
 
-from acquisition import starter
 from acquisition.background import work
+from acquisition.campaigns import starter
 from tests.hits.in_browser.working import PHONE, assert_usable, catch_up, click, consent, kind, press, stop_asking_again
 from tests.support.campaigns import assert_verified, expire_leases, make_campaign
 from tests.support.jobs import make_job

@@ -1,0 +1,1 @@
+"""Researchers: signing in, API tokens, teams, and who may do what."""

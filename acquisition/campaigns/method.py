@@ -1,0 +1,55 @@
+"""A campaign's side of `studies.Method`."""
+
+from django.core.exceptions import ValidationError
+
+from acquisition.campaigns import estimates, meaning_trial, sources
+from acquisition.campaigns import gold as campaign_gold
+from acquisition.campaigns.estimates import topic_cost
+from acquisition.campaigns.instructions import default_texts
+from acquisition.campaigns.reconciling import reconcile
+from acquisition.campaigns.verifying import chain_faults as faults
+from acquisition.models import Campaign, Chain, Sentence
+from scoring import meaning
+
+__all__ = ["check_settings", "default_texts", "faults", "obstacles", "reconcile", "start", "topic_cost", "wind_up"]
+
+MOST_PARAPHRASES_A_CHAIN = 5000
+
+
+def check_settings(campaign: Campaign) -> None:
+    if sum(estimates.paraphrases_by_round(campaign)) > MOST_PARAPHRASES_A_CHAIN:
+        raise ValidationError(
+            {"rounds": f"One source would get over {MOST_PARAPHRASES_A_CHAIN:,} paraphrases. Lower rounds or keep."}
+        )
+
+
+def obstacles(campaign: Campaign) -> list[str]:
+    found = []
+    if not campaign.chains.exists():
+        found.append("There are no sources. Upload some sentences.")
+    if missing := campaign_gold.shortfall(campaign):
+        found.append(f"There is too little gold. Upload {'; '.join(missing)}. Or turn gold off.")
+    smallest = estimates.smallest_crowd(campaign)
+    if campaign.crowd_size is not None and campaign.crowd_size < smallest:
+        found.append(
+            f"These settings need at least {smallest} people, and crowd_size is {campaign.crowd_size}. "
+            "Expect more people, or lower the votes, the rounds or the independence."
+        )
+    if campaign.meaning_check and not meaning.is_installed():
+        found.append("The meaning check needs the extra retold[meaning]. Install it, or turn the check off.")
+    elif campaign.meaning_check and (error := meaning_trial.failure(campaign)):
+        found.append(f"{error} Or turn the meaning check off.")
+    return found
+
+
+def start(campaign: Campaign) -> None:
+    if campaign.independence == Campaign.Independence.FRESH_EYES and campaign.crowd_size is None:
+        campaign.crowd_size = estimates.smallest_crowd(campaign)
+        campaign.save(update_fields=["crowd_size"])
+    campaign_gold.prepare(campaign)
+    sources.post_first_hits(campaign)
+
+
+def wind_up(campaign: Campaign) -> None:
+    campaign.chains.filter(end="").update(end=Chain.End.CLOSED)
+    campaign.sentences.filter(status=Sentence.Status.PENDING).update(status=Sentence.Status.UNJUDGED)

@@ -1,0 +1,157 @@
+"""The method of Negri et al. (2012), for one chain.
+
+In each round, workers rewrite the round's inputs. Others judge each paraphrase for grammaticality, and then
+for equivalence with the source. The most divergent survivors become the next round's inputs.
+
+`plan` touches no database: from the facts, it updates the chain and its sentences and says which HITs
+should be open. The same facts always give the same plan, so running it twice changes nothing.
+"""
+
+from collections.abc import Sequence
+
+from acquisition.campaigns import verdicts
+from acquisition.models import Campaign, Chain, Sentence
+from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
+from hits.board import Plan, Topic, Wanted
+from hits.models import Hit
+
+Status = Sentence.Status
+ATTEMPTS = 2  # a round with no survivor is retried once
+
+
+def plan(campaign: Campaign, chain: Chain, sentences: Sequence[Sentence], topic: Topic) -> Plan:
+    verdicts.classify(campaign, chain.key, sentences, topic)
+    if campaign.closed or chain.end in (Chain.End.ENDED, Chain.End.CLOSED):
+        return Plan([])
+    view = _Rounds(campaign, chain, sentences, topic)
+    if view.ended_too_soon():
+        chain.end = ""
+    while not (chain.end or view.writing() or view.undecided(chain.round)):
+        view.select()
+
+    wanted = [] if chain.end else view.writing()
+    # Best first ranks a whole round, and fresh eyes must not lose its writers to judging.
+    waits = campaign.validate == Campaign.Validate.BEST_FIRST or campaign.independence == "fresh_eyes"
+    held_back = chain.round if wanted and waits else None
+    # Earlier rounds are looked at too: a verdict is lost when one of its voters is excluded.
+    for number in range(1, chain.round + 1):
+        for sentence in view.undecided(number):
+            sentence.status = Status.PENDING
+            if number != held_back:
+                wanted.append(view.judging(sentence))
+    return Plan(wanted, share_left=(campaign.rounds - chain.round + 1) / campaign.rounds)
+
+
+def first_hit(campaign: Campaign, chain: Chain) -> Wanted:
+    """The HIT that starts a chain."""
+    return _Rounds(campaign, chain, [], Topic()).writing()[0]
+
+
+def rank(sentence: Sentence) -> tuple[bool, float, str]:
+    """Unflagged before flagged, then the most divergent. The text breaks ties, so timing never does."""
+    return (sentence.flagged, -sentence.score, sentence.text)
+
+
+class _Rounds:
+    def __init__(self, campaign: Campaign, chain: Chain, sentences: Sequence[Sentence], topic: Topic) -> None:
+        self.campaign, self.chain, self.sentences, self.topic = campaign, chain, sentences, topic
+        self.persons = {answer.id: answer.person for answers in topic.answers.values() for answer in answers}
+
+    def inputs(self) -> Sequence[Sentence | None]:
+        """What the current round rewrites. None stands for the source."""
+        if self.chain.round == 1:
+            return [None]
+        return [s for s in self.sentences if s.advanced and s.round == self.chain.round - 1]
+
+    def writing(self) -> list[Wanted]:
+        """The current round's paraphrase HITs that still lack answers."""
+        number, wanted = self.chain.round, []
+        for parent in self.inputs():
+            key = (WRITE, parent.pk if parent else 0, self.chain.attempt)
+            if len(self.topic.counted(key)) >= self.campaign.paraphrases_per_input or self.topic.given_up(key):
+                continue
+            starts = parent is None and self.chain.attempt == 1
+            wanted.append(
+                Wanted(
+                    WRITE,
+                    {"input": parent.text if parent else self.chain.source},
+                    seats=self.campaign.paraphrases_per_input,
+                    subject=key[1],
+                    attempt=key[2],
+                    queue=Hit.Queue.START if starts else Hit.Queue.CONTINUE,
+                    authors=[self.persons[parent.assignment_id]] if parent else [],
+                    reveals=number - 1,
+                    blind_below=number - 1,
+                    reserve=self.reserve(number + 1),
+                )
+            )
+        return wanted
+
+    def is_judged(self, number: int) -> bool:
+        return self.campaign.validate != Campaign.Validate.END or number == self.campaign.rounds
+
+    def candidates(self, number: int) -> list[Sentence]:
+        """A round's paraphrases that have passed or still may, best first."""
+        alive = (Status.ACCEPTED, Status.UNJUDGED, Status.PENDING)
+        found = [s for s in self.sentences if s.round == number and s.status in alive]
+        return sorted((s for s in found if s.status == Status.ACCEPTED or not self.given_up(s)), key=rank)
+
+    def given_up(self, sentence: Sentence) -> bool:
+        return self.topic.given_up((verdicts.open_question(self.campaign, sentence), sentence.pk, 1))
+
+    def undecided(self, number: int) -> list[Sentence]:
+        """A round's paraphrases that need votes now."""
+        candidates = self.candidates(number) if self.is_judged(number) else []
+        if self.campaign.validate == Campaign.Validate.BEST_FIRST:
+            candidates = candidates[: self.campaign.keep]
+        return [sentence for sentence in candidates if sentence.status != Status.ACCEPTED]
+
+    def judging(self, sentence: Sentence) -> Wanted:
+        kind = verdicts.open_question(self.campaign, sentence)
+        return Wanted(
+            kind,
+            {"a": sentence.text} if kind == GRAMMAR else {"a": self.chain.source, "b": sentence.text},
+            seats=verdicts.votes_wanted(self.campaign, sentence, kind),
+            subject=sentence.pk,
+            queue=Hit.Queue.CHECK,
+            authors=[self.persons[sentence.assignment_id]],
+            reveals=0 if kind == MEANING else sentence.round,
+            reserve=self.reserve(self.chain.round),  # this round's writers too, in case it is retried
+        )
+
+    def reserve(self, first: int) -> list[list[int]]:
+        """For fresh eyes: each round from `first` on needs writers for itself and for all later rounds."""
+        if self.campaign.independence != "fresh_eyes" or self.chain.end:
+            return []
+        last, writers = self.campaign.rounds, self.campaign.paraphrases_per_input
+        return [[number - 1, (last - number + 1) * writers] for number in range(max(first, 2), last + 1)]
+
+    def select(self) -> None:
+        """The current round is written and judged: advance its best, retry it, or end the chain."""
+        chain = self.chain
+        survivors = self.candidates(chain.round)[: self.campaign.keep]
+        if survivors and chain.round >= self.campaign.rounds:
+            chain.end = Chain.End.FINISHED
+        elif survivors:
+            for sentence in survivors:
+                sentence.advanced = True
+            chain.round, chain.attempt = chain.round + 1, 1
+        elif self.was_skipped():
+            chain.end = Chain.End.SKIPPED
+        elif chain.attempt < ATTEMPTS:
+            chain.attempt += 1
+        else:
+            chain.end = Chain.End.NO_SURVIVOR
+
+    def ended_too_soon(self) -> bool:
+        """Whether a chain that lacked a survivor may have one now, as when the judge who failed it is excluded.
+
+        With fresh eyes it stays ended: since then, nobody has been kept from seeing its text.
+        """
+        barren = self.chain.end in (Chain.End.NO_SURVIVOR, Chain.End.SKIPPED)
+        return barren and self.campaign.independence != "fresh_eyes" and bool(self.candidates(self.chain.round))
+
+    def was_skipped(self) -> bool:
+        unwritten = (self.topic.given_up((WRITE, p.pk if p else 0, self.chain.attempt)) for p in self.inputs())
+        current = (s for s in self.sentences if s.round == self.chain.round and s.status == Status.UNJUDGED)
+        return any(unwritten) or any(self.given_up(sentence) for sentence in current)

@@ -1,0 +1,39 @@
+"""Recomputing a campaign's own invariants. Call `chain_faults` inside a `snapshot`."""
+
+from collections.abc import Iterator
+
+from acquisition.campaigns import reconciling, rounds
+from acquisition.db import batching
+from acquisition.models import Campaign, Chain, Sentence
+from acquisition.models.campaign import WRITE
+from hits import board
+
+
+def chain_faults(campaign: Campaign) -> Iterator[str]:
+    """With no Change pending, planning a chain again must change nothing."""
+    if campaign.state == Campaign.State.DRAFT:
+        return
+    settled = campaign.chains.exclude(pk__in=campaign.changes.values("topic"))
+    for chains in batching.by_id(settled, 500):
+        numbers = [chain.pk for chain in chains]
+        topics, sentences = board.read(campaign.pk, numbers), reconciling.read_sentences(numbers)
+        for chain in chains:
+            yield from _faults(campaign, chain, sentences[chain.pk], topics[chain.pk])
+
+
+def _faults(campaign: Campaign, chain: Chain, sentences: list[Sentence], topic: board.Topic) -> Iterator[str]:
+    written = {a.id: a.value["text"] for key, answers in topic.answers.items() if key[0] == WRITE for a in answers}
+    if written != {sentence.assignment_id: sentence.text for sentence in sentences}:
+        yield f"chain {chain.pk} has paraphrases that differ from the submitted answers"
+        return
+    rows: list[Chain | Sentence] = [chain, *sentences]
+    before = [reconciling.state(row) for row in rows]
+    plan = rounds.plan(campaign, chain, sentences, topic)
+    for row, state in zip(rows, before, strict=True):
+        if reconciling.state(row) != state:
+            name = "chain" if row is chain else "paraphrase"
+            yield f"{name} {row.pk} is stored as {state}, but the votes give {reconciling.state(row)}"
+    wanted = {(want.kind, want.subject, want.attempt): want.seats for want in plan.wanted}
+    offered = {key: hit.seats for key, hit in topic.hits.items() if hit.open}
+    if wanted.keys() != offered.keys() or any(offered[key] < seats for key, seats in wanted.items()):
+        yield f"chain {chain.pk} does not offer the HITs that it needs"

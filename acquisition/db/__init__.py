@@ -1,0 +1,1 @@
+"""Reading large or live tables."""

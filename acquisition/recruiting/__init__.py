@@ -1,0 +1,1 @@
+"""A researcher's side of the crowd: ways in, Prolific, paying and erasure."""

@@ -1,0 +1,129 @@
+"""A researcher's side of recruiting: invitations, the recruiter, and how many people the work needs."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db.models import F, Sum
+from django.http import StreamingHttpResponse
+
+from acquisition import downloads
+from acquisition.accounts import access
+from acquisition.models import Study
+from acquisition.studies import lifecycle, rewards
+from hits import money, platforms, sittings, states
+from hits.errors import Refused
+from hits.locking import locked_again
+from hits.models import Hit, Invitation, Pool, Recruiter
+
+MOST_INVITATIONS = 10_000
+RECRUITER_FIELDS = (
+    *("enabled", "reward", "tasks", "minutes", "code", "finish_url", "redirect", "decline_code", "decline_url"),
+    *("id_parameter", "submission_parameter", "study_parameter", "study_id"),
+)
+_PROLIFIC_HOLDS = {
+    "reward",
+    "code",
+    "decline_code",
+    "id_parameter",
+    "submission_parameter",
+    "study_parameter",
+    "study_id",
+}
+
+
+def invite(study: Study, labels: Sequence[str], user: User | None) -> list[Invitation]:
+    """One link for each label. A label may be empty."""
+    if not labels:
+        raise Refused("Give a number of links, or one name a line.")
+    if any(len(label) > 128 for label in labels):
+        raise Refused("A name may have at most 128 characters. Put each on a line of its own.")
+    with locked_again(study) as study:
+        if study.invitations.count() + len(labels) > MOST_INVITATIONS:
+            raise Refused(f"A study has at most {MOST_INVITATIONS:,} invitations. Use the open link for more people.")
+        access.log(study, user, "invite", count=len(labels))
+        return Invitation.objects.bulk_create(Invitation(pool_id=study.pk, label=label) for label in labels)
+
+
+def invitations_file(study: Study) -> StreamingHttpResponse:
+    def lines() -> Iterator[dict[str, Any]]:
+        for invitation in study.invitations.order_by("id"):
+            yield {"label": invitation.label, "url": invitation.url, "used": invitation.worker_id is not None}
+
+    return downloads.download(downloads.as_csv(lines(), ["label", "url", "used"]), f"{study.slug}-invitations.csv")
+
+
+def recruiter_of(study: Pool) -> Recruiter | None:
+    return Recruiter.objects.filter(pool=study.pk).first()
+
+
+def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> Recruiter:
+    """Change the recruiter, or make one from the preset of `values["platform"]`. Raises ValidationError."""
+    with locked_again(study) as study:
+        recruiter = recruiter_of(study)
+        platform = values.get("platform", recruiter.platform if recruiter else "")
+        if recruiter and platform != recruiter.platform:
+            if recruiter.status or study.sittings.exists():
+                raise ValidationError({"platform": "People have come, or may come, from the present platform."})
+            recruiter.delete()
+            recruiter = None
+        recruiter = recruiter or Recruiter(pool_id=study.pk, **platforms.preset(platform))
+        changed = {name for name, value in values.items() if getattr(recruiter, name) != value}
+        if recruiter.status and (held := changed & _PROLIFIC_HOLDS):
+            raise ValidationError(dict.fromkeys(held, "The study on Prolific has this value, so it cannot change."))
+        for name in changed:
+            setattr(recruiter, name, values[name])
+        _check(study, recruiter)
+        recruiter.save()
+        lifecycle.reprice(study)
+        states.review(study)
+        access.log(study, user, "set_recruiter", platform=platform, fields=sorted(changed))
+    return recruiter
+
+
+def _check(study: Study, recruiter: Recruiter) -> None:
+    recruiter.full_clean()
+    if not (recruiter.tasks or recruiter.minutes):
+        raise ValidationError({"tasks": "Give a number of tasks, of minutes, or both."})
+    if recruiter.tasks and recruiter.tasks <= study.gold_min_seen:
+        raise ValidationError({"tasks": f"Probation takes the first {study.gold_min_seen} tasks. Ask for more."})
+    if recruiter.reward % money.CENT:
+        raise ValidationError({"reward": "Platforms pay whole cents. Use at most two decimal places."})
+    if recruiter.study_id and not recruiter.study_parameter:
+        raise ValidationError({"study_parameter": "Name the parameter that brings the study's id."})
+    if recruiter.decline_code and recruiter.decline_code == recruiter.code:
+        raise ValidationError({"decline_code": "Use another code than the completion code."})
+
+
+class Places(NamedTuple):
+    by_work: int
+    by_budget: int | None  # None is no limit
+
+    @property
+    def now(self) -> int:
+        return self.by_work if self.by_budget is None else min(self.by_work, self.by_budget)
+
+
+def affordable_places(study: Pool, recruiter: Recruiter) -> int | None:
+    if study.budget is None or not recruiter.reward:
+        return None
+    return (study.budget - study.committed) // money.with_fee(study, recruiter.reward)
+
+
+def places(study: Pool, recruiter: Recruiter) -> Places:
+    """The further sittings that the tasks on offer now would fill. Their answers will bring more tasks."""
+    free = Sum(F("seats") - F("taken"), default=0)
+    waiting = Hit.objects.filter(pool=study.pk, ticket__isnull=False)
+    seats = waiting.filter(queue__lt=Hit.Queue.START).aggregate(free=free)["free"]
+    unstarted = waiting.filter(queue=Hit.Queue.START)
+    if first := unstarted.order_by("ticket").first():
+        topics = unstarted.count()
+        if study.budget is not None and (cost := money.topic_cost(study)):
+            spare = study.budget - study.committed - study.earmarked + money.prepaid(study)
+            topics = min(topics, max(spare, 0) // cost)
+        seats += topics * first.seats
+    under_way = sum(s.share_left(s.worker.done) for s in sittings.under_way(study).select_related("worker"))
+    by_work = math.ceil(seats / rewards.real_tasks(study, recruiter) - under_way)
+    return Places(max(by_work, 0), affordable_places(study, recruiter))

@@ -1,0 +1,1 @@
+"""Preparing a campaign: presets, uploads, copies, campaign files and the launch check."""

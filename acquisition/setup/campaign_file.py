@@ -1,0 +1,154 @@
+"""A campaign as one JSON file. Its settings are those of REST, checked by the same serializer."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import IO, Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.http import StreamingHttpResponse
+from rest_framework import serializers
+
+import scoring
+from acquisition import downloads
+from acquisition.campaigns import gold as campaign_gold
+from acquisition.campaigns import sources
+from acquisition.models import Campaign
+from acquisition.models.campaign import MEANING
+from acquisition.reading import MAX_BYTES, ReadError
+from acquisition.setup import copying
+from acquisition.setup.serializers import CampaignSerializer, StrictSerializer
+from hits import gold, text
+
+FORMAT, VERSION = "retold-campaign", 1
+_ERRORS_SHOWN = 5
+
+
+class _Settings(CampaignSerializer):
+    slug = serializers.SlugField(max_length=60, default="campaign")  # it may be taken: the copy is then numbered
+
+
+def _exact(**options: Any) -> serializers.CharField:
+    return serializers.CharField(trim_whitespace=False, allow_blank=True, **options)
+
+
+class _Source(StrictSerializer):
+    text = _exact()
+    ref = _exact(default="")
+    columns = serializers.DictField(child=_exact(), default=dict)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if reason := sources.unusable(attrs["text"]):
+            raise serializers.ValidationError({"text": reason})
+        text.validate_storable("".join(attrs["columns"]))
+        key = scoring.token_key(attrs["text"])
+        return {"source": attrs["text"], "key": key, "ref": attrs["ref"], "extra": attrs["columns"]}
+
+
+class _Gold(StrictSerializer):
+    kind = serializers.ChoiceField(campaign_gold.JUDGING)
+    text_a = serializers.CharField()
+    text_b = serializers.CharField(allow_blank=True, default="")
+    answer = serializers.ChoiceField(["yes", "no"])
+    explanation = serializers.CharField(allow_blank=True, default="")
+
+    def validate(self, attrs: dict[str, Any]) -> gold.Unit:
+        if bool(attrs["text_b"]) != (attrs["kind"] == MEANING):
+            raise serializers.ValidationError({"text_b": "Equivalence needs this text, and grammaticality has none."})
+        payload = {"a": attrs["text_a"]} | ({"b": attrs["text_b"]} if attrs["text_b"] else {})
+        return gold.Unit(attrs["kind"], payload, {"answer": attrs["answer"] == "yes"}, attrs["explanation"])
+
+
+class _File(StrictSerializer):
+    format = serializers.CharField()
+    version = serializers.IntegerField()
+    settings = _Settings()
+    sources = serializers.ListField(child=_Source(), default=list)
+    gold = serializers.ListField(child=_Gold(), default=list, max_length=gold.MOST_UNITS)
+
+    def validate_sources(self, found: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        first: dict[str, int] = {}
+        for position, source in enumerate(found):
+            if first.setdefault(source["key"], position) != position:
+                raise serializers.ValidationError({str(position): f"Duplicate of sources.{first[source['key']]}."})
+        return found
+
+
+def save(campaign: Campaign, *, most_sources: int | None = None) -> Iterator[bytes]:
+    """The file in pieces, with a line for each source and gold unit so that it compares well."""
+    plan, shown = copying.blueprint(campaign), _Settings(campaign)
+    settings = {name: value for name, value in shown.data.items() if not shown.fields[name].read_only}
+    head = json.dumps({"format": FORMAT, "version": VERSION, "settings": settings}, ensure_ascii=False, indent=1)
+    yield head.removesuffix("\n}").encode()
+    chains = islice(plan.sources, most_sources)
+    yield from _member("sources", ({"text": c["source"], "ref": c["ref"], "columns": c["extra"]} for c in chains))
+    yield from _member("gold", map(_gold_row, plan.gold))
+    yield b"\n}\n"
+
+
+def download(campaign: Campaign) -> StreamingHttpResponse:
+    return downloads.download(save(campaign), f"{campaign.slug}-campaign.json")
+
+
+def _gold_row(unit: gold.Unit) -> dict[str, str]:
+    return {
+        "kind": unit.kind,
+        "text_a": unit.payload["a"],
+        "text_b": unit.payload.get("b", ""),
+        "answer": "yes" if unit.expected["answer"] else "no",
+        "explanation": unit.explanation,
+    }
+
+
+def _member(name: str, items: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    yield f',\n "{name}": ['.encode()
+    for position, item in enumerate(items):
+        yield f"{',' if position else ''}\n  {json.dumps(item, ensure_ascii=False)}".encode()
+    yield b"\n ]"
+
+
+def load(file: IO[bytes], user: User | None, *, name: str = "", slug: str = "") -> Campaign:
+    """A new draft from the file, or a ReadError that names what is wrong in it."""
+    checked = _File(data=_parse(file))
+    if not checked.is_valid():
+        raise ReadError(_explain(checked.errors))
+    found = checked.validated_data
+    try:
+        plan = copying.Blueprint(found["settings"], found["sources"], found["gold"])
+        return copying.build(plan, user, name=name, slug=slug)
+    except ValidationError as error:
+        if "slug" in error.message_dict:
+            raise  # the caller's own choice, not the file's
+        raise ReadError(_explain({"settings": error.message_dict})) from error
+
+
+def _parse(file: IO[bytes]) -> dict[str, Any]:
+    content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise ReadError(f"The file is over {MAX_BYTES // 2**20} MB. Take sources out, and import them afterwards.")
+    remedy = "Use a file from “Save to a file”."
+    try:
+        data = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise ReadError(f"This is not valid JSON. {remedy}", getattr(error, "lineno", None)) from error
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise ReadError(f"This is not a campaign file. {remedy}")
+    if data.get("version") != VERSION:
+        raise ReadError(f"This Retold reads campaign files of version {VERSION}, and this is another. Upgrade Retold.")
+    return data
+
+
+def _explain(errors: Any) -> str:
+    return " ".join(islice(_flatten(errors, ()), _ERRORS_SHOWN))
+
+
+def _flatten(errors: Any, path: tuple[str, ...]) -> Iterator[str]:
+    if isinstance(errors, dict):
+        for key, inner in errors.items():
+            yield from _flatten(inner, path if key == "non_field_errors" else (*path, str(key)))
+    elif isinstance(errors, list):
+        for inner in errors:
+            yield from _flatten(inner, path)
+    else:
+        yield f"{'.'.join(path)}: {errors}".encode(errors="replace").decode()

@@ -1,0 +1,63 @@
+"""Everything that defines a campaign, and none of the work done on it: for clones and campaign files."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from operator import itemgetter
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.text import slugify
+
+from acquisition.accounts import access
+from acquisition.campaigns import gold as campaign_gold
+from acquisition.db import batching
+from acquisition.models import Campaign, Chain
+from acquisition.studies import lifecycle
+from hits import gold, rows
+
+SETTINGS = tuple(f.name for f in Campaign._meta.concrete_fields if f.editable and not f.auto_created)
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    values: dict[str, Any]  # as `studies.create` takes them
+    sources: Iterable[dict[str, Any]]  # each has a chain's source, key, ref and extra
+    gold: list[gold.Unit]
+
+
+def free_slug(name: str) -> str:
+    """A slug like this name that no campaign has."""
+    stem = slugify(name)[:50].strip("-_") or "campaign"
+    taken = set(Campaign.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    return stem if stem not in taken else next(s for n in count(2) if (s := f"{stem}-{n}") not in taken)
+
+
+def blueprint(campaign: Campaign) -> Blueprint:
+    values = {name: getattr(campaign, name) for name in SETTINGS} | {"texts": campaign.texts}
+    return Blueprint(values, _sources(campaign), campaign_gold.own(campaign))
+
+
+def _sources(campaign: Campaign) -> Iterator[dict[str, Any]]:
+    for row in batching.in_batches(campaign.chains.values("id", "source", "key", "ref", "extra")):
+        yield {name: value for name, value in row.items() if name != "id"}
+
+
+def build(plan: Blueprint, user: User | None, *, name: str = "", slug: str = "") -> Campaign:
+    """A new draft, all or nothing. Without `slug` it takes the blueprint's, numbered if that is taken."""
+    values = plan.values | {"name": name or plan.values["name"], "slug": slug or free_slug(plan.values["slug"])}
+    # Nobody else can see the campaign until this commits, so its lock is not needed.
+    with transaction.atomic():
+        campaign = lifecycle.create(Campaign, values, user)
+        names = ("source", "key", "ref", "extra")
+        rows.insert_like(Chain(campaign_id=campaign.pk), names, map(itemgetter(*names), plan.sources))
+        gold.add(campaign, plan.gold)
+    return campaign
+
+
+def clone(campaign: Campaign, user: User | None, *, name: str = "", slug: str = "") -> Campaign:
+    """A draft of `user`'s, with the same settings, texts, sources and gold."""
+    copy = build(blueprint(campaign), user, name=name or f"{campaign.name[:190]} (copy)", slug=slug)
+    access.log(campaign, user, "clone", to=copy.slug)
+    return copy

@@ -1,0 +1,103 @@
+"""A study's settings as JSON, for REST and for campaign files."""
+
+from decimal import Decimal
+from typing import Any
+
+from django.db import models
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from acquisition.models import Campaign, Study
+from acquisition.setup.presets import PRESETS
+from acquisition.studies import lifecycle
+from hits import money, wording
+
+
+@extend_schema_field({"type": "string", "pattern": r"^\d{1,9}(\.\d{1,6})?$", "example": "0.05"})
+class MoneyField(serializers.DecimalField):
+    """A decimal string outside, millionths inside."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_digits=9 + money.PLACES, decimal_places=money.PLACES, min_value=Decimal(0), **kwargs)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return money.to_micros(super().to_internal_value(data))
+
+    def to_representation(self, value: Any) -> str:
+        return money.to_text(value)
+
+
+class FlagField(serializers.BooleanField):
+    """Left out of a form post, it keeps its default: DRF would take it for an unticked box."""
+
+    default_empty_html = serializers.empty
+
+
+class StrictSerializer(serializers.Serializer):
+    """Refuses unknown fields: a misspelt `budget` must not pass in silence."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, dict) and (unknown := data.keys() - self.fields.keys()):
+            raise serializers.ValidationError({ascii(name)[1:-1]: ["There is no such field."] for name in unknown})
+        try:
+            return super().to_internal_value(data)
+        except serializers.ValidationError as error:
+            details: Any = error.detail
+            for name, field in self.fields.items():
+                if name in details and isinstance(field, serializers.ChoiceField):
+                    details[name].append(f"The choices are: {', '.join(map(str, field.choices))}.")
+            raise
+
+
+class StudySerializer(StrictSerializer, serializers.ModelSerializer):
+    serializer_field_mapping = {**serializers.ModelSerializer.serializer_field_mapping, models.BooleanField: FlagField}
+
+    budget = MoneyField(allow_null=True, required=False, help_text="Null is no limit.")
+    prices = serializers.DictField(child=MoneyField(), required=False, help_text="The price of each kind of HIT.")
+    spent = MoneyField(read_only=True, help_text="Owed for finished work, with the platform's fee.")
+    committed = MoneyField(read_only=True, help_text="Spent, or reserved for work under way.")
+    worker_url = serializers.CharField(read_only=True)
+    texts = serializers.DictField(
+        child=serializers.CharField(max_length=wording.LONGEST),
+        required=False,
+        help_text="The consent text and each kind's instructions, in Markdown, and each kind's question.",
+    )
+
+    class Meta:
+        model: type[Study]
+        fields: tuple[str, ...] = (
+            *("name", "slug", "language", "state", "reason", "worker_url", "created_at", "launched_at", "finished_at"),
+            *("gold_min_seen", "gold_rate", "gold_max_miss", "independence", "crowd_size", "lease_minutes"),
+            *("currency", "budget", "prices", "fee", "spent", "committed"),
+            *("highlight", "no_ai_notice", "block_paste", "record_signals", "declaration", "texts"),
+        )
+
+    def to_representation(self, instance: Study) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        shown["prices"] = {kind: money.to_text(money.price(instance, kind)) for kind in instance.kinds}
+        return shown
+
+    def create(self, validated_data: dict[str, Any]) -> Study:
+        return lifecycle.create(self.Meta.model, validated_data, self.context["request"].user)
+
+    def update(self, instance: Study, validated_data: dict[str, Any]) -> Study:
+        if "prices" in validated_data:
+            validated_data["prices"] = instance.prices | validated_data["prices"]
+        return lifecycle.update(instance, validated_data, self.context["request"].user)
+
+
+class CampaignSerializer(StudySerializer):
+    preset = serializers.ChoiceField(list(PRESETS), write_only=True, required=False, help_text="Other fields win.")
+
+    class Meta:
+        model = Campaign
+        fields = (
+            *StudySerializer.Meta.fields,
+            *("task", "rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "validate"),
+            *("vote_lead", "max_votes", "starter_gold", "min_words", "self_contained", "meaning_check", "licence"),
+            "preset",
+        )
+
+    def to_internal_value(self, data: Any) -> Any:
+        values = super().to_internal_value(data)
+        return PRESETS[values.pop("preset")].values | values if "preset" in values else values

@@ -1,0 +1,56 @@
+"""The two campaigns of `retold serve --demo`. Every step can be interrupted and run again."""
+
+from django.db.models import QuerySet
+
+from acquisition.accounts import signing_in
+from acquisition.campaigns import sources, starter
+from acquisition.models import Campaign, Member
+from acquisition.reading import SourceRow
+from acquisition.setup.presets import PRESETS
+from acquisition.simulation.crowd import Mix, simulate
+from acquisition.studies import lifecycle
+
+SIMULATED, PILOT = "demo-simulated", "demo-pilot"
+PILOT_SOURCES = 3
+CROWD = Mix(careful=7, sloppy=2, always_yes=1, abandoning=1)
+_SETTINGS = {
+    SIMULATED: {
+        "name": "Demo: a simulated crowd",
+        "prices": {"paraphrase": 150_000, "grammaticality": 30_000, "equivalence": 50_000},
+        "budget": 80_000_000,
+    },
+    PILOT: {"name": "Demo: try it yourself", **PRESETS["pilot"].values},
+}
+
+
+def prepare() -> Campaign | None:
+    """Create and launch both campaigns, which is quick. Returns the pilot."""
+    for slug, values in _SETTINGS.items():
+        if not Campaign.objects.filter(slug=slug).exists():
+            lifecycle.create(Campaign, {"slug": slug, **values}, None)
+    for campaign in _campaigns().filter(state=Campaign.State.DRAFT):
+        texts = list(starter.demo_sources())[: PILOT_SOURCES if campaign.slug == PILOT else None]
+        rows = [SourceRow(line, text, "", {}) for line, text in enumerate(texts, 1)]
+        sources.add(campaign, sources.screen(campaign, rows), None)
+        lifecycle.launch(campaign, None)
+    hand_over()
+    return _campaigns().filter(slug=PILOT).first()
+
+
+def play() -> None:
+    """Let the simulated crowd finish its campaign, which takes some seconds."""
+    campaign = _campaigns().filter(slug=SIMULATED, state=Campaign.State.RUNNING).first()
+    if campaign and not campaign.workers.filter(simulated=False).exists():
+        simulate(campaign, CROWD, rewrites=starter.demo_sources())
+
+
+def hand_over() -> None:
+    """Give the demo to the first researcher, if there is one yet."""
+    if owner := signing_in.administrator():
+        for campaign in _campaigns().filter(members=None):
+            Member.objects.get_or_create(pool_id=campaign.pk, user=owner, role=Member.Role.OWNER)
+
+
+def _campaigns() -> QuerySet[Campaign]:
+    """Made by no researcher: someone's own campaign with one of these slugs is left alone."""
+    return Campaign.objects.filter(slug__in=_SETTINGS, actions__verb="create", actions__researcher="")

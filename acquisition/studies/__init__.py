@@ -1,0 +1,1 @@
+"""What campaigns and jobs do alike: being created, changed, launched and closed."""

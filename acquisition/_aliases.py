@@ -64,6 +64,12 @@ MOVED = {
     "exports:download": "downloads:download",
     "exports:joined": "downloads:joined",
     "exports:json_line": "downloads:json_line",
+    "jobs.reports:audit": "jobs.kinds.audit:figures",
+    "jobs.reports:comparison": "jobs.kinds.comparison:figures",
+    "jobs.results:audit_verdict": "jobs.kinds.audit:verdict",
+    "jobs.results:given": "jobs.kinds.base:given",
+    "jobs.results:majority": "jobs.kinds.base:majority",
+    "jobs.results:preference": "jobs.kinds.comparison:preference",
 }
 _ROOT = "acquisition."
 _OLD_MODULES = {old.partition(":")[0] for old in MOVED}

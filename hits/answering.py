@@ -54,7 +54,10 @@ def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | N
 def _record_grade(pool: Pool, worker: Worker, correct: bool) -> None:
     worker.gold_seen += 1
     worker.gold_missed += not correct
-    trust.review(pool, worker)
+    if trust.deserved(pool, worker) == worker.trust:
+        rows.update(worker, "gold_seen", "gold_missed")
+    else:
+        trust.review(pool, worker)
 
 
 def _drop_seat(hit_id: int) -> None:
@@ -78,7 +81,10 @@ def skip(task: Assignment) -> None:
 
 
 def _cuts_probation_short(pool: Pool, worker: Worker, skipped: Assignment) -> bool:
-    """Whether no other unit can make up for this one. Ungraded, it would let the worker off the verdict for good."""
+    """Whether too few units are left to complete probation without the skipped one.
+
+    Such a skip counts as a miss. Otherwise the worker could stay on probation, and never be judged.
+    """
     return (
         worker.trust == Worker.Trust.PROBATION
         and worker.gold_seen + len(gold.unseen(pool, worker)) < pool.gold_min_seen

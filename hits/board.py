@@ -6,9 +6,17 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from hits import money, rows
+from hits.locking import needs_lock
 from hits.models import Assignment, Hit, Pool
+from hits.payloads import Payload
 
-Key = tuple[str, int, int]  # kind, subject, attempt
+
+class Key(NamedTuple):
+    """Which HIT of a topic. What `subject` and `attempt` mean is up to whoever posts it."""
+
+    kind: str
+    subject: int = 0
+    attempt: int = 1
 
 
 @dataclass
@@ -16,7 +24,7 @@ class Wanted:
     """A HIT that should be open, with the number of counted answers that it should end up with."""
 
     kind: str
-    payload: dict[str, Any]
+    payload: Payload
     seats: int
     subject: int = 0
     attempt: int = 1
@@ -25,6 +33,10 @@ class Wanted:
     reveals: int = 0
     blind_below: int = 0
     reserve: list[list[int]] = field(default_factory=list)
+
+    @property
+    def key(self) -> Key:
+        return Key(self.kind, self.subject, self.attempt)
 
 
 class Answer(NamedTuple):
@@ -45,6 +57,10 @@ class Topic:
     def counted(self, key: Key) -> list[Answer]:
         return [answer for answer in self.answers.get(key, ()) if answer.counted]
 
+    def of_kind(self, kind: str) -> list[Answer]:
+        """The answers to all HITs of this kind, counted or not."""
+        return [answer for key, answers in self.answers.items() if key.kind == kind for answer in answers]
+
     def given_up(self, key: Key) -> bool:
         return key in self.hits and self.hits[key].given_up
 
@@ -60,12 +76,13 @@ def read(pool_id: int, numbers: Sequence[int]) -> dict[int, Topic]:
         answers[hit_id].append(Answer(pk, worker, person, value or {}, counted))
     for hit in hits:
         assert hit.topic is not None
-        key = (hit.kind, hit.subject, hit.attempt)
+        key = Key(hit.kind, hit.subject, hit.attempt)
         topics[hit.topic].hits[key] = hit
         topics[hit.topic].answers[key] = answers[hit.pk]
     return topics
 
 
+@needs_lock
 def requeue(pool: Pool, hit: Hit) -> None:
     """Give the HIT a new ticket if a seat is free, which puts it ahead of every worker's cursor."""
     hit.ticket = None
@@ -74,8 +91,9 @@ def requeue(pool: Pool, hit: Hit) -> None:
         pool.next_ticket += 1
 
 
+@needs_lock
 def post(pool: Pool, wanted: Iterable[tuple[int, Wanted]]) -> None:
-    """Add HITs that do not exist yet, each given with its topic. Call it under the pool's lock."""
+    """Add HITs that do not exist yet, each given with its topic."""
 
     def hits() -> Iterator[Hit]:
         for topic, want in wanted:
@@ -86,7 +104,8 @@ def post(pool: Pool, wanted: Iterable[tuple[int, Wanted]]) -> None:
     rows.insert_all(hits())
 
 
-def post_alike(pool: Pool, want: Wanted, payloads: Sequence[tuple[int, dict[str, Any]]]) -> None:
+@needs_lock
+def post_alike(pool: Pool, want: Wanted, payloads: Sequence[tuple[int, Payload]]) -> None:
     """As `post`, and much faster, for HITs that differ only in their topic and payload."""
     tickets = range(pool.next_ticket, pool.next_ticket + len(payloads))
     pool.next_ticket = tickets.stop
@@ -101,11 +120,12 @@ class Plan(NamedTuple):
     share_left: float = 1
 
 
+@needs_lock
 def apply(pool: Pool, topics: dict[int, Topic], plans: dict[int, Plan]) -> None:
     """Write the difference between topics and their plans. Call it under the lock that they were read under."""
     new, changed = [], []
     for number, plan in plans.items():
-        wanted = {(want.kind, want.subject, want.attempt): want for want in plan.wanted}
+        wanted = {want.key: want for want in plan.wanted}
         earmark = round(money.topic_cost(pool) * plan.share_left) if wanted else 0
         for key, hit in topics[number].hits.items():
             if _adjust(pool, hit, wanted.pop(key, None), earmark):

@@ -1,7 +1,7 @@
 """Reporting upward. The rows are the pending work; a message only wakes whoever does it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from django.conf import settings
@@ -11,16 +11,27 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from hits import rows
+from hits.locking import needs_lock
 from hits.models import Change
 
 CLAIM = timedelta(seconds=20)  # after this long, another process takes over from one that died
 LONGEST_BACK_OFF = 300
 
 
+@needs_lock
 def report(pool_id: int, topics: Iterable[int | None]) -> None:
-    """Ask for another look at these topics. Call it under the pool's lock."""
+    """Ask for another look at these topics."""
     rows.insert_all(Change(pool_id=pool_id, topic=topic) for topic in topics if topic is not None)
     transaction.on_commit(import_string(settings.HITS_WAKE), robust=True)
+
+
+@needs_lock
+def report_gradually(pool_id: int, topics: Sequence[int], a_second: int) -> None:
+    """As `report`, but only so many fall due each second, so that answers do not queue behind them all."""
+    report(pool_id, topics[:a_second])
+    now = timezone.now()
+    later = ((topic, now + timedelta(seconds=n // a_second)) for n, topic in enumerate(topics[a_second:], a_second))
+    rows.insert_like(Change(pool_id=pool_id), ("topic", "due_at"), later)
 
 
 def claim(limit: int, pool_id: int | None = None) -> dict[int, list[int]]:
@@ -42,6 +53,7 @@ def claim(limit: int, pool_id: int | None = None) -> dict[int, list[int]]:
     return topics
 
 
+@needs_lock
 def clear(pool_id: int, topics: Iterable[int]) -> None:
     """Mark these topics as seen to. Call it under the lock under which their facts were read."""
     Change.objects.filter(pool=pool_id, topic__in=topics).delete()

@@ -8,18 +8,19 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from hits import rows
 from hits.errors import Refused
 from hits.kinds import KINDS
+from hits.locking import needs_lock
 from hits.models import Hit, Pool, Worker
+from hits.payloads import Payload
 
 MOST_UNITS = 5000
-BLOCK = 10  # so many units in a row hold as many that expect yes as no, unless probation has another length
+BLOCK = 10  # gold is dealt in blocks of this size, half yes and half no; with a probation, in blocks of its length
 
 
 class Unit(NamedTuple):
     kind: str
-    payload: dict[str, Any]
+    payload: Payload
     expected: dict[str, Any]
     explanation: str = ""
     origin: str = "researcher"
@@ -31,8 +32,9 @@ def units(pool_id: int, role: str = Hit.Role.GOLD) -> QuerySet[Hit]:
     return Hit.objects.filter(pool=pool_id, topic=None, role=role).order_by("id")
 
 
+@needs_lock
 def add(pool: Pool, new: Iterable[Unit], role: str = Hit.Role.GOLD) -> list[bool]:
-    """Add units under the pool's lock. Says of each whether it was new, as is another answer to a retired one."""
+    """Add units, and say of each whether it was new. A retired question with another answer counts as new."""
     existing = list(Hit.objects.filter(pool=pool.pk, topic=None).values_list("kind", "payload", "expected", "open"))
     live = {_identity(kind, payload) for kind, payload, _, is_open in existing if is_open}
     answered = {_identity(kind, payload, expected) for kind, payload, expected, _ in existing}
@@ -45,7 +47,7 @@ def add(pool: Pool, new: Iterable[Unit], role: str = Hit.Role.GOLD) -> list[bool
             hits.append(Hit(pool_id=pool.pk, role=role, **unit._asdict()))
     if (total := len(existing) + len(hits)) > MOST_UNITS:
         raise Refused(f"That would make {total:,} gold units; the limit is {MOST_UNITS:,}.")
-    rows.insert_all(hits)
+    Hit.objects.bulk_create(hits)
     reshuffle(pool)
     return added
 
@@ -54,10 +56,11 @@ def _identity(*parts: Any) -> str:
     return json.dumps(parts, sort_keys=True)
 
 
+@needs_lock
 def reshuffle(pool: Pool) -> None:
-    """Tell every process that the pool's units have changed. Call it under the pool's lock."""
+    """Tell every process that the pool's units have changed."""
     pool.gold_version += 1
-    rows.update(pool, "gold_version")
+    pool.save(update_fields=["gold_version"])
 
 
 def _signed(unit: Hit) -> int:
@@ -130,6 +133,7 @@ def shortfall(pool: Pool, available: Iterable[tuple[str, Any]], kinds: Collectio
     return missing
 
 
+@needs_lock
 def set_practice_aside(pool: Pool, kinds: Collection[str], all_kinds: Collection[str]) -> None:
     """Turn a unit from each side of each kind into practice, where gold can spare it. Explained ones go first."""
     left = sorted(units(pool.pk).filter(open=True), key=lambda unit: not unit.explanation)
@@ -138,5 +142,5 @@ def set_practice_aside(pool: Pool, kinds: Collection[str], all_kinds: Collection
         if unit and not shortfall(pool, [(u.kind, u.expected) for u in left if u is not unit], all_kinds):
             left.remove(unit)
             unit.role = Hit.Role.PRACTICE
-            rows.update(unit, "role")
+            unit.save(update_fields=["role"])
     reshuffle(pool)

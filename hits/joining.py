@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from hits import gold, leasing, rows, sittings, states, trust
+from hits import gold, leasing, sittings, states, trust
 from hits.errors import NoPlace, Refused
 from hits.locking import locked
 from hits.models import Assignment, Hit, Invitation, Pool, Recruiter, Sitting, Worker
@@ -14,7 +14,7 @@ from hits.platforms import Arrival
 
 # Counted for the pool and not by address, so a classroom behind one address is like any other crowd.
 MOST_JOINS_A_MINUTE = 1000
-# Elsewhere an id may be a small number, which another study gives to someone else.
+# On these platforms an id is one person in every study. SONA, for one, gives the same number to different people.
 _IDS_NAME_PEOPLE = (Recruiter.Platform.PROLIFIC, Recruiter.Platform.CONNECT)
 
 
@@ -23,7 +23,7 @@ def digest(secret: str) -> str:
 
 
 def find(pool: Pool, secret: str) -> Worker | None:
-    return rows.first(Worker, "pool_id = %s AND token = %s", pool.pk, digest(secret))
+    return Worker.objects.filter(pool=pool.pk, token=digest(secret)).first()
 
 
 def declaration(pool: Pool, recruiter: Recruiter | None = None) -> str:
@@ -44,15 +44,15 @@ def join(pool: Pool, secret: str, *, simulated: bool = False) -> Worker:
 def join_invited(invitation: Invitation, secret: str) -> None:
     """As `join`. If the invitation has been used, its worker moves to this browser."""
     with locked(invitation.pool_id) as pool:
-        invitation = rows.get(Invitation, invitation.pk)
+        invitation = Invitation.objects.get(pk=invitation.pk)
         if worker := invitation.worker:
             worker.token = digest(secret)
-            rows.update(worker, "token")
+            worker.save(update_fields=["token"])
         elif not find(pool, secret):
             invitation.worker = worker = _enrol(
                 pool, secret, way=Worker.Way.INVITATION, platform_id=invitation.label, declaration=declaration(pool)
             )
-            rows.update(invitation, "worker")
+            invitation.save(update_fields=["worker"])
             leasing.lease_next(pool, worker)
 
 
@@ -130,13 +130,13 @@ def _enrol(pool: Pool, secret: str, **fields: object) -> Worker:
 def withdraw(worker: Worker) -> None:
     """For good: none of their answers count any more, and they keep what they have earned."""
     with locked(worker.pool_id) as pool:
-        worker = rows.get(Worker, worker.pk)
+        worker = Worker.objects.get(pk=worker.pk)
         if worker.withdrawn_at:
             return
         if task := leasing.current(worker):
             leasing.release(pool, task, Assignment.State.EXPIRED)
         worker.withdrawn_at = timezone.now()
-        rows.update(worker, "withdrawn_at")
+        worker.save(update_fields=["withdrawn_at"])
         trust.review(pool, worker)
         if (sitting := sittings.latest(worker)) and not sitting.end:
             if worker.done > sitting.done_before:

@@ -1,4 +1,4 @@
-"""Giving out tasks and taking them back. Call these under the pool's lock."""
+"""Giving out tasks and taking them back."""
 
 from datetime import timedelta
 
@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from hits import board, changes, gold, money, queues, rows, sittings, states
 from hits.kinds import KINDS
+from hits.locking import needs_lock
 from hits.models import Assignment, Hit, Pool, Sitting, Worker
 
 MOST_SKIPS = 5  # a HIT that so many people skip is given up
@@ -16,6 +17,7 @@ def current(worker: Worker) -> Assignment | None:
     return rows.first(Assignment, "worker_id = %s AND state = 'leased'", worker.pk)
 
 
+@needs_lock
 def lease_next(pool: Pool, worker: Worker) -> bool:
     """Lease a task to a worker who holds none, or note why there is none. Saves the worker.
 
@@ -72,7 +74,7 @@ def _choose(pool: Pool, worker: Worker) -> Hit | None:
         unit = None
     if unit is None:
         return hit
-    # With no real task in sight, probation may not eat into what started topics need.
+    # If no real task waits, probation may buy nothing, so it must leave the earmarks of started topics alone.
     fits = money.fits if hit else money.fits_beside_started_work
     return unit if fits(pool, money.with_fee(pool, money.price(pool, unit.kind))) else None
 
@@ -138,6 +140,7 @@ def _why_none(pool: Pool) -> str:
     return Worker.Wait.BARRED if states.claimable(pool).exists() else Worker.Wait.BUSY
 
 
+@needs_lock
 def release(pool: Pool, assignment: Assignment, state: Assignment.State) -> None:
     """End a lease without an answer, freeing its seat and its money."""
     assignment.state, assignment.ended_at = state, timezone.now()
@@ -154,6 +157,7 @@ def release(pool: Pool, assignment: Assignment, state: Assignment.State) -> None
         give_up(pool, hit)
 
 
+@needs_lock
 def give_up(pool: Pool, hit: Hit) -> None:
     """Stop offering a HIT for good. Its topic goes on with the answers in hand."""
     hit.open, hit.given_up, hit.ticket = False, True, None
@@ -161,6 +165,7 @@ def give_up(pool: Pool, hit: Hit) -> None:
     changes.report(pool.pk, [hit.topic])
 
 
+@needs_lock
 def reap(pool: Pool) -> int:
     """Take back the leases that have run out. Until then, a late answer still counts."""
     sittings.lapse_idle(pool)

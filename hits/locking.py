@@ -1,7 +1,10 @@
 """The one lock. See "Locking" in docs/architecture.md."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import wraps
+from inspect import signature
 from typing import Any, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
@@ -10,6 +13,8 @@ from hits import rows, statements
 from hits.models import Pool
 
 P = TypeVar("P", bound=Pool)
+F = TypeVar("F", bound=Callable[..., Any])
+_held: ContextVar[int | None] = ContextVar("held", default=None)  # the pool whose lock this thread holds
 COUNTERS = ("next_ticket", "committed", "spent", "earmarked", "open_sittings")
 
 
@@ -40,10 +45,44 @@ def locked_again(stale: P) -> Iterator[P]:
 
 
 @contextmanager
+def creating(pool: Pool) -> Iterator[None]:
+    """Stands in for the lock in the transaction that inserted the pool, as nobody else can see it yet."""
+    if not transaction.get_connection().in_atomic_block:
+        raise RuntimeError("Outside its transaction, others can see the pool: take its lock.")
+    with _noting(pool.pk):
+        yield
+
+
+def needs_lock(function: F) -> F:
+    """Makes the function fail outside the lock of its first argument: a pool, its id, or a row that has a `pool`."""
+    first = next(iter(signature(function).parameters))
+
+    @wraps(function)
+    def checked(*args: Any, **kwargs: Any) -> Any:
+        subject = args[0] if args else kwargs.get(first)
+        pool_id = subject.pk if isinstance(subject, Pool) else getattr(subject, "pool_id", subject)
+        if _held.get() != pool_id:
+            raise RuntimeError(f"{function.__name__} needs the lock of pool {pool_id}: see hits.locking.locked.")
+        return function(*args, **kwargs)
+
+    return cast(F, checked)
+
+
+@contextmanager
 def _holding(pool_id: int) -> Iterator[None]:
     with transaction.atomic(durable=True), statements.pipelined():
         _take(pool_id)
+        with _noting(pool_id):
+            yield
+
+
+@contextmanager
+def _noting(pool_id: int) -> Iterator[None]:
+    before = _held.set(pool_id)
+    try:
         yield
+    finally:
+        _held.reset(before)
 
 
 def _take(pool_id: int) -> None:

@@ -50,6 +50,7 @@ def prepaid(pool: Pool) -> int:
 
 
 def fits_beside_started_work(pool: Pool, cost: int) -> bool:
+    """committed + earmarked + cost - prepaid <= budget. The first test spares the query for `prepaid`."""
     return fits(pool, pool.earmarked + cost) or fits(pool, pool.earmarked + cost - prepaid(pool))
 
 

@@ -1,4 +1,4 @@
-"""Bonuses, and turning what workers are owed into whole cents. Call the writers under the pool's lock."""
+"""Bonuses, and turning what workers are owed into whole cents."""
 
 from collections.abc import Mapping
 from datetime import timedelta
@@ -6,17 +6,19 @@ from datetime import timedelta
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
-from hits import money, rows
+from hits import money
 from hits.errors import Refused
+from hits.locking import needs_lock
 from hits.models import Payment, Payout, Pool, Sitting, Worker
 
 State = Payout.State
 SENDING_AT_MOST = timedelta(minutes=2)  # after this, the process that was sending must have died
 
 
+@needs_lock
 def grant_bonus(pool: Pool, worker_id: int, amount: int, before: int | None = None) -> None:
     """`before` is the worker's bonuses as the researcher saw them, so that a form sent twice grants one."""
-    worker, cost = rows.get(Worker, worker_id), money.with_fee(pool, amount)
+    worker, cost = Worker.objects.get(pk=worker_id), money.with_fee(pool, amount)
     if worker.erased_at:
         raise Refused("This person has been erased, so no payout could reach them.")
     if before not in (None, worker.bonus):
@@ -60,6 +62,7 @@ def rewards_due(pool: Pool) -> QuerySet[Sitting]:
     return Sitting.objects.filter(pool=pool.pk, reward__gt=0, approved=False, payout=None).exclude(end="")
 
 
+@needs_lock
 def set_aside(pool: Pool, pay: Mapping[int, int], *, batch_id: str = "") -> Payout:
     """A payout of these amounts from `pay_due`. With Prolific's `batch_id` it is being sent; else it takes rewards."""
     sittings = Sitting.objects.none() if batch_id else rewards_due(pool)
@@ -74,7 +77,7 @@ def set_aside(pool: Pool, pay: Mapping[int, int], *, batch_id: str = "") -> Payo
         total=sum(pay.values()) + sum(rewards.values()),
     )
     sittings.update(payout=payout)
-    rows.insert_all(
+    Payment.objects.bulk_create(
         Payment(payout=payout, worker_id=pk, pay=pay.get(pk, 0), rewards=rewards.get(pk, 0))
         for pk in sorted({*pay, *rewards})
     )
@@ -86,7 +89,7 @@ def _hold(payout: Payout, sign: int) -> None:
     payments = list(payout.payments.select_related("worker"))
     for payment in payments:
         payment.worker.paid_out += sign * payment.pay
-    rows.update_all([payment.worker for payment in payments], "paid_out")
+    Worker.objects.bulk_update([payment.worker for payment in payments], ["paid_out"], batch_size=500)
 
 
 def needs_a_person(payout: Payout) -> bool:
@@ -94,6 +97,7 @@ def needs_a_person(payout: Payout) -> bool:
     return stuck or payout.state in (State.READY, State.UNKNOWN)
 
 
+@needs_lock
 def conclude(payout: Payout, state: str) -> None:
     """Record what became of a payout. What was not paid is due again."""
     payout.state = state

@@ -1,11 +1,12 @@
-"""Retiring a gold unit, and grading workers as if it had never been asked. Call these under the pool's lock."""
+"""Retiring a gold unit, and grading workers as if it had never been asked."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from hits import gold, rows, trust
+from hits import gold, trust
 from hits.errors import Refused
+from hits.locking import needs_lock
 from hits.models import Assignment, Hit, Pool, Worker
 
 
@@ -19,6 +20,7 @@ class Regraded:
     held: list[str] = field(default_factory=list)
 
 
+@needs_lock
 def retire(pool: Pool, unit: Hit, held: Collection[str] = ()) -> Regraded:
     """Stop dealing a unit and strike it from every record. `held` names those whom an earlier call held.
 
@@ -28,7 +30,7 @@ def retire(pool: Pool, unit: Hit, held: Collection[str] = ()) -> Regraded:
     if not unit.open:
         raise Refused("This unit is already retired.")
     unit.open = False
-    rows.update(unit, "open")
+    unit.save(update_fields=["open"])
     gold.reshuffle(pool)
     graded = Assignment.objects.filter(gold=unit, gold_correct__isnull=False)
     outcome = Regraded()

@@ -1,6 +1,8 @@
 """Plain SQL for model rows, for the paths on which compiling ORM queries costs more than running them.
 
-Every answer passes through the pool's lock, so the time spent here caps the size of the crowd.
+Every answer passes through the pool's lock, so the time spent here caps the size of the crowd. Unlike the ORM,
+this takes no expressions such as `F()`, sends no signals, and may raise a write's error at a later statement. A lint
+rule lists the modules that may use it.
 """
 
 import json
@@ -11,6 +13,7 @@ from typing import Any, TypeVar
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.models import DateTimeField, DecimalField, Field, JSONField, Model
 from django.db.models.base import ModelState
+from django.db.models.expressions import Combinable
 from psycopg2.extras import execute_batch
 
 from hits import statements
@@ -112,13 +115,16 @@ def get(model: type[M], pk: int) -> M:
 def _stored(field: Field, value: Any, db: Any) -> Any:
     if value is None:
         return None
+    if isinstance(value, Combinable):
+        raise TypeError(f"{field.name} holds an expression. Save it with the ORM.")
     if isinstance(field, JSONField):
         return json.dumps(value)
     return field.get_db_prep_save(value, db) if isinstance(field, (DateTimeField, DecimalField)) else value
 
 
 def _values(row: Model, fields: Sequence[Field], db: Any) -> list[Any]:
-    return [_stored(field, getattr(row, field.attname), db) for field in fields]
+    """`pre_save` fills in `auto_now` and `auto_now_add`."""
+    return [_stored(field, field.pre_save(row, row._state.adding), db) for field in fields]
 
 
 @cache

@@ -1,22 +1,23 @@
-"""Fixed rewards for so many tasks or minutes. Call the functions that take a pool under its lock."""
+"""Fixed rewards for so many tasks or minutes."""
 
 from datetime import timedelta
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from hits import money, rows
+from hits import _lookups, money
+from hits.locking import needs_lock
 from hits.models import Pool, Recruiter, Sitting, Worker
 
 End = Sitting.End
-IDLE_MINUTES = 30  # beyond one lease, after which an unfinished sitting lapses
+IDLE_MINUTES = 30  # a sitting lapses when its worker has been away for one lease plus this long
 _REWARD = ("reward", "cost", "duplicate")
 
 
 def latest(worker: Worker) -> Sitting | None:
     if worker.way != Worker.Way.PLATFORM:
         return None
-    return rows.first(Sitting, "worker_id = %s ORDER BY id DESC LIMIT 1", worker.pk)
+    return _lookups.latest_sitting(worker)
 
 
 def under_way(pool: Pool) -> QuerySet[Sitting]:
@@ -24,6 +25,7 @@ def under_way(pool: Pool) -> QuerySet[Sitting]:
 
 
 def _twins(pool: Pool, submission: str) -> QuerySet[Sitting]:
+    """The sittings of one submission, which has several if it was opened in several browsers."""
     return Sitting.objects.filter(pool=pool.pk, submission=submission).exclude(end=End.LAPSED).exclude(submission="")
 
 
@@ -36,6 +38,7 @@ def earned_by(pool: Pool, platform_id: str, submission: str) -> bool:
     return _twins(pool, submission).exclude(end="").filter(worker__platform_id=platform_id).exists()
 
 
+@needs_lock
 def start(pool: Pool, recruiter: Recruiter, worker: Worker, submission: str, *, verified: bool) -> Sitting:
     """Begin a sitting that is `affordable`."""
     sitting = Sitting(
@@ -62,6 +65,7 @@ def _open(pool: Pool, sitting: Sitting, reward: int) -> None:
     pool.open_sittings += 1
 
 
+@needs_lock
 def resume(pool: Pool, worker: Worker, sitting: Sitting) -> None:
     """Take up a lapsed sitting again if the budget allows. The time away does not count."""
     recruiter = Recruiter.objects.get(pool=pool.pk)
@@ -70,6 +74,7 @@ def resume(pool: Pool, worker: Worker, sitting: Sitting) -> None:
         _open(pool, sitting, recruiter.reward)
 
 
+@needs_lock
 def finish(pool: Pool, sitting: Sitting, end: str) -> None:
     """End an open sitting with its full reward."""
     if sitting.duplicate and (holder := _twins(pool, sitting.submission).filter(duplicate=False, end="").first()):
@@ -78,19 +83,20 @@ def finish(pool: Pool, sitting: Sitting, end: str) -> None:
     _credit(pool, sitting)
 
 
+@needs_lock
 def note_approved(pool: Pool, sitting: Sitting, reward: int) -> None:
     """The platform has paid, so the reward is spent even if the sitting was never finished.
 
     One that has lapsed stays so while the budget lacks the money. Call this again later.
     """
     sitting.approved = True
-    rows.update(sitting, "approved")
+    sitting.save(update_fields=["approved"])
     cost = money.with_fee(pool, reward)
     if not sitting.end:
         finish(pool, sitting, End.APPROVED)
     elif not sitting.earned and money.fits(pool, cost) and not _twins(pool, sitting.submission).exists():
         sitting.end, sitting.reward, sitting.cost, sitting.duplicate = End.APPROVED, reward, cost, False
-        rows.update(sitting, "end", *_REWARD)
+        sitting.save(update_fields=["end", *_REWARD])
         pool.committed += cost
         _credit(pool, sitting)
 
@@ -100,6 +106,7 @@ def _credit(pool: Pool, sitting: Sitting) -> None:
     Worker.objects.filter(pk=sitting.worker_id).update(rewards=F("rewards") + sitting.reward)
 
 
+@needs_lock
 def lapse(pool: Pool, sitting: Sitting) -> None:
     """End an open sitting without its reward, which goes to the same person's other browser or back to the budget."""
     if not sitting.duplicate and (twin := _twins(pool, sitting.submission).filter(duplicate=True, end="").first()):
@@ -112,15 +119,16 @@ def lapse(pool: Pool, sitting: Sitting) -> None:
 def _hand_over(holder: Sitting, twin: Sitting) -> None:
     twin.reward, twin.cost, twin.duplicate = holder.reward, holder.cost, False
     holder.reward, holder.cost, holder.duplicate = 0, 0, True
-    rows.update_all([holder, twin], *_REWARD)
+    Sitting.objects.bulk_update([holder, twin], _REWARD)
 
 
 def _close(pool: Pool, sitting: Sitting, end: str) -> None:
     sitting.end, sitting.ended_at = end, timezone.now()
-    rows.update(sitting, "end", "ended_at", *_REWARD)
+    sitting.save(update_fields=["end", "ended_at", *_REWARD])
     pool.open_sittings -= 1
 
 
+@needs_lock
 def finish_all(pool: Pool) -> None:
     """The pool has stopped, so everyone gets their code."""
     lapse_idle(pool)
@@ -128,13 +136,14 @@ def finish_all(pool: Pool) -> None:
         finish(pool, sitting, End.STOPPED)
 
 
+@needs_lock
 def lapse_idle(pool: Pool) -> None:
     since = timezone.now() - timedelta(minutes=pool.lease_minutes + IDLE_MINUTES)
     idle = under_way(pool).filter(worker__seen_at__lt=since)
     while pool.open_sittings and (sitting := idle.first()):
         lapse(pool, sitting)
         sitting.ended_at = sitting.worker.seen_at
-        rows.update(sitting, "ended_at")
+        sitting.save(update_fields=["ended_at"])
 
 
 def reason_to_end(pool: Pool, worker: Worker, sitting: Sitting) -> str:

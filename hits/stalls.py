@@ -6,6 +6,7 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from hits import leasing
+from hits.locking import needs_lock
 from hits.models import Assignment, Change, Hit, Pool, Worker
 
 ACTIVE = timedelta(minutes=30)
@@ -30,6 +31,7 @@ def stalled(pool: Pool) -> QuerySet[Hit]:
     return Hit.objects.filter(pool=pool.pk, ticket__isnull=False).order_by("queue", "ticket")
 
 
+@needs_lock
 def give_up_skipped(pool: Pool) -> None:
     """Give up stalled HITs that were skipped, once newcomers have had a lease's time to take them."""
     skipped = stalled(pool).filter(skips__gt=0).annotate(last=Max("assignments__ended_at"))

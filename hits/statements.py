@@ -1,7 +1,8 @@
 """Sending the few statements that every answer repeats. On SQLite they simply run.
 
-On PostgreSQL each is prepared once for a connection, since planning costs more than running it. Under the pool's
-lock, writes also wait to travel with the next statement, since every round trip there holds up the whole crowd.
+On PostgreSQL each is prepared once for a connection, since planning costs more than running it, unless
+`RETOLD_PREPARED_STATEMENTS` is off. Under the pool's lock, writes also wait to travel with the next statement, since
+every round trip there holds up the whole crowd.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -11,10 +12,13 @@ from time import monotonic
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections
 
 Statement = tuple[str, Sequence[Any]]
 REPLAN_SECONDS = 5  # a plan that suited an empty table must not outlive it
+# Left to choose, PostgreSQL would plan the search of the queues anew each time. LOCAL ends with the transaction.
+_KEEP_PLANS = "SET LOCAL plan_cache_mode = force_generic_plan; "
 
 
 @dataclass
@@ -31,7 +35,7 @@ def fetch(db: Any, sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
     """The rows of a statement whose text is one of few, and has no percent sign but its placeholders."""
     with db.cursor() as cursor:
         statement = (_prepare(db, sql), params)
-        _send(cursor, [*_take_waiting(db), statement])
+        _send(db, cursor, [*_take_waiting(db), statement])
         return cursor.fetchall()
 
 
@@ -41,7 +45,7 @@ def write(db: Any, sql: str, params: Sequence[Any]) -> None:
         _waiting[db].append((_prepare(db, sql), params))
         return
     with db.cursor() as cursor:
-        cursor.execute(_prepare(db, sql), params)
+        _send(db, cursor, [(_prepare(db, sql), params)])
 
 
 @contextmanager
@@ -68,8 +72,12 @@ def pipelined() -> Iterator[None]:
         del _waiting[db]
 
 
+def _prepares(db: Any) -> bool:
+    return db.vendor == "postgresql" and settings.HITS_PREPARED_STATEMENTS
+
+
 def _prepare(db: Any, sql: str) -> str:
-    if db.vendor != "postgresql":
+    if not _prepares(db):
         return sql
     session = _sessions.get(db.connection) or _sessions.setdefault(db.connection, _Session())
     if sql not in session.calls:
@@ -80,8 +88,7 @@ def _prepare(db: Any, sql: str) -> str:
     if monotonic() < session.replan_at:
         return session.calls[sql]
     session.replan_at = monotonic() + REPLAN_SECONDS
-    # Left to choose, PostgreSQL would plan the search of the queues anew each time.
-    return f"SET plan_cache_mode = force_generic_plan; DISCARD PLANS; {session.calls[sql]}"
+    return f"DISCARD PLANS; {session.calls[sql]}"
 
 
 def _take_waiting(db: Any) -> list[Statement]:
@@ -94,8 +101,9 @@ def _take_waiting(db: Any) -> list[Statement]:
 def _flush(db: Any) -> None:
     if waiting := _take_waiting(db):
         with db.cursor() as cursor:
-            _send(cursor, waiting)
+            _send(db, cursor, waiting)
 
 
-def _send(cursor: Any, statements: list[Statement]) -> None:
-    cursor.execute("; ".join(sql for sql, _ in statements), [value for _, params in statements for value in params])
+def _send(db: Any, cursor: Any, statements: list[Statement]) -> None:
+    sql = (_KEEP_PLANS if _prepares(db) else "") + "; ".join(sql for sql, _ in statements)
+    cursor.execute(sql, [value for _, params in statements for value in params])

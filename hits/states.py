@@ -1,13 +1,14 @@
-"""A pool's life: draft, running, paused, finished. Call these under the pool's lock."""
+"""A pool's life: draft, running, paused, finished."""
 
 import logging
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from hits import money, rows, sittings
+from hits import money, sittings
 from hits.errors import Refused
 from hits.kinds import KINDS
+from hits.locking import needs_lock
 from hits.models import Assignment, Change, Hit, Pool, Recruiter
 
 log = logging.getLogger(__name__)
@@ -17,7 +18,7 @@ def _enter(pool: Pool, state: Pool.State, reason: str = "") -> None:
     pool.state, pool.reason = state, reason
     pool.launched_at = pool.launched_at or timezone.now()
     pool.finished_at = timezone.now() if state == Pool.State.FINISHED else None
-    rows.update(pool, "state", "reason", "launched_at", "finished_at")
+    pool.save(update_fields=["state", "reason", "launched_at", "finished_at"])
     if state != Pool.State.RUNNING:
         sittings.finish_all(pool)
     log.info("pool %s is %s %s", pool.pk, state, reason)
@@ -28,17 +29,20 @@ def _require(pool: Pool, verb: str, *allowed: Pool.State) -> None:
         raise Refused(f"It is {pool.state}, and only one that is {' or '.join(allowed)} can be {verb}.")
 
 
+@needs_lock
 def launch(pool: Pool) -> None:
     _require(pool, "launched", Pool.State.DRAFT)
     _enter(pool, Pool.State.RUNNING)
 
 
+@needs_lock
 def pause(pool: Pool) -> None:
     """Give out no more tasks. Those under way can be finished."""
     _require(pool, "paused", Pool.State.RUNNING, Pool.State.PAUSED)
     _enter(pool, Pool.State.PAUSED)
 
 
+@needs_lock
 def resume(pool: Pool) -> None:
     _require(pool, "resumed", Pool.State.PAUSED, Pool.State.RUNNING)
     if _broke(pool):
@@ -46,12 +50,14 @@ def resume(pool: Pool) -> None:
     _enter(pool, Pool.State.RUNNING)
 
 
+@needs_lock
 def reopen(pool: Pool) -> None:
     """Run again at once, for work that the background is about to post."""
     if pool.state == Pool.State.FINISHED and not pool.closed:
         _enter(pool, Pool.State.RUNNING)
 
 
+@needs_lock
 def close(pool: Pool) -> None:
     """Finish for good. Tasks under way can still be submitted, and are paid."""
     _require(pool, "closed", Pool.State.RUNNING, Pool.State.PAUSED, Pool.State.FINISHED)
@@ -76,6 +82,7 @@ def work_is_coming(pool: Pool) -> bool:
     return Change.objects.filter(pool=pool.pk, failures=0).exists()
 
 
+@needs_lock
 def review(pool: Pool) -> None:
     """Make the moves that follow from the work and the money: finish, reopen, pause and resume."""
     if pool.state == Pool.State.DRAFT or pool.closed:
@@ -89,6 +96,7 @@ def review(pool: Pool) -> None:
         pause_if_broke(pool)
 
 
+@needs_lock
 def pause_if_broke(pool: Pool) -> bool:
     if pool.state == Pool.State.RUNNING and _broke(pool):
         _enter(pool, Pool.State.PAUSED, Pool.Reason.BUDGET)

@@ -1,10 +1,11 @@
-"""Whose answers count. Call these under the pool's lock."""
+"""Whose answers count."""
 
 from fractions import Fraction
 
 from django.db.models import F
 
-from hits import changes, rows
+from hits import changes
+from hits.locking import needs_lock
 from hits.models import Assignment, Hit, Pool, Worker
 
 
@@ -20,11 +21,12 @@ def deserved(pool: Pool, worker: Worker) -> Worker.Trust:
     return Worker.Trust.UNTRUSTED if missed_too_much else Worker.Trust.TRUSTED
 
 
+@needs_lock
 def review(pool: Pool, worker: Worker) -> None:
     """Save the worker's gold record and ruling, and bring their trust and their past answers in line."""
     counted = worker.counts
     worker.trust = deserved(pool, worker)
-    rows.update(worker, "trust", "ruling", "gold_seen", "gold_missed")
+    worker.save(update_fields=["trust", "ruling", "gold_seen", "gold_missed"])
     if worker.counts != counted:
         _recount(pool, worker)
 

@@ -6,7 +6,7 @@ import nh3
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
-from hits import rows
+from hits.locking import needs_lock
 from hits.models import Pool, Wording
 
 LONGEST = 20_000
@@ -19,16 +19,17 @@ def render(markdown: str) -> SafeString:
     return mark_safe(nh3.clean(_MARKDOWN.render(markdown), tags=nh3.ALLOWED_TAGS - {"img"}))
 
 
+@needs_lock
 def revise(pool: Pool, texts: dict[str, str]) -> None:
-    """Make a new version with these texts replaced, if they change anything. Call it under the pool's lock."""
+    """Make a new version with these texts replaced, if they change anything."""
     old = pool.wording
     merged = pool.texts | texts
     if old is None or merged != old.texts:
         pool.wording = Wording.objects.create(pool_id=pool.pk, version=old.version + 1 if old else 1, texts=merged)
-        rows.update(pool, "wording")
+        pool.save(update_fields=["wording"])
 
 
 @lru_cache(maxsize=256)
 def texts(handle: str, wording_id: int) -> dict[str, str]:
     """A version's texts, cached. The pool's handle keeps apart ids that a restored database uses again."""
-    return rows.get(Wording, wording_id).texts
+    return Wording.objects.get(pk=wording_id).texts

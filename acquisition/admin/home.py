@@ -1,7 +1,5 @@
 """The list of a researcher's studies, and the buttons that every study has."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -19,7 +17,7 @@ def home(request: HttpRequest) -> HttpResponse:
     return pages.show(request, "workbench/home.html", "Campaigns and jobs", lists=found)
 
 
-def move(request: Any, study: Study, name: str) -> HttpResponse:
+def move(request: pages.Request, study: Study, name: str) -> HttpResponse:
     if name not in lifecycle.MOVES:
         raise Http404
     if request.method != "POST":  # the two that cannot be undone are confirmed first

@@ -5,6 +5,7 @@ from functools import cache, wraps
 from typing import Any
 
 from django.contrib import admin, messages
+from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -21,6 +22,12 @@ from hits.errors import Refused
 
 View = Callable[..., HttpResponseBase]
 MODELS = {model.PLURAL: model for model in lifecycle.METHODS}
+
+
+class Request(HttpRequest):
+    """What a `researcher_page` gets: someone is signed in."""
+
+    user: User
 
 
 @cache

@@ -1,7 +1,8 @@
 """What the routes of campaigns and jobs share."""
 
-from typing import Any
+from typing import Any, cast
 
+from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, permissions, viewsets
@@ -31,8 +32,8 @@ class StudyRoutes(viewsets.GenericViewSet):
     content_negotiation_class = AnyAccept
 
     @property
-    def user(self) -> Any:
-        return self.request.user
+    def user(self) -> User:
+        return cast(User, self.request.user)  # every route needs a token
 
     def get_queryset(self) -> QuerySet:
         if getattr(self, "swagger_fake_view", False):

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
+from rest_framework.request import Request
 from rest_framework.response import Response
 
 
@@ -16,7 +17,7 @@ class Pages(CursorPagination):
     page_size_query_param = "page_size"
     max_page_size = 1000
 
-    def decode_cursor(self, request: Any) -> Any:
+    def decode_cursor(self, request: Request) -> Any:
         cursor = super().decode_cursor(request)
         if cursor and not re.fullmatch("[0-9]{1,18}", str(cursor.position or 0)):
             raise NotFound("This cursor is not one of ours. Follow `next` as it is given.")

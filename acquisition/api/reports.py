@@ -69,7 +69,7 @@ class ReportRoutes(StudyRoutes):
         campaign = self.get_object()
         figures = reports.report(campaign)
         warnings = [trouble._asdict() for trouble in troubles(campaign)]
-        return Response(figures | {"time_left": pace.time_left(campaign, figures), "warnings": warnings})
+        return Response({**figures, "time_left": pace.time_left(campaign, figures), "warnings": warnings})
 
     @extend_schema(responses=ChainTreeSerializer)
     @action(["get"], detail=True, url_path="chains/(?P<number>[0-9]{1,18})")

@@ -1,7 +1,8 @@
 """Routes for preparing a campaign, and for the team of any study."""
 
-from typing import Any
+from typing import cast
 
+from django.contrib.auth.models import User
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -137,11 +138,11 @@ class LoadCampaign(APIView):
     parser_classes = [MultiPartParser]
 
     @extend_schema(request=CampaignFileSerializer, responses={201: CampaignSerializer})
-    def post(self, request: Any) -> Response:
+    def post(self, request: Request) -> Response:
         """A new draft from a saved campaign file, all or nothing."""
         given = CampaignFileSerializer(data=request.data)
         given.is_valid(raise_exception=True)
-        campaign = campaign_file.load(user=request.user, **given.validated_data)
+        campaign = campaign_file.load(user=cast(User, request.user), **given.validated_data)
         return Response(CampaignSerializer(campaign).data, status=201)
 
 

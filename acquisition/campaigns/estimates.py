@@ -52,7 +52,9 @@ def paraphrases_by_round(campaign: Campaign) -> list[int]:
 
 
 def effort(campaign: Campaign, *, chains: int, workers: int, dispute: float, hidden_gold: bool = True) -> Effort:
-    """At `dispute` 0 all paraphrases pass on the fewest votes; at 1 all take the most. Retries are left out.
+    """The paid tasks of so many chains and newcomers.
+
+    At `dispute` 0 all paraphrases pass on the fewest votes; at 1 all take the most. Retries are left out.
 
     Without `hidden_gold`, the only gold is probation: a small crowd soon has seen every unit.
     """

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from django.contrib.auth.models import User
 
 from acquisition.accounts import access
-from acquisition.campaigns import starter
+from acquisition.campaigns import payloads, starter
 from acquisition.models import Campaign, taxonomy
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.reading import GoldRow
+from acquisition.reading.outcome import Imported, imported
 from hits import gold
-from hits.locking import locked_again
+from hits.locking import locked_again, needs_lock
 from hits.models import Hit
 
 JUDGING = (GRAMMAR, MEANING)
@@ -19,16 +20,15 @@ STARTER = "model-labelled"  # the origin of the bundled units
 
 
 def _unit(row: GoldRow | starter.Unit, origin: str) -> gold.Unit:
-    payload = {"a": row.text_a} if row.kind == GRAMMAR else {"a": row.text_a, "b": row.text_b}
+    payload = payloads.gold(row.kind, row.text_a, row.text_b)
     return gold.Unit(row.kind, payload, {"answer": row.answer}, row.explanation, origin)
 
 
-def add(campaign: Campaign, rows: list[GoldRow], user: User | None) -> dict:
+def add(campaign: Campaign, rows: list[GoldRow], user: User | None) -> Imported:
     with locked_again(campaign) as campaign:
         added = gold.add(campaign, [_unit(row, "researcher") for row in rows])
         access.log(campaign, user, "add_gold", added=sum(added))
-    repeated = [row.line for row, new in zip(rows, added, strict=True) if not new]
-    return {"added": sum(added), "skipped": [{"line": line, "reason": "Already a gold unit."} for line in repeated]}
+    return imported((row.line, None if new else "Already a gold unit.") for row, new in zip(rows, added, strict=True))
 
 
 def starter_kinds(campaign: Campaign) -> tuple[str, ...]:
@@ -71,8 +71,9 @@ def shortfall(campaign: Campaign) -> list[str]:
     return gold.shortfall(campaign, [(unit.kind, unit.expected) for unit in available(campaign)], JUDGING)
 
 
+@needs_lock
 def prepare(campaign: Campaign) -> None:
-    """At launch, under the lock: add the starter units, and set practice units aside."""
+    """At launch: add the starter units, and set practice units aside."""
     if not campaign.uses_gold:
         return
     gold.add(campaign, _starter(campaign, starter.practice_units()), Hit.Role.PRACTICE)

@@ -1,4 +1,4 @@
-"""A campaign's side of `studies.Method`."""
+"""A campaign's side of `lifecycle.Method`."""
 
 from django.core.exceptions import ValidationError
 
@@ -9,6 +9,7 @@ from acquisition.campaigns.instructions import default_texts
 from acquisition.campaigns.reconciling import reconcile
 from acquisition.campaigns.verifying import chain_faults as faults
 from acquisition.models import Campaign, Chain, Sentence
+from hits.locking import needs_lock
 from scoring import meaning
 
 __all__ = ["check_settings", "default_texts", "faults", "obstacles", "reconcile", "start", "topic_cost", "wind_up"]
@@ -42,6 +43,7 @@ def obstacles(campaign: Campaign) -> list[str]:
     return found
 
 
+@needs_lock
 def start(campaign: Campaign) -> None:
     if campaign.independence == Campaign.Independence.FRESH_EYES and campaign.crowd_size is None:
         campaign.crowd_size = estimates.smallest_crowd(campaign)
@@ -50,6 +52,7 @@ def start(campaign: Campaign) -> None:
     sources.post_first_hits(campaign)
 
 
+@needs_lock
 def wind_up(campaign: Campaign) -> None:
     campaign.chains.filter(end="").update(end=Chain.End.CLOSED)
     campaign.sentences.filter(status=Sentence.Status.PENDING).update(status=Sentence.Status.UNJUDGED)

@@ -92,7 +92,7 @@ def _score_new(campaign: Campaign, numbers: Sequence[int]) -> dict[int, Sentence
 def _adopt(sentences: list[Sentence], topic: board.Topic, scored: dict[int, Sentence]) -> bool:
     """Save the chain's new sentences. False if one of its paraphrases has not been scored."""
     saved = {sentence.assignment_id for sentence in sentences}
-    new = [a.id for key, answers in topic.answers.items() if key[0] == WRITE for a in answers if a.id not in saved]
+    new = [answer.id for answer in topic.of_kind(WRITE) if answer.id not in saved]
     if any(pk not in scored for pk in new):
         return False
     round_of = {sentence.pk: sentence.round for sentence in sentences}

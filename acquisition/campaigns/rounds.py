@@ -9,10 +9,10 @@ should be open. The same facts always give the same plan, so running it twice ch
 
 from collections.abc import Sequence
 
-from acquisition.campaigns import verdicts
+from acquisition.campaigns import payloads, verdicts
 from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
-from hits.board import Plan, Topic, Wanted
+from acquisition.models.campaign import MEANING, WRITE
+from hits.board import Key, Plan, Topic, Wanted
 from hits.models import Hit
 
 Status = Sentence.Status
@@ -30,7 +30,8 @@ def plan(campaign: Campaign, chain: Chain, sentences: Sequence[Sentence], topic:
         view.select()
 
     wanted = [] if chain.end else view.writing()
-    # Best first ranks a whole round, and fresh eyes must not lose its writers to judging.
+    # Judging waits until the round is written if best first must rank all of it, or if fresh eyes would lose
+    # writers by showing them the source as judges.
     waits = campaign.validate == Campaign.Validate.BEST_FIRST or campaign.independence == "fresh_eyes"
     held_back = chain.round if wanted and waits else None
     # Earlier rounds are looked at too: a verdict is lost when one of its voters is excluded.
@@ -67,17 +68,17 @@ class _Rounds:
         """The current round's paraphrase HITs that still lack answers."""
         number, wanted = self.chain.round, []
         for parent in self.inputs():
-            key = (WRITE, parent.pk if parent else 0, self.chain.attempt)
+            key = Key(WRITE, parent.pk if parent else 0, self.chain.attempt)
             if len(self.topic.counted(key)) >= self.campaign.paraphrases_per_input or self.topic.given_up(key):
                 continue
             starts = parent is None and self.chain.attempt == 1
             wanted.append(
                 Wanted(
                     WRITE,
-                    {"input": parent.text if parent else self.chain.source},
+                    payloads.writing(parent.text if parent else self.chain.source),
                     seats=self.campaign.paraphrases_per_input,
-                    subject=key[1],
-                    attempt=key[2],
+                    subject=key.subject,
+                    attempt=key.attempt,
                     queue=Hit.Queue.START if starts else Hit.Queue.CONTINUE,
                     authors=[self.persons[parent.assignment_id]] if parent else [],
                     reveals=number - 1,
@@ -97,7 +98,7 @@ class _Rounds:
         return sorted((s for s in found if s.status == Status.ACCEPTED or not self.given_up(s)), key=rank)
 
     def given_up(self, sentence: Sentence) -> bool:
-        return self.topic.given_up((verdicts.open_question(self.campaign, sentence), sentence.pk, 1))
+        return self.topic.given_up(Key(verdicts.open_question(self.campaign, sentence), sentence.pk))
 
     def undecided(self, number: int) -> list[Sentence]:
         """A round's paraphrases that need votes now."""
@@ -110,7 +111,7 @@ class _Rounds:
         kind = verdicts.open_question(self.campaign, sentence)
         return Wanted(
             kind,
-            {"a": sentence.text} if kind == GRAMMAR else {"a": self.chain.source, "b": sentence.text},
+            payloads.judging(kind, self.chain.source, sentence.text),
             seats=verdicts.votes_wanted(self.campaign, sentence, kind),
             subject=sentence.pk,
             queue=Hit.Queue.CHECK,
@@ -152,6 +153,6 @@ class _Rounds:
         return barren and self.campaign.independence != "fresh_eyes" and bool(self.candidates(self.chain.round))
 
     def was_skipped(self) -> bool:
-        unwritten = (self.topic.given_up((WRITE, p.pk if p else 0, self.chain.attempt)) for p in self.inputs())
+        unwritten = (self.topic.given_up(Key(WRITE, p.pk if p else 0, self.chain.attempt)) for p in self.inputs())
         current = (s for s in self.sentences if s.round == self.chain.round and s.status == Status.UNJUDGED)
         return any(unwritten) or any(self.given_up(sentence) for sentence in current)

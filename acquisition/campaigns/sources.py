@@ -1,6 +1,6 @@
 """Turning the rows of a file into chains. An import is all or nothing."""
 
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from django.contrib.auth.models import User
@@ -9,14 +9,17 @@ from django.db.models import Max
 
 import scoring
 from acquisition.accounts import access
-from acquisition.campaigns import filters, rounds
+from acquisition.campaigns import filters, payloads, rounds
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain
 from acquisition.reading import SourceRow
+from acquisition.reading.outcome import Imported, imported
 from hits import board, rows, states
 from hits.errors import Refused
-from hits.locking import locked_again
+from hits.locking import locked_again, needs_lock
 from hits.models import Hit
+
+CHAIN_FIELDS = ("source", "key", "ref", "extra")
 
 
 @dataclass(slots=True)
@@ -57,7 +60,7 @@ def screen(
     return screened
 
 
-def add(campaign: Campaign, screened: list[Screened], user: User | None) -> dict:
+def add(campaign: Campaign, screened: list[Screened], user: User | None) -> Imported:
     """Import what passed. In a launched campaign the new chains are open at once."""
     with locked_again(campaign) as campaign:
         if campaign.closed:
@@ -68,14 +71,18 @@ def add(campaign: Campaign, screened: list[Screened], user: User | None) -> dict
                 item.reason = "Duplicate of a source that the campaign already has."
         new = [item for item in screened if not item.reason]
         last = campaign.chains.aggregate(last=Max("id"))["last"] or 0
-        values = ((item.row.text, item.key, item.row.ref, item.row.extra) for item in new)
-        rows.insert_like(Chain(campaign_id=campaign.pk), ("source", "key", "ref", "extra"), values)
+        insert_chains(campaign, ((item.row.text, item.key, item.row.ref, item.row.extra) for item in new))
         if campaign.state != Campaign.State.DRAFT:
             post_first_hits(campaign, after=last)
             states.review(campaign)
         access.log(campaign, user, "add_sources", added=len(new))
-    skipped = [{"line": item.row.line, "reason": item.reason} for item in screened if item.reason]
-    return {"added": len(new), "skipped": skipped}
+    return imported((item.row.line, item.reason) for item in screened)
+
+
+@needs_lock
+def insert_chains(campaign: Campaign, values: Iterable[Sequence[object]]) -> None:
+    """Each has the values of `CHAIN_FIELDS`."""
+    rows.insert_like(Chain(campaign_id=campaign.pk), CHAIN_FIELDS, values)
 
 
 def remove(campaign: Campaign, ids: Collection[int] | None, user: User | None) -> int:
@@ -95,9 +102,10 @@ def _remove_all(draft: Campaign) -> int:
         return cursor.rowcount
 
 
+@needs_lock
 def post_first_hits(campaign: Campaign, after: int = 0) -> None:
-    """Open the chains past this id. Call it under the lock."""
+    """Open the chains past this id."""
     template = rounds.first_hit(campaign, Chain(source=""))
     for batch in batching.by_id(campaign.chains.values("id", "source"), 10_000, after):
-        board.post_alike(campaign, template, [(chain["id"], {"input": chain["source"]}) for chain in batch])
+        board.post_alike(campaign, template, [(chain["id"], payloads.writing(chain["source"])) for chain in batch])
     rows.refresh_statistics(Chain, Hit)

@@ -6,7 +6,7 @@ from typing import Any
 import scoring
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
-from hits.board import Topic
+from hits.board import Key, Topic
 
 Status = Sentence.Status
 
@@ -36,11 +36,11 @@ def votes_wanted(campaign: Campaign, sentence: Sentence, kind: str) -> int:
 
 def classify(campaign: Campaign, source_key: str, sentences: Sequence[Sentence], topic: Topic) -> None:
     """Count the votes and set each status, oldest paraphrase first. Undecided ones are left unjudged."""
-    standing = {answer.id for key in topic.hits if key[0] == WRITE for answer in topic.counted(key)}
+    standing = {answer.id for answer in topic.of_kind(WRITE) if answer.counted}
     known = {source_key} | {sentence.key for sentence in sentences if sentence.advanced}
     for sentence in sentences:
         for kind in (GRAMMAR, MEANING):
-            votes = [answer.value["answer"] for answer in topic.counted((kind, sentence.pk, 1))]
+            votes = [answer.value["answer"] for answer in topic.counted(Key(kind, sentence.pk))]
             setattr(sentence, f"{kind}_yes", sum(votes))
             setattr(sentence, f"{kind}_no", len(votes) - sum(votes))
         if sentence.assignment_id not in standing:

@@ -22,7 +22,7 @@ def chain_faults(campaign: Campaign) -> Iterator[str]:
 
 
 def _faults(campaign: Campaign, chain: Chain, sentences: list[Sentence], topic: board.Topic) -> Iterator[str]:
-    written = {a.id: a.value["text"] for key, answers in topic.answers.items() if key[0] == WRITE for a in answers}
+    written = {answer.id: answer.value["text"] for answer in topic.of_kind(WRITE)}
     if written != {sentence.assignment_id: sentence.text for sentence in sentences}:
         yield f"chain {chain.pk} has paraphrases that differ from the submitted answers"
         return
@@ -33,7 +33,7 @@ def _faults(campaign: Campaign, chain: Chain, sentences: list[Sentence], topic: 
         if reconciling.state(row) != state:
             name = "chain" if row is chain else "paraphrase"
             yield f"{name} {row.pk} is stored as {state}, but the votes give {reconciling.state(row)}"
-    wanted = {(want.kind, want.subject, want.attempt): want.seats for want in plan.wanted}
+    wanted = {want.key: want.seats for want in plan.wanted}
     offered = {key: hit.seats for key, hit in topic.hits.items() if hit.open}
     if wanted.keys() != offered.keys() or any(offered[key] < seats for key, seats in wanted.items()):
         yield f"chain {chain.pk} does not offer the HITs that it needs"

@@ -52,6 +52,11 @@ else:
     # A server that vanishes without a word is noticed within a minute, and not after the system's two hours.
     _patience = {"connect_timeout": 5, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
     DATABASES["default"]["OPTIONS"] = _patience | DATABASES["default"].get("OPTIONS", {})
+# Behind a pooler in transaction mode, the next transaction may run on another connection, so none may keep anything.
+_prepared = os.environ.get("RETOLD_PREPARED_STATEMENTS") or "on"
+if _prepared not in ("on", "off"):
+    raise ImproperlyConfigured(f"RETOLD_PREPARED_STATEMENTS is {_prepared!r}; it should be on or off")
+HITS_PREPARED_STATEMENTS = _prepared == "on"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = os.environ.get("REDIS_URL", "")

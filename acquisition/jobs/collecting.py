@@ -4,14 +4,16 @@ A HIT never changes once posted, so only a few are open at a time, each with the
 """
 
 import random
-from typing import Any
+from typing import cast
 
 from django.db.models import Count
 
 from acquisition.jobs import coverage
 from acquisition.models import Job, JobPair
 from acquisition.models.job import COLLECT
-from hits import board, rows
+from hits import board
+from hits.locking import needs_lock
+from hits.payloads import Payload
 
 FEWEST_OPEN = 10
 # These two phenomena are defined by their rating and overlap.
@@ -21,8 +23,9 @@ _IMPLIED = {
 }
 
 
+@needs_lock
 def top_up(job: Job) -> list[JobPair]:
-    """Add the unwritten pairs that should be offered next, under the lock."""
+    """Add the unwritten pairs that should be offered next."""
     if not job.collect or job.closed:
         return []
     states = dict(job.pairs.filter(collected=True).values_list("state").annotate(Count("id")))
@@ -39,16 +42,12 @@ def top_up(job: Job) -> list[JobPair]:
     new = []
     for number in range(made, made + room):
         chance = random.Random(f"{job.slug} {number}")
-        source = rows.get(JobPair, chance.choice(given)).source if given and number % 2 else ""
+        source = JobPair.objects.get(pk=chance.choice(given)).source if given and number % 2 else ""
         needed = _scarcest(counts, chance) if job.steer else {}
         new.append(
-            rows.insert(
-                JobPair(
-                    job=job, state=JobPair.State.UNWRITTEN, collected=True, key=str(number), source=source, **needed
-                )
-            )
+            JobPair(job=job, state=JobPair.State.UNWRITTEN, collected=True, key=str(number), source=source, **needed)
         )
-    return new
+    return JobPair.objects.bulk_create(new)
 
 
 def _scarcest(counts: dict[str, dict[str, int]], chance: random.Random) -> dict[str, str]:
@@ -62,15 +61,15 @@ def _scarcest(counts: dict[str, dict[str, int]], chance: random.Random) -> dict[
     return needed
 
 
-def request(pair: JobPair) -> dict[str, Any]:
+def request(pair: JobPair) -> Payload:
     """The payload that asks for an unwritten pair."""
     payload = {"input": pair.source} | {facet: getattr(pair, facet) for facet in coverage.FACETS}
-    return {name: value for name, value in payload.items() if value}
+    return cast(Payload, {name: value for name, value in payload.items() if value})
 
 
 def take_in(job: Job, pair: JobPair, topic: board.Topic) -> None:
     """Set a collected pair's texts and state from its writer's answer."""
-    key = (COLLECT, 0, 1)
+    key = board.Key(COLLECT)
     if answer := next(iter(topic.answers.get(key, ())), None):
         pair.source = topic.hits[key].payload.get("input") or answer.value.get("first", "")
         pair.paraphrase, pair.authors = answer.value.get("text", ""), [answer.person]

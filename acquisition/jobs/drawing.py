@@ -1,22 +1,25 @@
 """Drawing a job's pairs from a campaign's accepted paraphrases."""
 
 import random
+import secrets
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import F, Max, Min, QuerySet
+from django.db.models import F, Max, Min, Q, QuerySet
 
-from acquisition.jobs import pairs
+from acquisition.jobs import kinds, pairs
 from acquisition.models import Campaign, Job, JobPair, Sentence
+from acquisition.reading.outcome import Imported
+from hits import erasing
 from hits.errors import Refused
+from hits.locking import locked
 
 
-def draw(job: Job, campaign: Campaign, size: int | None, seed: int, user: User | None) -> dict[str, Any]:
+def draw(job: Job, campaign: Campaign, size: int | None, seed: int, user: User | None) -> Imported:
     """Add a random sample of this size, or all. The same seed on the same corpus gives the same sample."""
     accepted = campaign.sentences.filter(status=Sentence.Status.ACCEPTED)
-    comparing = job.kind == Job.Kind.COMPARISON
+    comparing = kinds.of(job).compares
     if comparing:
         spread = accepted.values("chain").annotate(top=Max("pinc"), bottom=Min("pinc")).filter(top__gt=F("bottom"))
         numbers = list(spread.order_by("chain").values_list("chain", flat=True))
@@ -58,3 +61,20 @@ def _top_and_lower(chain: list[Sentence], chance: random.Random) -> JobPair | No
     pair.other, pair.other_sentence = other.text, other
     pair.authors.append(other.worker.person)
     return pair
+
+
+def blank_drawn(sentences: QuerySet[Sentence], writer: erasing.Person) -> None:
+    """Drop the pairs that were drawn from these paraphrases, and blank the jobs' copies of their text."""
+    drawn = JobPair.objects.filter(Q(sentence__in=sentences) | Q(other_sentence__in=sentences))
+    for job_id in set(drawn.values_list("job", flat=True)):
+        with locked(job_id) as pool:
+            copies = drawn.filter(job=job_id)
+            erasing.blank_hits(pool, writer, Q(topic__in=copies.values("id")))
+            for pair in copies:
+                JobPair.objects.filter(pk=pair.pk).update(
+                    state=JobPair.State.DROPPED,
+                    key=secrets.token_hex(16),
+                    paraphrase=writer.text_without(pair.paraphrase),
+                    other=writer.text_without(pair.other),
+                    authors=writer.authors_without(pair.authors),
+                )

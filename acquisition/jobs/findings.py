@@ -1,31 +1,38 @@
 """What the jobs drawn from a campaign add to its dashboard and its release."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import TypedDict
 
 from acquisition.downloads import Row
 from acquisition.jobs import reports, results
+from acquisition.jobs.kinds import audit, comparison
+from acquisition.jobs.kinds.base import Share
 from acquisition.models import Campaign, Job
 
 PAPER = {"faulty": 0.08, "preferred": 0.88}  # Negri et al. (2012), sections 5.2 and 5.3, each of 100
 
 
-def audit_findings(campaign: Campaign) -> dict[str, Any] | None:
-    """The experts' findings, fit for JSON, or None before their first answer.
+class Findings(TypedDict):
+    faulty: Share | None
+    faults: dict[str, int]
+    preferred: Share | None  # the more divergent of two paraphrases
+    ties: int
+    simulated: bool
+    paper: dict[str, float]
 
-    `faulty` and `preferred` are each None or {"count", "n", "share", "low", "high"}, with a 95% interval.
-    Beside them are `faults` (counts by name), `ties`, `simulated` and `paper`.
-    """
-    audited = _pooled(campaign, Job.Kind.AUDIT, results.audit_verdict)
-    compared = _pooled(campaign, Job.Kind.COMPARISON, results.preference)
+
+def audit_findings(campaign: Campaign) -> Findings | None:
+    """The experts' findings, fit for JSON, or None before their first answer."""
+    audited = _pooled(campaign, Job.Kind.AUDIT, audit.verdict)
+    compared = _pooled(campaign, Job.Kind.COMPARISON, comparison.preference)
     if not audited and not compared:
         return None
-    audit, comparison = reports.audit(audited), reports.comparison(compared)
+    faults, choices = audit.figures(audited), comparison.figures(compared)
     return {
-        "faulty": audit["faulty"],
-        "faults": audit["faults"],
-        "preferred": comparison["preferred"],
-        "ties": comparison["ties"],
+        "faulty": faults["faulty"],
+        "faults": faults["faults"],
+        "preferred": choices["preferred"],
+        "ties": choices["ties"],
         "simulated": reports.is_simulated(audited + compared),
         "paper": dict(PAPER),
     }

@@ -1,6 +1,6 @@
 """A job's gold: pairs with a known yes or no, which look like its other pairs."""
 
-from typing import IO, Any
+from typing import IO
 
 from django.contrib.auth.models import User
 
@@ -9,11 +9,13 @@ from acquisition.jobs import pairs, payloads
 from acquisition.models import Job, JobPair
 from acquisition.reading import Pair, ReadError, headers
 from acquisition.reading.gold import ANSWERS
-from hits import gold, rows
-from hits.locking import locked_again
+from acquisition.reading.outcome import Imported, imported
+from hits import gold
+from hits.locking import locked_again, needs_lock
+from hits.models import Hit
 
 
-def upload(job: Job, file: IO[bytes], name: str, user: User | None) -> dict[str, Any]:
+def upload(job: Job, file: IO[bytes], name: str, user: User | None) -> Imported:
     """Add units from a file of pairs with a column `answer`. One bad row stops it."""
     found = pairs.read_rows(job, file, name, labelled=True)
     units = [_unit(job, row) for row in found]
@@ -21,8 +23,7 @@ def upload(job: Job, file: IO[bytes], name: str, user: User | None) -> dict[str,
         disguise(job)  # or a repeated unit might not be recognised
         added = gold.add(job, units)
         access.log(job, user, "add_gold", added=sum(added))
-    repeated = [row.line for row, new in zip(found, added, strict=True) if not new]
-    return {"added": sum(added), "skipped": [{"line": line, "reason": "Already a gold unit."} for line in repeated]}
+    return imported((row.line, None if new else "Already a gold unit.") for row, new in zip(found, added, strict=True))
 
 
 def _unit(job: Job, row: Pair) -> gold.Unit:
@@ -41,9 +42,10 @@ def shortfall(job: Job) -> list[str]:
     return gold.shortfall(job, gold.units(job.pk).filter(open=True).values_list("kind", "expected"), [job.kind])
 
 
+@needs_lock
 def disguise(job: Job) -> None:
-    """Give the units the job's scales, which may have changed since they were added. Call it under the lock."""
+    """Give the units the job's scales, which may have changed since they were added."""
     units = [unit for unit in gold.units(job.pk) if unit.payload.get("scales", []) != job.scales]
     for unit in units:
         unit.payload = payloads.shown(job, JobPair(source=unit.payload["a"], paraphrase=unit.payload["b"]))
-    rows.update_all(units, "payload")
+    Hit.objects.bulk_update(units, ["payload"], batch_size=500)

@@ -1,25 +1,23 @@
-"""A job's side of `studies.Method`."""
+"""A job's side of `lifecycle.Method`."""
 
 import math
 
 from django.core.exceptions import ValidationError
 
-from acquisition.jobs import collecting, gold_units, planning
+from acquisition.jobs import collecting, gold_units, kinds, planning
 from acquisition.jobs.instructions import default_texts
 from acquisition.jobs.planning import faults, reconcile
 from acquisition.models import Job, JobPair
 from acquisition.models.job import COLLECT
 from hits import money
+from hits.locking import needs_lock
 
 __all__ = ["check_settings", "default_texts", "faults", "obstacles", "reconcile", "start", "topic_cost", "wind_up"]
 
 
 def check_settings(job: Job) -> None:
-    errors = {}
-    if job.kind != Job.Kind.RATING:
-        errors = {
-            name: "Only a rating job has this." for name in ("fluency", "clarity", "collect") if getattr(job, name)
-        }
+    foreign = (name for name in ("fluency", "clarity", "collect") if name not in kinds.of(job).settings)
+    errors = {name: "Only a rating job has this." for name in foreign if getattr(job, name)}
     if job.independence == Job.Independence.FRESH_EYES:
         errors["independence"] = "Fresh eyes is for campaigns. Use own_text or none."
     if Job.objects.filter(pk=job.pk).exclude(kind=job.kind).exists():
@@ -48,11 +46,13 @@ def obstacles(job: Job) -> list[str]:
     return found
 
 
+@needs_lock
 def start(job: Job) -> None:
     gold_units.disguise(job)
     planning.open_pairs(job)
     planning.post(job, collecting.top_up(job))
 
 
+@needs_lock
 def wind_up(job: Job) -> None:
     job.pairs.filter(state=JobPair.State.UNWRITTEN).update(state=JobPair.State.DROPPED)

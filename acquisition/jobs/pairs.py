@@ -12,9 +12,10 @@ from django.db.models import Max
 
 from acquisition import reading
 from acquisition.accounts import access
-from acquisition.jobs import coverage, planning
+from acquisition.jobs import coverage, kinds, planning
 from acquisition.models import Job, JobPair
 from acquisition.reading import ReadError, headers, webanno
+from acquisition.reading.outcome import Imported, imported
 from hits import changes, rows, states, text
 from hits.errors import Refused
 from hits.locking import locked_again
@@ -22,9 +23,15 @@ from hits.locking import locked_again
 Numbered = tuple[int, JobPair]  # a pair, with its line in the file
 
 
-def upload(job: Job, file: IO[bytes], name: str, user: User | None) -> dict[str, Any]:
+class _FromWebAnno(Imported):
+    links: dict[str, dict[str, int]]  # by level, what became of them
+    notes: list[str]
+    annotators: dict[str, str]  # each one's pseudonym
+
+
+def upload(job: Job, file: IO[bytes], name: str, user: User | None) -> Imported:
     """Import a file of pairs or, into an alignment job, WebAnno's XMI files."""
-    if job.kind == Job.Kind.ALIGNMENT and name.lower().endswith((".xmi", ".zip")):
+    if kinds.of(job).aligns and name.lower().endswith((".xmi", ".zip")):
         return _import_webanno(job, file, name, user)
     found = [(row.line, from_row(job, row)) for row in read_rows(job, file, name)]
     return add(job, found, user)
@@ -44,7 +51,7 @@ def from_row(job: Job, row: reading.Pair) -> JobPair:
         return extra.pop(headers.find(extra, names) or "", "").strip()
 
     pair = JobPair(source=row.source, paraphrase=row.paraphrase, ref=row.ref, system=take("system", "model"))
-    if job.kind == Job.Kind.COMPARISON:
+    if kinds.of(job).compares:
         pair.other = take("other")
         if not pair.other:
             raise ReadError("A comparison needs a second paraphrase. Put it in a column named other.", row.line)
@@ -67,7 +74,7 @@ def prepare(job: Job, pair: JobPair) -> None:
     texts = [pair.source] if pair.other_sentence_id else [pair.source, pair.paraphrase, pair.other, pair.system]
     pair.job, pair.key = job, _digest(*texts)
     pair.swapped = bool(pair.other) and int(_digest(job.slug, pair.key), 16) % 2 == 1
-    if job.kind == Job.Kind.RATING:
+    if kinds.of(job).has_coverage:
         coverage.place(pair, [], [])
 
 
@@ -75,7 +82,7 @@ def _digest(*texts: str) -> str:
     return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:32]
 
 
-def add(job: Job, found: list[Numbered], user: User | None, **drawn: Any) -> dict[str, Any]:
+def add(job: Job, found: list[Numbered], user: User | None, **drawn: Any) -> Imported:
     """Add the pairs that are new. `drawn` tells the `campaign`, and how they were drawn from it, if they were."""
     for _, pair in found:
         prepare(job, pair)
@@ -98,8 +105,7 @@ def add(job: Job, found: list[Numbered], user: User | None, **drawn: Any) -> dic
             planning.open_pairs(job, after=last)
             states.review(job)
         access.log(job, user, "add_pairs", added=len(new), **drawn)
-    skipped = [{"line": line, "reason": reason} for (line, _), reason in zip(found, reasons, strict=True) if reason]
-    return {"added": len(new), "skipped": skipped}
+    return imported((line, reason) for (line, _), reason in zip(found, reasons, strict=True))
 
 
 def _reasons(job: Job, found: list[Numbered], known: dict[str, int]) -> Iterator[str | None]:
@@ -117,16 +123,16 @@ def _reasons(job: Job, found: list[Numbered], known: dict[str, int]) -> Iterator
 
 
 def _merge_alignments(job: Job, pair_id: int, alignments: dict[str, Any]) -> bool:
-    if not alignments or alignments.keys() <= (pair := rows.get(JobPair, pair_id)).imported.keys():
+    if not alignments or alignments.keys() <= (pair := JobPair.objects.get(pk=pair_id)).imported.keys():
         return False
     pair.imported = alignments | pair.imported
-    rows.update(pair, "imported")
+    pair.save(update_fields=["imported"])
     if job.state != Job.State.DRAFT:
         changes.report(job.pk, [pair_id])
     return True
 
 
-def _import_webanno(job: Job, file: IO[bytes], name: str, user: User | None) -> dict[str, Any]:
+def _import_webanno(job: Job, file: IO[bytes], name: str, user: User | None) -> _FromWebAnno:
     try:
         corpus = webanno.read_webanno(file, name)
     except webanno.WebAnnoError as error:
@@ -138,4 +144,4 @@ def _import_webanno(job: Job, file: IO[bytes], name: str, user: User | None) -> 
     ]
     links = {level: asdict(count) for level, count in corpus.links.items()}
     added = add(job, list(enumerate(found, 1)), user)
-    return added | {"links": links, "notes": corpus.notes, "annotators": pseudonyms}
+    return {**added, "links": links, "notes": corpus.notes, "annotators": pseudonyms}

@@ -4,11 +4,11 @@ import random
 from collections.abc import Iterator, Sequence
 
 from acquisition.db import batching
-from acquisition.jobs import collecting, coverage, payloads
+from acquisition.jobs import collecting, coverage, kinds, payloads
 from acquisition.models import Job, JobPair
 from acquisition.models.job import COLLECT
 from hits import board, changes, rows, states
-from hits.locking import locked_again
+from hits.locking import locked_again, needs_lock
 from hits.models import Hit
 
 _DERIVED = ("state", "source", "paraphrase", "authors", "phenomenon", "rating_band", "overlap_band")
@@ -16,11 +16,11 @@ _DERIVED = ("state", "source", "paraphrase", "authors", "phenomenon", "rating_ba
 
 def plan(job: Job, pair: JobPair, topic: board.Topic) -> board.Plan:
     """The HITs that should be open. It also sets the pair's derived fields, without saving them."""
-    key, writing = (job.kind, 0, 1), (COLLECT, 0, 1)
+    key, writing = board.Key(job.kind), board.Key(COLLECT)
     answers = topic.counted(key)
     if pair.collected:
         collecting.take_in(job, pair, topic)
-    if pair.state == JobPair.State.READY and job.kind == Job.Kind.RATING:
+    if pair.state == JobPair.State.READY and kinds.of(job).has_coverage:
         coverage.place(pair, [a.value for a in answers], [a.value for a in topic.counted(writing)])
 
     if pair.state == JobPair.State.UNWRITTEN:
@@ -33,13 +33,15 @@ def plan(job: Job, pair: JobPair, topic: board.Topic) -> board.Plan:
     return board.Plan([wanted], share_left=1 - len(answers) / seats)
 
 
+@needs_lock
 def post(job: Job, pairs: Sequence[JobPair]) -> None:
-    """Post the first HITs of new pairs, under the lock."""
+    """Post the first HITs of new pairs."""
     board.post(job, ((pair.pk, want) for pair in pairs for want in plan(job, pair, board.Topic()).wanted))
 
 
+@needs_lock
 def open_pairs(job: Job, after: int = 0) -> None:
-    """Offer the pairs past this id, under the lock. Their order is shuffled, or it would give systems away."""
+    """Offer the pairs past this id. Their order is shuffled, or it would give systems away."""
     pairs = list(job.pairs.filter(id__gt=after).order_by("id"))
     random.Random(job.slug).shuffle(pairs)
     if payloads.proposes_events(job):

@@ -2,7 +2,7 @@
 
 import fcntl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -34,9 +34,12 @@ def migrate() -> None:
 @contextmanager
 def _turn() -> Iterator[None]:
     if connection.vendor == "postgresql":
-        connection.cursor().execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-        yield
-        connection.close()  # which gives the lock back
+        # In a transaction of its own, as a pooler would hand a session's lock to strangers and never give it back.
+        with closing(connection.copy()) as holder:
+            holder.set_autocommit(False)
+            holder.cursor().execute("SELECT pg_advisory_xact_lock(%s)", [MIGRATION_LOCK])
+            yield
+            holder.rollback()
     else:
         with open(settings.DATA_DIR / "migration.lock", "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)

@@ -95,7 +95,7 @@ class Snapshot(models.Model):
     subject = models.CharField(max_length=20)
     content = models.TextField(blank=True)  # JSON, but as text: PostgreSQL's own type would reorder the keys
     taken_at = models.DateTimeField(null=True)
-    due_at = models.DateTimeField()  # whoever moves it on takes the next one
+    due_at = models.DateTimeField()  # when the count may be taken again
     error = models.TextField(blank=True)
 
     class Meta:

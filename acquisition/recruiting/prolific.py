@@ -11,7 +11,7 @@ from acquisition.accounts import access
 from acquisition.models import Study
 from acquisition.recruiting import ways_in
 from acquisition.studies import lifecycle
-from hits import money, payouts, platforms, rows, sittings, states
+from hits import money, payouts, platforms, sittings, states
 from hits.errors import Refused
 from hits.locking import locked, locked_again
 from hits.models import Payment, Payout, Recruiter, Sitting
@@ -205,7 +205,7 @@ def _sittings(study: Study) -> dict[str, Sitting]:
 def _note_approved(recruiter: Recruiter, paid: Sequence[Sitting]) -> None:
     with locked(recruiter.pool_id) as pool:
         for sitting in paid:
-            sittings.note_approved(pool, rows.get(Sitting, sitting.pk), recruiter.reward)
+            sittings.note_approved(pool, Sitting.objects.get(pk=sitting.pk), recruiter.reward)
         states.review(pool)
 
 

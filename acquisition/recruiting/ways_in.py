@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db.models import F, Sum
 from django.http import StreamingHttpResponse
 
 from acquisition import downloads
 from acquisition.accounts import access
 from acquisition.models import Study
 from acquisition.studies import lifecycle, rewards
-from hits import money, platforms, sittings, states
+from hits import money, platforms, states
 from hits.errors import Refused
 from hits.locking import locked_again
-from hits.models import Hit, Invitation, Pool, Recruiter
+from hits.models import Invitation, Pool, Recruiter
+from hits.places import free_seats, sittings_left
 
 MOST_INVITATIONS = 10_000
 RECRUITER_FIELDS = (
@@ -114,16 +114,5 @@ def affordable_places(study: Pool, recruiter: Recruiter) -> int | None:
 
 def places(study: Pool, recruiter: Recruiter) -> Places:
     """The further sittings that the tasks on offer now would fill. Their answers will bring more tasks."""
-    free = Sum(F("seats") - F("taken"), default=0)
-    waiting = Hit.objects.filter(pool=study.pk, ticket__isnull=False)
-    seats = waiting.filter(queue__lt=Hit.Queue.START).aggregate(free=free)["free"]
-    unstarted = waiting.filter(queue=Hit.Queue.START)
-    if first := unstarted.order_by("ticket").first():
-        topics = unstarted.count()
-        if study.budget is not None and (cost := money.topic_cost(study)):
-            spare = study.budget - study.committed - study.earmarked + money.prepaid(study)
-            topics = min(topics, max(spare, 0) // cost)
-        seats += topics * first.seats
-    under_way = sum(s.share_left(s.worker.done) for s in sittings.under_way(study).select_related("worker"))
-    by_work = math.ceil(seats / rewards.real_tasks(study, recruiter) - under_way)
+    by_work = math.ceil(free_seats(study) / rewards.real_tasks(study, recruiter) - sittings_left(study))
     return Places(max(by_work, 0), affordable_places(study, recruiter))

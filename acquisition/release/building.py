@@ -34,7 +34,7 @@ def build(campaign: Campaign) -> Iterator[bytes]:
     documents = {
         "README.md": card.card(facts),
         "croissant.json": _json(croissant.metadata(facts, archive.checksums)),
-        "report.json": _json(facts.report | {"audit": facts.audit}),
+        "report.json": _json({**facts.report, "audit": facts.audit}),
         "paper/methods.tex": latex.paragraph(facts),
         "paper/table1.tex": latex.table(facts),
     }

@@ -41,7 +41,7 @@ def card(facts: Facts) -> str:
 def _metadata(facts: Facts) -> dict[str, Any]:
     language, configs = facts.campaign.language, facts.configs
     pairs = sum(table.rows for table in configs.get("natural", []))
-    creators = _CREATORS.get(facts.report["origin"], [])
+    creators = _CREATORS.get(facts.report["origin"] or "", [])
     found = {
         "pretty_name": facts.name,
         "language": [language.split("-")[0]],

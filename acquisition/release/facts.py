@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Q
 
 from acquisition import reports
-from acquisition.jobs import findings
-from acquisition.models import Campaign, Job
+from acquisition.jobs import findings, kinds
+from acquisition.models import Campaign
 from acquisition.recruiting import paying
 from acquisition.release.records import Column
+from acquisition.reports.shapes import Report
 from hits import money
 from hits.models import Assignment, Hit, Recruiter, Worker
 
@@ -34,8 +35,8 @@ class Table(NamedTuple):
 @dataclass
 class Facts:
     campaign: Campaign
-    report: dict[str, Any]
-    audit: dict[str, Any] | None
+    report: Report
+    audit: findings.Findings | None
     signatures: list[str]
     instructions: dict[int, dict[str, str]]  # by version
     gold: dict[str, int]  # the units that graded someone, by who labelled them
@@ -111,7 +112,7 @@ def gather(campaign: Campaign) -> Facts:
         instructions=dict(campaign.wordings.order_by("version").values_list("version", "texts")),
         gold=dict(used.values_list("origin").annotate(n=Count("id", distinct=True)).order_by("origin")),
         hourly_pay=money.to_text(hourly) if hourly else None,
-        auditors={kind: _auditors(campaign, kind) for kind in (Job.Kind.AUDIT, Job.Kind.COMPARISON)},
+        auditors={kind: _auditors(campaign, kind) for kind in kinds.FINDINGS},
         recruited=_recruited(campaign),
         withdrew=workers.exclude(withdrawn_at=None).count(),
         erased=workers.exclude(erased_at=None).count(),

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from acquisition.jobs.kinds.base import Share
 from acquisition.models import Campaign, taxonomy
 from acquisition.release.facts import Facts
+from acquisition.reports import shapes
 
 Validate = Campaign.Validate
 _METRICS = {"lesk_divergence": "Lesk", "bleu_divergence": "BLEU", "pinc": "PINC"}
@@ -197,7 +199,7 @@ def _audit(facts: Facts) -> Iterator[str]:
         yield _beside_the_paper(claim, found, audit["paper"]["preferred"])
 
 
-def _beside_the_paper(claim: str, found: dict[str, float], theirs: float) -> str:
+def _beside_the_paper(claim: str, found: Share, theirs: float) -> str:
     return (
         f"{claim} ({found['share']:.0%}, 95% interval {found['low']:.0%} to {found['high']:.0%}); "
         f"Negri et al. report {theirs:.0%}."
@@ -210,7 +212,7 @@ def table_1(facts: Facts) -> tuple[str, list[list[str]]]:
     cells = [
         ["", *(f"Round {found['round']}" for found in rounds)],
         *(
-            [title, *("–" if found[metric] is None else f"{found[metric]:.2f}" for found in rounds)]
+            [title, *(_mean(shapes.divergence(found, metric)) for found in rounds)]
             for metric, title in _METRICS.items()
         ),
         ["Paraphrases", *(f"{found['averaged']:,}" for found in rounds)],
@@ -220,3 +222,7 @@ def table_1(facts: Facts) -> tuple[str, list[list[str]]]:
     if facts.simulated:
         caption += " Includes simulated data."
     return caption, cells if len(rounds) <= 5 else [list(column) for column in zip(*cells, strict=True)]
+
+
+def _mean(value: float | None) -> str:
+    return "–" if value is None else f"{value:.2f}"

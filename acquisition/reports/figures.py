@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from typing import Any
 
 from django.db.models import Count
 
@@ -11,7 +10,7 @@ from acquisition.campaigns import estimates, verdicts
 from acquisition.campaigns.reconciling import METRICS
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
-from acquisition.reports import sums
+from acquisition.reports import shapes, sums
 from acquisition.reports.sums import Row
 from hits import money
 from hits.models import Worker
@@ -23,7 +22,7 @@ SET_ASIDE = (Status.DUPLICATE, Status.WITHDRAWN)
 PLACES = 9
 
 
-def report(campaign: Campaign) -> dict[str, Any]:
+def report(campaign: Campaign) -> shapes.Report:
     """Counts, cost, agreement and divergence, ready for JSON. The same state always gives the same report."""
     groups = sums.paraphrases(campaign)
     counts, chains = _counts(groups), _chains(campaign)
@@ -45,9 +44,13 @@ def report(campaign: Campaign) -> dict[str, Any]:
         "funnel": _funnel(campaign, groups),
         "cost": _cost(campaign, counts["accepted"], sum(costs.values())),
         "rounds": [
-            {"round": number, **_counts(found), "cost": money.to_text(costs[number])}
-            | _divergence([group for group in found if group["status"] in averaged])
-            | {"best": _mean(best[number], METRICS[campaign.metric])}
+            {
+                "round": number,
+                **_counts(found),
+                "cost": money.to_text(costs[number]),
+                **_divergence([group for group in found if group["status"] in averaged]),
+                "best": _mean(best[number], METRICS[campaign.metric]),
+            }
             for number, found in sorted(by_round.items())
         ],
         "agreement": {kind: _agreement(groups, kind) for kind in (GRAMMAR, MEANING)},
@@ -62,7 +65,7 @@ def _total(groups: Iterable[Row], column: str = "n") -> int:
     return sum(group[column] for group in groups)
 
 
-def _counts(groups: Sequence[Row]) -> dict[str, Any]:
+def _counts(groups: Sequence[Row]) -> shapes.Counts:
     statuses = {status: _total(group for group in groups if group["status"] == status) for status in Status.values}
     return {
         "written": _total(groups),
@@ -86,7 +89,7 @@ def _is_grammatical(campaign: Campaign, group: Row) -> bool:
     return bool(verdicts.verdict(campaign, Sentence(**{name: group[name] for name in sums.VOTES}), GRAMMAR))
 
 
-def _mean(groups: Sequence[Row], column: str, *, spread: bool = True) -> dict[str, float] | None:
+def _mean(groups: Sequence[Row], column: str, *, spread: bool = True) -> shapes.Mean | None:
     squares = _total(groups, f"{column}_squares") / sums.SCALE if spread else 0
     found = mean_interval_from_sums(_total(groups), _total(groups, f"{column}_sum") / sums.SCALE, squares)
     if found is None:
@@ -95,20 +98,22 @@ def _mean(groups: Sequence[Row], column: str, *, spread: bool = True) -> dict[st
     return {"mean": mean, "low": max(low, 0.0), "high": min(high, 1.0)}
 
 
-def _value(mean: dict[str, float] | None) -> float | None:
+def _value(mean: shapes.Mean | None) -> float | None:
     return mean["mean"] if mean else None
 
 
-def _divergence(groups: Sequence[Row]) -> dict[str, Any]:
+def _divergence(groups: Sequence[Row]) -> shapes.Divergence:
     means = {column: _mean(groups, column) for column in METRICS.values()}
     return {
         "averaged": _total(groups),
-        **{column: _value(mean) for column, mean in means.items()},
+        "pinc": _value(means["pinc"]),
+        "bleu_divergence": _value(means["bleu_divergence"]),
+        "lesk_divergence": _value(means["lesk_divergence"]),
         "intervals": {column: [mean["low"], mean["high"]] if mean else None for column, mean in means.items()},
     }
 
 
-def _agreement(groups: Sequence[Row], kind: str) -> dict[str, Any]:
+def _agreement(groups: Sequence[Row], kind: str) -> shapes.Agreement:
     tallies: Counter[tuple[int, int]] = Counter()
     for group in groups:
         tallies[group[f"{kind}_yes"], group[f"{kind}_no"]] += group["n"]
@@ -121,7 +126,7 @@ def _agreement(groups: Sequence[Row], kind: str) -> dict[str, Any]:
     }
 
 
-def _chains(campaign: Campaign) -> dict[str, Any]:
+def _chains(campaign: Campaign) -> shapes.Chains:
     """A round counts towards progress by the paraphrases that it asks for, and an ended chain counts whole."""
     before = [0, *accumulate(estimates.paraphrases_by_round(campaign))]
     states = dict.fromkeys(["open", *Chain.End.values], 0)
@@ -133,7 +138,7 @@ def _chains(campaign: Campaign) -> dict[str, Any]:
     return {"sources": sources, "chains": states, "progress": round(done / (sources * before[-1] or 1), PLACES)}
 
 
-def _workers(campaign: Campaign) -> dict[str, Any]:
+def _workers(campaign: Campaign) -> shapes.Crowd:
     found = list(campaign.workers.filter(done__gt=0).values_list("simulated", "trust").annotate(Count("id")))
     origins = {"simulated" if simulated else "human" for simulated, _, _ in found}
     return {
@@ -142,7 +147,7 @@ def _workers(campaign: Campaign) -> dict[str, Any]:
     }
 
 
-def _cost(campaign: Campaign, accepted: int, on_rounds: int) -> dict[str, Any]:
+def _cost(campaign: Campaign, accepted: int, on_rounds: int) -> shapes.Cost:
     spent, budget = Campaign.objects.values_list("spent", "budget").get(pk=campaign.pk)
     return {
         "currency": campaign.currency,

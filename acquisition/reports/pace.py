@@ -1,7 +1,7 @@
 """How long a campaign will still take. Unlike the report, this depends on the clock."""
 
 from datetime import timedelta
-from typing import Any
+from typing import TypedDict
 
 from django.db.models import Q
 from django.utils import timezone
@@ -9,15 +9,25 @@ from django.utils import timezone
 from acquisition.campaigns import estimates
 from acquisition.models import Campaign
 from acquisition.models.campaign import WRITE
+from acquisition.reports.shapes import Report
 from hits import sittings
 from hits.models import Assignment, Worker
 
 RECENT = timedelta(minutes=15)
 GONE, SIMULATED_GONE = timedelta(minutes=5), timedelta(seconds=30)  # unseen for this long, a worker has left
-MOST_TASKS, FEWEST_TASKS = 500, 5  # that the pace is taken from
+MOST_TASKS, FEWEST_TASKS = 500, 5  # the pace is that of the latest tasks, at most and at least these
 
 
-def time_left(campaign: Campaign, figures: dict[str, Any]) -> dict[str, Any]:
+class TimeLeft(TypedDict):
+    tasks: int
+    tasks_per_hour: int | None
+    seconds: int | None
+    active_workers: int
+    usable_workers: int
+    smallest_crowd: int
+
+
+def time_left(campaign: Campaign, figures: Report) -> TimeLeft:
     """`seconds` is None unless the campaign is running and people are at work. `figures` is its report."""
     now = timezone.now()
     latest = campaign.assignments.order_by("-id").values_list("state", "ended_at")[:MOST_TASKS]
@@ -40,7 +50,7 @@ def time_left(campaign: Campaign, figures: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _tasks_left(campaign: Campaign, figures: dict[str, Any]) -> int:
+def _tasks_left(campaign: Campaign, figures: Report) -> int:
     a_chain = estimates.effort(campaign, chains=1, workers=0, dispute=estimates.PROBABLE_DISPUTE).tasks
     to_write = figures["sources"] * (1 - figures["progress"])
     # Where only the last round is judged, an open chain has all its votes ahead, however much is written.

@@ -3,25 +3,25 @@
 import json
 import logging
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from typing import Any
 
 from django.db import connection
 from django.utils import timezone
 
-from acquisition.jobs import findings, reports
+from acquisition.jobs import findings, kinds, reports
 from acquisition.models import Campaign, Job, Snapshot, Study
 from acquisition.reports.figures import report
 
 log = logging.getLogger(__name__)
-MOST_PARAPHRASES, MOST_SOURCES, MOST_ANNOTATIONS = 10_000, 200_000, 3_000  # that are counted during a request
-ALIGNMENT_WEIGHT = 25  # an alignment counts as this many other annotations
+MOST_PARAPHRASES, MOST_SOURCES, MOST_ANNOTATIONS = 10_000, 200_000, 3_000  # more are not counted in a request
+ALIGNMENT_WEIGHT = kinds.alignment.KIND.weight
 GOOD_FOR = timedelta(minutes=1)
-REST = 10  # times the length of a count, so that counting leaves the database to the workers
+REST = 10  # after a count of 7 s, the next waits 70 s, which leaves the database to the workers
 PRESUMED_DEAD = timedelta(minutes=5)
 
-Count = Callable[[], dict[str, Any] | None]
+Count = Callable[[], Mapping[str, Any] | None]
 
 
 def of_campaign(campaign: Campaign) -> Snapshot:
@@ -36,14 +36,13 @@ def of_job(job: Job) -> Snapshot:
 
 def of_findings(campaign: Campaign) -> Snapshot:
     """Apart from the campaign's report, as a small campaign can have large audits."""
-    jobs = campaign.jobs.filter(kind__in=[Job.Kind.AUDIT, Job.Kind.COMPARISON])
+    jobs = campaign.jobs.filter(kind__in=kinds.FINDINGS)
     return _latest(campaign, "findings", lambda: findings.audit_findings(campaign), large=_are_large(jobs))
 
 
 def _are_large(jobs: Iterable[Job]) -> bool:
     """By the annotations that they will have when complete."""
-    weights = {Job.Kind.ALIGNMENT.value: ALIGNMENT_WEIGHT}
-    return sum(job.pairs.count() * job.raters * weights.get(job.kind, 1) for job in jobs) > MOST_ANNOTATIONS
+    return sum(job.pairs.count() * job.raters * kinds.of(job).weight for job in jobs) > MOST_ANNOTATIONS
 
 
 def _latest(study: Study, subject: str, count: Count, *, large: bool) -> Snapshot:

@@ -12,6 +12,7 @@ from django.db import connection
 from acquisition.campaigns.reconciling import METRICS
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.reports.shapes import LengthBin
 from hits.models import Assignment, Hit
 
 Row = dict[str, Any]
@@ -76,7 +77,7 @@ def cost_by_round(campaign: Campaign) -> Counter[int]:
     return costs
 
 
-def lengths(campaign: Campaign) -> list[Row]:
+def lengths(campaign: Campaign) -> list[LengthBin]:
     """Accepted paraphrases by their length over the source's, to the nearest tenth."""
     found = _select(
         f"SELECT FLOOR(length_ratio * 10 + 0.5) AS tenths, COUNT(*) AS n FROM {_SENTENCES} "

@@ -13,7 +13,7 @@ from rest_framework import serializers
 import scoring
 from acquisition import downloads
 from acquisition.campaigns import gold as campaign_gold
-from acquisition.campaigns import sources
+from acquisition.campaigns import payloads, sources
 from acquisition.models import Campaign
 from acquisition.models.campaign import MEANING
 from acquisition.reading import MAX_BYTES, ReadError
@@ -56,7 +56,7 @@ class _Gold(StrictSerializer):
     def validate(self, attrs: dict[str, Any]) -> gold.Unit:
         if bool(attrs["text_b"]) != (attrs["kind"] == MEANING):
             raise serializers.ValidationError({"text_b": "Equivalence needs this text, and grammaticality has none."})
-        payload = {"a": attrs["text_a"]} | ({"b": attrs["text_b"]} if attrs["text_b"] else {})
+        payload = payloads.gold(attrs["kind"], attrs["text_a"], attrs["text_b"])
         return gold.Unit(attrs["kind"], payload, {"answer": attrs["answer"] == "yes"}, attrs["explanation"])
 
 

@@ -12,17 +12,19 @@ from django.utils.text import slugify
 
 from acquisition.accounts import access
 from acquisition.campaigns import gold as campaign_gold
+from acquisition.campaigns import sources
 from acquisition.db import batching
-from acquisition.models import Campaign, Chain
+from acquisition.models import Campaign
 from acquisition.studies import lifecycle
-from hits import gold, rows
+from hits import gold
+from hits.locking import creating
 
 SETTINGS = tuple(f.name for f in Campaign._meta.concrete_fields if f.editable and not f.auto_created)
 
 
 @dataclass(frozen=True)
 class Blueprint:
-    values: dict[str, Any]  # as `studies.create` takes them
+    values: dict[str, Any]  # as `lifecycle.create` takes them
     sources: Iterable[dict[str, Any]]  # each has a chain's source, key, ref and extra
     gold: list[gold.Unit]
 
@@ -47,12 +49,11 @@ def _sources(campaign: Campaign) -> Iterator[dict[str, Any]]:
 def build(plan: Blueprint, user: User | None, *, name: str = "", slug: str = "") -> Campaign:
     """A new draft, all or nothing. Without `slug` it takes the blueprint's, numbered if that is taken."""
     values = plan.values | {"name": name or plan.values["name"], "slug": slug or free_slug(plan.values["slug"])}
-    # Nobody else can see the campaign until this commits, so its lock is not needed.
     with transaction.atomic():
         campaign = lifecycle.create(Campaign, values, user)
-        names = ("source", "key", "ref", "extra")
-        rows.insert_like(Chain(campaign_id=campaign.pk), names, map(itemgetter(*names), plan.sources))
-        gold.add(campaign, plan.gold)
+        with creating(campaign):
+            sources.insert_chains(campaign, map(itemgetter(*sources.CHAIN_FIELDS), plan.sources))
+            gold.add(campaign, plan.gold)
     return campaign
 
 

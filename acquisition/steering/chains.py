@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from acquisition.accounts import access
 from acquisition.campaigns import estimates, reconciling, rounds
 from acquisition.campaigns import method as campaigns
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.studies import lifecycle
-from hits import changes, gold, money, rows, states
+from hits import changes, gold, money, states
 from hits.errors import Refused
 from hits.locking import locked_again
-from hits.models import Change, Hit
+from hits.models import Hit
 
 CHAINS_A_SECOND = 100  # the pace at which a new round opens, so that answers do not queue behind it
 
@@ -89,10 +87,4 @@ def _replan(campaign: Campaign) -> None:
         unstarted.update(reserve=reserve)
     waiting = set(unstarted.values_list("topic", flat=True))
     started = [pk for pk in campaign.chains.order_by("id").values_list("id", flat=True) if pk not in waiting]
-    changes.report(campaign.pk, started[:CHAINS_A_SECOND])
-    now = timezone.now()
-    later = (
-        (pk, now + timedelta(seconds=1 + position // CHAINS_A_SECOND))
-        for position, pk in enumerate(started[CHAINS_A_SECOND:])
-    )
-    rows.insert_like(Change(pool_id=campaign.pk), ("topic", "due_at"), later)
+    changes.report_gradually(campaign.pk, started, CHAINS_A_SECOND)

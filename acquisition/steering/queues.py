@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import DOUBTS_GRAMMAR, GRAMMAR, IN_DOUBT, MEANING, WRITE
+from hits import places
 from hits.models import Assignment, Hit
 
 
@@ -24,7 +25,7 @@ def question(sentence: Any) -> str:
 
 def waiting(campaign: Campaign) -> QuerySet[Hit]:
     """The HITs of started chains that have a free seat, in the order in which workers get them."""
-    return campaign.hits.filter(ticket__isnull=False, queue__lt=Hit.Queue.START).order_by("queue", "ticket")
+    return places.in_started_topics(campaign)
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from django.contrib.auth.models import User
 
 from acquisition.accounts import access
+from acquisition.campaigns import payloads
 from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import GRAMMAR
 from acquisition.steering import chains, queues, trusting
 from hits import gold, leasing
 from hits.errors import Refused
@@ -53,7 +53,7 @@ def make_gold(
         chain = campaign.chains.get(pk=sentence.chain_id)
         if obstacle := gold_obstacle(campaign, chain):
             raise Refused(obstacle)
-        payload = {"a": sentence.text} if kind == GRAMMAR else {"a": chain.source, "b": sentence.text}
+        payload = payloads.judging(kind, chain.source, sentence.text)
         new = gold.Unit(kind, payload, {"answer": answer}, explanation, authors=(sentence.worker.person,))
         if gold.add(campaign, [new]) != [True]:
             raise Refused("This question is already a gold unit, or was retired with this answer. See the Gold tab.")

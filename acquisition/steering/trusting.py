@@ -8,7 +8,7 @@ from acquisition.accounts import access
 from acquisition.models import Action, Study
 from hits import regrading, trust
 from hits.errors import Refused
-from hits.locking import locked, locked_again
+from hits.locking import locked, locked_again, needs_lock
 from hits.models import Hit, Worker
 
 # Each move's `Worker.ruling`. Its name is the verb in the log.
@@ -32,6 +32,7 @@ def retire(study: Study, unit: Hit, user: User | None) -> regrading.Regraded:
         return retire_under_lock(study, Hit.objects.get(pk=unit.pk), user)
 
 
+@needs_lock
 def retire_under_lock(study: Study, unit: Hit, user: User | None) -> regrading.Regraded:
     outcome = regrading.retire(study, unit, held(study))
     access.log(study, user, "retire_gold", unit=unit.pk, **asdict(outcome))

@@ -14,7 +14,7 @@ from acquisition.models import Campaign, Job, Member, Study
 from acquisition.studies import rewards
 from hits import money, states, wording
 from hits.errors import Refused
-from hits.locking import locked_again
+from hits.locking import creating, locked_again, needs_lock
 from hits.models import Recruiter
 from hits.models.pool import new_key
 
@@ -70,7 +70,8 @@ def create(model: type[S], values: dict[str, Any], user: User | None) -> S:
     try:
         with transaction.atomic():
             study.save()
-            _revise(study, method(study).default_texts(study), texts)
+            with creating(study):
+                _revise(study, method(study).default_texts(study), texts)
             if user:
                 Member.objects.create(pool_id=study.pk, user=user, role=Member.Role.OWNER)
             access.log(study, user, "create")
@@ -103,8 +104,9 @@ def update(study: S, values: dict[str, Any], user: User | None) -> S:
     return study
 
 
+@needs_lock
 def reprice(study: Study) -> None:
-    """Call it under the lock, after a change to the study's settings or to its recruiter."""
+    """Call it after a change to the study's settings or to its recruiter."""
     if recruiter := Recruiter.objects.filter(pool=study.pk).first():
         rewards.reprice(study, recruiter, method(study).topic_cost)
 

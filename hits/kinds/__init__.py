@@ -25,14 +25,15 @@ class Kind:
     visible_gold: str | None = None  # the kind of gold that is asked openly on the same page
     grade: Callable[[Any, Any], bool] = _same_answer
     side: Callable[[Any], bool] = _expects_yes  # gold is dealt evenly from the two sides
+    written: tuple[str, ...] = ()  # the fields of an answer that hold the worker's own text
 
 
 KINDS = {
-    "paraphrase": Kind(ParaphraseForm, visible_gold="equivalence"),
+    "paraphrase": Kind(ParaphraseForm, visible_gold="equivalence", written=("text",)),
     "grammaticality": Kind(YesNoForm),
     "equivalence": Kind(YesNoForm),
     "rating": Kind(RatingForm, grade=grade_rating),
-    "collecting": Kind(CollectingForm),
+    "collecting": Kind(CollectingForm, written=("first", "text")),
     "audit": Kind(AuditForm),
     "comparison": Kind(YesNoForm),
     "alignment": Kind(AlignmentForm, grade=grade_alignment),

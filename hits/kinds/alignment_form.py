@@ -9,6 +9,8 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from hits.payloads import Payload
+
 MAX_CHARACTERS = 200_000
 MAX_SPANS = 400
 MAX_LINKS = 600
@@ -28,7 +30,7 @@ class AlignmentForm(forms.Form):
         max_length=MAX_CHARACTERS, widget=forms.HiddenInput, error_messages={"required": _UNDECIDED}
     )
 
-    def __init__(self, data: Mapping[str, Any] | None = None, *, payload: Mapping[str, Any]) -> None:
+    def __init__(self, data: Mapping[str, Any] | None = None, *, payload: Payload) -> None:
         super().__init__(data)
         self.payload = payload
 
@@ -36,7 +38,7 @@ class AlignmentForm(forms.Form):
         """The texts go as JSON because HTML rewrites line ends, which would shift offsets."""
         return json.dumps(
             {
-                "texts": {side: self.payload[side] for side in "ab"},
+                "texts": {"a": self.payload["a"], "b": self.payload["b"]},
                 "proposals": self.payload.get("proposals") or {},
                 "limits": {"spans": MAX_SPANS, "links": MAX_LINKS, "ranges": MAX_RANGES},
             }
@@ -98,7 +100,7 @@ class AlignmentForm(forms.Form):
         _require(span["level"] in tuple(_LABELS), _("its level is unknown."), where)
         _require(span["side"] in ("a", "b"), _("its side must be a or b."), where)
         _require(not element or span["role"] in _ROLES, _("its role is unknown."), where)
-        text = self.payload[span["side"]]
+        text = self.payload["a"] if span["side"] == "a" else self.payload["b"]
         _check_ranges(span["ranges"], text, where)
         whole = span["ranges"] == [[0, len(text)]]
         _require(whole or span["level"] != "sentence", _("it must cover its whole sentence."), where)

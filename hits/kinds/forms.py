@@ -4,10 +4,11 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from hits import text
+from hits.payloads import Payload
 
 
 class AnswerForm(forms.Form):
-    def __init__(self, data: Any = None, *, payload: dict[str, Any]) -> None:
+    def __init__(self, data: Any = None, *, payload: Payload) -> None:
         super().__init__(data)
         self.payload = payload
 
@@ -45,7 +46,7 @@ def _yes_or_no() -> forms.Field:
 
 
 class YesNoForm(AnswerForm):
-    def __init__(self, data: Any = None, *, payload: dict[str, Any]) -> None:
+    def __init__(self, data: Any = None, *, payload: Payload) -> None:
         super().__init__(data, payload=payload)
         self.fields["answer"] = _yes_or_no()
 
@@ -53,7 +54,7 @@ class YesNoForm(AnswerForm):
 class ParaphraseForm(AnswerForm):
     text = SentenceField()
 
-    def __init__(self, data: Any = None, *, payload: dict[str, Any]) -> None:
+    def __init__(self, data: Any = None, *, payload: Payload) -> None:
         super().__init__(data, payload=payload)
         if "a" in payload:
             self.fields["answer"] = _yes_or_no()

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from hits import text
 from hits.kinds.forms import AnswerForm, SentenceField
 from hits.kinds.phenomena import OVERLAP_BANDS, PHENOMENA, RATING_BANDS
+from hits.payloads import Payload
 
 _SCALES = {
     "fluency": (_("How fluent is the second sentence?"), _("Broken language"), _("Flawless language")),
@@ -42,7 +43,7 @@ class RatingForm(AnswerForm):
     )
     phenomena = PHENOMENA
 
-    def __init__(self, data: Any = None, *, payload: dict[str, Any]) -> None:
+    def __init__(self, data: Any = None, *, payload: Payload) -> None:
         super().__init__(data, payload=payload)
         for name in payload.get("scales", ()):
             self.fields[name] = ScaleField(*_SCALES[name], required=False)
@@ -56,7 +57,7 @@ class CollectingForm(RatingForm):
 
     text = SentenceField()
 
-    def __init__(self, data: Any = None, *, payload: dict[str, Any]) -> None:
+    def __init__(self, data: Any = None, *, payload: Payload) -> None:
         super().__init__(data, payload=payload)
         if "input" not in payload:
             self.fields["first"] = SentenceField()

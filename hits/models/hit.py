@@ -1,11 +1,10 @@
-from typing import Any
-
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
 from hits.models.pool import Pool, Wording
 from hits.models.worker import Worker
+from hits.payloads import Payload
 
 
 class Hit(models.Model):
@@ -41,7 +40,7 @@ class Hit(models.Model):
     skips = models.PositiveIntegerField(default=0)
     queue = models.PositiveSmallIntegerField(choices=Queue, default=Queue.START)
     ticket = models.BigIntegerField(null=True)  # set while a seat can be claimed
-    earmark = models.BigIntegerField(default=0)
+    earmark = models.BigIntegerField(default=0)  # on a topic's first HIT: what the rest of the topic will probably cost
 
     authors = models.JSONField(default=list)  # the `Worker.person` of each text shown
     # For fresh eyes: see `hits.eligibility`.
@@ -106,7 +105,7 @@ class Assignment(models.Model):
         ]
 
     @property
-    def shown(self) -> dict[str, Any]:
+    def shown(self) -> Payload:
         """The HIT's payload, with that of a visible gold question."""
         if self.gold_id in (None, self.hit_id) or self.gold is None:
             return self.hit.payload

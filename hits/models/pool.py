@@ -99,7 +99,7 @@ class Pool(models.Model):
     spent = models.BigIntegerField(default=0, editable=False)
     earmarked = models.BigIntegerField(default=0, editable=False)  # what the started topics probably still need
     topic_cost = models.BigIntegerField(default=0, editable=False)  # what one more topic would probably need
-    topic_reward = models.BigIntegerField(default=0, editable=False)  # and what it would use of sittings' rewards
+    topic_reward = models.BigIntegerField(default=0, editable=False)  # the same, in rewards for sittings
     open_sittings = models.PositiveIntegerField(default=0, editable=False)
 
     declaration = models.CharField(

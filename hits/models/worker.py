@@ -47,7 +47,7 @@ class Worker(models.Model):
     joined_at = models.DateTimeField(default=timezone.now)  # also the time of consent
     seen_at = models.DateTimeField(default=timezone.now)
     way = models.CharField(max_length=10, choices=Way, default=Way.OPEN)
-    # Or an invitation's label. It may appear only in payout files and on the worker's record.
+    # The person's id on a platform, or an invitation's label. Only payout files and the worker's record show it.
     platform_id = models.CharField(max_length=128, blank=True, db_index=True)
     declaration = models.CharField(max_length=500, blank=True)  # as they confirmed it
     withdrawn_at = models.DateTimeField(null=True)
@@ -63,7 +63,7 @@ class Worker(models.Model):
     practice_step = models.PositiveSmallIntegerField(null=True)
     practice_answer = models.BooleanField(null=True)
 
-    cursors = models.JSONField(default=dict)  # by queue, the last ticket that is of no use to this worker
+    cursors = models.JSONField(default=dict)  # by queue: this worker can take no HIT up to this ticket
     wait = models.CharField(max_length=10, choices=Wait, blank=True)
     done = models.PositiveIntegerField(default=0)
     seconds = models.FloatField(default=0)  # spent on the tasks that are done

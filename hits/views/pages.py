@@ -13,7 +13,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from hits import joining, money, rows, sittings, wording
+from hits import _lookups, joining, money, sittings, wording
 from hits.languages import direction, page_language
 from hits.models import Pool, Worker
 
@@ -21,9 +21,6 @@ COOKIE = "retold_worker"
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-)
-_MEMBER = rows.Join(
-    "hits_pool p JOIN hits_worker w ON w.pool_id = p.id WHERE p.handle = %s AND w.token = %s", p=Pool, w=Worker
 )
 
 
@@ -45,9 +42,10 @@ def members_page(view: Callable[[HttpRequest, Pool, Worker], HttpResponse]) -> C
 
     @wraps(view)
     def wrapper(request: HttpRequest, handle: str) -> HttpResponse:
-        pool, worker = _MEMBER.first(handle, joining.digest(request.COOKIES.get(COOKIE, "")))
-        if worker is None:
+        member = _lookups.member(handle, joining.digest(request.COOKIES.get(COOKIE, "")))
+        if member is None:
             return refuse(_("Please open the study's link, in the browser that you started in."), 404)
+        pool, worker = member
         speak(pool)
         return view(request, pool, worker)
 

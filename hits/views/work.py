@@ -8,15 +8,13 @@ from django.middleware.csrf import CsrfViewMiddleware
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
-from hits import answering, leasing, money, practice, rows, signs, sittings, states, text, wording
+from hits import _lookups, answering, leasing, money, practice, signs, sittings, states, text, wording
 from hits.kinds import KINDS
-from hits.models import Assignment, Hit, Pool, Worker
+from hits.models import Assignment, Pool, Worker
+from hits.payloads import Payload
 from hits.views import leaving, pages
 
 _CSRF = CsrfViewMiddleware(lambda request: HttpResponse())
-_TASKS = "hits_assignment a JOIN hits_hit h ON h.id = a.hit_id LEFT JOIN hits_hit g ON g.id = a.gold_id"
-_HELD = rows.Join(f"{_TASKS} WHERE a.worker_id = %s AND a.state = 'leased'", a=Assignment, h=Hit, g=Hit)
-_NUMBERED = rows.Join(f"{_TASKS} WHERE a.worker_id = %s AND a.id = %s", a=Assignment, h=Hit, g=Hit)
 
 
 @csrf_exempt  # checked below, where a failure can hand the typed text back
@@ -46,23 +44,19 @@ def work(request: HttpRequest, pool: Pool, worker: Worker) -> HttpResponse:
     return pages.to_work(pool)
 
 
-def _with_hits(task: Assignment | None, hit: Hit, gold: Hit | None) -> Assignment | None:
-    if task:
-        task.hit, task.gold = hit, gold
-    return task
-
-
 def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -> HttpResponse:
-    if task := _with_hits(*_HELD.first(worker.pk)):
+    if task := _lookups.held_task(worker):
         return _task(request, pool, worker, task, **context)
     sitting = sittings.latest(worker)
     if sitting and not sitting.end and not worker.counts:  # excluded by a researcher between two tasks
         answering.ask(worker)
-        worker = rows.get(Worker, worker.pk)
+        worker.refresh_from_db()
         sitting = sittings.latest(worker)
     if sitting and sitting.end == sitting.End.LAPSED and not worker.withdrawn_at:
         return pages.show(request, pool, worker, "wait", **context)
-    if sitting.end if sitting else pool.state == Pool.State.FINISHED or not worker.counts:
+    no_more_tasks = pool.state == Pool.State.FINISHED or not worker.counts
+    is_over = bool(sitting.end) if sitting else no_more_tasks  # a sitting has its own end, which brings the code
+    if is_over:
         return leaving.done(request, pool, worker, sitting, **context)
     if worker.practice_step is not None:
         units = practice.units(pool.pk)
@@ -82,7 +76,7 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
     return pages.show(request, pool, worker, "wait", work_is_coming=states.work_is_coming(pool), **context)
 
 
-def question(pool: Pool, kind: str, payload: dict[str, Any], texts: dict[str, str], form: Any = None) -> dict[str, Any]:
+def question(pool: Pool, kind: str, payload: Payload, texts: dict[str, str], form: Any = None) -> dict[str, Any]:
     """The context of a kind's template. It must hold nothing that tells gold from real work."""
     return {
         "kind": kind,
@@ -114,7 +108,7 @@ def _task(
 def _answer(request: HttpRequest, pool: Pool, worker: Worker, typed: str) -> HttpResponse:
     number = request.POST["task"]
     known = number.isascii() and number.isdigit() and len(number) < 18
-    task = _with_hits(*_NUMBERED.first(worker.pk, int(number))) if known else None
+    task = _lookups.numbered_task(worker, int(number)) if known else None
     if task is None:
         return _current(request, pool, worker, notice=_("That task is not yours, so nothing was saved."), kept=typed)
     if "skip" in request.POST:
@@ -135,7 +129,7 @@ def _too_late(
 ) -> HttpResponse:
     """Say why an answer was not taken, and show its text again, but never in the box of another task."""
     following = answering.ask(worker)
-    worker = rows.get(Worker, worker.pk)
+    worker.refresh_from_db()
     if following and following.hit_id == task.hit_id:
         notice = _("Your time ran out, but the task is yours again. Please send your answer once more.")
         same_questions = following.gold_id == task.gold_id

@@ -12,12 +12,12 @@ from django.db import connections
 from tests.support import needs
 from tests.support.browsing import QUIET_CHROMIUM, watch
 from tests.support.prolific import StandIn
-from tests.support.servers import MissingProgram, Postgres, Redis, Site
+from tests.support.servers import MissingProgram, Pooler, Postgres, Redis, Site
 
 
-def _installed(server_class):
+def _installed(server_class, *args):
     try:
-        return server_class()
+        return server_class(*args)
     except MissingProgram as error:
         needs.missing(error.program, error.hint)
 
@@ -26,6 +26,12 @@ def _installed(server_class):
 def postgres():
     """Shared by the session. A test that kills PostgreSQL starts its own."""
     with _installed(Postgres) as server:
+        yield server
+
+
+@pytest.fixture
+def pooler(postgres):
+    with _installed(Pooler, postgres) as server:
         yield server
 
 

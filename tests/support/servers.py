@@ -8,6 +8,7 @@ import os
 import pwd
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -24,7 +25,7 @@ import requests
 
 from tests.support.processes import Process, free_port, wait_until
 
-__all__ = ["Api", "MissingProgram", "Postgres", "Redis", "Site", "answers", "free_port", "wait_until"]
+__all__ = ["Api", "MissingProgram", "Pooler", "Postgres", "Redis", "Site", "answers", "free_port", "wait_until"]
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -167,6 +168,32 @@ class Postgres(_Server):
         return True
 
 
+class Pooler(_Server):
+    """PgBouncer in transaction mode, in front of one database."""
+
+    def __init__(self, postgres: Postgres) -> None:
+        self._program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+        if not self._program:
+            raise MissingProgram("PgBouncer", "apt-get install pgbouncer")
+        super().__init__()
+        self._postgres = postgres
+        self.url = postgres.create_database().replace(f":{postgres.port}/", f":{self.port}/")
+
+    def start(self) -> None:
+        self.folder.chmod(0o755)
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self._postgres.port} user=retold\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 4\nserver_round_robin = 1\n"
+        )
+        options = self._postgres._options | {"cwd": self.folder}
+        self._spawn("pgbouncer", [self._program, "pgbouncer.ini"], **options).wait_for(self._listens, "PgBouncer")
+
+    def _listens(self) -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
 class Redis(_Server):
     """A Redis that saves nothing, so a restart loses its queues."""
 
@@ -218,8 +245,10 @@ class Site(_Server):
         database_url: str | None = None,
         redis_url: str | None = None,
         env: Mapping[str, str] | None = None,
+        code: Path = ROOT,
     ) -> None:
         super().__init__()
+        self.code = code
         self.data_dir, self.database_url, self.redis_url = Path(data_dir), database_url, redis_url
         self.data_dir.mkdir(parents=True, exist_ok=True)
         self.url = f"http://127.0.0.1:{self.port}"
@@ -250,12 +279,12 @@ class Site(_Server):
             self.start_worker()
 
     def start_web(self) -> None:
-        web = self._spawn("web", [*self._manage("serve", "--port", self.port)], cwd=ROOT, env=self.env)
+        web = self._spawn("web", [*self._manage("serve", "--port", self.port)], cwd=self.code, env=self.env)
         web.wait_for(lambda: answers(f"{self.url}/healthz"), "the site to answer /healthz")
 
     def start_worker(self) -> None:
         """Returns at once: the worker finds what was queued while it was starting."""
-        self._spawn("worker", [*self._manage("worker")], cwd=ROOT, env=self.env)
+        self._spawn("worker", [*self._manage("worker")], cwd=self.code, env=self.env)
 
     def kill_web(self) -> None:
         self.web.kill()
@@ -267,7 +296,7 @@ class Site(_Server):
         """Run a `retold` command on this site's data. The caller checks the exit status."""
         return subprocess.run(
             self._manage(*args),
-            cwd=ROOT,
+            cwd=self.code,
             env=self.env,
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -288,6 +317,5 @@ class Site(_Server):
         for api in self._apis.values():
             api.close()
 
-    @staticmethod
-    def _manage(*args: object) -> list[str]:
-        return [sys.executable, str(ROOT / "manage.py"), *map(str, args)]
+    def _manage(self, *args: object) -> list[str]:
+        return [sys.executable, str(self.code / "manage.py"), *map(str, args)]

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group, User
+from django.http import HttpRequest
 from unfold.admin import ModelAdmin
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
@@ -34,14 +35,14 @@ class ResearcherAdmin(UserAdmin, ModelAdmin):
     )
     add_fieldsets = ((None, {"fields": ("username", "password1", "password2")}),)
 
-    def get_readonly_fields(self, request: Any, obj: Any = None) -> tuple[str, ...]:
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> tuple[str, ...]:
         """Nobody locks themselves out, so the site keeps a superuser."""
         return ("is_active", "is_superuser") if obj == request.user else ()
 
-    def has_delete_permission(self, request: Any, obj: Any = None) -> bool:
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """An account is made inactive instead, which ends its sessions and tokens and keeps its studies."""
         return False
 
-    def save_model(self, request: Any, obj: User, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         obj.is_staff = True  # what Django's admin asks of anyone who signs in
         super().save_model(request, obj, form, change)

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import admin, auth, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -35,7 +33,7 @@ def first_researcher(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @pages.researcher_page
-def list_tokens(request: Any) -> HttpResponse:
+def list_tokens(request: pages.Request) -> HttpResponse:
     form = TokenForm(request.POST if request.method == "POST" else None)
     # The answer itself shows a new token: a redirect would have to store it somewhere.
     issued = api_tokens.issue(request.user, form.cleaned_data["label"]) if form.is_valid() else None
@@ -51,7 +49,7 @@ def list_tokens(request: Any) -> HttpResponse:
 
 @pages.researcher_page
 @require_POST
-def revoke_token(request: Any, pk: int) -> HttpResponse:
+def revoke_token(request: pages.Request, pk: int) -> HttpResponse:
     token = get_object_or_404(request.user.api_tokens, pk=pk)
     token.delete()
     messages.success(request, f"The token {token.prefix}… is revoked.")

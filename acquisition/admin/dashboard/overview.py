@@ -13,7 +13,7 @@ from acquisition.admin.dashboard import pictures
 from acquisition.admin.dashboard.chains import STATES
 from acquisition.campaigns.reconciling import METRICS
 from acquisition.models import Campaign
-from acquisition.reports import pace, snapshots
+from acquisition.reports import pace, shapes, snapshots
 from acquisition.reports.troubles import troubles
 
 # The status of the paraphrases that each step of the funnel loses.
@@ -42,12 +42,12 @@ def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return pages.show(request, "workbench/dashboard/dashboard.html", "Dashboard", campaign, "dashboard", **context)
 
 
-def _figures(campaign: Campaign, report: dict[str, Any]) -> dict[str, Any]:
+def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
     column, left = METRICS[campaign.metric], pace.time_left(campaign, report)
     return {
         "report": report,
         "simulated": pictures.is_simulated(report),
-        "reached": [(row["round"], row[column]) for row in report["rounds"] if row["averaged"]],
+        "reached": [(row["round"], shapes.divergence(row, column)) for row in report["rounds"] if row["averaged"]],
         "audits": snapshots.of_findings(campaign),
         "left": left,
         "ends_at": left["seconds"] and timezone.now() + timedelta(seconds=min(left["seconds"], 10**9) + 60),
@@ -66,7 +66,8 @@ def _figures(campaign: Campaign, report: dict[str, Any]) -> dict[str, Any]:
         "funnel": pictures.funnel(report),
         "lengths": pictures.lengths(report),
         "table": [
-            (row, [(row[name], row["intervals"][name]) for name in METRICS.values()]) for row in report["rounds"]
+            (row, [(shapes.divergence(row, name), row["intervals"][name]) for name in METRICS.values()])
+            for row in report["rounds"]
         ],
         "states": [
             (state, STATES[state], n) for state in STATES if (n := report["chains"][state]) or state in USUAL_STATES
@@ -74,7 +75,7 @@ def _figures(campaign: Campaign, report: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _comparison(request: HttpRequest, campaign: Campaign, report: dict[str, Any]) -> dict[str, Any]:
+def _comparison(request: HttpRequest, campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
     others = access.visible(Campaign, request.user).exclude(pk=campaign.pk).exclude(state=Campaign.State.DRAFT)
     choices = list(others.order_by("-pk"))
     other = next((one for one in choices if one.slug == request.GET.get("compare")), None)

@@ -1,16 +1,15 @@
 """The dashboard's charts, from reports."""
 
-from typing import Any
-
 from django.utils.text import Truncator
 
 from acquisition import charts
 from acquisition.campaigns.reconciling import METRICS
 from acquisition.charts import Chart, Point, Series
 from acquisition.models import Campaign
+from acquisition.reports import shapes
+from acquisition.reports.shapes import Report
 from acquisition.reports.sums import LONGEST, SHORTEST
 
-Report = dict[str, Any]
 # Table 1 of Negri et al. (2012). Its Lesk row is on another scale than ours: see `docs/metrics.md`.
 PAPER = {"pinc": (0.16, 0.28, 0.34), "bleu": (0.18, 0.31, 0.38)}
 STEPS = {
@@ -44,14 +43,19 @@ def _label(campaign: Campaign, report: Report, what: str) -> str:
 
 
 def _means(name: str, report: Report, column: str) -> Series:
-    points = [_point(row["round"], row[column], *(row["intervals"][column] or ())) for row in report["rounds"]]
+    points = [
+        _point(row["round"], shapes.divergence(row, column), *(row["intervals"][column] or ()))
+        for row in report["rounds"]
+    ]
     return Series(name, [START, *points])
 
 
 def divergence(campaign: Campaign, report: Report, other: tuple[Campaign, Report] | None) -> Chart:
     """The paper's Figure 5."""
     column, basis = METRICS[campaign.metric], report["basis"]
-    bests = [_point(row["round"], *map((row["best"] or {}).get, ("mean", "low", "high"))) for row in report["rounds"]]
+    bests = [
+        _point(row["round"], **row["best"]) if row["best"] else Point(row["round"], None) for row in report["rounds"]
+    ]
     every, best = (
         _label(campaign, report, what) if other else what.capitalize()
         for what in (f"all {basis}", "best of each chain")

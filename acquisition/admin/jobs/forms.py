@@ -6,14 +6,8 @@ from django.forms.models import fields_for_model
 
 from acquisition.accounts import access
 from acquisition.admin.setup.forms import StudyForm
+from acquisition.jobs import kinds
 from acquisition.models import Campaign, Job
-
-_PURPOSES = {
-    Job.Kind.RATING: "People rate each pair from 0 to 10. It can also compare systems, or collect new pairs.",
-    Job.Kind.AUDIT: "Experts check each paraphrase and name its fault.",
-    Job.Kind.COMPARISON: "People choose between a chain’s top-PINC paraphrase and a lower one.",
-    Job.Kind.ALIGNMENT: "Annotators link the sentences, events and event elements of each pair.",
-}
 
 
 class DrawForm(forms.Form):
@@ -40,7 +34,7 @@ class NewJobForm(DrawForm):
     kind = forms.ChoiceField(
         widget=forms.RadioSelect,
         initial=Job.Kind.RATING,
-        choices=[(kind.value, f"{kind.label}. {purpose}") for kind, purpose in _PURPOSES.items()],
+        choices=[(kind.value, f"{kind.label}. {kinds.KINDS[kind].purpose}") for kind in Job.Kind],
     )
 
     def __init__(self, data: Any, user: User, **options: Any) -> None:
@@ -58,8 +52,15 @@ class SettingsForm(StudyForm):
     study: Job
 
     def build(self) -> None:
-        rating = ("collect", "steer", "fluency", "clarity") if self.study.kind == Job.Kind.RATING else ()
         self.add_settings(
-            *("name", "language", "raters", *rating, "gold_min_seen", "gold_rate", "gold_max_miss"),
+            *(
+                "name",
+                "language",
+                "raters",
+                *kinds.of(self.study).settings,
+                "gold_min_seen",
+                "gold_rate",
+                "gold_max_miss",
+            ),
             *("crowd_size", "lease_minutes", "highlight", "record_signals"),
         )

@@ -1,5 +1,6 @@
 """Creating a job, and the one page on which it gets its pairs, settings, texts, pay and gold."""
 
+from collections.abc import Mapping
 from itertools import count
 from typing import Any
 
@@ -25,8 +26,8 @@ _UPLOADS = {"pairs": pairs.upload, "gold": gold_units.upload}
 _SKIPS_SHOWN = 5
 
 
-def new_job(request: Any) -> HttpResponse:
-    initial = {"kind": request.GET.get("kind", Job.Kind.RATING)}
+def new_job(request: pages.Request) -> HttpResponse:
+    initial: dict[str, object] = {"kind": request.GET.get("kind", Job.Kind.RATING)}
     if campaign := access.visible(Campaign, request.user).filter(slug=slugify(request.GET.get("campaign", ""))).first():
         initial = {"kind": request.GET.get("kind", Job.Kind.AUDIT), "campaign": campaign, "language": campaign.language}
     form = forms.NewJobForm(request.POST if request.method == "POST" else None, request.user, initial=initial)
@@ -47,14 +48,14 @@ def _free_slug(name: str) -> str:
     return next(slug for slug in slugs if not Job.objects.filter(slug=slug).exists())
 
 
-def _draw(request: Any, job: Job, form: forms.DrawForm) -> None:
+def _draw(request: pages.Request, job: Job, form: forms.DrawForm) -> None:
     try:
         _announce(request, drawing.draw(job, *form.arguments(), request.user))
     except Refused as error:
         messages.error(request, str(error))
 
 
-def _announce(request: Any, done: dict[str, Any]) -> None:
+def _announce(request: pages.Request, done: Mapping[str, Any]) -> None:
     skipped = done["skipped"]
     messages.success(request, f"Added: {done['added']:,}. Skipped: {len(skipped):,}.")
     if skipped:
@@ -64,7 +65,7 @@ def _announce(request: Any, done: dict[str, Any]) -> None:
         messages.info(request, f"{level.title()} links: {', '.join(f'{n} {what}' for what, n in links.items())}.")
 
 
-def setup(request: Any, job: Job) -> HttpResponse:
+def setup(request: pages.Request, job: Job) -> HttpResponse:
     """Each of the page's forms says in `part` which one it is."""
     part = request.POST.get("part")
 
@@ -96,7 +97,7 @@ def setup(request: Any, job: Job) -> HttpResponse:
     )
 
 
-def _save(request: Any, job: Job, part: str, form: Any) -> bool:
+def _save(request: pages.Request, job: Job, part: str, form: Any) -> bool:
     if part == "draw":
         _draw(request, job, form)
     elif part in _UPLOADS:

@@ -1,7 +1,5 @@
 """The Pay tab."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -16,7 +14,7 @@ from hits import payouts
 from hits.prolific.client import ProlificError
 
 
-def pay_tab(request: Any, study: Study) -> HttpResponse:
+def pay_tab(request: pages.Request, study: Study) -> HttpResponse:
     action = request.POST.get("action")
     if action == "payout":
         return redirect(pages.url(study, "payout", paying.make_payout(study, request.user).pk))
@@ -37,7 +35,7 @@ def pay_tab(request: Any, study: Study) -> HttpResponse:
     )
 
 
-def payout(request: Any, study: Study, number: int) -> HttpResponse:
+def payout(request: pages.Request, study: Study, number: int) -> HttpResponse:
     payout = get_object_or_404(study.payouts, pk=number)
     if request.POST.get("paid") in ("yes", "no"):
         paying.settle(payout, request.user, paid=request.POST["paid"] == "yes")

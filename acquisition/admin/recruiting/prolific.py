@@ -35,7 +35,7 @@ def _reporting(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
     """Show a failure on the overview, which itself never needs Prolific to answer."""
 
     @wraps(view)
-    def wrapper(request: Any, study: Study) -> HttpResponse:
+    def wrapper(request: pages.Request, study: Study) -> HttpResponse:
         prolific.recruiter_of(study, with_study=False)
         try:
             return view(request, study)
@@ -46,13 +46,13 @@ def _reporting(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
     return wrapper
 
 
-def _show(request: Any, study: Study, page: str, title: str, **context: Any) -> HttpResponse:
+def _show(request: pages.Request, study: Study, page: str, title: str, **context: Any) -> HttpResponse:
     return pages.show(request, f"workbench/recruiting/{page}.html", title, study, "recruiting", **context)
 
 
 @sensitive_post_parameters("token")
 @_reporting
-def overview(request: Any, study: Study) -> HttpResponse:
+def overview(request: pages.Request, study: Study) -> HttpResponse:
     recruiter, action = prolific.recruiter_of(study, with_study=False), request.POST.get("action")
     places = ways_in.places(study, recruiter)
     token = forms.TokenForm(request.POST if action == "token" else None)
@@ -76,7 +76,7 @@ def _suggestions(recruiter: Recruiter, places: int) -> dict[str, Any]:
     return {"places": places or None, "minutes": minutes}
 
 
-def _drafted(request: Any, study: Study, form: forms.DraftForm) -> bool:
+def _drafted(request: pages.Request, study: Study, form: forms.DraftForm) -> bool:
     try:
         if form.is_valid():
             prolific.create_draft(study, request.user, **form.cleaned_data)
@@ -86,7 +86,7 @@ def _drafted(request: Any, study: Study, form: forms.DraftForm) -> bool:
 
 
 @_reporting
-def publish(request: Any, study: Study) -> HttpResponse:
+def publish(request: pages.Request, study: Study) -> HttpResponse:
     form = forms.ConfirmationForm(request.POST or None)
     if form.is_valid():
         prolific.publish(study, form.cleaned_data["amount"], request.user)
@@ -109,7 +109,7 @@ def publish(request: Any, study: Study) -> HttpResponse:
 
 
 @_reporting
-def submissions(request: Any, study: Study) -> HttpResponse:
+def submissions(request: pages.Request, study: Study) -> HttpResponse:
     action = request.POST.get("action")
     form = forms.ConfirmationForm(request.POST if action == "bonuses" else None)
     if action == "approve":

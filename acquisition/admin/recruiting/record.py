@@ -16,7 +16,7 @@ from hits.models import Worker
 MOST_FOUND = 100
 
 
-def find(request: Any, study: Study) -> HttpResponse:
+def find(request: pages.Request, study: Study) -> HttpResponse:
     """Asked by POST, which keeps a platform id out of the browser's history and a proxy's log."""
     form, editable = forms.FindForm(request.POST), _editable(request.user)
     workers = erasure.find(editable, form.cleaned_data["quoted"])[:MOST_FOUND] if form.is_valid() else []
@@ -26,7 +26,7 @@ def find(request: Any, study: Study) -> HttpResponse:
     return pages.show(request, "workbench/recruiting/found.html", "Find a person", study, "workers", found=found)
 
 
-def record(request: Any, study: Study, pseudonym: str) -> HttpResponse:
+def record(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse:
     worker = get_object_or_404(study.workers, pseudonym=pseudonym)
     form = forms.BonusForm(request.POST or None, initial={"before": worker.bonus})
     if form.is_valid():
@@ -46,7 +46,7 @@ def record(request: Any, study: Study, pseudonym: str) -> HttpResponse:
     )
 
 
-def erase(request: Any, study: Study, pseudonym: str) -> HttpResponse:
+def erase(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse:
     worker = get_object_or_404(study.workers, pseudonym=pseudonym)
     if request.method == "POST":
         erasure.erase(study, worker, request.user)

@@ -1,7 +1,5 @@
 """The Recruiting tab."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
@@ -17,7 +15,7 @@ from hits import platforms
 from hits.models import Recruiter, Sitting
 
 
-def recruiting_tab(request: Any, study: Study) -> HttpResponse:
+def recruiting_tab(request: pages.Request, study: Study) -> HttpResponse:
     action = request.POST.get("action")
     if action == "find":
         return record.find(request, study)
@@ -54,7 +52,7 @@ def invitations_file(request: HttpRequest, study: Study) -> StreamingHttpRespons
     return ways_in.invitations_file(study)
 
 
-def recruiter(request: Any, study: Study, platform: str) -> HttpResponse:
+def recruiter(request: pages.Request, study: Study, platform: str) -> HttpResponse:
     if platform not in Recruiter.Platform.values:
         raise Http404
     shown = ways_in.recruiter_of(study)

@@ -1,7 +1,5 @@
 """The ways to get a new campaign: from nothing, from a file, or from another."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse, HttpResponseBase
@@ -18,7 +16,7 @@ from acquisition.studies import lifecycle
 
 
 @pages.researcher_page
-def new_campaign(request: Any) -> HttpResponse:
+def new_campaign(request: pages.Request) -> HttpResponse:
     form = forms.NewCampaignForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
     if form.is_valid():
         values = form.values()
@@ -34,7 +32,7 @@ def new_campaign(request: Any) -> HttpResponse:
 
 
 @pages.researcher_page
-def load(request: Any) -> HttpResponse:
+def load(request: pages.Request) -> HttpResponse:
     form = forms.FileForm(request.POST, request.FILES)
     try:
         if not form.is_valid():
@@ -48,11 +46,11 @@ def load(request: Any) -> HttpResponse:
 
 
 @require_POST
-def clone(request: Any, campaign: Campaign) -> HttpResponse:
+def clone(request: pages.Request, campaign: Campaign) -> HttpResponse:
     copy = copying.clone(campaign, request.user)
     messages.success(request, "This is the clone: a draft with the same settings, texts, sources and gold.")
     return redirect(pages.url(copy, "setup_settings"))
 
 
-def save(request: Any, campaign: Campaign) -> HttpResponseBase:
+def save(request: pages.Request, campaign: Campaign) -> HttpResponseBase:
     return campaign_file.download(campaign)

@@ -21,7 +21,12 @@ from hits.languages import page_language
 
 
 def _edit(
-    request: Any, campaign: Campaign, form_class: type[forms.StudyForm], step: str, following: str, **context: Any
+    request: pages.Request,
+    campaign: Campaign,
+    form_class: type[forms.StudyForm],
+    step: str,
+    following: str,
+    **context: Any,
 ) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     form = form_class(data, campaign, editable=access.allows(campaign, access.EDITOR))
@@ -38,7 +43,7 @@ def _edit(
     return steps.show(request, campaign, step, form=form, **context)
 
 
-def texts(request: Any, campaign: Campaign) -> HttpResponse:
+def texts(request: pages.Request, campaign: Campaign) -> HttpResponse:
     starting = instructions.default_texts(campaign)
     untouched = any(campaign.texts.get(name) == text for name, text in starting.items())
     written_in = page_language(campaign)
@@ -53,17 +58,17 @@ def texts(request: Any, campaign: Campaign) -> HttpResponse:
     )
 
 
-def pay(request: Any, campaign: Campaign) -> HttpResponse:
+def pay(request: pages.Request, campaign: Campaign) -> HttpResponse:
     gold = {"census": campaign_gold.census(campaign), "missing": campaign_gold.shortfall(campaign)}
     return _edit(request, campaign, forms.PayForm, "setup_pay", "setup_launch", seconds=estimates.SECONDS, **gold)
 
 
-def settings(request: Any, campaign: Campaign) -> HttpResponse:
+def settings(request: pages.Request, campaign: Campaign) -> HttpResponse:
     return _edit(request, campaign, forms.SettingsForm, "setup_settings", "setup_launch")
 
 
 @require_POST
-def add_gold(request: Any, campaign: Campaign) -> HttpResponse:
+def add_gold(request: pages.Request, campaign: Campaign) -> HttpResponse:
     form = forms.FileForm(request.POST, request.FILES)
     if not form.is_valid():
         raise reading.ReadError("Choose a file of gold units that is not empty.")
@@ -73,7 +78,7 @@ def add_gold(request: Any, campaign: Campaign) -> HttpResponse:
 
 
 @require_POST
-def turn_gold_off(request: Any, campaign: Campaign) -> HttpResponse:
+def turn_gold_off(request: pages.Request, campaign: Campaign) -> HttpResponse:
     lifecycle.update(campaign, {"gold_min_seen": 0, "gold_rate": 0.0}, request.user)
     messages.success(request, "Gold is off. Turn it on again under All settings.")
     return redirect(pages.url(campaign, "setup_pay"))

@@ -1,7 +1,6 @@
 """A campaign's sources: the list, the upload and its preview."""
 
 import re
-from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -25,7 +24,7 @@ def _numbers(values: list[str]) -> set[int]:
     return {int(number) for value in values for number in re.findall(r"[0-9]{1,18}", value)}
 
 
-def listing(request: Any, campaign: Campaign) -> HttpResponse:
+def listing(request: pages.Request, campaign: Campaign) -> HttpResponse:
     form = forms.SourcesForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
     if form.is_valid():
         if form.upload:
@@ -47,7 +46,7 @@ def listing(request: Any, campaign: Campaign) -> HttpResponse:
 
 
 @require_POST
-def remove(request: Any, campaign: Campaign) -> HttpResponse:
+def remove(request: pages.Request, campaign: Campaign) -> HttpResponse:
     ids = None if "all" in request.POST else _numbers(request.POST.getlist("source"))
     if ids == set():
         raise Refused("Tick the sources to remove.")
@@ -55,7 +54,7 @@ def remove(request: Any, campaign: Campaign) -> HttpResponse:
     return redirect(pages.url(campaign, "setup_sources"))
 
 
-def preview(request: Any, campaign: Campaign, number: int) -> HttpResponse:
+def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResponse:
     """The choices travel with the form, so what is imported is what was shown."""
     try:
         upload = uploads.get(campaign, request.user, number)
@@ -96,7 +95,9 @@ def preview(request: Any, campaign: Campaign, number: int) -> HttpResponse:
     return steps.show(request, campaign, "setup_sources", "import", **context)
 
 
-def _confirm(request: Any, campaign: Campaign, upload: Upload, screened: list[sources.Screened]) -> HttpResponse:
+def _confirm(
+    request: pages.Request, campaign: Campaign, upload: Upload, screened: list[sources.Screened]
+) -> HttpResponse:
     if all(item.reason for item in screened):
         raise Refused("Every line would be skipped. Pick another column, or tick the sentences to keep.")
     done = sources.add(campaign, screened, request.user)

@@ -1,7 +1,5 @@
 """The launch check, with its rehearsal."""
 
-from typing import Any
-
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -14,14 +12,14 @@ from acquisition.setup import launch_check
 from acquisition.simulation import rehearsal
 
 
-def start(request: Any, campaign: Campaign) -> HttpResponse:
+def start(request: pages.Request, campaign: Campaign) -> HttpResponse:
     """The tab opens on the step that matters now."""
     if campaign.state != Campaign.State.DRAFT:
         return editing.settings(request, campaign)
     return check(request, campaign) if campaign.chains.exists() else importing.listing(request, campaign)
 
 
-def check(request: Any, campaign: Campaign) -> HttpResponse:
+def check(request: pages.Request, campaign: Campaign) -> HttpResponse:
     found, last = launch_check.check(campaign, request.user), rehearsal.of(campaign).last()
     workers = min(campaign.crowd_size or 2 * found.smallest_crowd, rehearsal.MOST_WORKERS)
     form = forms.RehearsalForm(initial=last.arguments if last else {"workers": workers, "quality": "mixed"})
@@ -30,7 +28,7 @@ def check(request: Any, campaign: Campaign) -> HttpResponse:
 
 
 @require_POST
-def rehearse(request: Any, campaign: Campaign) -> HttpResponse:
+def rehearse(request: pages.Request, campaign: Campaign) -> HttpResponse:
     form = forms.RehearsalForm(request.POST)
     if not form.is_valid():
         raise ValidationError(f"Choose a quality, and 1 to {rehearsal.MOST_WORKERS} workers.")

@@ -1,14 +1,14 @@
 """Worker pages as a worker will see them, shown to a researcher inside a frame."""
 
-from typing import Any
-
 from django.http import Http404, HttpRequest, HttpResponse
 
 from acquisition.campaigns import gold as campaign_gold
+from acquisition.campaigns import payloads
 from acquisition.models import Campaign, taxonomy
-from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
+from acquisition.models.campaign import MEANING, WRITE
 from hits import money
 from hits.models import Worker
+from hits.payloads import Payload
 from hits.views import pages, work
 
 
@@ -42,11 +42,12 @@ def _worker_page(request: HttpRequest, campaign: Campaign, page: str) -> HttpRes
     )
 
 
-def _payload(campaign: Campaign, kind: str) -> dict[str, Any]:
+def _payload(campaign: Campaign, kind: str) -> Payload:
     """The first source to rewrite. No paraphrase exists yet, so gold or the task's example is judged."""
     text, rewrite = taxonomy.TASKS[campaign.task].example
     units = {unit.kind: unit.payload for unit in reversed(campaign_gold.available(campaign))}
     if kind != WRITE:
-        return units.get(kind, {"a": rewrite} if kind == GRAMMAR else {"a": text, "b": rewrite})
+        return units.get(kind, payloads.judging(kind, text, rewrite))
     source = campaign.chains.order_by("id").values_list("source", flat=True).first()
-    return (units.get(MEANING, {}) if campaign.uses_gold else {}) | {"input": source or text}
+    visible_gold = units.get(MEANING, Payload()) if campaign.uses_gold else Payload()
+    return visible_gold | payloads.writing(source or text)

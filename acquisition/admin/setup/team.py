@@ -17,18 +17,18 @@ from acquisition.studies import lifecycle
 from hits.errors import Refused
 
 
-def _posted(request: Any, name: str, field: forms.Field) -> Any:
+def _posted(request: pages.Request, name: str, field: forms.Field) -> Any:
     try:
         return field.clean(request.POST.get(name))
     except ValidationError as error:
         raise Refused(f"{name.capitalize()}: {error.messages[0]}") from error
 
 
-def _role(request: Any, roles: Any) -> str:
+def _role(request: pages.Request, roles: Any) -> str:
     return _posted(request, "role", forms.ChoiceField(choices=[(role, role) for role in roles]))
 
 
-def team(request: Any, study: Study) -> HttpResponse:
+def team(request: pages.Request, study: Study) -> HttpResponse:
     link = None
     if "invite" in request.POST:
         link = teams.invite(study, _role(request, teams.INVITED_ROLES), request.user)[1]
@@ -52,7 +52,7 @@ def team(request: Any, study: Study) -> HttpResponse:
     )
 
 
-def _change(request: Any, study: Study) -> str:
+def _change(request: pages.Request, study: Study) -> str:
     if "withdraw" in request.POST:
         teams.withdraw(study, _posted(request, "withdraw", forms.IntegerField()), request.user)
         return "The invitation is withdrawn."
@@ -66,7 +66,7 @@ def _change(request: Any, study: Study) -> str:
 
 
 @never_cache
-def invitation(request: Any, secret: str) -> HttpResponse:
+def invitation(request: pages.Request, secret: str) -> HttpResponse:
     """Open to anyone who has the link. Only a POST uses it up, so a mail scanner cannot."""
     found = teams.find_invitation(secret)
     study = lifecycle.of_pool(found.pool_id) if found else None

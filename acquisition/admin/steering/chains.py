@@ -1,7 +1,6 @@
 """The buttons of the chain view, and the page of stalls."""
 
 from copy import copy
-from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -22,14 +21,14 @@ SHOWN = 50
 
 
 @require_POST
-def overrule(request: Any, campaign: Campaign, pk: int) -> HttpResponse:
+def overrule(request: pages.Request, campaign: Campaign, pk: int) -> HttpResponse:
     sentence, given = get_object_or_404(campaign.sentences, pk=pk), forms.posted(request, forms.RulingForm)
     rulings.rule(campaign, sentence, given["kind"], given["answer"], request.user)
     messages.success(request, "The votes decide again." if given["answer"] is None else "Your ruling is saved.")
     return pages.back(request, campaign)
 
 
-def make_gold(request: Any, campaign: Campaign, pk: int) -> HttpResponse:
+def make_gold(request: pages.Request, campaign: Campaign, pk: int) -> HttpResponse:
     sentence = get_object_or_404(campaign.sentences, pk=pk)
     form = forms.GoldForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
@@ -41,13 +40,13 @@ def make_gold(request: Any, campaign: Campaign, pk: int) -> HttpResponse:
 
 
 @require_POST
-def end_chain(request: Any, campaign: Campaign, pk: int) -> HttpResponse:
+def end_chain(request: pages.Request, campaign: Campaign, pk: int) -> HttpResponse:
     chains.end(campaign, get_object_or_404(campaign.chains, pk=pk), request.user)
     messages.success(request, "The chain has ended. Its paraphrases stay.")
     return pages.back(request, campaign)
 
 
-def add_round(request: Any, campaign: Campaign) -> HttpResponse:
+def add_round(request: pages.Request, campaign: Campaign) -> HttpResponse:
     longer = copy(campaign)
     longer.rounds += 1
     smallest = estimates.smallest_crowd(longer)
@@ -71,7 +70,7 @@ def add_round(request: Any, campaign: Campaign) -> HttpResponse:
     return pages.show(request, "workbench/steering/add_round.html", "Add a round", campaign, "review", **context)
 
 
-def stalls(request: Any, campaign: Campaign) -> HttpResponse:
+def stalls(request: pages.Request, campaign: Campaign) -> HttpResponse:
     stalled = list(stalling.stalled(campaign)[: SHOWN + 1])
     hits = stalled or list(queues.waiting(campaign)[: SHOWN + 1])
     context = {
@@ -85,7 +84,7 @@ def stalls(request: Any, campaign: Campaign) -> HttpResponse:
 
 
 @require_POST
-def decide(request: Any, campaign: Campaign, pk: int) -> HttpResponse:
+def decide(request: pages.Request, campaign: Campaign, pk: int) -> HttpResponse:
     hit = get_object_or_404(campaign.hits, pk=pk, role=Hit.Role.WORK)
     majority = rulings.decide(campaign, hit, request.user)
     if majority is not None:

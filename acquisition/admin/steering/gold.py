@@ -1,7 +1,5 @@
 """The gold of a campaign or a job."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -15,7 +13,7 @@ from hits import gold
 PAGE = 50
 
 
-def gold_units(request: Any, study: Study) -> HttpResponse:
+def gold_units(request: pages.Request, study: Study) -> HttpResponse:
     records = units.worst_first(study)
     in_use = sum(record.unit.open for record in records)
     context = {
@@ -26,7 +24,7 @@ def gold_units(request: Any, study: Study) -> HttpResponse:
     return pages.show(request, "workbench/steering/gold.html", "Gold", study, "gold", **context)
 
 
-def retire(request: Any, study: Study, pk: int) -> HttpResponse:
+def retire(request: pages.Request, study: Study, pk: int) -> HttpResponse:
     unit = get_object_or_404(gold.units(study.pk), pk=pk)
     if request.method != "POST":
         (record,) = units.records([unit])

@@ -11,7 +11,7 @@ from acquisition.models import Action, Study
 PAGE = 100
 
 
-def log(request: Any, study: Study) -> HttpResponse:
+def log(request: pages.Request, study: Study) -> HttpResponse:
     actions = study.actions.order_by("-id")
     if before := forms.number(request, "before"):
         actions = actions.filter(pk__lt=before)

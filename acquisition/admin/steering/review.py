@@ -14,7 +14,7 @@ from acquisition.steering import queues, rulings
 MOST_COUNTED = 100
 
 
-def review(request: Any, campaign: Campaign) -> HttpResponse:
+def review(request: pages.Request, campaign: Campaign) -> HttpResponse:
     """Shows the first question from the paraphrase `start` on, or the last one `before` a paraphrase."""
     queue, start = queues.to_review(campaign), forms.number(request, "start")
     if before := forms.number(request, "before"):
@@ -39,7 +39,7 @@ def review(request: Any, campaign: Campaign) -> HttpResponse:
 
 
 @require_POST
-def answer(request: Any, campaign: Campaign, pk: int) -> HttpResponse:
+def answer(request: pages.Request, campaign: Campaign, pk: int) -> HttpResponse:
     sentence, given = get_object_or_404(campaign.sentences, pk=pk), forms.posted(request, forms.RulingForm)
     as_gold = "gold" in request.POST and given["answer"] is not None
     (rulings.make_gold if as_gold else rulings.rule)(campaign, sentence, given["kind"], given["answer"], request.user)

@@ -1,7 +1,5 @@
 """The workers of a campaign or a job."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
@@ -16,7 +14,7 @@ from hits.models import Worker
 PAGE, MOST_SHOWN = 20, 50
 
 
-def workers(request: Any, study: Study) -> HttpResponse:
+def workers(request: pages.Request, study: Study) -> HttpResponse:
     trust, search = request.GET.get("trust", ""), request.GET.get("q", "").replace("\0", "").strip()
     chosen = study.workers.filter(pk__gt=forms.number(request, "after"), pseudonym__icontains=search).order_by("id")
     if trust in Worker.Trust.values:
@@ -36,7 +34,7 @@ def workers(request: Any, study: Study) -> HttpResponse:
     return pages.show(request, "workbench/steering/workers.html", "Workers", study, "workers", **context)
 
 
-def worker(request: Any, study: Study, pseudonym: str) -> HttpResponse:
+def worker(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse:
     found = get_object_or_404(study.workers, pseudonym=pseudonym)
     if request.method == "POST":
         found = trusting.rule(study, found, user=request.user, **forms.posted(request, forms.TrustForm))

@@ -1,0 +1,45 @@
+"""A blind choice between two paraphrases (Negri et al. 2012, section 5.3)."""
+
+from collections import Counter
+
+from django.utils.translation import gettext_noop
+
+from acquisition.downloads import Row
+from acquisition.jobs.kinds.base import Figures, Kind, given, majority, nominal_alpha, share
+
+
+def _result(row: Row) -> Row:
+    for annotation in row["annotations"]:
+        annotation["preferred"] = "other" if annotation.pop("answer") == row["swapped"] else "paraphrase"
+        annotation["shown_first"] = "other" if row["swapped"] else "paraphrase"
+    return preference(row)
+
+
+def preference(row: Row) -> Row:
+    won = majority([choice == "paraphrase" for choice in given(row, "preferred")])
+    return {"preferred": {True: "paraphrase", False: "other", None: None}[won]}
+
+
+def figures(rows: list[Row]) -> Figures:
+    outcomes = Counter(row["preferred"] for row in rows)
+    return {
+        "preferred": share(outcomes["paraphrase"], len(rows) - outcomes[None]),
+        "ties": outcomes[None],
+        "alpha": nominal_alpha(rows, "preferred"),
+    }
+
+
+KIND = Kind(
+    purpose="People choose between a chain’s top-PINC paraphrase and a lower one.",
+    question=gettext_noop("Which is the better paraphrase?"),
+    instructions=gettext_noop(
+        "A good paraphrase is well formed and gives the same information as the original. "
+        "If both do, choose the one that you would rather have as another way to say it. "
+        "A and B are in random order."
+    ),
+    columns=("other", "other_id", "preferred"),
+    result=_result,
+    figures=figures,
+    compares=True,
+    is_finding=True,
+)

@@ -1,0 +1,29 @@
+"""How much work is on offer to people who have yet to come."""
+
+from django.db.models import F, QuerySet, Sum
+
+from hits import money, sittings
+from hits.models import Hit, Pool
+
+
+def in_started_topics(pool: Pool) -> QuerySet[Hit]:
+    """The HITs of started topics that have a free seat, in the order in which workers get them."""
+    return Hit.objects.filter(pool=pool.pk, ticket__isnull=False, queue__lt=Hit.Queue.START).order_by("queue", "ticket")
+
+
+def free_seats(pool: Pool) -> int:
+    """In started topics, and in as many new ones as the budget could finish."""
+    seats = in_started_topics(pool).aggregate(free=Sum(F("seats") - F("taken"), default=0))["free"]
+    unstarted = Hit.objects.filter(pool=pool.pk, ticket__isnull=False, queue=Hit.Queue.START)
+    if first := unstarted.order_by("ticket").first():
+        topics = unstarted.count()
+        if pool.budget is not None and (cost := money.topic_cost(pool)):
+            spare = pool.budget - pool.committed - pool.earmarked + money.prepaid(pool)
+            topics = min(topics, max(spare, 0) // cost)
+        seats += topics * first.seats
+    return seats
+
+
+def sittings_left(pool: Pool) -> float:
+    """What the open sittings will still do, in whole sittings: two that are half done count as one."""
+    return sum(each.share_left(each.worker.done) for each in sittings.under_way(pool).select_related("worker"))

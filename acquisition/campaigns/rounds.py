@@ -8,10 +8,11 @@ should be open. The same facts always give the same plan, so running it twice ch
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from acquisition.campaigns import payloads, verdicts
 from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import MEANING, WRITE
+from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 from hits.board import Key, Plan, Topic, Wanted
 from hits.models import Hit
 
@@ -21,9 +22,10 @@ ATTEMPTS = 2  # a round with no survivor is retried once
 
 def plan(campaign: Campaign, chain: Chain, sentences: Sequence[Sentence], topic: Topic) -> Plan:
     verdicts.classify(campaign, chain.key, sentences, topic)
+    view = _Rounds(campaign, chain, sentences, topic)
+    view._correct_end()
     if campaign.closed or chain.end in (Chain.End.ENDED, Chain.End.CLOSED):
         return Plan([])
-    view = _Rounds(campaign, chain, sentences, topic)
     if view.ended_too_soon():
         chain.end = ""
     while not (chain.end or view.writing() or view.undecided(chain.round)):
@@ -91,6 +93,19 @@ class _Rounds:
     def is_judged(self, number: int) -> bool:
         return self.campaign.validate != Campaign.Validate.END or number == self.campaign.rounds
 
+    @cached_property
+    def _once_judged(self) -> set[str]:
+        """The texts that have had all their votes, or have lost one. They are judged in whatever round they are.
+
+        Otherwise, excluding a judge would for ever undo the verdicts of a round that is no longer the last.
+        """
+        fewest, found = min(self.campaign.vote_lead or self.campaign.max_votes, self.campaign.max_votes), set()
+        for sentence in self.sentences:
+            grammar, meaning = (self.topic.answers.get(Key(kind, sentence.pk), []) for kind in (GRAMMAR, MEANING))
+            if len(meaning) >= fewest or not all(vote.counted for vote in grammar + meaning):
+                found.add(sentence.key)
+        return found
+
     def candidates(self, number: int) -> list[Sentence]:
         """A round's paraphrases that have passed or still may, best first."""
         alive = (Status.ACCEPTED, Status.UNJUDGED, Status.PENDING)
@@ -102,7 +117,9 @@ class _Rounds:
 
     def undecided(self, number: int) -> list[Sentence]:
         """A round's paraphrases that need votes now."""
-        candidates = self.candidates(number) if self.is_judged(number) else []
+        candidates = self.candidates(number)
+        if not self.is_judged(number):
+            candidates = [sentence for sentence in candidates if sentence.key in self._once_judged]
         if self.campaign.validate == Campaign.Validate.BEST_FIRST:
             candidates = candidates[: self.campaign.keep]
         return [sentence for sentence in candidates if sentence.status != Status.ACCEPTED]
@@ -143,6 +160,20 @@ class _Rounds:
             chain.attempt += 1
         else:
             chain.end = Chain.End.NO_SURVIVOR
+
+    def _correct_end(self) -> None:
+        """A chain is finished only while its last round has a survivor. Losing the last one asks for no new text."""
+        chain = self.chain
+        barren = chain.end in (Chain.End.NO_SURVIVOR, Chain.End.SKIPPED)
+        if chain.end != Chain.End.FINISHED and not (barren and chain.round >= self.campaign.rounds):
+            return
+        survivors = self.candidates(chain.round)
+        if self.campaign.closed:  # no more votes will come
+            survivors = [sentence for sentence in survivors if sentence.status == Status.ACCEPTED]
+        if survivors:
+            chain.end = Chain.End.FINISHED
+        elif not barren:
+            chain.end = Chain.End.SKIPPED if self.was_skipped() else Chain.End.NO_SURVIVOR
 
     def ended_too_soon(self) -> bool:
         """Whether a chain that lacked a survivor may have one now, as when the judge who failed it is excluded.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from acquisition.accounts import access
 from acquisition.campaigns import estimates, reconciling, rounds
@@ -47,6 +47,11 @@ def reopenable(campaign: Campaign) -> QuerySet[Chain]:
     return campaign.chains.exclude(pk__in=shown.values("chain"))
 
 
+def _going_on(campaign: Campaign) -> QuerySet[Chain]:
+    """The ended chains that a new round reopens. One that lost its survivors after it finished still has its retry."""
+    return reopenable(campaign).filter(Q(end=Chain.End.FINISHED) | Q(end=Chain.End.NO_SURVIVOR, attempt=1))
+
+
 def add_round(campaign: Campaign, user: User | None, *, number: int, crowd_size: int | None = None) -> int:
     """Make round `number` the last, and say how many finished chains reopen. Naming it makes a repeat harmless."""
     with locked_again(campaign) as campaign:
@@ -61,7 +66,7 @@ def add_round(campaign: Campaign, user: User | None, *, number: int, crowd_size:
         campaign.topic_cost = min(campaigns.topic_cost(campaign), money.LARGEST)
         campaign.save(update_fields=["rounds", "crowd_size", "topic_cost"])
         lifecycle.reprice(campaign)
-        reopened = reopenable(campaign).filter(end=Chain.End.FINISHED).update(end="")
+        reopened = _going_on(campaign).update(end="")
         _replan(campaign)
         if reopened:
             states.reopen(campaign)

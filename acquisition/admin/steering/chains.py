@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from acquisition.admin import pages
 from acquisition.admin.steering import forms
 from acquisition.campaigns import estimates
-from acquisition.models import Campaign, Chain
+from acquisition.models import Campaign
 from acquisition.models.campaign import WRITE
 from acquisition.steering import chains, queues, rulings
 from hits import money
@@ -56,7 +56,7 @@ def add_round(request: pages.Request, campaign: Campaign) -> HttpResponse:
         reopened = chains.add_round(campaign, request.user, **form.cleaned_data)
         messages.success(request, f"Round {longer.rounds} is added. Finished chains that reopen: {reopened:,}.")
         return redirect(pages.url(campaign))
-    finished = chains.reopenable(campaign).filter(end=Chain.End.FINISHED).count()
+    finished = chains._going_on(campaign).count()
     added = estimates.added_round(campaign, finished=finished, unfinished=campaign.chains.filter(end="").count())
     context = {
         "form": form,

@@ -192,7 +192,7 @@ def _baseline(report: Report) -> dict[str, str | None]:
         "Training / test pairs": f"{baseline['train_pairs']:,} / {baseline['test_pairs']:,}",
         "Variants tried": str(baseline["variants"]),
         "Always the commoner label": f"{baseline['majority_accuracy']:.1%}",
-        **{title: "{accuracy:.1%} {variant}".format(**baseline[pick]) for pick, title in picks.items()},
+        **{title: "{accuracy:.1%} ({description})".format(**baseline[pick]) for pick, title in picks.items()},
     }
 
 

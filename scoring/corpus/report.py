@@ -96,10 +96,10 @@ def _baseline(census: Census, language: str, given: bool, notes: list[str]) -> d
     if not train and not test:
         return None
     positive = sum(label for _, _, label in train)
-    if min(positive, len(train) - positive) < _MIN_PER_LABEL or not test:
+    if min(positive, len(train) - positive) < _MIN_PER_LABEL or len({label for _, _, label in test}) < 2:
         notes.append(
             f"There is no overlap baseline: it needs {_MIN_PER_LABEL} training pairs of each label "
-            "and a labelled test pair."
+            "and a test pair of each."
         )
         return None
     if not given:

@@ -29,6 +29,11 @@ def labelled(count):
     return [Pair(f"fox {n} runs", f"fox {n} runs on" if n % 2 else "a hen", bool(n % 2)) for n in range(count)]
 
 
+def test_a_test_file_of_one_label_gets_no_baseline():
+    report = describe(labelled(40), test=[pair for pair in labelled(10) if pair.label])
+    assert report["baseline"] is None and "a test pair of each" in report["notes"][-1]
+
+
 def test_labels_and_each_kind_of_duplicate_are_counted():
     report = describe(
         [

@@ -1,7 +1,7 @@
 """What the jobs drawn from a campaign add to its dashboard and its release."""
 
 from collections.abc import Callable, Iterator
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from acquisition.downloads import Row
 from acquisition.jobs import reports, results
@@ -19,39 +19,59 @@ class Findings(TypedDict):
     ties: int
     simulated: bool
     paper: dict[str, float]
+    incomplete: int  # pairs that are in no figure, as they have only some of their answers
+    auditors: dict[str, int]  # the people behind the figures, by the kind of job
 
 
 def audit_findings(campaign: Campaign) -> Findings | None:
     """The experts' findings, fit for JSON, or None before their first answer."""
     audited = _pooled(campaign, Job.Kind.AUDIT, audit.verdict)
     compared = _pooled(campaign, Job.Kind.COMPARISON, comparison.preference)
-    if not audited and not compared:
+    incomplete = audited.incomplete + compared.incomplete
+    if not (audited.rows or compared.rows or incomplete):
         return None
-    faults, choices = audit.figures(audited), comparison.figures(compared)
+    faults, choices = audit.figures(audited.rows), comparison.figures(compared.rows)
     return {
         "faulty": faults["faulty"],
         "faults": faults["faults"],
         "preferred": choices["preferred"],
         "ties": choices["ties"],
-        "simulated": reports.is_simulated(audited + compared),
+        "simulated": reports.is_simulated(audited.rows + compared.rows),
         "paper": dict(PAPER),
+        "incomplete": incomplete,
+        "auditors": {Job.Kind.AUDIT.value: audited.people, Job.Kind.COMPARISON.value: compared.people},
     }
 
 
-def _pooled(campaign: Campaign, kind: str, verdict: Callable[[Row], Row]) -> list[Row]:
-    """The annotated results of this kind. A pair that several jobs drew counts once, as does each person on it."""
-    pooled: dict[tuple[int, int | None], Row] = {}
+class _Pooled(NamedTuple):
+    rows: list[Row]
+    incomplete: int
+    people: int
+
+
+def _pooled(campaign: Campaign, kind: str, verdict: Callable[[Row], Row]) -> _Pooled:
+    """The results of this kind that have all their answers.
+
+    A pair that several jobs drew counts once, as does each person on it. Of a chain's comparisons, only the first
+    job's counts: they share their top paraphrase, so they are not independent.
+    """
+    pooled: dict[int | str, Row] = {}
     persons: dict[str, str] = {}  # a person has another pseudonym in each job
-    for job in campaign.jobs.filter(kind=kind).order_by("pk"):
+    incomplete = 0
+    for job in campaign.jobs.filter(kind=kind, left_out=False).order_by("pk"):
         persons.update(job.workers.values_list("pseudonym", "person"))
         for row in _drawn(job):
-            first = pooled.setdefault((row["paraphrase_id"], row.get("other_id")), row)
-            if first is not row:
+            if row["n"] < job.raters:
+                incomplete += 1
+                continue
+            first = pooled.setdefault(row["source"] if kind == Job.Kind.COMPARISON else row["paraphrase_id"], row)
+            if first is not row and all(first.get(name) == row.get(name) for name in ("paraphrase_id", "other_id")):
                 latest = {persons.get(a["worker"], a["worker"]): a for a in first["annotations"] + row["annotations"]}
                 first["annotations"] = list(latest.values())
                 first["origin"] = "simulated" if reports.is_simulated([first, row]) else "human"
                 first |= verdict(first)
-    return list(pooled.values())
+    people = {persons.get(a["worker"], a["worker"]) for row in pooled.values() for a in row["annotations"]}
+    return _Pooled(list(pooled.values()), incomplete, len(people))
 
 
 def _drawn(job: Job) -> Iterator[Row]:
@@ -60,7 +80,7 @@ def _drawn(job: Job) -> Iterator[Row]:
 
 def release_files(campaign: Campaign) -> dict[str, Iterator[Row]]:
     """By file name, the annotated pairs that each launched job drew from the campaign."""
-    jobs = campaign.jobs.exclude(state=Job.State.DRAFT).order_by("slug")
+    jobs = campaign.jobs.filter(left_out=False).exclude(state=Job.State.DRAFT).order_by("slug")
     return {
         f"{job.slug}.jsonl" if job.slug == job.kind else f"{job.kind}-{job.slug}.jsonl": _drawn(job) for job in jobs
     }

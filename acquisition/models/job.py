@@ -37,6 +37,7 @@ class Job(Study):
         "steer writers", default=True, help_text="Suggest the phenomenon, rating and overlap that the job has least of."
     )
     drawn_from = models.ForeignKey(Campaign, models.SET_NULL, null=True, editable=False, related_name="jobs")
+    left_out = models.BooleanField(default=False, editable=False)  # of that campaign's findings and release
 
     def __init__(self, *args: Any, **values: Any) -> None:
         # A subclass cannot change the defaults of the pool's fields. Highlighting would sway a rating.

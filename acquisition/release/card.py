@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import yaml
+from django.utils.encoding import iri_to_uri
 
 from acquisition import __version__
 from acquisition.models import taxonomy
@@ -16,11 +17,13 @@ from acquisition.release.versions import VERSIONS
 from hits import money
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|&~$]")
+_LIST_MARK = re.compile(r"\A(\d+(?=[.)])|(?=[-+]))(.)")
 _SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M")
 _PAPER = (
     "The method is that of Matteo Negri, Yashar Mehdad, Alessandro Marchetti, Danilo Giampiccolo and Luisa Bentivogli "
     "(2012), “Chinese Whispers: Cooperative Paraphrase Acquisition”."
 )
+_UNDIVIDED = "Too few sources have a labelled pair to fill dev and test."
 _CREATORS = {
     "human": ["crowdsourced"],
     "simulated": ["machine-generated"],
@@ -34,7 +37,7 @@ _CONFIGS = VERSIONS | {
 
 def card(facts: Facts) -> str:
     header = yaml.safe_dump(_metadata(facts), sort_keys=False, allow_unicode=True, width=float("inf"))
-    sections = (_opening, _data, _method, _people, _columns, _instructions)
+    sections = (_opening, _data, _method, _people, _statements, _columns, _instructions)
     return f"---\n{header}---\n\n" + "\n\n".join(block for section in sections for block in section(facts)) + "\n"
 
 
@@ -46,7 +49,7 @@ def _metadata(facts: Facts) -> dict[str, Any]:
         "pretty_name": facts.name,
         "language": [language.split("-")[0]],
         "language_bcp47": [language] if "-" in language else [],
-        "license": facts.licence,
+        **facts._terms.header,
         "task_categories": ["text-classification", "sentence-similarity"],
         "size_categories": [_SIZES[max(len(str(pairs)) - 3, 0)]],
         "annotations_creators": list(creators),
@@ -70,6 +73,16 @@ def _plain(line: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", line)
 
 
+def _link(url: str) -> str:
+    return f"<{iri_to_uri(url)}>"  # this escapes the angle brackets that would end it
+
+
+def _prose(text: str) -> Iterator[str]:
+    """A researcher's lines as paragraphs, in which nothing is markup."""
+    for line in filter(None, (" ".join(line.split()) for line in text.splitlines())):
+        yield _LIST_MARK.sub(r"\1\\\2", _plain(line))
+
+
 def _verbatim(text: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}"
@@ -88,7 +101,15 @@ def _opening(facts: Facts) -> Iterator[str]:
         f"**Task:** {task.label}. {task.goal} A paraphrase had to keep "
         f"{'the same' if task.relation == 'same' else 'a similar'} meaning."
     )
-    yield f"**Licence:** {_plain(facts.licence)}. The source sentences may have terms of their own."
+    publication, licence = facts._publication, facts._terms
+    if creators := [*publication.creators, *publication.organisations]:
+        yield f"**Created by:** {_plain(' '.join('; '.join(creators).split()))}"
+    if publication.date_published:
+        yield f"**Published:** {publication.date_published.isoformat()}"
+    if publication.url:
+        yield f"**Address:** {_link(publication.url)}"
+    address = f" ({_link(licence.url)})" if licence.url else ""
+    yield f"**Licence:** {_plain(licence.name)}{address}. The source sentences may have terms of their own."
 
 
 def _data(facts: Facts) -> Iterator[str]:
@@ -103,14 +124,20 @@ def _data(facts: Facts) -> Iterator[str]:
         ["Configuration", *SPLITS, "Holds"],
         ([f"`{name}`", *(f"{rows.get((name, s), 0):,}" for s in SPLITS), holds] for name, holds in _CONFIGS.items()),
     )
+    divided = any(table.split != "train" for table in facts.tables)
+    splitting = f"Sources were split by lot (seed {SEED}), so no chain is divided." if divided else _UNDIVIDED
     yield (
         "A split with no rows has no file. The negatives are hard ones: each was written as a paraphrase, and judged "
-        f"not to be one. Sources were split by lot (seed {SEED}), so no chain is divided. "
-        "`paraphrases` and `votes` cover all splits, although they load as `train`."
+        f"not to be one. {splitting} `paraphrases` and `votes` cover all splits, although they load as `train`."
     )
     yield (
         "`pairs/` is exact. `msrp/` has the same pairs in the layout of the Microsoft Research Paraphrase Corpus, "
-        "with tabs and line breaks as spaces. `croissant.json` describes the JSONL files, `settings.json` and "
+        'with three changes to the text: each run of white space is one space, a leading `"` that never closes is '
+        "`“`, and a text that a spreadsheet would run as a formula (it starts with `=`, `+`, `-` or `@`, perhaps "
+        'after `"`) has an apostrophe in front.'
+    )
+    yield (
+        "`croissant.json` describes the JSONL files, `settings.json` and "
         "`report.json` have the settings and figures, and `paper/` has the method and Table 1 in LaTeX."
     )
     if facts.job_files:
@@ -126,6 +153,7 @@ def _method(facts: Facts) -> Iterator[str]:
     yield f"{_PAPER} This release was built by Retold {__version__}."
     yield from (caption, _table(header, cells))
     yield "### Settings"
+    yield "These say what was asked for, as it stood in the end. The paragraph above says what happened."
     yield _table(
         ["Setting", "Value"], ([f"`{k}`", f"`{json.dumps(value)}`"] for k, value in settings(facts.campaign).items())
     )
@@ -144,14 +172,25 @@ def _people(facts: Facts) -> Iterator[str]:
     )
     if facts.withdrew:
         erased = f" We erased the data of {methods.count(facts.erased, 'worker')}." if facts.erased else ""
-        yield f"{methods.count(facts.withdrew, 'worker')} withdrew; their texts and votes are not released.{erased}"
-        if facts.audit:
-            yield "The audit figures still count their texts unless these were erased, so `jobs/` may have fewer pairs."
+        left = "withdrew or had their data erased" if facts.erased else "withdrew"
+        yield f"{methods.count(facts.withdrew, 'worker')} {left}; their texts and votes are not released.{erased}"
+    if facts.audit and facts.report["statuses"]["withdrawn"]:
+        yield (
+            "The audit figures still count texts that were withdrawn after the draw, unless they were erased, "
+            "so `jobs/` may have fewer pairs."
+        )
     yield (
         "A paraphrase by a worker who withdrew or was excluded keeps "
         "its row in `paraphrases`, with the status `withdrawn` and no text. What others wrote from it stays, as each "
         "paraphrase is judged against the source. An excluded worker's votes are listed, with `counted` false."
     )
+
+
+def _statements(facts: Facts) -> Iterator[str]:
+    """In the researcher's own words."""
+    for title, text in {"Sources": facts._publication.source_credit, "Ethics": facts._publication.ethics}.items():
+        if text:
+            yield from (f"## {title}", *_prose(text))
 
 
 def _columns(facts: Facts) -> Iterator[str]:

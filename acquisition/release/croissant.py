@@ -35,7 +35,8 @@ def metadata(facts: Facts, checksums: dict[str, str]) -> dict[str, Any]:
         "name": facts.campaign.slug,
         "alternateName": facts.name,
         "description": " ".join([*methods.warnings(facts), *methods.paragraph(facts)]),
-        "license": facts.licence,
+        "license": facts._terms.url or facts._terms.name,
+        **_publication(facts),
         "inLanguage": facts.campaign.language,
         "keywords": ["paraphrase", facts.campaign.task],
         "distribution": [
@@ -51,6 +52,20 @@ def metadata(facts: Facts, checksums: dict[str, str]) -> dict[str, Any]:
         ],
         "recordSet": [_record_set(table) for table in facts.tables],
     }
+
+
+def _publication(facts: Facts) -> dict[str, Any]:
+    """Croissant requires the first three, but only the researcher knows them."""
+    given = facts._publication
+    creators = {"sc:Person": given.creators, "sc:Organization": given.organisations}
+    found = {
+        "url": given.url,
+        "creator": [{"@type": kind, "name": name} for kind, names in creators.items() for name in names],
+        "datePublished": given.date_published and given.date_published.isoformat(),
+        "creditText": given.source_credit,
+        "rai:dataCollection": given.ethics,
+    }
+    return {name: value for name, value in found.items() if value}
 
 
 def _record_set(table: Table) -> dict[str, Any]:

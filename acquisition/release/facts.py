@@ -2,18 +2,22 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Q
 
 from acquisition import reports
 from acquisition.jobs import findings, kinds
-from acquisition.models import Campaign
+from acquisition.models import Campaign, Job
+from acquisition.models.publication import Publication
 from acquisition.recruiting import paying
+from acquisition.release import _licences, _publishing
+from acquisition.release._course import Course, count_course
 from acquisition.release.records import Column
 from acquisition.reports.shapes import Report
 from hits import money
-from hits.models import Assignment, Hit, Recruiter, Worker
+from hits.models import Hit, Recruiter, Worker
 
 SETTINGS = (
     *("task", "language", "rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "validate"),
@@ -51,6 +55,23 @@ class Facts:
     tables: list[Table] = field(default_factory=list)
     job_files: list[str] = field(default_factory=list)
     job_origins: Counter[str] = field(default_factory=Counter)
+
+    # `gather` reads these three at once, so that they come from its snapshot.
+    @cached_property
+    def _course(self) -> Course:
+        return count_course(self.campaign)
+
+    @cached_property
+    def _publication(self) -> Publication:
+        return _publishing.of(self.campaign)
+
+    @cached_property
+    def _left_out(self) -> int:
+        return self.campaign.jobs.filter(left_out=True).exclude(state=Job.State.DRAFT).count()
+
+    @property
+    def _terms(self) -> _licences.Licence:
+        return _licences.read(self.licence, self._publication.licence_url)
 
     @property
     def name(self) -> str:
@@ -93,29 +114,26 @@ def _recruited(campaign: Campaign) -> dict[str, int]:
     return {ways[way]: n for way, n in people.values_list("way").annotate(Count("id")).order_by("way")}
 
 
-def _auditors(campaign: Campaign, kind: str) -> int:
-    jobs = campaign.jobs.filter(kind=kind).values("pk")
-    answers = Assignment.objects.filter(pool__in=jobs, counted=True, hit__role=Hit.Role.WORK)
-    return answers.values("worker__person").distinct().count()
-
-
 def gather(campaign: Campaign) -> Facts:
     used = campaign.hits.filter(role=Hit.Role.GOLD, gradings__gold_correct__isnull=False)
     signed = campaign.sentences.values_list("signature", "meaning_signature").distinct()
     hourly = paying.median_hourly(campaign)
     workers = campaign.workers.filter(done__gt=0)
-    return Facts(
+    audit = findings.audit_findings(campaign)
+    facts = Facts(
         campaign,
         report=reports.report(campaign),
-        audit=findings.audit_findings(campaign),
+        audit=audit,
         signatures=sorted({signature for pair in signed for signature in pair if signature}),
         instructions=dict(campaign.wordings.order_by("version").values_list("version", "texts")),
         gold=dict(used.values_list("origin").annotate(n=Count("id", distinct=True)).order_by("origin")),
         hourly_pay=money.to_text(hourly) if hourly else None,
-        auditors={kind: _auditors(campaign, kind) for kind in kinds.FINDINGS},
+        auditors=audit["auditors"] if audit else dict.fromkeys(kinds.FINDINGS, 0),
         recruited=_recruited(campaign),
         withdrew=workers.exclude(withdrawn_at=None).count(),
         erased=workers.exclude(erased_at=None).count(),
         overruled=campaign.sentences.exclude(Q(grammaticality_ruling=None, equivalence_ruling=None)).count(),
         unprocessed=campaign.changes.exists(),
     )
+    _ = facts._course, facts._publication, facts._left_out
+    return facts

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from acquisition.campaigns import exports
 from acquisition.db import batching
 from acquisition.downloads import Row
 from acquisition.jobs import findings
-from acquisition.models import Campaign, Sentence
+from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.study import origin
 from scoring import tokenize
 from scoring.corpus.overlap import word_overlap
@@ -112,12 +112,26 @@ def _lot(key: str) -> int:
 
 
 def _splitter(campaign: Campaign) -> Callable[[str], str]:
-    """From a source's key to its split. All sources draw lots, so a chain keeps its split as the campaign goes on."""
-    sources = campaign.chains.count()
+    """From a source's key to its split.
+
+    Sources that have not started draw lots too while they still can, so that a chain keeps its split as the campaign
+    goes on. If that would leave nothing to train on, only the sources that have a labelled pair draw.
+    """
+    written = Sentence.objects.filter(chain=OuterRef("pk"))
+    stopped = Q(end__in=[Chain.End.CLOSED, Chain.End.ENDED])
+    split_of = _draw_lots(campaign.chains.filter(~stopped | Exists(written)))
+    labelled = campaign.chains.filter(Exists(written.filter(status__in=LABELS).exclude(WITHHELD)))
+    if any(split_of(row["key"]) == "train" for row in batching.in_batches(labelled.values("id", "key"))):
+        return split_of
+    return _draw_lots(labelled)
+
+
+def _draw_lots(chains: QuerySet[Chain]) -> Callable[[str], str]:
+    sources = chains.count()
     if sources < len(SPLITS):
         return lambda key: "train"
     tenth = max(1, round(sources / 10))
-    lots = (_lot(row["key"]) for row in batching.in_batches(campaign.chains.values("id", "key")))
+    lots = (_lot(row["key"]) for row in batching.in_batches(chains.values("id", "key")))
     lowest = heapq.nsmallest(2 * tenth, lots)
     last_test, last_dev = lowest[tenth - 1], lowest[-1]
     return lambda key: "train" if (lot := _lot(key)) > last_dev else "dev" if lot > last_test else "test"

@@ -32,9 +32,16 @@ def msrp_line(row: Row) -> bytes:
     """The layout has no quoting, so tabs and line breaks become spaces.
 
     A leading quotation mark that never closes becomes a curly one, or readers would join cells after it.
+    Text that a spreadsheet would run as a formula gets a leading apostrophe.
     """
-    texts = (_UNCLOSED_QUOTE.sub("“", " ".join(row[side].split())) for side in ("source", "paraphrase"))
+    texts = (_msrp_cell(row[side]) for side in ("source", "paraphrase"))
     return ("\t".join(map(str, [row["label"], row["source_id"], row["id"], *texts])) + "\n").encode()
+
+
+def _msrp_cell(text: str) -> str:
+    cell = _UNCLOSED_QUOTE.sub("“", " ".join(text.split()))
+    # A spreadsheet takes quotation marks off a cell before it looks for a formula.
+    return f"'{cell}" if cell.lstrip('" ').startswith(downloads.FORMULA_STARTS) else cell
 
 
 class Split:

@@ -127,13 +127,17 @@ def _agreement(groups: Sequence[Row], kind: str) -> shapes.Agreement:
 
 
 def _chains(campaign: Campaign) -> shapes.Chains:
-    """A round counts towards progress by the paraphrases that it asks for, and an ended chain counts whole."""
+    """A round counts towards progress by the paraphrases that it asks for, and an ended chain counts whole.
+
+    Closing a campaign does no work, so the chains that it cuts short count as they did before.
+    """
     before = [0, *accumulate(estimates.paraphrases_by_round(campaign))]
     states = dict.fromkeys(["open", *Chain.End.values], 0)
     done = 0
     for end, number, chains in campaign.chains.values_list("end", "round").annotate(Count("id")):
         states[end or "open"] += chains
-        done += chains * before[-1 if end else min(number - 1, campaign.rounds)]
+        whole = end not in ("", Chain.End.CLOSED)
+        done += chains * before[-1 if whole else min(number - 1, campaign.rounds)]
     sources = sum(states.values())
     return {"sources": sources, "chains": states, "progress": round(done / (sources * before[-1] or 1), PLACES)}
 

@@ -39,7 +39,7 @@ def time_left(campaign: Campaign, figures: Report) -> TimeLeft:
     active = usable.filter(lately).exclude(wait__in=[Worker.Wait.BARRED, Worker.Wait.BUDGET]).count()
     moving = campaign.state == Campaign.State.RUNNING and active and len(ends) >= FEWEST_TASKS
     pace = len(ends) / max((now - min(ends)).total_seconds(), 1) if moving else None
-    tasks = _tasks_left(campaign, figures)
+    tasks = 0 if campaign.closed else _tasks_left(campaign, figures)
     return {
         "tasks": tasks,
         "tasks_per_hour": round(pace * 3600) if pace else None,

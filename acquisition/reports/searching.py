@@ -11,6 +11,8 @@ from acquisition.models import Campaign, Chain
 PAGE = 25
 STRIDE = 2500  # chains searched by one query
 SECONDS = 0.4
+# Phones and word processors curl the quotation marks that a keyboard types straight.
+_ALIKE = {mark: f"[{marks}]" for marks in ("'’‘ʼ", '"“”„') for mark in marks}
 
 
 class Found(NamedTuple):
@@ -53,6 +55,7 @@ def _matching(chains: QuerySet[Chain], sentences: QuerySet, text: str, state: st
 
 
 def _holds(column: str, text: str) -> Q:
-    if text.isascii():
+    if text.isascii() and _ALIKE.keys().isdisjoint(text):
         return Q(**{f"{column}__icontains": text})
-    return Q(**{f"{column}__iregex": re.escape(text)})  # SQLite's LIKE knows the case of ASCII letters only
+    pattern = "".join(_ALIKE.get(char) or re.escape(char) for char in text)
+    return Q(**{f"{column}__iregex": pattern})  # SQLite's LIKE knows the case of ASCII letters only

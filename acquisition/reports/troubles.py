@@ -12,6 +12,7 @@ from django.utils import timezone
 from acquisition.campaigns import estimates
 from acquisition.models import Campaign, Chain
 from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.reports import _reopening
 from acquisition.steering import queues
 from hits import gold, money, stalls
 from hits.models import Worker
@@ -30,7 +31,7 @@ class Trouble(NamedTuple):
 
 
 def troubles(campaign: Campaign) -> list[Trouble]:
-    checks = (_failures, _unattended, _budget, _stall, _reopened, _gold)
+    checks = (_failures, _unattended, _budget, _stall, _reopened, _stranded, _gold)
     return [trouble for check in checks for trouble in check(campaign)]
 
 
@@ -94,12 +95,25 @@ def _stall(campaign: Campaign) -> Iterator[Trouble]:
 
 def _reopened(campaign: Campaign) -> Iterator[Trouble]:
     ended = Chain.objects.filter(pk=OuterRef("topic")).exclude(end="")
-    if waiting := queues.waiting(campaign).filter(Exists(ended))[:MOST_COUNTED].count():
+    if waiting := list(queues.waiting(campaign).filter(Exists(ended)).only("topic", "subject")[:MOST_COUNTED]):
         yield Trouble(
             "reopened",
-            f"In chains that had ended, votes are needed again on {_several(waiting, 'paraphrase')}: "
-            "a judge has withdrawn or been excluded, or a ruling has raised a new question.",
+            f"In chains that had ended, votes are needed on {_several(len(waiting), 'paraphrase').lower()}: "
+            f"{'; '.join(_reopening.reasons(campaign, waiting))}.",
             "They are out of the corpus until then. Bring in another judge, or decide them on the votes in hand.",
+        )
+
+
+def _stranded(campaign: Campaign) -> Iterator[Trouble]:
+    if chains := list(_reopening.stranded(campaign).values_list("chain", flat=True)[:MOST_COUNTED]):
+        why = "the campaign is closed" if campaign.closed else "the chain was ended, or the task given up or outranked"
+        numbers = sorted(set(chains))
+        yield Trouble(
+            "lost_votes",
+            f"{_several(len(chains), 'paraphrase')} lost the votes of a judge who no longer counts, and "
+            f"{pluralize(len(chains), 'is,are')} out of the corpus. No new votes are asked for, as {why}.",
+            "Rule on them yourself, or reinstate a judge who was excluded wrongly.",
+            f"Chain{pluralize(len(numbers))} {', '.join(map(str, numbers[:10]))}{' and others' * (len(numbers) > 10)}",
         )
 
 

@@ -17,6 +17,7 @@ from hits.locking import locked_again
 from hits.models import Hit
 
 CHAINS_A_SECOND = 100  # the pace at which a new round opens, so that answers do not queue behind it
+_EMPTIED = Q(end=Chain.End.NO_SURVIVOR, attempt=1)  # it had finished, and then lost its survivors
 
 
 @contextmanager
@@ -49,16 +50,13 @@ def reopenable(campaign: Campaign) -> QuerySet[Chain]:
 
 def _going_on(campaign: Campaign) -> QuerySet[Chain]:
     """The ended chains that a new round reopens. One that lost its survivors after it finished still has its retry."""
-    return reopenable(campaign).filter(Q(end=Chain.End.FINISHED) | Q(end=Chain.End.NO_SURVIVOR, attempt=1))
+    return reopenable(campaign).filter(Q(end=Chain.End.FINISHED) | _EMPTIED)
 
 
 def add_round(campaign: Campaign, user: User | None, *, number: int, crowd_size: int | None = None) -> int:
     """Make round `number` the last, and say how many finished chains reopen. Naming it makes a repeat harmless."""
     with locked_again(campaign) as campaign:
-        if campaign.closed:
-            raise Refused("The campaign is closed. Clone it to collect more.")
-        if campaign.state == Campaign.State.DRAFT:
-            raise Refused("The campaign has not been launched. Change its rounds in the set-up.")
+        _check_running(campaign)
         if number != campaign.rounds + 1:
             raise Refused(f"The last round is {campaign.rounds}, so the one to add is {campaign.rounds + 1}.")
         campaign.rounds, campaign.crowd_size = number, crowd_size or campaign.crowd_size
@@ -74,13 +72,20 @@ def add_round(campaign: Campaign, user: User | None, *, number: int, crowd_size:
     return reopened
 
 
+def _check_running(campaign: Campaign) -> None:
+    if campaign.closed:
+        raise Refused("The campaign is closed. Clone it to collect more.")
+    if campaign.state == Campaign.State.DRAFT:
+        raise Refused("The campaign has not been launched. Change its rounds in the set-up.")
+
+
 def _check(campaign: Campaign) -> None:
     campaign.clean_fields(exclude={field.name for field in Campaign._meta.fields} - {"rounds", "crowd_size"})
     campaigns.check_settings(campaign)
     smallest = estimates.smallest_crowd(campaign)
     if campaign.crowd_size is not None and campaign.crowd_size < smallest:
         raise Refused(
-            f"{campaign.rounds} rounds need at least {smallest} people, and crowd_size is {campaign.crowd_size}. "
+            f"{campaign.rounds} rounds need at least {smallest} people, and the expected crowd is {campaign.crowd_size}. "
             "Expect more people."
         )
 

@@ -1,6 +1,7 @@
 """A researcher's word on a paraphrase: overruling its votes, making it gold, deciding a HIT that waits."""
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 
 from acquisition.accounts import access
 from acquisition.campaigns import payloads
@@ -8,6 +9,7 @@ from acquisition.models import Campaign, Chain, Sentence
 from acquisition.steering import chains, queues, trusting
 from hits import gold, leasing
 from hits.errors import Refused
+from hits.locking import needs_lock
 from hits.models import Hit
 
 
@@ -30,10 +32,16 @@ def rule(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None,
 
 def _rule(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None) -> None:
     Sentence.objects.filter(pk=sentence.pk).update(**{f"{kind}_ruling": answer})
-    if answer is not False and not campaign.closed:
-        # The chain may have a survivor now. If it has none, planning ends it again.
-        barren = chains.reopenable(campaign).filter(end__in=[Chain.End.NO_SURVIVOR, Chain.End.SKIPPED])
-        barren.filter(pk=sentence.chain_id, round=sentence.round).update(end="")
+    _revived(campaign, sentence, answer).update(end="")
+
+
+def _revived(campaign: Campaign, sentence: Sentence, answer: bool | None) -> QuerySet[Chain]:
+    """The paraphrase's chain, if this ruling may give it the survivor that it lacks. If not, planning ends it again."""
+    if answer is False or campaign.closed:
+        return Chain.objects.none()
+    barren = chains.reopenable(campaign).filter(end__in=[Chain.End.NO_SURVIVOR, Chain.End.SKIPPED])
+    # One that lost its survivors after it had finished would start its retry. Planning alone puts that one right.
+    return barren.filter(pk=sentence.chain_id, round=sentence.round).exclude(chains._EMPTIED)
 
 
 def gold_obstacle(campaign: Campaign, chain: Chain) -> str | None:
@@ -53,17 +61,30 @@ def make_gold(
         chain = campaign.chains.get(pk=sentence.chain_id)
         if obstacle := gold_obstacle(campaign, chain):
             raise Refused(obstacle)
+        if campaign.workers.filter(pk=sentence.worker_id).exclude(withdrawn_at=None).exists():
+            raise Refused("Its writer has withdrawn or been erased, so this text may be shown to nobody.")
         payload = payloads.judging(kind, chain.source, sentence.text)
         new = gold.Unit(kind, payload, {"answer": answer}, explanation, authors=(sentence.worker.person,))
-        if gold.add(campaign, [new]) != [True]:
-            raise Refused("This question is already a gold unit, or was retired with this answer. See the Gold tab.")
-        unit = gold.units(campaign.pk).latest("id")
+        unit = gold.units(campaign.pk).latest("id") if gold.add(campaign, [new]) == [True] else _revive(campaign, new)
         unit.subject = sentence.pk
         unit.save(update_fields=["subject"])
         _rule(campaign, sentence, kind, answer)
         access.log(
             campaign, user, "make_gold", chain=chain.pk, paraphrase=sentence.pk, kind=kind, answer=answer, unit=unit.pk
         )
+    return unit
+
+
+@needs_lock
+def _revive(campaign: Campaign, new: gold.Unit) -> Hit:
+    """Use a retired unit again, as after an undo. Its old grades stay struck, and nobody is dealt it twice."""
+    same = [unit for unit in campaign.hits.filter(topic=None, kind=new.kind) if unit.payload == new.payload]
+    if any(unit.open for unit in same):
+        raise Refused("This question is already a gold unit. See the Gold tab.")
+    unit = next(unit for unit in same if unit.expected == new.expected)
+    unit.open, unit.explanation, unit.origin, unit.authors = True, new.explanation, new.origin, list(new.authors)
+    unit.save(update_fields=["open", "explanation", "origin", "authors"])
+    gold.reshuffle(campaign)
     return unit
 
 

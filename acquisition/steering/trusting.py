@@ -1,5 +1,6 @@
 """Whose answers count: excluding and reinstating workers, and retiring the gold that misjudged them."""
 
+from copy import copy
 from dataclasses import asdict
 
 from django.contrib.auth.models import User
@@ -19,12 +20,20 @@ def rule(study: Study, worker: Worker, move: str, user: User | None, reason: str
     """Make one of `MOVES`. The worker's past answers stop or start counting, and their pay stays."""
     with locked(study.pk) as pool:
         worker = pool.workers.get(pk=worker.pk)
+        if worker.erased_at:
+            raise Refused("This person was erased, which has withdrawn their answers for good.")
         if worker.withdrawn_at:
             raise Refused("This worker has withdrawn their consent, so their answers can never count again.")
         worker.ruling = MOVES[move]
         trust.review(pool, worker)
         access.log(pool, user, move, worker=worker.pseudonym, reason=reason)
     return worker
+
+
+def _would_count(study: Study, worker: Worker, move: str) -> bool:
+    ruled = copy(worker)
+    ruled.ruling = MOVES[move]
+    return trust.deserved(study, ruled) != Worker.Trust.UNTRUSTED
 
 
 def retire(study: Study, unit: Hit, user: User | None) -> regrading.Regraded:

@@ -78,7 +78,7 @@ def chain(request: HttpRequest, campaign: Campaign, number: int) -> HttpResponse
     bold = lineage.bold(campaign, found)
     ordered = lineage.in_order(last=bold)
     page = Paginator(list(zip(ordered, _rails(ordered, bold), strict=True)), NODES_A_PAGE).get_page(
-        request.GET.get("page")
+        _page_number(request, ordered)
     )
     parents = {sentence.parent_id for sentence in sentences}
     bold_parents = {lineage.sentences[pk].parent_id for pk in bold}
@@ -109,6 +109,12 @@ def chain(request: HttpRequest, campaign: Campaign, number: int) -> HttpResponse
         earlier=numbers.filter(pk__lt=number).order_by("-id").first(),
         later=numbers.filter(pk__gt=number).order_by("id").first(),
     )
+
+
+def _page_number(request: HttpRequest, ordered: list[Sentence]) -> int | str | None:
+    """The page that holds the paraphrase asked for, as a ruling can move it to another."""
+    places = (place for place, sentence in enumerate(ordered) if str(sentence.pk) == request.GET.get("paraphrase"))
+    return next((place // NODES_A_PAGE + 1 for place in places), request.GET.get("page"))
 
 
 def _rails(ordered: list[Sentence], bold: set[int]) -> list[list[str]]:

@@ -25,6 +25,7 @@ REMEDIES = {
     "budget": [("setup_pay", "Raise the budget")],
     "stall": [("stalls", "See the stalled tasks"), ("recruiting", "Recruit")],
     "reopened": [("stalls", "See the waiting tasks"), ("recruiting", "Recruit")],
+    "lost_votes": [("chains", "See the chains"), ("workers", "See the workers")],
     "gold_seen": [("setup_pay", "Add gold")],
 }
 

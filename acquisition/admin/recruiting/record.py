@@ -1,5 +1,6 @@
 """A worker's record: who they are, what they agreed to and what they have earned."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
@@ -11,9 +12,11 @@ from acquisition.admin import pages
 from acquisition.admin.recruiting import forms
 from acquisition.models import Study
 from acquisition.recruiting import erasure, paying
+from acquisition.steering import _effects, _foretelling
 from hits.models import Worker
 
 MOST_FOUND = 100
+_AN_ERASURE = timedelta(minutes=5)  # at most, from its first step to its last
 
 
 def find(request: pages.Request, study: Study) -> HttpResponse:
@@ -41,16 +44,26 @@ def record(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse
         "workers",
         worker=worker,
         form=form,
+        withdrew=_withdrew(worker),
         sittings=worker.sittings.order_by("id"),
         others=[other for other in erasure.records(worker) if other != worker],
     )
 
 
+def _withdrew(worker: Worker) -> bool:
+    """Whether they did so themselves. Erasing someone also marks them as withdrawn, just before."""
+    if worker.withdrawn_at and worker.erased_at:
+        return worker.erased_at - worker.withdrawn_at > _AN_ERASURE
+    return bool(worker.withdrawn_at)
+
+
 def erase(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse:
     worker = get_object_or_404(study.workers, pseudonym=pseudonym)
+    foreseen = _effects.of_counting(study, erasure.records(worker), counts=False, erased=True)
+    effects = _foretelling.sentences(study, foreseen)
     if request.method == "POST":
         erasure.erase(study, worker, request.user)
-        messages.success(request, f"{worker} has been erased from this study.")
+        messages.success(request, " ".join([f"{worker} has been erased from this study.", *effects]))
         return redirect(pages.url(study, "worker_record", pseudonym))
     return pages.show(
         request,
@@ -59,6 +72,7 @@ def erase(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse:
         study,
         "workers",
         worker=worker,
+        effects=effects,
         unpaid=sum(paying.unpaid(each) for each in erasure.records(worker)),
         elsewhere=_elsewhere(worker, request.user),
     )

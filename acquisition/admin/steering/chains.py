@@ -1,6 +1,7 @@
 """The buttons of the chain view, and the page of stalls."""
 
 from copy import copy
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -8,11 +9,12 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from acquisition.admin import pages
-from acquisition.admin.steering import forms
+from acquisition.admin.steering import _options, forms
 from acquisition.campaigns import estimates
-from acquisition.models import Campaign
+from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import WRITE
-from acquisition.steering import chains, queues, rulings
+from acquisition.reports.lineage import tally
+from acquisition.steering import _effects, chains, queues, rulings
 from hits import money
 from hits import stalls as stalling
 from hits.models import Hit
@@ -20,12 +22,34 @@ from hits.models import Hit
 SHOWN = 50
 
 
-@require_POST
 def overrule(request: pages.Request, campaign: Campaign, pk: int) -> HttpResponse:
-    sentence, given = get_object_or_404(campaign.sentences, pk=pk), forms.posted(request, forms.RulingForm)
+    sentence = get_object_or_404(campaign.sentences, pk=pk)
+    if request.method != "POST":
+        context = {
+            "sentence": sentence,
+            "questions": _questions(campaign, sentence),
+            "back": _place(campaign, sentence),
+        }
+        return pages.show(request, "workbench/steering/ruling.html", "Step in", campaign, "chains", **context)
+    given = forms.posted(request, forms.RulingForm)
     rulings.rule(campaign, sentence, given["kind"], given["answer"], request.user)
     messages.success(request, "The votes decide again." if given["answer"] is None else "Your ruling is saved.")
-    return pages.back(request, campaign)
+    return redirect(pages.url(campaign, "stalls") if "stalls" in request.POST else _place(campaign, sentence))
+
+
+def _place(campaign: Campaign, sentence: Sentence) -> str:
+    """The paraphrase in its chain, however long that is."""
+    return f"{pages.url(campaign, 'chain', sentence.chain_id)}?paraphrase={sentence.pk}#paraphrase-{sentence.pk}"
+
+
+def _questions(campaign: Campaign, sentence: Sentence, *, for_gold: bool = False) -> list[dict[str, Any]]:
+    found = []
+    for kind, question in forms.QUESTIONS.items():
+        votes = tally(sentence, kind)
+        words = [word for word, answer in forms.ANSWERS.items() if answer is not votes["ruling"]]
+        options = _options.options(campaign, sentence, kind, ["yes", "no"] if for_gold else words)
+        found.append({"kind": kind, "question": question, "votes": votes, "options": options})
+    return found
 
 
 def make_gold(request: pages.Request, campaign: Campaign, pk: int) -> HttpResponse:
@@ -34,8 +58,14 @@ def make_gold(request: pages.Request, campaign: Campaign, pk: int) -> HttpRespon
     if form.is_valid():
         rulings.make_gold(campaign, sentence, user=request.user, **form.cleaned_data)
         messages.success(request, "It is now a gold unit.")
-        return redirect(pages.url(campaign, "chain", sentence.chain_id))
-    context = {"sentence": sentence, "form": form, "obstacle": rulings.gold_obstacle(campaign, sentence.chain)}
+        return redirect(_place(campaign, sentence))
+    context = {
+        "sentence": sentence,
+        "form": form,
+        "obstacle": rulings.gold_obstacle(campaign, sentence.chain),
+        "questions": _questions(campaign, sentence, for_gold=True),
+        "back": _place(campaign, sentence),
+    }
     return pages.show(request, "workbench/steering/make_gold.html", "Make a gold unit", campaign, "chains", **context)
 
 
@@ -47,6 +77,7 @@ def end_chain(request: pages.Request, campaign: Campaign, pk: int) -> HttpRespon
 
 
 def add_round(request: pages.Request, campaign: Campaign) -> HttpResponse:
+    chains._check_running(campaign)
     longer = copy(campaign)
     longer.rounds += 1
     smallest = estimates.smallest_crowd(longer)
@@ -56,15 +87,16 @@ def add_round(request: pages.Request, campaign: Campaign) -> HttpResponse:
         reopened = chains.add_round(campaign, request.user, **form.cleaned_data)
         messages.success(request, f"Round {longer.rounds} is added. Finished chains that reopen: {reopened:,}.")
         return redirect(pages.url(campaign))
-    finished = chains._going_on(campaign).count()
-    added = estimates.added_round(campaign, finished=finished, unfinished=campaign.chains.filter(end="").count())
+    effects = _effects.of_round(campaign)
     context = {
         "form": form,
         "number": longer.rounds,
         "smallest": smallest,
-        "finished": finished,
-        "tasks": added.total,
-        "cost": money.to_text(added.cost(campaign) + estimates.rewards_for(campaign, added)),
+        "finished": effects.reopened,
+        "tasks": effects.tasks,
+        "cost": money.to_text(effects.cost),
+        "runs_again": effects.runs_again,
+        "over_budget": not money.fits(campaign, campaign.earmarked + effects.cost),
         "paraphrases": estimates.paraphrases_by_round(longer)[-1],
     }
     return pages.show(request, "workbench/steering/add_round.html", "Add a round", campaign, "review", **context)
@@ -76,6 +108,9 @@ def stalls(request: pages.Request, campaign: Campaign) -> HttpResponse:
     context = {
         "stalled": bool(stalled),
         "tasks": queues.in_hand(hits[:SHOWN]),
+        "ended": set(
+            campaign.chains.filter(pk__in=[hit.topic for hit in hits]).exclude(end="").values_list("id", flat=True)
+        ),
         "more": len(hits) > SHOWN,
         "active": stalling.active_workers(campaign).count(),
         "smallest": estimates.smallest_crowd(campaign),

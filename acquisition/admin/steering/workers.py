@@ -1,14 +1,15 @@
 """The workers of a campaign or a job."""
 
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, F, FloatField, QuerySet
+from django.db.models.functions import Cast, NullIf
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from acquisition.admin import pages
 from acquisition.admin.steering import forms
 from acquisition.models import Study
-from acquisition.steering import conduct, trusting
+from acquisition.steering import _effects, _foretelling, conduct, trusting
 from hits.models import Worker
 
 PAGE, MOST_SHOWN = 20, 50
@@ -16,15 +17,17 @@ PAGE, MOST_SHOWN = 20, 50
 
 def workers(request: pages.Request, study: Study) -> HttpResponse:
     trust, search = request.GET.get("trust", ""), request.GET.get("q", "").replace("\0", "").strip()
-    chosen = study.workers.filter(pk__gt=forms.number(request, "after"), pseudonym__icontains=search).order_by("id")
+    chosen = study.workers.filter(pseudonym__icontains=search)
     if trust in Worker.Trust.values:
         chosen = chosen.filter(trust=trust)
-    found = list(chosen[: PAGE + 1])
+    order = request.GET.get("sort", "")
+    found, after = _page(chosen, order, forms.number(request, "after"))
     counts = dict(study.workers.values_list("trust").annotate(Count("id")))
-    shown = conduct.read(study, found[:PAGE])
+    shown = conduct.read(study, found)
     context = {
         "rows": [(row, [row.seconds.get(kind) for kind in study.kinds]) for row in shown],
-        "after": found[PAGE - 1].pk if len(found) > PAGE else None,
+        "after": after,
+        "sort": order,
         "counts": {value: counts.get(value, 0) for value in Worker.Trust.values},
         "total": sum(counts.values()),
         "trust": trust,
@@ -34,18 +37,40 @@ def workers(request: pages.Request, study: Study) -> HttpResponse:
     return pages.show(request, "workbench/steering/workers.html", "Workers", study, "workers", **context)
 
 
+def _page(chosen: QuerySet[Worker], order: str, after: int) -> tuple[list[Worker], int | None]:
+    """Some workers, and `after` for the next ones: an id, or when they are sorted by accuracy, a position."""
+    if order in ("accuracy", "-accuracy"):
+        missed = Cast("gold_missed", FloatField()) / NullIf(Cast("gold_seen", FloatField()), 0.0)
+        first = missed.desc(nulls_last=True) if order == "accuracy" else missed.asc(nulls_last=True)
+        found = list(chosen.order_by(first, F("gold_seen").desc(), "id")[after : after + PAGE + 1])
+        return found[:PAGE], after + PAGE if len(found) > PAGE else None
+    found = list(chosen.filter(pk__gt=after).order_by("id")[: PAGE + 1])
+    return found[:PAGE], found[PAGE - 1].pk if len(found) > PAGE else None
+
+
+def _turning(study: Study, found: Worker) -> list[str]:
+    """What it would do if this worker's answers stopped counting, or counted again."""
+    return _foretelling.sentences(study, _effects.of_counting(study, [found], counts=not found.counts))
+
+
 def worker(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse:
     found = get_object_or_404(study.workers, pseudonym=pseudonym)
     if request.method == "POST":
-        found = trusting.rule(study, found, user=request.user, **forms.posted(request, forms.TrustForm))
+        given = forms.posted(request, forms.TrustForm)
+        # Counted again now: the page that showed the effects may be old.
+        turns = trusting._would_count(study, found, given["move"]) != found.counts
+        effects = _turning(study, found) if turns else ["That was so before, so no verdict changes."]
+        found = trusting.rule(study, found, user=request.user, **given)
         effect = "Their answers count." if found.counts else "Their answers do not count; their pay stays."
-        messages.success(request, f"{effect} Verdicts follow in a moment.")
+        messages.success(request, " ".join([effect, *effects]))
         return redirect(request.path)
     (record,) = conduct.read(study, [found], conduct.ON_OWN_PAGE)
     missed = found.assignments.filter(gold_correct=False).select_related("gold").order_by("-id")
     context = {
         "worker": found,
         "conduct": record,
+        "effects": _turning(study, found) if not found.withdrawn_at else [],
+        "gold_turns": trusting._would_count(study, found, "follow_gold") != found.counts,
         "signs": [(sign, meaning, record.signs.get(sign, 0)) for sign, meaning in conduct.SIGNS.items()],
         "written": sorted(record.written, key=lambda written: -len(written.signs))[:MOST_SHOWN],
         "missed": missed[:MOST_SHOWN],

@@ -1,0 +1,18 @@
+"""The rulings that can be made on a paraphrase, each with what it would do."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from acquisition.admin.steering import forms
+from acquisition.models import Campaign, Sentence
+from acquisition.steering import _effects, _foretelling
+
+
+class Option(NamedTuple):
+    word: str  # a key of `forms.ANSWERS`
+    effects: list[str]
+
+
+def options(campaign: Campaign, sentence: Sentence, kind: str, words: Iterable[str]) -> list[Option]:
+    found = ((word, _effects.of_ruling(campaign, sentence, kind, forms.ANSWERS[word])) for word in words)
+    return [Option(word, _foretelling.sentences(campaign, effects)) for word, effects in found]

@@ -94,7 +94,7 @@ def _audit(facts: Facts) -> Iterator[str]:
     if not (audit := facts.audit):
         return
     if audit["incomplete"]:
-        yield f"The figures leave out {count(audit['incomplete'], 'drawn pair')} with only some of the answers asked for."
+        yield f"We left out {count(audit['incomplete'], 'audited pair')} with only some of the answers asked for."
     who = "simulated auditor" if audit["simulated"] else "auditor"
     if found := audit["faulty"]:
         yield (

@@ -76,7 +76,8 @@ def test_describe_reads_both_layouts_alike(folder):
 
     expected = [row for path in sorted((folder / "pairs/natural").iterdir()) for row in read(path)]
     assert sorted(pairs("pairs")) == sorted((bool(row["label"]), row["paraphrase"].split()) for row in expected)
-    assert [(label, " ".join(words).replace("“", '"').split()) for label, words in pairs("msrp")] == pairs("pairs")
+    unchanged = [(label, " ".join(words).replace("“", '"').removeprefix("'").split()) for label, words in pairs("msrp")]
+    assert unchanged == pairs("pairs")
     assert read_pairs(folder / "msrp/natural/train.tsv").layout == "msrp"
 
 

@@ -79,7 +79,7 @@ def test_a_researchers_text_stays_text_in_yaml_and_markdown():
     campaign = make_campaign(launch=False, name=NAME, language="no", licence="<i>: #")
     lifecycle.update(campaign, {"texts": {"consent": instructions}}, None)
     header, body = parts(files_of(campaign)["README.md"].replace(" --- ", " "))
-    assert (header["language"], header["license"]) == (["no"], "<i>: #")
+    assert (header["language"], header["license"], header["license_name"]) == (["no"], "other", "i")
     assert header["pretty_name"] == NAME.replace("\n---\n", " ")
     blocks = MarkdownIt().parse(body)
     assert [(t.type, t.content) for t in blocks[1].children] == [("text", header["pretty_name"])]

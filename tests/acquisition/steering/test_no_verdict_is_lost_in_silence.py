@@ -1,11 +1,17 @@
 """What a late exclusion or an undone ruling does to chains that have ended."""
 
-import pytest
+from importlib import import_module
+from pkgutil import iter_modules
 
+import pytest
+from django.apps import apps
+
+from acquisition import migrations
 from acquisition.background import work
 from acquisition.steering import chains, rulings, trusting
 from acquisition.studies import lifecycle
 from hits import answering
+from hits.models import Change
 from tests.acquisition.steering.scenes import answer, fresh, join, one_paraphrase
 from tests.support.campaigns import NO_GOLD, assert_verified, make_campaign
 
@@ -79,3 +85,19 @@ def test_excluding_the_only_writer_of_a_finished_chain_and_reinstating_them_asks
         work.drain()
         assert (campaign.chains.get().end, fresh(campaign).state) == (end, "finished")
         assert_verified()
+
+
+def test_the_upgrade_has_stored_chains_with_these_faults_planned_again_and_no_others():
+    campaign, first, judge = judged_in_two_rounds()
+    emptied, sentence = one_paraphrase([True, True], [True, True], slug="emptied")
+    one_paraphrase([True, True], [True, True], slug="sound")
+    trusting.rule(campaign, judge, "exclude", None)
+    campaign.changes.all().delete()
+    campaign.sentences.filter(pk=first.pk).update(status="unjudged")
+    emptied.sentences.update(status="not_equivalent", equivalence_ruling=False)
+    (name,) = [found.name for found in iter_modules(migrations.__path__) if "replan_ended_chains" in found.name]
+    import_module(f"acquisition.migrations.{name}").replan(apps, None)
+    assert set(Change.objects.values_list("topic", flat=True)) == {first.chain_id, sentence.chain_id}
+    work.drain()
+    assert (fresh(first).status, emptied.chains.get().end) == ("pending", "no_survivor")
+    assert_verified()

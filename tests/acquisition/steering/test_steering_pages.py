@@ -36,7 +36,7 @@ def test_the_buttons_of_the_chain_view_rule_end_and_add_a_round():
     assert "valid choice" in text_of(client.post(ruling, {"kind": "style", "answer": "no"}, follow=True))
     client.post(ruling, {"kind": "equivalence", "answer": "no"})
     assert fresh(sentence).status == "not_equivalent"
-    assert "Equivalent: ruled no" in text_of(client.get(pages.url(campaign, "chain", sentence.chain_id)))
+    assert "Equivalent: ruled no" in " ".join(text_of(client.get(ruling)).split())
     confirmation = text_of(client.get(pages.url(campaign, "add_round")))
     assert "1 finished chain reopens" in confirmation and "more tasks, costing about 0.00 USD" in confirmation
     client.post(pages.url(campaign, "add_round"), {"number": 2})

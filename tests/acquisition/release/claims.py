@@ -1,0 +1,332 @@
+"""Checking each sentence of a methods paragraph against the rows of its release.
+
+A sentence that no check knows is a failure. What a release does not list, such as gold answers, is read from the
+campaign's own answers and log.
+"""
+
+import json
+import re
+from collections import Counter, defaultdict
+from decimal import Decimal
+from statistics import fmean
+
+import pytest
+
+from scoring.agreement import alpha
+from tests.acquisition.release.releases import rows
+
+KINDS = ("grammaticality", "equivalence")
+CHECKS = {}
+FATES = {
+    "accepted": "accepted",
+    "judged ungrammatical": "ungrammatical",
+    "judged not equivalent": "not_equivalent",
+    "set aside": "duplicate",
+    "removed": "withdrawn",
+    "left unjudged": "unjudged",
+    "still waiting": "pending",
+}
+ENDS = {
+    "finished": "finished",
+    "ended with no": "no_survivor",
+    "ended at": "skipped",
+    "ended by": "ended",
+    "cut short": "closed",
+    "still open": "open",
+}
+
+
+def says(pattern, *, when=None):
+    """`#` is a number, and `~` ends a noun. The sentence must be there whenever `when` is true."""
+    regex = re.compile(pattern.replace("#", r"(\d+|none)").replace("~", "s?"))
+    return lambda check: CHECKS.setdefault(regex, (check, when))
+
+
+def equal(pattern, truth, *, when=None):
+    def check(release, *numbers):
+        assert list(numbers) == truth(release)
+
+    says(pattern, when=when)(check)
+
+
+def some(pattern, truth):
+    """A sentence with one number, which is there unless that is 0."""
+    equal(pattern, lambda release: [truth(release)], when=truth)
+
+
+def parts(text, names):
+    return Counter({names[words]: int(n) for n, words in re.findall(rf"(\d+) (?:was |were )?({'|'.join(names)})", text)})
+
+
+class Release:
+    def __init__(self, files, campaign):
+        self.files, self.campaign = files, campaign
+        self.rows, self.votes = rows(files, "paraphrases.jsonl"), rows(files, "votes.jsonl")
+        self.settings, self.report = (json.loads(files[name]) for name in ("settings.json", "report.json"))
+        self.sources, self.rewritten = campaign.chains.count(), len({row["source_id"] for row in self.rows})
+        self.ends = Counter(chain.end or "open" for chain in campaign.chains.all())
+        self.statuses = Counter(row["status"] for row in self.rows)
+        self.questions = defaultdict(list)
+        for vote in self.votes:
+            if vote["counted"]:
+                self.questions[vote["task"], vote["kind"]].append(vote["label"] == "yes")
+        self.voted = [row for row in self.rows if any((row["id"], kind) in self.questions for kind in KINDS)]
+        most, lead = self.settings["max_votes"], self.settings["vote_lead"]
+        self.over = [votes for votes in self.questions.values() if len(votes) > most]
+        self.past = [v for v in self.questions.values() if lead and len(v) <= most and abs(2 * sum(v) - len(v)) > lead]
+        self.workers = list(campaign.workers.filter(assignments__state="submitted").distinct())
+        self.staying = [worker for worker in self.workers if not worker.withdrawn_at]
+        self.excluded = [worker for worker in self.staying if not worker.counts]
+        moves = campaign.actions.filter(verb__in=["exclude", "reinstate", "follow_gold"]).order_by("id")
+        self.moves = {action.detail["worker"]: action.verb for action in moves}
+        self.grades = list(campaign.assignments.exclude(gold_correct=None))
+        self.text = files["paper/methods.tex"].replace("\\%", "%").replace("\\ ", " ")
+
+    def moved(self, verb):
+        return [worker for worker in self.staying if self.moves.get(worker.pseudonym) == verb]
+
+    def fails_gold(self, worker):
+        theirs = [grade.gold_correct for grade in self.grades if grade.worker_id == worker.pk]
+        enough = len(theirs) >= self.settings["gold_min_seen"]
+        return enough and theirs.count(False) > self.settings["gold_max_miss"] * len(theirs)
+
+    def selections(self):
+        """The chains in which something advanced, and those of them where the best valid paraphrases did not."""
+        alive = ["accepted", "unjudged", "pending"] if self.settings["validate"] == "end" else ["accepted"]
+        went_on, departed, keep = set(), set(), self.settings["keep"]
+        for chain, number in {(row["source_id"], row["round"]) for row in self.rows if row["advanced"]}:
+            written = [row for row in self.rows if (row["source_id"], row["round"]) == (chain, number)]
+            taken = [row for row in written if row["advanced"]]
+            passed_over = [row["pinc"] for row in written if row["status"] in alive and not row["advanced"]]
+            went_on.add(chain)
+            if any(row["status"] not in alive for row in taken) or (
+                passed_over and (len(taken) != keep or max(passed_over) > min(row["pinc"] for row in taken))
+            ):
+                departed.add(chain)
+        return len(went_on), len(departed)
+
+    def check(self):
+        """Returns the patterns that were used."""
+        used = set()
+        for sentence in self.text.splitlines():
+            matches = [(regex, found) for regex in CHECKS if (found := regex.fullmatch(sentence))]
+            assert len(matches) == 1, sentence
+            regex, found = matches[0]
+            given = [0 if part == "none" else int(part) if part and part.isdigit() else part for part in found.groups()]
+            try:
+                CHECKS[regex][0](self, *given)
+            except AssertionError as error:
+                raise AssertionError(f"Untrue: {sentence}") from error
+            used.add(regex)
+            in_card = sentence.replace("``", "“").replace("''", "”")
+            assert in_card in self.files["README.md"] and in_card in self.files["croissant.json"]
+        assert [regex.pattern for regex, (_, when) in CHECKS.items() if when and when(self) and regex not in used] == []
+        self._check_card()
+        return used
+
+    def _check_card(self):
+        card = self.files["README.md"]
+        for name, *cells in re.findall(r"\| `(\w+)` \| (\d+) \| (\d+) \| (\d+) \|", card):
+            paths = [f"pairs/{name}/{split}.jsonl" for split in ("train", "dev", "test")]
+            paths[0] = f"{name}.jsonl" if name in ("paraphrases", "votes") else paths[0]
+            assert list(map(int, cells)) == [len(rows(self.files, path)) for path in paths]
+        if any(row["label"] is not None for row in self.rows):
+            assert rows(self.files, "pairs/natural/train.jsonl")
+        assert len({(row["source_id"], row["split"]) for row in self.rows}) == self.rewritten
+        every = "paraphrases written in each round" in card
+        averaged = [row for row in self.rows if (row["status"] != "withdrawn" if every else row["status"] == "accepted")]
+        by_round = [[row for row in averaged if row["round"] == n + 1] for n in range(self.settings["rounds"])]
+        assert f"| Paraphrases | {' | '.join(str(len(found)) for found in by_round)} |" in card
+        for title, column in {"PINC": "pinc", "BLEU": "bleu_divergence", "Lesk": "lesk_divergence"}.items():
+            cells = re.search(rf"^\| {title} \| (.*) \|$", card, re.M)[1].split(" | ")
+            means = [fmean(row[column] for row in found) if found else None for found in by_round]
+            assert [None if cell == "–" else float(cell) for cell in cells] == pytest.approx(means, abs=0.0051)
+        gone = len(self.workers) - len(self.staying)
+        assert re.findall(r"(\d+) workers? withdrew.*; their texts", card) == [str(gone)] * bool(gone)
+
+
+equal(r"We collected ``A study'' with Retold, following Negri et al\. \(2012\)\.", lambda r: [], when=bool)
+equal(
+    r"Collection was closed early, which cut short # of # chain~; # source~ got no paraphrase\.",
+    lambda r: [r.ends["closed"], r.sources, r.sources - r.rewritten],
+    when=lambda r: r.ends["closed"],
+)
+equal(
+    r"Collection was unfinished, with # chain~ open and # paraphrase~ pending\.",
+    lambda r: [r.ends["open"], r.statuses["pending"]],
+    when=lambda r: r.ends["open"] or r.statuses["pending"],
+)
+equal(r"We started from # source sentence~\.", lambda r: [r.rewritten])
+equal(
+    r"Workers rewrote # of # source sentence~; # ha(?:s|ve) no paraphrase\.",
+    lambda r: [r.rewritten, r.sources, r.sources - r.rewritten],
+    when=lambda r: r.rewritten < r.sources,
+)
+some(
+    r"In # chain~, a round that left no valid paraphrase was repeated\.",
+    lambda r: len({s.chain_id for s in r.campaign.sentences.filter(assignment__hit__attempt=2)}),
+)
+equal(r"Of # paraphrase~, # ha(?:s|ve) counted votes\.", lambda r: [len(r.rows), len(r.voted)])
+some(
+    r"A researcher's ruling replaced the votes on # paraphrase~\.",
+    lambda r: sum(any(row[f"{kind}_ruling"] is not None for kind in KINDS) for row in r.rows),
+)
+equal(
+    r"However, # question~ ha(?:s|ve) more than # counted vote~, up to #\.",
+    lambda r: [len(r.over), r.settings["max_votes"], max(map(len, r.over))],
+    when=lambda r: r.over,
+)
+some(r"On # (?:other )?question~, the lead is larger than that\.", lambda r: len(r.past))
+some(
+    r"We did not count # vote~ by excluded workers\.",
+    lambda r: sum(not vote["counted"] for vote in r.votes) if r.voted else 0,
+)
+equal(r"Workers began with a probation of # gold question~\.", lambda r: [r.settings["gold_min_seen"]])
+equal(r"As long as .* with a chance of #%, and each writing task .*", lambda r: [r.settings["gold_rate"] * 100])
+equal(r"The gold rule was .* more than #% of their gold questions\.", lambda r: [r.settings["gold_max_miss"] * 100])
+equal(
+    r"Workers missed # of # graded gold question~\.",
+    lambda r: [sum(not grade.gold_correct for grade in r.grades), len(r.grades)],
+    when=lambda r: r.grades,
+)
+equal(r"All gold used \(# unit~\) came from .*", lambda r: [len({grade.gold_id for grade in r.grades})])
+equal(
+    r"In all, # worker~ took part, of whom # w(?:as|ere) excluded and # withdrew(?: or had their data erased)?\.",
+    lambda r: [len(r.workers), len(r.excluded), len(r.workers) - len(r.staying)],
+    when=bool,
+)
+some(r"A researcher excluded # worker~ by hand\.", lambda r: len(r.moved("exclude")))
+some(
+    r"The gold rule excluded # worker~\.",
+    lambda r: sum(r.fails_gold(worker) for worker in r.excluded if worker not in r.moved("exclude")),
+)
+equal(
+    r"A researcher reinstated # worker~ by hand(?:, of whom the gold rule would exclude #)?\.",
+    lambda r: [len(r.moved("reinstate")), sum(map(r.fails_gold, r.moved("reinstate"))) or None],
+    when=lambda r: r.moved("reinstate"),
+)
+some(r"We recruited # worker~ through an open link\.", lambda r: len(r.workers))
+
+
+@says(r"We ran up to # round~(?: of # planned)?, asking for # paraphrase~ of each input; a writer saw only that input\.")
+def _rounds(r, last, planned, each):
+    assert last == max(row["round"] for row in r.rows)
+    assert (planned or last, each) == (r.settings["rounds"], r.settings["paraphrases_per_input"])
+
+
+@says(r"We added round~ (.*) after the launch\.", when=lambda r: r.rows and r.campaign.actions.filter(verb="add_round"))
+def _added(r, which):
+    added, last = r.campaign.actions.filter(verb="add_round").count(), r.settings["rounds"]
+    assert list(map(int, re.findall(r"\d+", str(which)))) == list(range(last - added + 1, last + 1))
+
+
+@says(r"Of # chain~, one for each source, (.*)\.", when=lambda r: r.rows and r.ends["finished"] < r.sources)
+def _ends(r, chains, ends):
+    assert (chains, parts(ends, ENDS)) == (r.sources, r.ends)
+
+
+@says(r"In each chain that went on, (every|the \d*).* advanced to the next round\.")
+def _advanced(r, which):
+    went_on, departed = r.selections()
+    assert went_on and not departed
+    assert which == {None: "every", 1: "the ", 2: "the 2"}[r.settings["keep"]]
+
+
+@says(r"The rule for the next round's inputs was .*")
+def _rule(r):
+    assert r.selections()[1]
+
+
+equal(
+    r"Later changes .* depart from this rule in # of the # chain~ that went on\.",
+    lambda r: list(r.selections())[::-1],
+    when=lambda r: r.selections()[1],
+)
+
+
+@says(r"Workers judged paraphrases of (.*) for grammaticality and then .*", when=lambda r: r.voted)
+def _judged(r, which):
+    named = {"the last round": {r.settings["rounds"]}, "every round": {row["round"] for row in r.rows}}
+    assert named.get(which, set(map(int, re.findall(r"\d+", which)))) == {row["round"] for row in r.voted}
+
+
+@says(r"No paraphrase has a counted vote\.")
+def _no_votes(r):
+    assert not r.questions
+
+
+@says(r"The most divergent were judged first, until enough had passed\.")
+def _best_first(r):
+    assert r.settings["validate"] == "best_first"
+
+
+@says(r"(?:One vote|The majority of # votes) decided a question\.")
+def _majority(r, most):
+    assert (most or 1) == r.settings["max_votes"] and not r.over
+
+
+@says(r"Voting stopped as soon as one answer led by # vote~; otherwise .* after at most # votes\.")
+def _lead(r, lead, most):
+    assert (lead, most) == (r.settings["vote_lead"], r.settings["max_votes"]) and not r.over and not r.past
+
+
+@says(r"The rule was to decide a question by the majority of # vote~(?:, or fewer once one answer led by #)?\.")
+def _vote_rule(r, most, lead):
+    assert most == r.settings["max_votes"] and lead in (None, r.settings["vote_lead"])
+
+
+@says(r"Such surpluses arise when workers are excluded or reinstated .*")
+def _surplus(r):
+    assert (r.over or r.past) and (r.moves or len(r.staying) < len(r.workers) or r.excluded)
+
+
+@says(r"Nobody judged (?:or rewrote )?their own text.*")
+def _independent(r):
+    writers = {row["id"]: row["worker"] for row in r.rows}
+    assert all(vote["worker"] != writers[vote["task"]] for vote in r.votes)
+    assert all(row["worker"] != writers.get(row["parent_id"]) for row in r.rows if row["worker"])
+
+
+@says(r"No gold questions were used\.")
+def _no_gold(r):
+    assert not r.grades
+
+
+@says(r"The work of # worker~ counts although they were graded on fewer\.")
+def _ungraded(r, workers):
+    named = {row["worker"] for row in r.rows + [vote for vote in r.votes if vote["counted"]]}
+    graded = Counter(grade.worker_id for grade in r.grades)
+    assert workers == sum(w.pseudonym in named and graded[w.pk] < r.settings["gold_min_seen"] for w in r.workers)
+
+
+@says(r"Of # paraphrase~ written, (.*)\.", when=lambda r: r.rows)
+def _fates(r, written, fates):
+    assert (written, parts(fates, FATES)) == (len(r.rows), r.statuses)
+
+
+def _alphas(r):
+    units = {kind: [v for (_, asked), v in r.questions.items() if asked == kind and len(v) > 1] for kind in KINDS}
+    return {kind: (found, len(units[kind])) for kind in KINDS if (found := alpha(units[kind])) is not None}
+
+
+@says(r"Krippendorff's alpha on the counted votes was (.*)\.")
+def _agreement(r, text):
+    said = {kind: (float(value), int(n)) for value, kind, n in re.findall(r"(-?[\d.]+) for (\w+) \((\d+)", text)}
+    assert said == {kind: pytest.approx(found, abs=0.0051) for kind, found in _alphas(r).items()}
+
+
+@says(r"Agreement is undefined, .*")
+def _no_agreement(r):
+    assert not _alphas(r)
+
+
+@says(r"The cost, with fees, was ([\d.]+) USD(?: \(([\d.]+) for each accepted paraphrase\))?\.")
+def _cost(r, spent, each):
+    paid = Decimal(sum(task.cost for task in r.campaign.assignments.filter(state="submitted"))) / 10**6
+    assert Decimal(spent) == paid
+    assert abs(Decimal(each) - paid / r.statuses["accepted"]) <= Decimal("0.005") if each else not r.statuses["accepted"]
+
+
+@says(r"Median pay was [\d.,]+ USD an hour\.|No pay was recorded\.")
+def _pay(r):
+    assert ("No pay" in r.text) == (not r.workers)

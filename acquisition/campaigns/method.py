@@ -1,6 +1,7 @@
 """A campaign's side of `lifecycle.Method`."""
 
 from django.core.exceptions import ValidationError
+from django.db.models import Exists, OuterRef, Q
 
 from acquisition.campaigns import estimates, meaning_trial, sources
 from acquisition.campaigns import gold as campaign_gold
@@ -54,5 +55,10 @@ def start(campaign: Campaign) -> None:
 
 @needs_lock
 def wind_up(campaign: Campaign) -> None:
-    campaign.chains.filter(end="").update(end=Chain.End.CLOSED)
+    # A finished chain is cut short too, if all its survivors were waiting for new votes.
+    last = Sentence.objects.filter(chain=OuterRef("pk"), round=OuterRef("round"))
+    waiting = Exists(last.filter(status=Sentence.Status.PENDING)) & ~Exists(
+        last.filter(status=Sentence.Status.ACCEPTED)
+    )
+    campaign.chains.filter(Q(end="") | Q(waiting, end=Chain.End.FINISHED)).update(end=Chain.End.CLOSED)
     campaign.sentences.filter(status=Sentence.Status.PENDING).update(status=Sentence.Status.UNJUDGED)

@@ -126,6 +126,8 @@ def _data(facts: Facts) -> Iterator[str]:
     )
     divided = any(table.split != "train" for table in facts.tables)
     splitting = f"Sources were split by lot (seed {SEED}), so no chain is divided." if divided else _UNDIVIDED
+    if divided and "train" not in [table.split for table in facts.configs["natural"]]:
+        splitting += " The train split is empty so far, as the sources that drew it have no labelled pair yet."
     yield (
         "A split with no rows has no file. The negatives are hard ones: each was written as a paraphrase, and judged "
         f"not to be one. {splitting} `paraphrases` and `votes` cover all splits, although they load as `train`."

@@ -114,9 +114,11 @@ def _lot(key: str) -> int:
 def _splitter(campaign: Campaign) -> Callable[[str], str]:
     """From a source's key to its split.
 
-    Sources that have not started draw lots too while they still can, so that a chain keeps its split as the campaign
-    goes on. If that would leave nothing to train on, only the sources that have a labelled pair draw.
+    While any chain is open all sources draw lots, so that a chain keeps its split as the campaign goes on. After that,
+    those that never started do not. If there is still nothing to train on, only those with a labelled pair draw.
     """
+    if campaign.chains.filter(end="").exists():
+        return _draw_lots(campaign.chains.all())
     written = Sentence.objects.filter(chain=OuterRef("pk"))
     stopped = Q(end__in=[Chain.End.CLOSED, Chain.End.ENDED])
     split_of = _draw_lots(campaign.chains.filter(~stopped | Exists(written)))

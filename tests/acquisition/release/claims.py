@@ -55,7 +55,9 @@ def some(pattern, truth):
 
 
 def parts(text, names):
-    return Counter({names[words]: int(n) for n, words in re.findall(rf"(\d+) (?:was |were )?({'|'.join(names)})", text)})
+    return Counter(
+        {names[words]: int(n) for n, words in re.findall(rf"(\d+) (?:was |were )?({'|'.join(names)})", text)}
+    )
 
 
 class Release:
@@ -131,10 +133,13 @@ class Release:
             paths[0] = f"{name}.jsonl" if name in ("paraphrases", "votes") else paths[0]
             assert list(map(int, cells)) == [len(rows(self.files, path)) for path in paths]
         if any(row["label"] is not None for row in self.rows):
-            assert rows(self.files, "pairs/natural/train.jsonl")
+            empty = not rows(self.files, "pairs/natural/train.jsonl")
+            assert empty == ("The train split is empty so far" in card) and (self.ends["open"] or not empty)
         assert len({(row["source_id"], row["split"]) for row in self.rows}) == self.rewritten
         every = "paraphrases written in each round" in card
-        averaged = [row for row in self.rows if (row["status"] != "withdrawn" if every else row["status"] == "accepted")]
+        averaged = [
+            row for row in self.rows if (row["status"] != "withdrawn" if every else row["status"] == "accepted")
+        ]
         by_round = [[row for row in averaged if row["round"] == n + 1] for n in range(self.settings["rounds"])]
         assert f"| Paraphrases | {' | '.join(str(len(found)) for found in by_round)} |" in card
         for title, column in {"PINC": "pinc", "BLEU": "bleu_divergence", "Lesk": "lesk_divergence"}.items():
@@ -208,7 +213,9 @@ equal(
 some(r"We recruited # worker~ through an open link\.", lambda r: len(r.workers))
 
 
-@says(r"We ran up to # round~(?: of # planned)?, asking for # paraphrase~ of each input; a writer saw only that input\.")
+@says(
+    r"We ran up to # round~(?: of # planned)?, asking for # paraphrase~ of each input; a writer saw only that input\."
+)
 def _rounds(r, last, planned, each):
     assert last == max(row["round"] for row in r.rows)
     assert (planned or last, each) == (r.settings["rounds"], r.settings["paraphrases_per_input"])
@@ -324,9 +331,11 @@ def _no_agreement(r):
 def _cost(r, spent, each):
     paid = Decimal(sum(task.cost for task in r.campaign.assignments.filter(state="submitted"))) / 10**6
     assert Decimal(spent) == paid
-    assert abs(Decimal(each) - paid / r.statuses["accepted"]) <= Decimal("0.005") if each else not r.statuses["accepted"]
+    assert (
+        abs(Decimal(each) - paid / r.statuses["accepted"]) <= Decimal("0.005") if each else not r.statuses["accepted"]
+    )
 
 
 @says(r"Median pay was [\d.,]+ USD an hour\.|No pay was recorded\.")
 def _pay(r):
-    assert ("No pay" in r.text) == (not r.workers)
+    assert ("No pay" in r.text) == (not r.campaign.assignments.filter(state="submitted", cost__gt=0))

@@ -56,7 +56,12 @@ def test_the_tab_asks_for_what_is_missing_and_a_viewer_cannot_save():
     assert "still lacks" not in client.get(TAB).text
     header, body = parts(files_of(campaign)["README.md"])
     assert header["license"] == "cc-by-sa-4.0"
-    for words in ("First Author; Second Author; Example Lab", "2026-05-04", "## Sources\n\nFrom an", "## Ethics\n\nApp"):
+    for words in (
+        "First Author; Second Author; Example Lab",
+        "2026-05-04",
+        "## Sources\n\nFrom an",
+        "## Ethics\n\nApp",
+    ):
         assert words in body
     copying.clone(fresh(campaign), researcher(), slug="copy")
     assert api_client().get(ROUTE.replace("study", "copy")).json()["url"] == ""

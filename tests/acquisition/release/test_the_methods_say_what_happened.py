@@ -45,7 +45,9 @@ def test_closing_early_is_said_and_leaves_the_progress_where_it_was():
     progress = reports.report(campaign)["progress"]
     campaign = lifecycle.close(campaign, None)
     text = methods(campaign)
-    assert text.startswith("Collection was closed early, which cut short 15 of 17 chains; 15 sources got no paraphrase.")
+    assert text.startswith(
+        "Collection was closed early, which cut short 15 of 17 chains; 15 sources got no paraphrase."
+    )
     assert "Workers rewrote 2 of 17 source sentences" in text and "We started from" not in text
     assert reports.report(campaign)["progress"] == progress == pytest.approx(2 / 17)
     client = signed_in()
@@ -54,13 +56,13 @@ def test_closing_early_is_said_and_leaves_the_progress_where_it_was():
     assert "closed early" in client.get("/admin/campaigns/study/corpus/").text
 
 
-@pytest.mark.parametrize("closed", [False, True])
-def test_sources_without_a_paraphrase_never_take_the_whole_train_split(closed, monkeypatch):
+def test_sources_without_a_paraphrase_never_take_the_whole_train_split(monkeypatch):
     campaign = two_of_seventeen()
     unlucky = list(campaign.sentences.values_list("chain__key", flat=True))
     keys = sorted(campaign.chains.values_list("key", flat=True), key=lambda key: key not in unlucky)
     monkeypatch.setattr("acquisition.release.records._lot", keys.index)
-    files = files_of(lifecycle.close(campaign, None) if closed else campaign)
+    assert "The train split is empty so far" in files_of(campaign)["README.md"]
+    files = files_of(lifecycle.close(campaign, None))
     assert len(rows(files, "pairs/natural/train.jsonl")) == 2
     assert "Too few sources" in files["README.md"] and "split by lot" not in files["README.md"]
 
@@ -110,7 +112,7 @@ def test_the_meaning_check_and_own_votes_are_counted_whatever_the_settings_are_n
     ("text", "cell"),
     [
         ('=HYPERLINK("http://a.example")', '\'=HYPERLINK("http://a.example")'),
-        ('"=1+1"', "'\"=1+1\""),
+        ('"=1+1"', '\'"=1+1"'),
         *((f" \t{start}1", f"'{start}1") for start in "=+-@＝"),
         ("1+1=2", "1+1=2"),
         ('"Yes," she said', '"Yes," she said'),

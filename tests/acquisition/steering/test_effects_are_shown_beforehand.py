@@ -58,7 +58,11 @@ def test_the_tasks_and_the_cost_of_an_exclusion_are_those_foretold():
     newcomer = join(campaign)
     for _ in range(found["tasks"]):
         answer(newcomer, True)
-    assert (fresh(campaign).state, fresh(campaign).spent - campaign.spent, found["cost"]) == ("finished", 30_000, "0.03")
+    assert (fresh(campaign).state, fresh(campaign).spent - campaign.spent, found["cost"]) == (
+        "finished",
+        30_000,
+        "0.03",
+    )
 
 
 def test_texts_are_said_to_be_written_again_only_if_they_will_be():

@@ -87,6 +87,15 @@ def test_excluding_the_only_writer_of_a_finished_chain_and_reinstating_them_asks
         assert_verified()
 
 
+def test_closing_cuts_short_a_finished_chain_whose_survivors_wait_for_new_votes():
+    campaign, _ = one_paraphrase([True, True], [True, True])
+    trusting.rule(campaign, campaign.workers.latest("id"), "exclude", None)
+    work.drain()
+    lifecycle.close(campaign, None)
+    assert campaign.chains.get().end == "closed"
+    assert_verified()
+
+
 def test_the_upgrade_has_stored_chains_with_these_faults_planned_again_and_no_others():
     campaign, first, judge = judged_in_two_rounds()
     emptied, sentence = one_paraphrase([True, True], [True, True], slug="emptied")

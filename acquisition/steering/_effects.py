@@ -78,7 +78,7 @@ def of_counting(study: Study, workers: Sequence[Worker], *, counts: bool, erased
         given = Assignment.objects.filter(worker__in=ids, state=Assignment.State.SUBMITTED, hit__role=Hit.Role.WORK)
         changed = given.exclude(counted=counts)
         topics = (given if erased else changed).values_list("hit__topic", flat=True).distinct().order_by("hit__topic")
-        found = _foresee(study, list(topics), change)
+        found = _foresee(study, [topic for topic in topics if topic is not None], change)
         found.answers = changed.count() * (1 if counts else -1)
         if erased:
             theirs = Sentence.objects.filter(worker__in=ids)

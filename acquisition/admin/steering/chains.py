@@ -12,7 +12,7 @@ from acquisition.admin import pages
 from acquisition.admin.steering import _options, forms
 from acquisition.campaigns import estimates
 from acquisition.models import Campaign, Sentence
-from acquisition.models.campaign import WRITE
+from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 from acquisition.reports.lineage import tally
 from acquisition.steering import _effects, chains, queues, rulings
 from hits import money
@@ -44,11 +44,11 @@ def _place(campaign: Campaign, sentence: Sentence) -> str:
 
 def _questions(campaign: Campaign, sentence: Sentence, *, for_gold: bool = False) -> list[dict[str, Any]]:
     found = []
-    for kind, question in forms.QUESTIONS.items():
+    for kind, label in {GRAMMAR: "Grammatical", MEANING: "Equivalent"}.items():
         votes = tally(sentence, kind)
         words = [word for word, answer in forms.ANSWERS.items() if answer is not votes["ruling"]]
         options = _options.options(campaign, sentence, kind, ["yes", "no"] if for_gold else words)
-        found.append({"kind": kind, "question": question, "votes": votes, "options": options})
+        found.append({"kind": kind, "label": label, "votes": votes, "options": options})
     return found
 
 

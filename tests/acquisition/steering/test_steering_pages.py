@@ -129,6 +129,13 @@ def test_the_queue_is_worked_by_keyboard_and_every_page_is_accessible(live_serve
     press("Y")
     unit = gold.units(campaign.pk).last()
     assert (unit.payload["b"], unit.expected) == (second.text, {"answer": True})
-    for address in [("workers",), ("worker", first.worker), ("gold",), ("log",), ("make_gold", first.pk)]:
+    for address in [
+        ("workers",),
+        ("worker", first.worker),
+        ("gold",),
+        ("log",),
+        ("make_gold", first.pk),
+        ("overrule", first.pk),
+    ]:
         page.goto(live_server.url + pages.url(campaign, *address))
         assert_accessible(page)

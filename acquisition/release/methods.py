@@ -41,10 +41,9 @@ def warnings(facts: Facts) -> Iterator[str]:
         yield "Part of this corpus is simulated: programs wrote or judged some of it."
     if cut := facts.report["chains"]["closed"]:
         sources = facts.report["sources"]
-        yield (
-            f"Collection was closed early, which cut short {cut:,} of {count(sources, 'chain')}; "
-            f"{count(sources - facts._course.rewritten, 'source')} got no paraphrase."
-        )
+        left = sources - facts._course.rewritten
+        untouched = f"; {count(left, 'source')} got no paraphrase" if left else ""
+        yield f"Collection was closed early, which cut short {cut:,} of {count(sources, 'chain')}{untouched}."
     if facts.unfinished:
         chains, pending = facts.report["chains"]["open"], facts.report["statuses"]["pending"]
         yield (

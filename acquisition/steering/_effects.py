@@ -30,7 +30,7 @@ class Effects:
     """Each count is of what would change. `docs/steering.md` defines them."""
 
     answers: int = 0  # negative if they stop counting
-    accepted: int = 0  # now, in the whole campaign
+    accepted: int | None = None  # now, in the whole campaign, if that was counted
     gained: int = 0
     withdrawn: int = 0
     rejected: int = 0  # or set aside as a duplicate
@@ -48,9 +48,9 @@ class Effects:
     sampled: bool = False
 
     @property
-    def accepted_after(self) -> int:
+    def accepted_after(self) -> int | None:
         lost = self.withdrawn + self.rejected + self.asked_again + self.left_unjudged
-        return max(self.accepted + self.gained - lost, 0)
+        return None if self.accepted is None else max(self.accepted + self.gained - lost, 0)
 
 
 class _Tally(NamedTuple):
@@ -87,7 +87,9 @@ def of_counting(study: Study, workers: Sequence[Worker], *, counts: bool, erased
     return found
 
 
-def of_ruling(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None) -> Effects:
+def of_ruling(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None, *, total: bool = True) -> Effects:
+    """Without `total` the corpus is not counted, which is the slow part in a large campaign."""
+
     def change(chain: Chain | JobPair, sentences: Sequence[Sentence], _: board.Topic) -> None:
         assert isinstance(chain, Chain)
         setattr(next(each for each in sentences if each.pk == sentence.pk), f"{kind}_ruling", answer)
@@ -95,7 +97,7 @@ def of_ruling(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | 
             chain.end = ""
 
     with snapshot():
-        found = _foresee(campaign, [sentence.chain_id], change)
+        found = _foresee(campaign, [sentence.chain_id], change, total=total)
         units = gold.units(campaign.pk).filter(subject=sentence.pk, kind=kind, open=True)
         retired = [unit for unit in units if unit.expected != {"answer": answer}]
         found.regraded = Assignment.objects.filter(gold__in=retired, gold_correct__isnull=False).count()
@@ -107,7 +109,6 @@ def of_round(campaign: Campaign) -> Effects:
     reopened = chains._going_on(campaign).count()
     work = estimates.added_round(campaign, finished=reopened, unfinished=campaign.chains.filter(end="").count())
     return Effects(
-        accepted=campaign.sentences.filter(status=Status.ACCEPTED).count(),
         reopened=reopened,
         texts=round(work.tasks[WRITE]),
         tasks=work.total,
@@ -116,7 +117,7 @@ def of_round(campaign: Campaign) -> Effects:
     )
 
 
-def _foresee(study: Study, topics: list[int], change: Change) -> Effects:
+def _foresee(study: Study, topics: list[int], change: Change, *, total: bool = True) -> Effects:
     size = sum(estimates.paraphrases_by_round(study)) if isinstance(study, Campaign) else 1
     step = math.ceil(len(topics) / max(min(MOST_TOPICS, MOST_PARAPHRASES // size), 1)) or 1
     sample, tally = topics[::step], _Tally(Counter(), dict.fromkeys(study.kinds, 0.0))
@@ -131,11 +132,12 @@ def _foresee(study: Study, topics: list[int], change: Change) -> Effects:
     scale = len(topics) / len(sample) if sample else 1
     work = estimates.Effort({kind: tasks * scale for kind, tasks in tally.tasks.items()})
     found = Effects(sampled=step > 1, texts=round(work.tasks.get(WRITE, 0)), tasks=work.total)
+    unseen = round(tally.counts.pop("accepted", 0) * scale)
     for name, count in tally.counts.items():
         setattr(found, name, round(count * scale))
     found.runs_again = bool(found.tasks) and study.state == Study.State.FINISHED
     if isinstance(study, Campaign):
-        found.accepted = study.sentences.filter(status=Status.ACCEPTED).count()
+        found.accepted = study.sentences.filter(status=Status.ACCEPTED).count() + unseen if total else None
         found.cost = work.cost(study) + estimates.rewards_for(study, work)
     else:
         found.cost = round(sum(money.with_fee(study, money.price(study, kind)) * n for kind, n in work.tasks.items()))
@@ -144,8 +146,11 @@ def _foresee(study: Study, topics: list[int], change: Change) -> Effects:
 
 def _replan_chain(campaign: Campaign, chain: Chain, topic: board.Topic, change: Change, tally: _Tally) -> None:
     sentences = sorted(chain.sentences.all(), key=lambda sentence: sentence.pk)
+    stored = [sentence.status for sentence in sentences]
     ahead = _work_ahead(campaign, chain, sentences, topic)
     end, statuses = chain.end, [sentence.status for sentence in sentences]
+    # Answers that the background has yet to see are no effect of this change.
+    tally.counts["accepted"] += statuses.count(Status.ACCEPTED) - stored.count(Status.ACCEPTED)
     change(chain, sentences, topic)
     after = _work_ahead(campaign, chain, sentences, topic)
     for kind in after:

@@ -18,15 +18,17 @@ def sentences(study: Study, effects: Effects) -> list[str]:
     found = [*_corpus(effects), *_work(study, effects)]
     if effects.sampled:
         found.append("These figures are estimated from a sample.")
-    return found or ["No verdict changes, and no more work is needed."]
+    return found or ["The corpus stays as it is, and no more work is needed."]
 
 
 def _corpus(effects: Effects) -> Iterator[str]:
     if effects.answers:
         verb = "counts again,count again" if effects.answers > 0 else "stops counting,stop counting"
         yield f"{_count(abs(effects.answers), 'answer', verb)}."
-    if effects.accepted_after != effects.accepted:
-        yield f"The corpus goes from {effects.accepted:,} to {_count(effects.accepted_after, 'accepted paraphrase')}."
+    if (after := effects.accepted_after) is not None and after != effects.accepted:
+        yield f"The corpus goes from {effects.accepted:,} to {_count(after, 'accepted paraphrase')}."
+    if effects.gained:
+        yield f"{_count(effects.gained, 'paraphrase', 'joins,join')} the corpus."
     if effects.withdrawn:
         yield f"{_count(effects.withdrawn, 'accepted paraphrase', 'is,are')} withdrawn."
     if effects.rejected:

@@ -14,5 +14,5 @@ class Option(NamedTuple):
 
 
 def options(campaign: Campaign, sentence: Sentence, kind: str, words: Iterable[str]) -> list[Option]:
-    found = ((word, _effects.of_ruling(campaign, sentence, kind, forms.ANSWERS[word])) for word in words)
+    found = ((word, _effects.of_ruling(campaign, sentence, kind, forms.ANSWERS[word], total=False)) for word in words)
     return [Option(word, _foretelling.sentences(campaign, effects)) for word, effects in found]

@@ -152,8 +152,8 @@ class Release:
 
 equal(r"We collected ``A study'' with Retold, following Negri et al\. \(2012\)\.", lambda r: [], when=bool)
 equal(
-    r"Collection was closed early, which cut short # of # chain~; # source~ got no paraphrase\.",
-    lambda r: [r.ends["closed"], r.sources, r.sources - r.rewritten],
+    r"Collection was closed early, which cut short # of # chain~(?:; # source~ got no paraphrase)?\.",
+    lambda r: [r.ends["closed"], r.sources, r.sources - r.rewritten or None],
     when=lambda r: r.ends["closed"],
 )
 equal(

@@ -87,6 +87,13 @@ def test_a_verdict_that_cannot_be_restored_is_announced_before_and_noticed_after
     assert troubles(fresh(campaign)) == []
 
 
+def test_work_that_the_background_has_yet_to_see_is_not_taken_for_an_effect():
+    campaign, sentence, judge = accepted_one()
+    trusting.rule(campaign, judge, "exclude", None)
+    found = effects(action="reinstate", worker=judge.pseudonym).json()
+    assert (fresh(sentence).status, found["accepted"], found["accepted_after"]) == ("accepted", 0, 1)
+
+
 def test_too_small_a_budget_is_foretold():
     campaign, _, judge = accepted_one()
     lifecycle.update(campaign, {"budget": campaign.committed}, None)
@@ -99,7 +106,7 @@ def test_each_ruling_is_shown_with_its_effects():
     assert "Expect about 2 more tasks" in shown(campaign, "review")
     campaign, sentence, _ = accepted_one(slug="other")
     page = shown(campaign, "overrule", sentence.pk)
-    assert page.count("goes from 1 to 0 accepted") == page.count("No verdict changes") == 2
+    assert page.count("1 accepted paraphrase is rejected") == page.count("The corpus stays as it is") == 2
     asked = {"action": "ruling", "paraphrase": sentence.pk, "kind": "equivalence", "answer": "false"}
     assert effects("campaigns/other", **asked).json()["rejected"] == 1
     assert effects("campaigns/other", action="add_round").json()["reopened"] == 1

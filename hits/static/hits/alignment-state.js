@@ -46,7 +46,8 @@ export class Work {
 
   propose(side, events) {
     for (const { ranges, elements } of events) {
-      const room = this.value.spans.filter((span) => span.side === side).length + elements.length < this.limits.spans / 3;
+      const marked = this.value.spans.filter((span) => span.side === side).length;
+      const room = marked + elements.length < this.limits.spans / 3;
       if (!room || [{ ranges }, ...elements].some((span) => span.ranges.length > this.limits.ranges)) continue;
       const event = this.add({ level: "event", side, ranges });
       for (const { role, ranges } of elements) this.add({ level: "element", side, ranges, role, event });
@@ -121,8 +122,7 @@ export class Work {
     action();
     this.tie();
     const { spans, links } = this.value;
-    const fits =
-      spans.length <= this.limits.spans &&
+    const fits = spans.length <= this.limits.spans &&
       links.length <= this.limits.links &&
       spans.every((span) => span.ranges.length <= this.limits.ranges);
     if (!fits) this.undo();

@@ -75,7 +75,9 @@ class Side {
     const span = { level, side, ranges: this.picker.ranges(), ...(role && { role, event: this.events.value }) };
     if (role && !span.event) return say("needEvent");
     if (!span.ranges.length) return say("needWords");
-    if (this.spans().some(({ id, ranges }) => id !== editing && `${ranges}` === `${span.ranges}`)) return say("duplicate");
+    if (this.spans().some(({ id, ranges }) => id !== editing && `${ranges}` === `${span.ranges}`)) {
+      return say("duplicate");
+    }
     const apply = () => (this.chosen = editing ? Object.assign(work.span(editing), span).id : work.add(span));
     if (!change(apply, "marked", work.words(span))) return;
     this.editing = null;

@@ -1,6 +1,6 @@
 // The numbers, names and negations of a sentence that a rewrite lacks.
 import { LISTS, NO_LIST } from "./word-lists.js";
-import { TOKEN, clean, fold } from "./words.js";
+import { clean, fold, TOKEN } from "./words.js";
 
 const NUMBER = String.raw`(?:\p{Nd}{1,3}(?: \p{Nd}{3})+(?!\p{Nd})|\p{Nd}+)(?:[.,'٫٬]\p{Nd}+)*`;
 const WORD = new RegExp(`${NUMBER}|[a-z]+n't|${TOKEN}`, "giu");

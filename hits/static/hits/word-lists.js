@@ -21,11 +21,19 @@ export const NO_LIST = list([], null, "");
 export const LISTS = {
   en: list(
     [
-      series(0, 1, `zero ~one/~a/~an/~once/~single two/~twice/~both/~pair/~couple three four five six seven eight nine
-        ten eleven twelve/~dozen thirteen fourteen fifteen sixteen seventeen eighteen nineteen`),
+      series(
+        0,
+        1,
+        `zero ~one/~a/~an/~once/~single two/~twice/~both/~pair/~couple three four five six seven eight nine
+        ten eleven twelve/~dozen thirteen fourteen fifteen sixteen seventeen eighteen nineteen`,
+      ),
       series(20, 10, "twenty thirty forty fifty sixty seventy eighty ninety hundred"),
-      series(1, 1, `~first ~second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
-        fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth`),
+      series(
+        1,
+        1,
+        `~first ~second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
+        fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth`,
+      ),
       scales("thousand million billion"),
     ],
     "and",
@@ -34,12 +42,16 @@ export const LISTS = {
   ),
   de: list(
     [
-      series(0, 1, `null eins/~ein/~eine/~einen/~einem/~einer/~eines/~einmal zwei/~beide/~beiden/~zweimal drei/~dreimal
+      series(
+        0,
+        1,
+        `null eins/~ein/~eine/~einen/~einem/~einer/~eines/~einmal zwei/~beide/~beiden/~zweimal drei/~dreimal
         vier fünf sechs sieben acht neun zehn elf zwölf/~dutzend dreizehn vierzehn fünfzehn sechzehn siebzehn achtzehn
-        neunzehn`),
+        neunzehn`,
+      ),
       series(20, 10, "zwanzig dreissig vierzig fünfzig sechzig siebzig achtzig neunzig hundert"),
       ...["e", "en", "er", "es"].map((ending) =>
-        series(1, 1, "~erst zweit dritt viert fünft sechst siebt ~acht neunt zehnt".replace(/\S+/g, `$&${ending}`)),
+        series(1, 1, "~erst zweit dritt viert fünft sechst siebt ~acht neunt zehnt".replace(/\S+/g, `$&${ending}`))
       ),
       scales("tausend million/millionen/mio milliarde/milliarden/mrd"),
     ],
@@ -50,16 +62,28 @@ export const LISTS = {
   ),
   es: list(
     [
-      series(0, 1, `cero ~uno/~un/~una dos/~ambos/~ambas/~par tres cuatro cinco seis siete ocho nueve diez once
+      series(
+        0,
+        1,
+        `cero ~uno/~un/~una dos/~ambos/~ambas/~par tres cuatro cinco seis siete ocho nueve diez once
         doce/~docena trece catorce quince dieciséis diecisiete dieciocho diecinueve veinte veintiuno/veintiún/veintiuna
-        veintidós veintitrés veinticuatro veinticinco veintiséis veintisiete veintiocho veintinueve`),
+        veintidós veintitrés veinticuatro veinticinco veintiséis veintisiete veintiocho veintinueve`,
+      ),
       series(30, 10, "treinta cuarenta cincuenta sesenta setenta ochenta noventa cien/~ciento"),
       ...["os", "as"].map((ending) =>
-        series(200, 100, "doscient trescient cuatrocient quinient seiscient setecient ochocient novecient"
-          .replace(/\S+/g, `$&${ending}`)),
+        series(
+          200,
+          100,
+          "doscient trescient cuatrocient quinient seiscient setecient ochocient novecient"
+            .replace(/\S+/g, `$&${ending}`),
+        )
       ),
-      series(1, 1, `~primero/~primer/~primera ~segundo/~segunda tercero/tercer/tercera ~cuarto/cuarta quinto/quinta
-        sexto/sexta séptimo/séptima octavo/octava noveno/novena décimo/décima`),
+      series(
+        1,
+        1,
+        `~primero/~primer/~primera ~segundo/~segunda tercero/tercer/tercera ~cuarto/cuarta quinto/quinta
+        sexto/sexta séptimo/séptima octavo/octava noveno/novena décimo/décima`,
+      ),
       scales("mil millón/millones"),
     ],
     "y",

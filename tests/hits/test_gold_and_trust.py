@@ -32,7 +32,8 @@ def test_practice_explains_each_question_and_is_neither_paid_nor_graded():
         assert (visitor.page.kind, visitor.page.texts["a"]) == ("practice", unit.text_a)
         question = visitor.page
         visitor.send(**say(not unit.answer))
-        assert f"That was not right. The answer is {say(unit.answer)['answer']}." in visitor.send(question).markup
+        shown = " ".join(visitor.send(question).markup.split())
+        assert f"That was not right. The answer is {say(unit.answer)['answer']}." in shown
         visitor.send()
     worker = campaign.workers.get()
     assert visitor.page.kind != "practice" and (worker.gold_seen, worker.earned) == (0, 0)

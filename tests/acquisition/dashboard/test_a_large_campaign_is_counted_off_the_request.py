@@ -26,7 +26,7 @@ def test_a_large_one_shows_its_last_count_with_its_age(visit, retold, monkeypatc
     add_sources(retold, [sentence(1)])
     visit()
     page = visit()
-    assert 'chains-open">1<' in page and "These figures were counted" in page
+    assert 'chains-open">1<' in page and "These figures were counted" in " ".join(page.split())
     assert api_client().get("/api/v1/campaigns/study/report/").json()["chains"]["open"] == 2
 
     Snapshot.objects.update(due_at=timezone.now())

@@ -46,7 +46,7 @@ def test_the_tree_shows_path_votes_and_changed_words_as_text(admin, retold):
     page = admin.get(f"{CHAINS}{retold.chains.earliest('id').pk}/").text
     assert len(re.findall(r'id="paraphrase-\d+" class="bold"', page)) == 2
     assert page.count("Equivalent: <b>1</b> yes, <b>0</b> no") == 2
-    assert ("1", "ancient") in re.findall(r'data-round="(\d)".*?>(.*?)</mark>', page)
+    assert ("1", "ancient") in re.findall(r'data-round="(\d)"[^>]*>(.*?)</mark>', page)
     assert "<script>Z" not in page and "script&gt;Zürich" in page
 
 

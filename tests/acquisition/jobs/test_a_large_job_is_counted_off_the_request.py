@@ -36,7 +36,7 @@ def test_a_large_one_shows_its_last_count_with_its_age():
 
     work_through(job, lambda page: {"score": "9"})
     page = open_and_wait(client, RESULTS)
-    assert "0 of 2 pairs complete" in page and "These figures were counted" in page
+    assert "0 of 2 pairs complete" in page and "These figures were counted" in " ".join(page.split())
 
     Snapshot.objects.update(due_at=timezone.now())
     open_and_wait(client, RESULTS)

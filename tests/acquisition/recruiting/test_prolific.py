@@ -222,7 +222,7 @@ def test_a_bonus_that_was_taken_without_an_answer_is_never_sent_again(
     payout = campaign.payouts.get()
     assert (payout.state, submission["bonus_payments"]) == ("unknown", [15])
     page = f"/admin/campaigns/study/pay/{payout.pk}/"
-    assert 'received">0.15<' in signed_in().get(page + "?compare").text
+    assert 'received">0.15<' in "".join(signed_in().get(page + "?compare").text.split())
     signed_in().post(page, {"paid": "yes"})
     assert paying.summary(fresh(campaign)).paid == 15 * CENT
     assert_verified()

@@ -13,7 +13,7 @@ def test_the_tab_says_what_is_pending_and_serves_accepted_or_all(client):
     client.force_login(researcher())
     assert "Nobody has written" in client.get(TAB).text
     Person(campaign).do(text="A bridge of stone from 1850 takes lorries into town.")
-    assert "1 chain is open, and 1 paraphrase awaits a verdict" in client.get(TAB).text
+    assert "1 chain is open, and 1 paraphrase awaits a verdict" in " ".join(client.get(TAB).text.split())
     assert client.get(f"{TAB}corpus.jsonl").getvalue() == b""
     assert json.loads(client.get(f"{TAB}corpus.jsonl?include=all").getvalue())["status"] == "pending"
     assert client.get(f"{TAB}secrets.txt").status_code == 404

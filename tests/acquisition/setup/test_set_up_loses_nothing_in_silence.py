@@ -73,7 +73,7 @@ def test_a_tick_keeps_one_sentence_of_json_on_one_line(owner):
     campaign = make_campaign([], launch=False)
     upload = file(json.dumps([{"text": "Too short."}, {"text": "Also short."}]), "sources.json")
     preview = owner.post(SETUP + "sources/", {"file": upload}).url
-    ticks = re.findall(r'type="checkbox" name="keep" value="(\d+)"', owner.get(preview).text)
+    ticks = re.findall(r'type="checkbox"\s+name="keep"\s+value="(\d+)"', owner.get(preview).text)
     owner.post(preview, {"keep": ticks[1], "import": ""})
     assert [chain.source for chain in campaign.chains.all()] == ["Also short."]
 

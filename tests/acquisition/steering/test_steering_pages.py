@@ -38,7 +38,8 @@ def test_the_buttons_of_the_chain_view_rule_end_and_add_a_round():
     assert fresh(sentence).status == "not_equivalent"
     assert "Equivalent: ruled no" in text_of(client.get(pages.url(campaign, "chain", sentence.chain_id)))
     confirmation = text_of(client.get(pages.url(campaign, "add_round")))
-    assert "1 finished chain reopens" in confirmation and "more tasks, costing about 0.00 USD" in confirmation
+    assert "1 finished chain reopens" in confirmation
+    assert "more tasks, costing about 0.00 USD" in " ".join(confirmation.split())
     client.post(pages.url(campaign, "add_round"), {"number": 2})
     client.post(pages.url(campaign, "end_chain", sentence.chain_id))
     assert verbs(campaign)[-3:] == ["overrule", "add_round", "end_chain"]
@@ -79,7 +80,7 @@ def test_retiring_a_unit_names_the_workers_whom_it_touched():
         unit = answering.ask(worker).hit
         answer(worker, not unit.expected["answer"])
     address = pages.url(campaign, "retire_gold", unit.pk)
-    assert "Missed by 1 of 1" in text_of(client.get(address))
+    assert "Missed by 1 of 1" in " ".join(text_of(client.get(address)).split())
     assert f"too many to pass it: {worker}" in text_of(client.post(address, follow=True))
     assert "They stay excluded" in text_of(client.get(pages.url(campaign, "worker", worker)))
 

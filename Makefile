@@ -2,8 +2,13 @@ PYTHON ?= python3
 ARGS ?=
 JOBS ?= logical
 BIN := .venv/bin
+# In a folder, djangofmt finds only the HTML.
+TEMPLATES := templates $(wildcard templates/*/*.svg)
+STATIC := acquisition/static hits/static
+# Or Deno would ask the network for a newer version of itself.
+export DENO_NO_UPDATE_CHECK := 1
 
-.PHONY: run test lint lock
+.PHONY: run test lint format lock
 
 run: .venv/.run  ## Serve the demo. Pass options as in: make run ARGS="--port 8080"
 	$(BIN)/retold serve --demo $(ARGS)
@@ -14,8 +19,15 @@ test: .venv/.test
 lint: .venv/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djangofmt --check $(TEMPLATES)
+	$(BIN)/deno fmt --check $(STATIC)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+format: .venv/.lint  ## Lay out the Python, templates, CSS and JavaScript
+	$(BIN)/ruff format .
+	$(BIN)/djangofmt $(TEMPLATES)
+	$(BIN)/deno fmt $(STATIC)
 
 lock: .venv/.lint  ## Write requirements.txt from the ranges in pyproject.toml
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock" \

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
@@ -27,11 +27,14 @@ def reasons(campaign: Campaign, hits: Sequence[Hit]) -> list[str]:
 
 def stranded(campaign: Campaign) -> QuerySet[Sentence]:
     """Paraphrases that had reached the vote on meaning, then lost a judge, and will get no other."""
-    votes = Assignment.objects.filter(state=Assignment.State.SUBMITTED, hit__role=Hit.Role.WORK)
-    gone = campaign.workers.filter(trust=Worker.Trust.UNTRUSTED)
-    lost = votes.filter(worker__in=gone, hit__kind__in=[GRAMMAR, MEANING]).values("hit__subject")
-    on_meaning = votes.filter(
-        hit__pool=campaign.pk, hit__topic=OuterRef("chain"), hit__kind=MEANING, hit__subject=OuterRef("pk")
+    if not campaign.workers.filter(trust=Worker.Trust.UNTRUSTED).exists():
+        return Sentence.objects.none()
+    votes = Assignment.objects.filter(
+        state=Assignment.State.SUBMITTED,
+        hit__pool=campaign.pk,
+        hit__topic=OuterRef("chain"),
+        hit__subject=OuterRef("pk"),
     )
-    unjudged = Sentence.objects.filter(pk__in=lost, status=Sentence.Status.UNJUDGED)
-    return unjudged.filter(Exists(on_meaning)) | unjudged.filter(equivalence_ruling=True)
+    lost = votes.filter(counted=False, hit__kind__in=[GRAMMAR, MEANING])
+    unjudged = campaign.sentences.filter(Exists(lost), status=Sentence.Status.UNJUDGED)
+    return unjudged.filter(Q(Exists(votes.filter(hit__kind=MEANING))) | Q(equivalence_ruling=True))

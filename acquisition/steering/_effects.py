@@ -21,7 +21,7 @@ from hits._batches import batches
 from hits.models import Assignment, Hit, Worker
 
 Status = Sentence.Status
-MOST_TOPICS, MOST_PARAPHRASES = 300, 5000  # beyond these, an even sample is planned and the counts are scaled up
+MOST_TOPICS, MOST_PARAPHRASES = 150, 3000  # beyond these, an even sample is planned and the counts are scaled up
 _REJECTED = (Status.UNGRAMMATICAL, Status.NOT_EQUIVALENT)
 
 

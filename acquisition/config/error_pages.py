@@ -1,19 +1,41 @@
 """Errors that say what to do next: as a page, or as JSON under /api/. None of them needs the database."""
 
-from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.core.exceptions import (
+    BadRequest,
+    DisallowedHost,
+    RequestDataTooBig,
+    SuspiciousOperation,
+    TooManyFieldsSent,
+    TooManyFilesSent,
+)
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.multipartparser import MultiPartParserError
 from django.template.loader import render_to_string
 
+from hits import text
+from hits.kinds import KINDS
 from hits.views.pages import POLICY
 
 
 def answer(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": f"{title}. {message}"}, status=status)
-    context = {"title": title, "message": message, "in_admin": request.path.startswith("/admin/")}
+    context: dict[str, object] = {"title": title, "message": message, "in_admin": request.path.startswith("/admin/")}
+    if status >= 500 and request.path.startswith("/work/"):
+        context |= _unsaved(request)
     return HttpResponse(
         render_to_string("error.html", context), status=status, headers={"Content-Security-Policy": POLICY}
     )
+
+
+def _unsaved(request: HttpRequest) -> dict[str, object]:
+    """A worker's answer, to read and to send again. Sending it twice does no harm."""
+    try:
+        fields = [(name, value) for name, values in request.POST.lists() for value in values]
+    except (SuspiciousOperation, BadRequest, MultiPartParserError):
+        return {}
+    written = {name for kind in KINDS.values() for name in kind.written}
+    return {"fields": fields, "typed": [text.printable(value) for name, value in fields if name in written and value]}
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -48,6 +70,11 @@ def unavailable(request: HttpRequest) -> HttpResponse:
     response = answer(request, 503, "The database is not answering", remedy)
     response["Retry-After"] = "5"
     return response
+
+
+def disk_full(request: HttpRequest) -> HttpResponse:
+    remedy = "This was not saved, but all before it is safe. Tell whoever runs this site, and send it again later."
+    return answer(request, 503, "The server's disk is full", remedy)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -10,7 +10,9 @@ PARENT = "RETOLD_SERVE_PID"
 WORKERS, THREADS = 2, 4
 
 wsgi_app = "acquisition.config.wsgi"
-worker_class = "gthread"  # the default class is killed in the middle of a long download
+worker_class = "acquisition.config._worker.Worker"
+asgi_lifespan = "off"
+timeout = 30  # seconds for a request's headers, and between two pieces of its body
 preload_app = True
 loglevel = "warning"
 graceful_timeout = 8  # Docker kills after 10 s

@@ -1,11 +1,14 @@
 from django.db import DatabaseError, InterfaceError
 from django.http import HttpRequest, JsonResponse
 
+from acquisition.config import _disk
 from hits.models import Pool
 
 
 def healthz(request: HttpRequest) -> JsonResponse:
-    """The site can take work when the database answers. It can without Redis."""
+    """The site can take work when the database answers and has room. It can without Redis."""
+    if _disk.is_full():
+        return JsonResponse({"disk": "full"}, status=503)
     try:
         Pool.objects.exists()
     except (DatabaseError, InterfaceError):

@@ -61,6 +61,7 @@ MOVED = {
     "exports:CONTENT_TYPES": "downloads:CONTENT_TYPES",
     "exports:FORMULA_STARTS": "downloads:FORMULA_STARTS",
     "exports:LINES_A_PIECE": "downloads:LINES_A_PIECE",
+    "exports:as_csv": "downloads:as_csv",
     "exports:download": "downloads:download",
     "exports:joined": "downloads:joined",
     "exports:json_line": "downloads:json_line",

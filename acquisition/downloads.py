@@ -29,7 +29,10 @@ def joined(lines: Iterable[bytes]) -> Iterator[bytes]:
 
 def json_line(row: Row) -> bytes:
     """Exact. Unicode's own line breaks are escaped, as some readers split lines on them."""
-    text = _encode(row) + "\n"
+    return _json_bytes(_encode(row) + "\n")
+
+
+def _json_bytes(text: str) -> bytes:
     return text.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029").encode()
 
 
@@ -52,10 +55,18 @@ def _csv_lines(lines: Iterable[Sequence[Any]]) -> bytes:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, dict | list | bool):
-        return json.dumps(value, ensure_ascii=False)
-    if isinstance(value, str) and (value.startswith(FORMULA_STARTS) or value.lstrip().startswith(FORMULA_STARTS)):
-        return "'" + value
-    return value
+        return _encode(value)
+    return _inert(value) if isinstance(value, str) else value
+
+
+def _inert(text: str) -> str:
+    return "'" + text if text.startswith(FORMULA_STARTS) or text.lstrip().startswith(FORMULA_STARTS) else text
+
+
+def _csv_text(text: str) -> str:
+    """One cell as `as_csv` writes it, for a large file that encodes its repeated cells once."""
+    text = _inert(text)
+    return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text or "\n" in text or "\r" in text else text
 
 
 def download(content: Iterable[bytes], filename: str) -> StreamingHttpResponse:

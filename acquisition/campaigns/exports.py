@@ -2,47 +2,22 @@
 
 from collections.abc import Iterator
 
-from django.db.models import F
-
+from acquisition.campaigns import _corpus
 from acquisition.db.batching import in_batches
-from acquisition.downloads import Row, as_csv, as_jsonl
-from acquisition.models import Campaign, Sentence
+from acquisition.downloads import Row, as_jsonl
+from acquisition.models import Campaign
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.models.study import origin
 from hits.models import Assignment, Hit
 
-CORPUS_COLUMNS = (
-    *("id", "source_id", "source", "paraphrase", "round", "parent_id"),
-    *("pinc", "bleu_divergence", "lesk_divergence", "status", "advanced", "worker", "votes", "origin"),
-    *("meaning", "flagged", "length_ratio", "task", "source_ref", "source_columns", "signature"),
-)
+CORPUS_COLUMNS = _corpus.COLUMNS
 
 
 def corpus_rows(campaign: Campaign, *, everything: bool = False) -> Iterator[Row]:
-    sentences = campaign.sentences.all() if everything else campaign.sentences.filter(status=Sentence.Status.ACCEPTED)
-    columns = sentences.values(
-        *(field.attname for field in Sentence._meta.concrete_fields),
-        source_id=F("chain_id"),
-        source=F("chain__source"),
-        source_ref=F("chain__ref"),
-        source_columns=F("chain__extra"),
-        pseudonym=F("worker__pseudonym"),
-        simulated=F("worker__simulated"),
-    )
-    for row in in_batches(columns):
-        row.update(
-            paraphrase=row["text"],
-            source_columns=dict(sorted(row["source_columns"].items())),  # each database has its own order of keys
-            worker=row["pseudonym"],
-            origin=origin(row["simulated"]),
-            task=campaign.task,
-            signature=f"{row['signature']} {row['meaning_signature']}".strip(),
-            votes={
-                kind: {"yes": row[f"{kind}_yes"], "no": row[f"{kind}_no"], "ruling": row[f"{kind}_ruling"]}
-                for kind in (GRAMMAR, MEANING)
-            },
-        )
-        yield {column: row[column] for column in CORPUS_COLUMNS}
+    for batch in _corpus.batches(campaign, _corpus.AS_THEY_ARE, everything=everything):
+        for cells in batch:
+            row = dict(zip(CORPUS_COLUMNS, cells, strict=True))
+            yield row | {"source_columns": dict(row["source_columns"])}
 
 
 def vote_rows(campaign: Campaign) -> Iterator[Row]:
@@ -67,8 +42,7 @@ def campaign_file(campaign: Campaign, name: str, *, everything: bool = False) ->
     """One of `CAMPAIGN_FILES`."""
     if name == "votes.jsonl":
         return as_jsonl(vote_rows(campaign))
-    rows = corpus_rows(campaign, everything=everything)
-    return as_csv(rows, CORPUS_COLUMNS) if name == "corpus.csv" else as_jsonl(rows)
+    return (_corpus.as_csv if name == "corpus.csv" else _corpus.as_jsonl)(campaign, everything=everything)
 
 
 CAMPAIGN_FILES = ("corpus.jsonl", "corpus.csv", "votes.jsonl")

@@ -1,0 +1,90 @@
+"""The corpus as a file. A million rows must not take long, so what rows share is read and encoded only once."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from json.encoder import encode_basestring
+from typing import Any, NamedTuple
+
+from acquisition import downloads
+from acquisition.models import Campaign, Chain, Sentence
+from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.models.study import origin
+from hits.models import Worker
+
+BATCH = 2000
+COLUMNS = (
+    *("id", "source_id", "source", "paraphrase", "round", "parent_id"),
+    *("pinc", "bleu_divergence", "lesk_divergence", "status", "advanced", "worker", "votes", "origin"),
+    *("meaning", "flagged", "length_ratio", "task", "source_ref", "source_columns", "signature"),
+)
+_OWN = ("id", "chain_id", "text", "round", "parent_id", "pinc", "bleu_divergence", "lesk_divergence", "meaning")
+_VOTES = tuple(f"{kind}_{part}" for kind in (GRAMMAR, MEANING) for part in ("yes", "no", "ruling"))
+_REPEATED = ("status", "advanced", "flagged", "signature", "meaning_signature", *_VOTES)
+
+
+class Encoding(NamedTuple):
+    """How values become cells. Numbers are left as they are."""
+
+    text: Callable[[str], Any]
+    value: Callable[[Any], Any]  # a boolean or a dict
+    null: Any
+
+
+AS_THEY_ARE = Encoding(str, lambda value: value, None)
+JSON = Encoding(encode_basestring, downloads._encode, "null")
+CSV = Encoding(downloads._csv_text, lambda value: downloads._csv_text(downloads._encode(value)), "")
+
+
+def batches(campaign: Campaign, encoding: Encoding, *, everything: bool) -> Iterator[list[tuple[Any, ...]]]:
+    """Each row has the cells of `COLUMNS`."""
+    text, value, null = encoding
+    task = text(campaign.task)
+
+    @lru_cache(maxsize=0 if encoding is AS_THEY_ARE else 4096)  # rows must not share a dict that a caller may change
+    def repeated(status: str, advanced: bool, flagged: bool, signed: str, by_model: str, *votes: Any) -> tuple:
+        tallies = (dict(zip(("yes", "no", "ruling"), three, strict=True)) for three in (votes[:3], votes[3:]))
+        by_kind = dict(zip((GRAMMAR, MEANING), tallies, strict=True))
+        return text(status), value(advanced), value(flagged), text(f"{signed} {by_model}".strip()), value(by_kind)
+
+    sentences = campaign.sentences.all() if everything else campaign.sentences.filter(status=Sentence.Status.ACCEPTED)
+    stored, after = sentences.order_by("id").values_list(*_OWN, "length_ratio", "worker_id", *_REPEATED), 0
+    while batch := list(stored.filter(id__gt=after)[:BATCH]):
+        after = batch[-1][0]
+        chains, workers = _chains({row[1] for row in batch}, encoding), _workers({row[10] for row in batch}, encoding)
+        cells = []
+        for row in batch:
+            pk, chain, paraphrase, number, parent, pinc, bleu, lesk, meaning, ratio, worker = row[:11]
+            status, advanced, flagged, signature, votes = repeated(*row[11:])
+            source, ref, columns = chains[chain]
+            pseudonym, made_by = workers[worker]
+            parent, meaning = null if parent is None else parent, null if meaning is None else meaning
+            cells.append(
+                (pk, chain, source, text(paraphrase), number, parent, pinc, bleu, lesk, status, advanced)
+                + (pseudonym, votes, made_by, meaning, flagged, ratio, task, ref, columns, signature)
+            )
+        yield cells
+
+
+def _chains(ids: set[int], encoding: Encoding) -> dict[int, tuple[Any, Any, Any]]:
+    """Each database has its own order of JSON keys, so the columns are sorted."""
+    text, value, _ = encoding
+    found = Chain.objects.filter(pk__in=ids).values_list("id", "source", "ref", "extra")
+    return {pk: (text(source), text(ref), value(dict(sorted(extra.items())))) for pk, source, ref, extra in found}
+
+
+def _workers(ids: set[int], encoding: Encoding) -> dict[int, tuple[Any, Any]]:
+    found = Worker.objects.filter(pk__in=ids).values_list("id", "pseudonym", "simulated")
+    return {pk: (encoding.text(name), encoding.text(origin(simulated))) for pk, name, simulated in found}
+
+
+def as_jsonl(campaign: Campaign, *, everything: bool) -> Iterator[bytes]:
+    line = "{" + ", ".join(f'"{column}": %s' for column in COLUMNS) + "}\n"
+    for batch in batches(campaign, JSON, everything=everything):
+        yield downloads._json_bytes("".join([line % row for row in batch]))
+
+
+def as_csv(campaign: Campaign, *, everything: bool) -> Iterator[bytes]:
+    line = ",".join(["%s"] * len(COLUMNS)) + "\r\n"
+    yield from downloads.as_csv([], COLUMNS)
+    for batch in batches(campaign, CSV, everything=everything):
+        yield "".join([line % row for row in batch]).encode()

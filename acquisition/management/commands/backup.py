@@ -1,6 +1,4 @@
-import os
 import sys
-import tempfile
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -10,6 +8,7 @@ from django.db import connection
 
 from acquisition import backup
 from acquisition.backup import layout
+from acquisition.management._files import replacing
 from acquisition.management.base import DatabaseCommand
 
 
@@ -32,19 +31,10 @@ class Command(DatabaseCommand):
 
 
 def _save_as(path: Path) -> int:
-    """An earlier backup of that name stays until the new one is whole and on the disk."""
     if path.exists() and not _replaceable(path):
         raise CommandError(f"{path} exists and is not a backup, so it is left alone. Choose another name.")
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")  # only its owner can read it
-    try:
-        with open(handle, "wb") as file:
-            rows = backup.save(file)
-            file.flush()
-            os.fsync(handle)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-    return rows
+    with replacing(path, 0o600) as file:
+        return backup.save(file)
 
 
 def _replaceable(path: Path) -> bool:

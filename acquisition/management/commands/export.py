@@ -7,6 +7,7 @@ from django.core.management import CommandError
 
 from acquisition import release
 from acquisition.campaigns import exports
+from acquisition.management._files import replacing
 from acquisition.management.base import DatabaseCommand, find_campaign
 
 FORMATS = {"jsonl": "corpus.jsonl", "csv": "corpus.csv", "votes": "votes.jsonl", "release": "release.zip"}
@@ -43,7 +44,7 @@ class Command(DatabaseCommand):
             sys.stdout.buffer.writelines(content)
             return
         try:
-            with output.open("wb") as file:
+            with replacing(output) as file:
                 file.writelines(content)
         except OSError as error:
             raise CommandError(f"Cannot write {output}: {error.strerror}.") from None

@@ -27,7 +27,7 @@ def ask(worker: Worker) -> Assignment | None:
 
 def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | None = None) -> Assignment:
     """Store an answer and lease the next task. The result's state tells whether the lease was still live."""
-    hit = task.hit  # its role and topic never change
+    hit = task.hit  # its role, topic and subject never change
     # The gold unit is read again too: it may have been retired during the lease.
     with locked_reading(task.pool_id, _AFRESH, task.pk) as (pool, task, worker, unit):
         if task.state != Assignment.State.LEASED:
@@ -44,7 +44,7 @@ def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | N
         if hit.role == Hit.Role.WORK:
             if not task.counted:
                 _drop_seat(hit.pk)
-            changes.report(pool.pk, [hit.topic])
+            changes.report(pool.pk, [hit.topic], hit.subject)
         if task.gold_correct is not None:
             _record_grade(pool, worker, task.gold_correct)
         leasing.lease_next(pool, worker)

@@ -1,7 +1,7 @@
 """Posting HITs and reading their answers: all that a study needs to know about the marketplace."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -66,8 +66,22 @@ class Topic:
 
 
 def read(pool_id: int, numbers: Sequence[int]) -> dict[int, Topic]:
+    hits = rows.select(Hit, f"pool_id = %s AND topic IN ({_marks(numbers)})", pool_id, *numbers) if numbers else []
+    return _with_answers(numbers, hits)
+
+
+def read_part(pool_id: int, number: int, kinds: Sequence[str], subjects: Collection[int]) -> Topic:
+    """Only the topic's HITs about these subjects. Naming the kinds lets the database use its index."""
+    where = f"pool_id = %s AND topic = %s AND kind IN ({_marks(kinds)}) AND subject IN ({_marks(subjects)})"
+    return _with_answers([number], rows.select(Hit, where, pool_id, number, *kinds, *subjects))[number]
+
+
+def _marks(values: Collection[object]) -> str:
+    return ", ".join(["%s"] * len(values))
+
+
+def _with_answers(numbers: Sequence[int], hits: list[Hit]) -> dict[int, Topic]:
     topics: dict[int, Topic] = {number: Topic() for number in numbers}
-    hits = rows.select(Hit, f"pool_id = %s AND topic IN ({', '.join(['%s'] * len(numbers))})", pool_id, *numbers)
     answers = defaultdict(list)
     submitted = Assignment.objects.filter(hit__in=[hit.pk for hit in hits], state=Assignment.State.SUBMITTED)
     for hit_id, pk, worker, person, value, counted in submitted.order_by("ended_at", "id").values_list(

@@ -19,9 +19,9 @@ LONGEST_BACK_OFF = 300
 
 
 @needs_lock
-def report(pool_id: int, topics: Iterable[int | None]) -> None:
-    """Ask for another look at these topics."""
-    rows.insert_all(Change(pool_id=pool_id, topic=topic) for topic in topics if topic is not None)
+def report(pool_id: int, topics: Iterable[int | None], subject: int | None = None) -> None:
+    """Ask for another look at these topics. `subject` says that the only news is an answer to a HIT about it."""
+    rows.insert_all(Change(pool_id=pool_id, topic=topic, subject=subject) for topic in topics if topic is not None)
     transaction.on_commit(import_string(settings.HITS_WAKE), robust=True)
 
 
@@ -51,6 +51,15 @@ def claim(limit: int, pool_id: int | None = None) -> dict[int, list[int]]:
     for _, pool, topic in found:
         topics[pool].append(topic)
     return topics
+
+
+def subjects(pool_id: int, topics: Iterable[int]) -> dict[int, set[int] | None]:
+    """For each topic that has Changes: the subjects with new answers, or None if anything may have changed."""
+    found: dict[int, set[int] | None] = {}
+    for topic, subject in Change.objects.filter(pool=pool_id, topic__in=topics).values_list("topic", "subject"):
+        known = found.get(topic, set())
+        found[topic] = None if known is None or subject is None else known | {subject}
+    return found
 
 
 @needs_lock

@@ -46,6 +46,7 @@ def start(pool: Pool, recruiter: Recruiter, worker: Worker, submission: str, *, 
         worker=worker,
         submission=submission,
         verified=verified,
+        late_check=Sitting.Check.DUE if recruiter.can_verify and not verified else "",
         code=recruiter.code or worker.code,
         tasks=recruiter.tasks,
         minutes=recruiter.minutes,
@@ -69,7 +70,8 @@ def _open(pool: Pool, sitting: Sitting, reward: int) -> None:
 def resume(pool: Pool, worker: Worker, sitting: Sitting) -> None:
     """Take up a lapsed sitting again if the budget allows. The time away does not count."""
     recruiter = Recruiter.objects.get(pool=pool.pk)
-    if sitting.ended_at and not worker.withdrawn_at and affordable(pool, recruiter, sitting.submission):
+    may_return = not worker.withdrawn_at and sitting.late_check != Sitting.Check.DENIED
+    if sitting.ended_at and may_return and affordable(pool, recruiter, sitting.submission):
         sitting.started_at += timezone.now() - sitting.ended_at
         _open(pool, sitting, recruiter.reward)
 
@@ -114,6 +116,20 @@ def lapse(pool: Pool, sitting: Sitting) -> None:
     pool.committed -= sitting.cost
     sitting.reward = sitting.cost = 0
     _close(pool, sitting, End.LAPSED)
+
+
+@needs_lock
+def deny(pool: Pool, sitting: Sitting) -> None:
+    """The platform never sent this person, and so will not pay. A reward that a payout already holds stays."""
+    if not sitting.end:
+        lapse(pool, sitting)
+    elif sitting.earned and not (sitting.approved or sitting.payout_id):
+        pool.committed -= sitting.cost
+        pool.spent -= sitting.cost
+        Worker.objects.filter(pk=sitting.worker_id).update(rewards=F("rewards") - sitting.reward)
+        sitting.end, sitting.reward, sitting.cost = End.LAPSED, 0, 0
+    sitting.late_check = Sitting.Check.DENIED
+    sitting.save(update_fields=["late_check", "end", *_REWARD])
 
 
 def _hand_over(holder: Sitting, twin: Sitting) -> None:

@@ -1,13 +1,21 @@
-"""Long work that a researcher asked for. It has a thread of its own, so chains keep moving meanwhile."""
+"""The one queue for long work. See "Errands" in docs/architecture.md."""
 
 import logging
+import threading
 import time
-from datetime import timedelta
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from typing import Any
 
-from django.db.models import F, Q
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
+from django.db.models import F, Q, QuerySet, Value
+from django.db.models.functions import Least
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from acquisition.db import _sharing
 from acquisition.models import Errand
 from acquisition.reading import ReadError
 from hits.errors import Refused
@@ -19,42 +27,129 @@ RUNNERS = {
     "rehearsal": "acquisition.simulation.rehearsal.run_errand",
     "meaning": "acquisition.campaigns.meaning_trial.run_errand",
     "describe": "acquisition.describing.errand.run_errand",
+    "scoring": "acquisition.background.work._score_with_model",
+    "snapshots": "acquisition.reports.snapshots._take_due",
+    "arrivals": "acquisition.background._arrivals.check",
 }
-PRESUMED_DEAD = timedelta(minutes=5)
+PRESUMED_DEAD = timedelta(seconds=15)
 MOST_TRIES = 2
+_AT_ONCE = 2  # errands of one kind in one process, so that no kind waits for another
+_BEAT_SECONDS = 2
+_State = Errand.State
+
+
+class _Stopped(BaseException):
+    """The errand was cancelled, deleted or taken over. Not an Exception, which its work might catch."""
+
+
+def schedule(pool_id: int, kind: str, at: datetime | None = None) -> None:
+    """Have one of Retold's own errands done for a study, now or at this time. One that waits already serves for both.
+
+    In a transaction, the errand is stored together with its cause.
+    """
+    at = at or timezone.now()
+    waiting: dict[str, Any] = {"pool_id": pool_id, "kind": kind, "user": None, "state": _State.WAITING}
+    # The update locks the row, so a waiting errand cannot start before the cause is there for it to see.
+    if not Errand.objects.filter(**waiting).update(due_at=Least("due_at", Value(at))):
+        Errand.objects.get_or_create(**waiting, defaults={"due_at": at})
+
+
+def cancel(errand: Errand) -> None:
+    """One that is running stops when it next reports progress. One that has ended stays as it is."""
+    unfinished = Errand.objects.filter(pk=errand.pk, state__in=[_State.WAITING, _State.RUNNING])
+    unfinished.update(state=_State.CANCELLED, upload=None)
 
 
 def run_next() -> bool:
-    """Do one waiting errand, or one whose process died. False if there was none."""
-    abandoned = Q(state=Errand.State.RUNNING, alive_at__lt=timezone.now() - PRESUMED_DEAD)
-    errand = Errand.objects.filter(Q(state=Errand.State.WAITING) | abandoned).order_by("id").first()
-    if errand is None:
-        return False
-    row = Errand.objects.filter(pk=errand.pk)
-    if row.filter(tries=errand.tries).update(state=Errand.State.RUNNING, tries=F("tries") + 1, alive_at=timezone.now()):
-        row.update(upload=None, **_outcome(errand))
-    return True
+    """Do one errand that is due, or one whose process died. False if there was none."""
+    errand = _claim()
+    if errand:
+        _run(errand)
+    return errand is not None
 
 
-def _outcome(errand: Errand) -> dict:
+def _due() -> QuerySet[Errand]:
+    now = timezone.now()
+    abandoned = Q(state=_State.RUNNING, alive_at__lt=now - PRESUMED_DEAD)
+    return Errand.objects.filter(Q(state=_State.WAITING, due_at__lte=now) | abandoned)
+
+
+def _claim(running_here: Counter[str] | None = None) -> Errand | None:
+    """The oldest errand of a study that has none of that kind running. Without a study, the researcher counts as one.
+
+    Endless work such as scoring goes in slices, each of which joins the back of the queue, so studies take turns.
+    """
+
+    def turn(errand: Errand) -> tuple[str, int | None, int | None]:
+        return errand.kind, errand.pool_id, None if errand.pool_id else errand.user_id
+
+    full = [kind for kind, count in (running_here or {}).items() if count >= _AT_ONCE]
+    due = list(_due().exclude(kind__in=full).only("kind", "pool", "user", "tries").order_by("due_at", "id"))
+    alive = Errand.objects.filter(state=_State.RUNNING, alive_at__gte=timezone.now() - PRESUMED_DEAD)
+    taken = {turn(errand) for errand in alive.only("kind", "pool", "user")} if due else set()
+    for errand in (errand for errand in due if turn(errand) not in taken):
+        unclaimed = _due().filter(pk=errand.pk, tries=errand.tries)
+        if unclaimed.update(state=_State.RUNNING, tries=F("tries") + 1, progress=0, alive_at=timezone.now()):
+            return Errand.objects.filter(pk=errand.pk).first()
+    return None
+
+
+def _run(errand: Errand) -> None:
+    # `tries` tells this run from one that has taken over, so that a process presumed dead changes nothing.
+    ours = Errand.objects.filter(pk=errand.pk, state=_State.RUNNING, tries=errand.tries)
+    try:
+        with _beating(ours):
+            outcome = _outcome(errand, ours)
+    except _Stopped:
+        return
+    if errand.user_id:
+        ours.update(upload=None, **outcome)
+        return
+    if outcome["state"] == _State.FAILED:
+        log.error("the %s errand of pool %s failed: %s", errand.kind, errand.pool_id, outcome["error"])
+    ours.delete()
+
+
+@contextmanager
+def _beating(ours: QuerySet[Errand]) -> Iterator[None]:
+    """Show that the process lives, also while the work reports no progress, as when a model loads."""
+    over = threading.Event()
+
+    def beat() -> None:
+        while not over.wait(_BEAT_SECONDS):
+            try:
+                with _sharing.connected():
+                    ours.update(alive_at=timezone.now())
+            except (DatabaseError, InterfaceError):
+                connection.close()
+        connection.close()
+
+    threading.Thread(target=beat, name="heartbeat", daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()
+
+
+def _outcome(errand: Errand, ours: QuerySet[Errand]) -> dict[str, Any]:
     reported = 0.0
 
     def progress(share: float) -> None:
         nonlocal reported
         if time.monotonic() - reported > 1:
             reported = time.monotonic()
-            Errand.objects.filter(pk=errand.pk).update(progress=share, alive_at=timezone.now())
+            with _sharing.connected():
+                if not ours.update(progress=share):
+                    raise _Stopped
 
     try:
-        if errand.tries >= MOST_TRIES:
+        if errand.tries > MOST_TRIES:
             raise Refused("The background worker stopped twice while doing this. Check its memory and its log.")
-        return {
-            "state": Errand.State.DONE,
-            "progress": 1,
-            "result": import_string(RUNNERS[errand.kind])(errand, progress),
-        }
+        return {"state": _State.DONE, "progress": 1, "result": import_string(RUNNERS[errand.kind])(errand, progress)}
     except (Refused, ReadError) as error:
-        return {"state": Errand.State.FAILED, "error": str(error)}
+        return {"state": _State.FAILED, "error": str(error)}
+    except (OperationalError, InterfaceError):
+        raise  # the database is away; the errand is taken over when it is back
     except Exception as error:
         log.exception("errand %s failed", errand.pk)
-        return {"state": Errand.State.FAILED, "error": f"{type(error).__name__}: {error}"}
+        return {"state": _State.FAILED, "error": f"{type(error).__name__}: {error}"}

@@ -3,13 +3,18 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Q
 from django.utils import timezone
 
-from acquisition.models import Study
+from acquisition.background import _arrivals, errands
+from acquisition.campaigns import _new_sentences
+from acquisition.db import _sharing
+from acquisition.models import Campaign, Errand, Study
+from acquisition.models.study import Progress
 from acquisition.studies import lifecycle
 from hits import changes, leasing, stalls, states
 from hits.locking import locked
@@ -18,36 +23,66 @@ from hits.models import Assignment, Pool
 log = logging.getLogger(__name__)
 BATCH = 60  # Changes reconciled under one hold of a pool's lock
 SWEEP_SECONDS = 2
+_SLICE_SECONDS, _TEXTS_A_TURN = 3, 4  # of scoring with the model, before other studies get their turn
 
 
-def drain(pool_id: int | None = None) -> None:
-    """Reconcile until no full batch is due. What arrives meanwhile waits for the next call."""
+def drain(pool_id: int | None = None, *, with_model: bool = True) -> None:
+    """Reconcile until no full batch is due. What arrives meanwhile waits for the next call.
+
+    Without `with_model`, a chain that needs the meaning model is left to an errand, so that no other waits for it.
+    """
     while True:
         claimed = changes.claim(BATCH, pool_id)
         for pk, topics in claimed.items():
             if study := lifecycle.of_pool(pk):
-                _reconcile(study, sorted(set(topics)))
+                slow = [] if with_model else _needing_model(study, topics)
+                if slow:
+                    errands.schedule(pk, "scoring")
+                if quick := sorted(set(topics).difference(slow)):
+                    _reconcile(study, quick, **({} if with_model else _without_model(study)))
         if sum(map(len, claimed.values())) < BATCH:
             return
 
 
-def _reconcile(study: Study, topics: list[int]) -> None:
+def _needing_model(study: Study, topics: Iterable[int]) -> list[int]:
+    return _new_sentences.waiting(study, topics) if isinstance(study, Campaign) and study.meaning_check else []
+
+
+def _without_model(study: Study) -> dict[str, Any]:
+    """For a paraphrase that arrives after `_needing_model` has looked."""
+    return {"score": False} if isinstance(study, Campaign) and study.meaning_check else {}
+
+
+def _score_with_model(errand: Errand, progress: Progress) -> None:
+    """One slice of a campaign's scoring. Its Changes stay until their chains are done, so a crash loses nothing."""
+    campaign, until = Campaign.objects.get(pk=errand.pool_id or 0), time.monotonic() + _SLICE_SECONDS
+    oldest = campaign.changes.order_by("failures", "id").values_list("topic", flat=True)
+    for topic in _new_sentences.waiting(campaign, oldest[:1000]):
+        if not _reconcile(campaign, [topic], most=_TEXTS_A_TURN):
+            return  # probably the model does not load; `drain` brings the errand back after the back-off
+        if time.monotonic() > until or _new_sentences.waiting(campaign, [topic]):
+            return errands.schedule(campaign.pk, "scoring")
+
+
+def _reconcile(study: Study, topics: list[int], **options: Any) -> bool:
+    """False if a topic failed."""
     try:
-        lifecycle.method(study).reconcile(study, topics)
+        lifecycle.method(study).reconcile(study, topics, **options)
     except (OperationalError, InterfaceError):
         raise  # the database is away; the claim runs out by itself
     except Exception as error:
-        if len(topics) == 1:
-            log.exception("topic %s of %s failed, and will be tried again", topics[0], study.slug)
-            changes.back_off(study.pk, topics[0], error)
-        else:
-            for topic in topics:
-                _reconcile(study, [topic])
+        if len(topics) > 1:
+            return all([_reconcile(study, [topic], **options) for topic in topics])  # noqa: C419 (each is tried)
+        log.exception("topic %s of %s failed, and will be tried again", topics[0], study.slug)
+        changes.back_off(study.pk, topics[0], error)
+        return False
+    return True
 
 
-def sweep() -> None:
+def sweep(*, with_model: bool = True) -> None:
     """Do whatever no message announced: lost wake-ups, run-out leases, HITs that everyone skipped."""
-    drain()
+    drain(with_model=with_model)
+    _arrivals.schedule_checks()
     overdue = Assignment.objects.filter(state=Assignment.State.LEASED, expires_at__lt=timezone.now())
     live = Pool.objects.filter(
         Q(state=Pool.State.RUNNING) | Q(reason=Pool.Reason.BUDGET) | Q(pk__in=overdue.values("pool"))
@@ -66,7 +101,8 @@ def tidy(pool_id: int) -> None:
 def survive(step: Callable[[], object]) -> None:
     """Run a step of a loop that must outlive any failure, such as a restart of the database."""
     try:
-        step()
+        with _sharing.connected():
+            step()
     except Exception:
         log.exception("background work failed, and will be tried again")
         connection.close()
@@ -80,4 +116,4 @@ def repeat(step: Callable[[], object], seconds: float) -> None:
             survive(step)
             time.sleep(seconds)
 
-    threading.Thread(target=loop, name=step.__name__, daemon=True).start()
+    threading.Thread(target=loop, name=getattr(step, "__name__", None), daemon=True).start()

@@ -160,8 +160,9 @@ class Sentence(models.Model):
     class Meta:
         indexes = [
             models.Index(name="sentence_of_campaign", fields=["campaign", "id"]),
-            # Texts that several workers wrote.
-            models.Index(name="sentence_by_text", fields=["key"]),
+            models.Index(name="sentence_of_round", fields=["chain", "round"]),
+            # Texts that several workers wrote, in a campaign or in one chain.
+            models.Index(name="sentence_by_text", fields=["key", "chain"]),
             models.Index(name="sentence_in_doubt", fields=["campaign", "id"], condition=IN_DOUBT),
         ]
 

@@ -6,6 +6,8 @@ from typing import Any, ClassVar
 
 from django.contrib.auth.models import User
 from django.db import models
+from django.db.models import Q
+from django.utils import timezone
 
 from hits.models import Pool
 
@@ -66,15 +68,17 @@ class ApiToken(models.Model):
 
 
 class Errand(models.Model):
-    """A long piece of work that a researcher asked for, such as a rehearsal. Done in the background."""
+    """A piece of long work, such as a rehearsal, in the queue of `background.errands`."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        CANCELLED = "cancelled"
 
-    user = models.ForeignKey(User, models.CASCADE, related_name="errands")
+    # The researcher who asked for it. Retold's own errands have none, and are deleted when they end.
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="errands")
     pool = models.ForeignKey(Pool, models.CASCADE, null=True, related_name="errands")
     kind = models.CharField(max_length=20)
     arguments = models.JSONField(default=dict)
@@ -85,7 +89,15 @@ class Errand(models.Model):
     result = models.JSONField(null=True)
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    due_at = models.DateTimeField(default=timezone.now)
     alive_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="own_errand_waits_once", fields=["pool", "kind"], condition=Q(user=None, state="waiting")
+            )
+        ]
 
 
 class Snapshot(models.Model):

@@ -1,25 +1,27 @@
-"""Figures at once, however large the study: a large one is counted on a thread, and its last count is shown."""
+"""Figures at once, however large the study: a large one is counted by an errand, and its last count is shown."""
 
 import json
 import logging
-import threading
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
-from django.db import connection
 from django.utils import timezone
 
+from acquisition.background import errands
 from acquisition.jobs import findings, kinds, reports
-from acquisition.models import Campaign, Job, Snapshot, Study
+from acquisition.models import Campaign, Errand, Job, Snapshot, Study
+from acquisition.models.study import Progress
 from acquisition.reports.figures import report
+from acquisition.studies import lifecycle
 
 log = logging.getLogger(__name__)
 MOST_PARAPHRASES, MOST_SOURCES, MOST_ANNOTATIONS = 10_000, 200_000, 3_000  # more are not counted in a request
 ALIGNMENT_WEIGHT = kinds.alignment.KIND.weight
 GOOD_FOR = timedelta(minutes=1)
 REST = 10  # after a count of 7 s, the next waits 70 s, which leaves the database to the workers
-PRESUMED_DEAD = timedelta(minutes=5)
+PRESUMED_DEAD = errands.PRESUMED_DEAD
 
 Count = Callable[[], Mapping[str, Any] | None]
 
@@ -27,17 +29,17 @@ Count = Callable[[], Mapping[str, Any] | None]
 def of_campaign(campaign: Campaign) -> Snapshot:
     limits = ((campaign.sentences, MOST_PARAPHRASES), (campaign.chains, MOST_SOURCES))
     large = any(rows.order_by("id").values("id")[most : most + 1] for rows, most in limits)
-    return _latest(campaign, "report", lambda: report(campaign), large=large)
+    return _latest(campaign, "report", large=large)
 
 
 def of_job(job: Job) -> Snapshot:
-    return _latest(job, "report", lambda: reports.report(job), large=_are_large([job]))
+    return _latest(job, "report", large=_are_large([job]))
 
 
 def of_findings(campaign: Campaign) -> Snapshot:
     """Apart from the campaign's report, as a small campaign can have large audits."""
     jobs = campaign.jobs.filter(kind__in=kinds.FINDINGS)
-    return _latest(campaign, "findings", lambda: findings.audit_findings(campaign), large=_are_large(jobs))
+    return _latest(campaign, "findings", large=_are_large(jobs))
 
 
 def _are_large(jobs: Iterable[Job]) -> bool:
@@ -45,24 +47,33 @@ def _are_large(jobs: Iterable[Job]) -> bool:
     return sum(job.pairs.count() * job.raters * kinds.of(job).weight for job in jobs) > MOST_ANNOTATIONS
 
 
-def _latest(study: Study, subject: str, count: Count, *, large: bool) -> Snapshot:
+def _counter(study: Study, subject: str) -> Count:
+    if isinstance(study, Campaign):
+        return partial(findings.audit_findings if subject == "findings" else report, study)
+    return partial(reports.report, cast(Job, study))
+
+
+def _latest(study: Study, subject: str, *, large: bool) -> Snapshot:
     if not large:
-        return Snapshot(content=json.dumps(count()))
+        return Snapshot(content=json.dumps(_counter(study, subject)()))
     now = timezone.now()
     snapshot, _ = Snapshot.objects.get_or_create(pool_id=study.pk, subject=subject, defaults={"due_at": now})
-    due = Snapshot.objects.filter(pk=snapshot.pk, due_at__lte=now)
-    if snapshot.due_at <= now and due.update(due_at=now + PRESUMED_DEAD):
-        threading.Thread(target=_take, args=[study, snapshot.pk, count], name="snapshot", daemon=True).start()
+    if snapshot.due_at <= now:
+        errands.schedule(study.pk, "snapshots")
     return snapshot
 
 
-def _take(study: Study, number: int, count: Count) -> None:
-    row, started = Snapshot.objects.filter(pk=number), timezone.now()
+def _take_due(errand: Errand, progress: Progress) -> None:
+    if study := lifecycle.of_pool(errand.pool_id or 0):
+        for snapshot in study.snapshots.filter(due_at__lte=timezone.now()).defer("content"):
+            _take(study, snapshot)
+
+
+def _take(study: Study, snapshot: Snapshot) -> None:
+    row, started = Snapshot.objects.filter(pk=snapshot.pk), timezone.now()
     try:
-        content, now = json.dumps(count()), timezone.now()
+        content, now = json.dumps(_counter(study, snapshot.subject)()), timezone.now()
         row.update(content=content, taken_at=started, error="", due_at=now + max(GOOD_FOR, REST * (now - started)))
     except Exception as error:
         log.exception("counting %s failed, and will be tried again", study.slug)
         row.update(error=f"{type(error).__name__}: {error}"[:1000], due_at=timezone.now() + GOOD_FOR)
-    finally:
-        connection.close()

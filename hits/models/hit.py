@@ -60,8 +60,10 @@ class Hit(models.Model):
         indexes = [
             # The next task: a few rows past a worker's cursor.
             models.Index(name="hit_claimable", fields=["pool", "queue", "ticket"], condition=Q(ticket__isnull=False)),
-            # Is any work left?
-            models.Index(name="hit_open", fields=["pool", "topic"], condition=Q(open=True, topic__isnull=False)),
+            # Is any work left, in a pool or of one kind in a topic?
+            models.Index(
+                name="hit_open", fields=["pool", "topic", "kind"], condition=Q(open=True, topic__isnull=False)
+            ),
         ]
 
 
@@ -117,6 +119,8 @@ class Change(models.Model):
 
     pool = models.ForeignKey(Pool, models.CASCADE, related_name="changes", db_index=False)
     topic = models.BigIntegerField()
+    # If the only news is an answer: the `subject` of its HIT. Null asks for a look at the whole topic.
+    subject = models.BigIntegerField(null=True)
     due_at = models.DateTimeField(default=timezone.now, db_index=True)
     failures = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)

@@ -91,6 +91,10 @@ class Recruiter(models.Model):
     def url(self) -> str:
         return settings.BASE_URL + reverse("hits:recruited", args=[self.key])
 
+    @property
+    def can_verify(self) -> bool:
+        return bool(self.sealed_token and self.study_id)
+
     def exit_url(self, code: str, platform_id: str, *, declined: bool = False) -> str:
         address = self.decline_url if declined else self.finish_url
         return address.replace("{code}", quote(code, safe="")).replace("{id}", quote(platform_id, safe=""))
@@ -108,11 +112,18 @@ class Sitting(models.Model):
         APPROVED = "approved", "Unfinished, but approved"
         LAPSED = "lapsed", "Left unfinished"  # the only end that earns no reward
 
+    class Check(models.TextChoices):
+        """For an arrival that the platform could not confirm at once."""
+
+        DUE = "due"
+        DENIED = "denied"
+
     pool = models.ForeignKey(Pool, models.CASCADE, related_name="sittings", db_index=False)
     worker = models.ForeignKey(Worker, models.CASCADE, related_name="sittings")
     # The platform's id of the visit or else of the person. Of sittings that share it, one holds the reward.
     submission = models.CharField(max_length=128, blank=True)
     verified = models.BooleanField(default=False)  # the platform's API confirmed the arrival
+    late_check = models.CharField(max_length=6, choices=Check, blank=True)
     duplicate = models.BooleanField(default=False)  # another sitting holds the reward
     code = models.CharField(max_length=64)
 
@@ -133,6 +144,7 @@ class Sitting(models.Model):
         indexes = [
             models.Index(name="sitting_of_submission", fields=["pool", "submission"]),
             models.Index(name="sitting_open", fields=["pool"], condition=Q(end="")),
+            models.Index(name="sitting_to_check", fields=["pool"], condition=Q(late_check="due")),
         ]
 
     @property

@@ -1,6 +1,7 @@
 """One call to Prolific's API: what may be repeated, and what each failure means."""
 
 import re
+import threading
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -17,6 +18,8 @@ _REMEDIES = {
 }
 _REFUSED = "Prolific refused the request. Correct what it names and try again"
 _LOOK_FIRST = "It may have acted on the request, so look on Prolific before you send it again."
+# At once in one process, so that a Prolific that hangs cannot take every thread.
+_calls, _QUEUE_SECONDS = threading.Semaphore(3), 0.5
 
 
 class ProlificError(Exception):
@@ -60,6 +63,14 @@ class Transport:
         raise failure(f"Prolific failed with HTTP {status}.", repeatable, status)
 
     def _send(self, method: str, path: str, repeatable: bool, content: dict[str, Any]) -> requests.Response:
+        if not _calls.acquire(timeout=_QUEUE_SECONDS):
+            raise ProlificError("Prolific has yet to answer earlier requests, so this was not sent. Try again soon.")
+        try:
+            return self._request(method, path, repeatable, content)
+        finally:
+            _calls.release()
+
+    def _request(self, method: str, path: str, repeatable: bool, content: dict[str, Any]) -> requests.Response:
         # A new connection each time: on a stale one, a failure would leave the outcome in doubt.
         with requests.Session() as session:
             session.trust_env = not self._local

@@ -12,6 +12,7 @@ from hits import _lookups, answering, leasing, money, practice, signs, sittings,
 from hits.kinds import KINDS
 from hits.models import Assignment, Pool, Worker
 from hits.payloads import Payload
+from hits.prolific import account
 from hits.views import leaving, pages
 
 _CSRF = CsrfViewMiddleware(lambda request: HttpResponse())
@@ -52,6 +53,8 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
         answering.ask(worker)
         worker.refresh_from_db()
         sitting = sittings.latest(worker)
+    if sitting and sitting.late_check == sitting.Check.DENIED and not sitting.earned:
+        return pages.refuse(str(account.UNKNOWN_VISIT), 403)
     if sitting and sitting.end == sitting.End.LAPSED and not worker.withdrawn_at:
         return pages.show(request, pool, worker, "wait", **context)
     no_more_tasks = pool.state == Pool.State.FINISHED or not worker.counts

@@ -1,9 +1,8 @@
 """A researcher's signed-in client, and the same session in a browser."""
 
-import threading
-
 from django.test import Client
 
+from acquisition.background import errands
 from acquisition.models import Member
 from tests.support.campaigns import researcher
 
@@ -19,11 +18,10 @@ def signed_in(study=None, role=None, *, name=None):
 
 
 def open_and_wait(client, address):
-    """The page's text, once any count that opening it started has come to its end."""
+    """The page's text, once any count that opening it asked for has been done."""
     page = client.get(address).text
-    for thread in threading.enumerate():
-        if thread.name == "snapshot":
-            thread.join()
+    while errands.run_next():
+        pass
     return page
 
 

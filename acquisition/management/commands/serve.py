@@ -6,13 +6,14 @@ import subprocess
 import sys
 import threading
 from argparse import ArgumentParser
+from functools import partial
 from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
 
 from acquisition.accounts import signing_in
-from acquisition.background import errands, work
+from acquisition.background import _errand_process, work
 from acquisition.config import gunicorn
 from acquisition.config.gunicorn import THREADS, WORKERS
 from acquisition.management.base import DatabaseCommand
@@ -28,7 +29,12 @@ class Command(DatabaseCommand):
         parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default %(default)s)")
         parser.add_argument("--port", type=int, default=8000, help="(default %(default)s)")
         parser.add_argument("--workers", type=int, default=WORKERS, help="web processes (default %(default)s)")
-        parser.add_argument("--threads", type=int, default=THREADS, help="threads in each (default %(default)s)")
+        parser.add_argument(
+            "--threads",
+            type=int,
+            default=THREADS,
+            help="threads in each for workers, and as many for researchers (default %(default)s)",
+        )
         parser.add_argument("--demo", action="store_true", help="add a simulated campaign and a pilot to try")
 
     def handle(self, host: str, port: int, workers: int, threads: int, **options: Any) -> None:
@@ -48,9 +54,9 @@ class Command(DatabaseCommand):
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: web.terminate())
         if not settings.REDIS_URL:
-            work.repeat(work.drain, 0.1)
-            work.repeat(work.sweep, work.SWEEP_SECONDS)
-            work.repeat(errands.run_next, 1)
+            work.repeat(partial(work.drain, with_model=False), 0.1)
+            work.repeat(partial(work.sweep, with_model=False), work.SWEEP_SECONDS)
+            _errand_process.supervise()
         if options["demo"]:
             threading.Thread(target=work.survive, args=[demo.play], daemon=True).start()
         sys.exit(web.wait())

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError
 
-from acquisition.background import errands, work
+from acquisition.background import _errand_process, work
 from acquisition.background.celery import app
 from acquisition.management.base import DatabaseCommand
 
@@ -21,11 +21,11 @@ class Command(DatabaseCommand):
             raise CommandError("REDIS_URL is not set. Without it, `retold serve` does the background work itself.")
 
         def sweep() -> None:
-            work.sweep()
+            work.sweep(with_model=False)
             if heartbeat:
                 heartbeat.touch()
 
         # These are threads and not Celery tasks, so that they go on while Redis is away.
         work.repeat(sweep, work.SWEEP_SECONDS)
-        work.repeat(errands.run_next, 1)
+        _errand_process.supervise()
         app.worker_main(["worker", "--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"])

@@ -1,7 +1,10 @@
 # Put POSTGRES_PASSWORD and RETOLD_SECRET_KEY in .env first: see docs/deployment.md.
 
 x-retold: &retold
-  build: .
+  build:
+    context: .
+    args:
+      EXTRAS: ${RETOLD_EXTRAS:-}
   restart: unless-stopped
   init: true
   environment:
@@ -10,6 +13,7 @@ x-retold: &retold
     RETOLD_SECRET_KEY: ${RETOLD_SECRET_KEY:?set it in .env}
     RETOLD_BASE_URL: ${RETOLD_BASE_URL:-http://127.0.0.1:8000}
     RETOLD_DATA_DIR: /data
+    RETOLD_MEANING_MODEL: ${RETOLD_MEANING_MODEL:-}
   volumes:
     - data:/data
   depends_on:
@@ -68,6 +72,7 @@ services:
     image: caddy:2
     profiles: [https]
     restart: unless-stopped
+    command: [sh, /etc/caddy/caddy.sh]
     environment:
       RETOLD_BASE_URL: ${RETOLD_BASE_URL:-http://127.0.0.1:8000}
       RETOLD_UPSTREAM: web:8000
@@ -76,6 +81,7 @@ services:
       - "443:443"
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      - ./deploy/caddy.sh:/etc/caddy/caddy.sh:ro
       - certificates:/data
     depends_on:
       web:

@@ -19,6 +19,7 @@ from acquisition.api import serializers as shapes
 from acquisition.api import teams
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
+from acquisition.background import errands
 from acquisition.campaigns import sources
 from acquisition.models import Campaign, Errand
 from acquisition.setup import campaign_file, copying, launch_check
@@ -70,7 +71,7 @@ class CrowdSerializer(StrictSerializer):
 
 
 class RehearsalSerializer(serializers.ModelSerializer):
-    state = serializers.CharField(help_text="waiting, running, done or failed.")
+    state = serializers.CharField(help_text="waiting, running, done, failed or cancelled.")
     crowd = serializers.DictField(source="arguments")
 
     class Meta:
@@ -132,6 +133,13 @@ class CampaignSetup(StudyRoutes):
     def one_rehearsal(self, request: Request, slug: str, id: str) -> Response:
         """A rehearsal's progress and, once it is done, its result."""
         return Response(RehearsalSerializer(get_object_or_404(rehearsal.of(self.get_object()), pk=id)).data)
+
+    @extend_schema(request=None, responses=RehearsalSerializer, parameters=[OpenApiParameter("id", int, "path")])
+    @action(["post"], detail=True, url_path=r"rehearsals/(?P<id>[0-9]{1,18})/cancel")
+    def cancel_rehearsal(self, request: Request, slug: str, id: str) -> Response:
+        """Stop a rehearsal. One that has ended stays as it is."""
+        errands.cancel(get_object_or_404(rehearsal.of(self.get_object()), pk=id))
+        return self.one_rehearsal(request, slug, id)
 
 
 class LoadCampaign(APIView):

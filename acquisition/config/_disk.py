@@ -12,9 +12,9 @@ _full_until = 0.0
 
 
 def note(error: Exception) -> bool:
-    """Whether this error of the database was for lack of room. Its disk may be one that we cannot see."""
+    """Whether this error of the database was for lack of room. PostgreSQL's disk may be one that we cannot see."""
     global _full_until
-    if getattr(error.__cause__, "pgcode", None) == _DISK_FULL or "disk is full" in str(error):
+    if getattr(error.__cause__, "pgcode", None) == _DISK_FULL:
         _full_until = time.monotonic() + REMEMBERED
     return is_full()
 

@@ -13,7 +13,7 @@ import pytest
 import requests
 import yaml
 
-from tests.support import needs
+from tests.support import needs, stalling
 from tests.support.driving import browser_session, launch_pilot, work
 from tests.support.processes import Process
 from tests.support.servers import ROOT, Api, free_port
@@ -39,13 +39,21 @@ def test_no_secret_has_a_default(tmp_path, name):
     assert done.returncode and "set it in .env" in done.stderr
 
 
+def test_the_extras_and_the_model_come_from_the_env_file(tmp_path):
+    given = {"RETOLD_EXTRAS": "[meaning]", "RETOLD_MEANING_MODEL": "some/model"}
+    services = yaml.safe_load(compose_config(tmp_path, SECRETS | given).stdout)["services"]
+    for service in (services["web"], services["worker"]):
+        assert service["build"]["args"] == {"EXTRAS": "[meaning]"}
+        assert service["environment"]["RETOLD_MEANING_MODEL"] == "some/model"
+
+
 class Stack(ExitStack):
     """The services of the compose file, with its host names, ports and paths swapped for local ones."""
 
     def __init__(self, folder, database_url):
         super().__init__()
         self.folder, self.url = folder, f"https://localhost:{free_port()}"
-        done = compose_config(folder, SECRETS | {"RETOLD_BASE_URL": self.url})
+        done = compose_config(folder, SECRETS | {"RETOLD_BASE_URL": f"{self.url}/"})
         assert done.returncode == 0, done.stderr
         self.services = yaml.safe_load(done.stdout)["services"]
         self.swaps = {
@@ -53,6 +61,7 @@ class Stack(ExitStack):
             "redis://redis:": "redis://127.0.0.1:",
             "web:": "127.0.0.1:",
             "0.0.0.0": "127.0.0.1",
+            "/etc/caddy": str(folder),
             "/data": str(folder / "data"),
             "/tmp/heartbeat": str(folder / "heartbeat"),
             "6379": str(free_port()),
@@ -95,11 +104,12 @@ class Stack(ExitStack):
 
         def ready():
             try:
-                return root.exists() and browser_session(str(root)).get(f"{self.url}/healthz").ok
+                return root.exists() and "ok" in browser_session(str(root)).get(f"{self.url}/healthz").text
             except requests.ConnectionError:
                 return False
 
-        self.start("proxy", "caddy", "run").wait_for(ready, "the proxy")
+        shutil.copy(ROOT / "deploy/caddy.sh", self.folder)
+        self.start("proxy").wait_for(ready, "the proxy")
         return str(root)
 
 
@@ -134,6 +144,13 @@ def test_the_compose_files_commands_run_a_pilot_behind_https_on_another_port(tmp
         assert {cookie.secure for cookie in [*ada.cookies, *worker.cookies]} == {True}
         assert len(api.get("campaigns/pilot/corpus.jsonl").text.splitlines()) == 2
         assert api.get("campaigns/pilot/sources/?page_size=1").json()["next"].startswith(api.base)
+
+        with ExitStack() as stalled:
+            for _ in range(20):
+                client = stalled.enter_context(stalling.through_tls(stack.url, certificate))
+                head = stalling.head("POST", "/admin/login/", Content_Length=99, Cookie=f"csrftoken={'a' * 32}")
+                client.sendall(head.replace(b"127.0.0.1", b"localhost") + b"a=")
+            assert ada.get(home.url, timeout=20).ok and worker.get(f"{stack.url}/healthz", timeout=20).ok
 
         plain = browser_session().get(stack.local("http://127.0.0.1:8000/admin/"), allow_redirects=False)
         assert plain.headers["Location"] == home.url

@@ -2,11 +2,12 @@
 
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from acquisition.admin import pages
 from acquisition.admin.setup import editing, forms, importing, steps
+from acquisition.background import errands
 from acquisition.models import Campaign
 from acquisition.setup import launch_check
 from acquisition.simulation import rehearsal
@@ -33,4 +34,10 @@ def rehearse(request: pages.Request, campaign: Campaign) -> HttpResponse:
     if not form.is_valid():
         raise ValidationError(f"Choose a quality, and 1 to {rehearsal.MOST_WORKERS} workers.")
     rehearsal.request(campaign, request.user, **form.cleaned_data)
+    return redirect(pages.url(campaign, "setup_launch") + "#rehearsal")
+
+
+@require_POST
+def cancel_rehearsal(request: pages.Request, campaign: Campaign, number: int) -> HttpResponse:
+    errands.cancel(get_object_or_404(rehearsal.of(campaign), pk=number))
     return redirect(pages.url(campaign, "setup_launch") + "#rehearsal")

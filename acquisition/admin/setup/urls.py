@@ -23,6 +23,7 @@ urlpatterns = [
     step("setup/gold/off/", editing.turn_gold_off, "setup_gold_off"),
     step("setup/launch/", launching.check, "setup_launch"),
     step("setup/rehearse/", launching.rehearse, "setup_rehearse"),
+    step("setup/rehearsals/<int:number>/cancel/", launching.cancel_rehearsal, "setup_cancel_rehearsal"),
     step("setup/settings/", editing.settings, "setup_settings"),
     step("setup/clone/", creating.clone, "setup_clone"),
     step("setup/campaign.json", creating.save, "setup_save"),

@@ -29,6 +29,7 @@ _TABLE = {
         /admin/STUDY/setup/ /admin/STUDY/setup/sources/ /admin/STUDY/setup/sources/remove/
         /admin/STUDY/setup/instructions/ /admin/STUDY/setup/gold-and-pay/ /admin/STUDY/setup/gold/
         /admin/STUDY/setup/gold/off/ /admin/STUDY/setup/launch/ /admin/STUDY/setup/rehearse/
+        /admin/STUDY/setup/rehearsals/*/cancel/ /api/v1/STUDY/rehearsals/*/cancel/
         /admin/STUDY/setup/settings/ /admin/STUDY/setup/clone/ /admin/STUDY/setup/campaign.json
         /admin/STUDY/review/ /admin/STUDY/review/*/ /admin/STUDY/paraphrases/*/ruling/
         /admin/STUDY/stalls/ /admin/STUDY/stalls/*/decide/ /admin/STUDY/workers/ /admin/STUDY/workers/*/

@@ -2,13 +2,17 @@
 
 import argparse
 
-from benchmarks import latency, sizes, throughput
+from benchmarks import chains, latency, neighbours, sizes, throughput
 from tests.support.servers import Postgres
 
 BENCHMARKS = {
     "throughput": throughput.measure,
     "veteran": latency.veteran,
     "crowds": latency.crowds,
+    "stalls": neighbours.stalls,
+    "prolific": neighbours.prolific,
+    "model": neighbours.model,
+    "chains": chains.measure,
     "imports": sizes.imports,
     "exports": sizes.exports,
 }

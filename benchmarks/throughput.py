@@ -1,22 +1,24 @@
-"""Cycles a second with 32 workers and no think time: the floor, and Retold at two sizes."""
+"""Cycles a second with 32 workers and no think time: the floor, and Retold in several cases."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from statistics import mean, median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psycopg2
 
 from acquisition.config.gunicorn import THREADS, WORKERS
 from benchmarks import load
 from benchmarks.floor.measure import measure_floor
-from benchmarks.measuring import PRICED, careful, running_site, sampling, web_megabytes
+from benchmarks.measuring import PRICED, careful, first_release, running_site, sampling, web_megabytes
 from tests.support import crowd
 from tests.support.servers import Postgres, Site
 
 LOAD = load.Load(clients=32, seconds=10, warm_up=6)  # the warm-up covers practice and probation
 SMALL, LARGE = 1_000, 100_000
-REPEATS = 15  # in turn, as the speed of a shared machine drifts
+REPEATS = 9  # in turn, as the speed of a shared machine drifts
 
 
 class Run(NamedTuple):
@@ -39,10 +41,10 @@ def under_load(site: Site, worker_url: str) -> Run:
     return Run(result, web_megabytes(site), backlog[-2 * round(LOAD.seconds) :])
 
 
-def _retold(postgres: Postgres, sources: int) -> Run:
-    with running_site(postgres) as site:
+def _retold(postgres: Postgres, sources: int, **options: Any) -> Run:
+    with running_site(postgres, **options) as site:
         run = under_load(site, crowd.launch(site, sources, **PRICED)["worker_url"])
-        if sources == SMALL:
+        if sources == SMALL and not options:
             crowd.assert_verified(site)
         return run
 
@@ -61,16 +63,27 @@ def describe(runs: list[Run]) -> str:
 
 
 def measure(postgres: Postgres) -> Iterator[str]:
-    floors, small, large = [], [], []
-    for _ in range(REPEATS):
-        floors.append(measure_floor(postgres.create_database(), LARGE, workers=WORKERS, threads=THREADS, load=LOAD))
-        small.append(_retold(postgres, SMALL))
-        large.append(_retold(postgres, LARGE))
+    with first_release() as released:
+        cases = {
+            f"{SMALL:,} sources": partial(_retold, postgres, SMALL),
+            f"{LARGE:,} sources": partial(_retold, postgres, LARGE),
+            f"{SMALL:,} sources, not prepared": partial(
+                _retold, postgres, SMALL, env={"RETOLD_PREPARED_STATEMENTS": "off"}
+            ),
+            f"{SMALL:,} sources, the first release": partial(_retold, postgres, SMALL, code=released),
+        }
+        floors, runs = [], defaultdict(list)
+        for _ in range(REPEATS):
+            floors.append(measure_floor(postgres.create_database(), LARGE, workers=WORKERS, threads=THREADS, load=LOAD))
+            for name, case in cases.items():
+                runs[name].append(case())
+    floor = median(result.rate for result in floors)
     yield f"The floor, {LARGE:,} items: {_rates(floors)}"
-    yield f"Retold, {SMALL:,} sources: {describe(small)}"
-    yield f"Retold, {LARGE:,} sources: {describe(large)}"
-    rate, small_rate = (median(run.result.rate for run in runs) for runs in (large, small))
-    memory, small_memory = (median(run.megabytes for run in runs) for runs in (large, small))
-    yield f"Against the floor: {rate / median(result.rate for result in floors):.3f} (target: at least 0.5)"
+    for name, found in runs.items():
+        yield f"Retold, {name}: {describe(found)}; {median(run.result.rate for run in found) / floor:.2f} of the floor"
+    small, large, *_ = runs.values()
+    rate, small_rate = (median(run.result.rate for run in found) for found in (large, small))
+    memory, small_memory = (median(run.megabytes for run in found) for found in (large, small))
+    yield f"Against the floor: {rate / floor:.3f} (target: at least 0.6)"
     yield f"Against {SMALL:,} sources: {rate / small_rate:.2f} of the rate (at least 0.8)"
     yield f"Against {SMALL:,} sources: {memory / small_memory:.2f} of the memory (at most 1.2)"

@@ -35,7 +35,8 @@ def _unsaved(request: HttpRequest) -> dict[str, object]:
     except (SuspiciousOperation, BadRequest, MultiPartParserError):
         return {}
     written = {name for kind in KINDS.values() for name in kind.written}
-    return {"fields": fields, "typed": [text.printable(value) for name, value in fields if name in written and value]}
+    typed = [text.printable(value) for name, value in fields if name in written and value]
+    return {"action": request.path, "fields": fields, "typed": typed}
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

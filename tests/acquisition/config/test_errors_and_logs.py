@@ -109,7 +109,7 @@ def test_the_real_server_refuses_a_huge_upload_unread_and_logs_nothing_private(s
     assert " 400 " in send(f"GET /w/a/?PROLIFIC_PID={PLATFORM_ID} x y\r\n\r\n")
     site.stop()
     log = site.log()
-    assert "Invalid request" in log
+    assert "Too Large: /w/[hidden]/" in log
     assert not any(private in log for private in ("ip=127", "1ZZq", PLATFORM_ID))
 
 

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from acquisition.background import errands
 from acquisition.jobs import drawing, findings, reports
 from acquisition.models import Snapshot
 from acquisition.reports import snapshots
@@ -61,5 +62,7 @@ def test_the_first_count_appears_without_a_reload(page, live_server):
     make_job(2)
     share_session(signed_in(), page, live_server)
     page.goto(live_server.url + RESULTS)
+    expect(page.get_by_text("being counted")).to_be_visible()
+    assert errands.run_next()
     expect(page.get_by_text("0 of 2 pairs complete")).to_be_visible(timeout=20_000)
     assert_accessible(page)

@@ -1,6 +1,7 @@
 from acquisition.models.accounts import SignInAttempt
 from acquisition.models.campaign import Campaign, Chain, Sentence
 from acquisition.models.job import Job, JobPair
+from acquisition.models.publication import Publication
 from acquisition.models.study import Action, ApiToken, Errand, Member, Snapshot, Study, TeamInvitation, Upload
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "Job",
     "JobPair",
     "Member",
+    "Publication",
     "Sentence",
     "SignInAttempt",
     "Snapshot",

@@ -13,7 +13,7 @@ from hits import money, wording
 
 STANDARD = "The best paraphrase of each round advances, and voting stops once it is clear. Needs six people."
 GROUPS = {
-    "The campaign": ("name", "slug", "language", "task", "licence"),
+    "The campaign": ("name", "slug", "language", "task"),
     "Rounds": ("rounds", "paraphrases_per_input", "keep", "metric", "measure_from"),
     "Judging": ("validate", "vote_lead", "max_votes", "highlight", "meaning_check"),
     "Source filters": ("min_words", "self_contained"),

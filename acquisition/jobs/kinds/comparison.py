@@ -5,7 +5,7 @@ from collections import Counter
 from django.utils.translation import gettext_noop
 
 from acquisition.downloads import Row
-from acquisition.jobs.kinds.base import Figures, Kind, given, majority, nominal_alpha, share
+from acquisition.jobs.kinds.base import Figures, Kind, Share, given, majority, nominal_alpha, share
 
 
 def _result(row: Row) -> Row:
@@ -21,12 +21,19 @@ def preference(row: Row) -> Row:
 
 
 def figures(rows: list[Row]) -> Figures:
-    outcomes = Counter(row["preferred"] for row in rows)
+    """Only in a pair that was drawn from a campaign is `paraphrase` the one with the top PINC."""
     return {
-        "preferred": share(outcomes["paraphrase"], len(rows) - outcomes[None]),
-        "ties": outcomes[None],
+        "preferred": _preferred(rows),
+        "drawn": _preferred([row for row in rows if row.get("other_id")]),
+        "uploaded": _preferred([row for row in rows if not row.get("other_id")]),
+        "ties": sum(row["preferred"] is None for row in rows),
         "alpha": nominal_alpha(rows, "preferred"),
     }
+
+
+def _preferred(rows: list[Row]) -> Share | None:
+    outcomes = Counter(row["preferred"] for row in rows)
+    return share(outcomes["paraphrase"], len(rows) - outcomes[None])
 
 
 KIND = Kind(

@@ -48,6 +48,7 @@ _TABLE = {
         /api/v1/STUDY/workers/ /api/v1/STUDY/workers/*/ /api/v1/STUDY/workers/*/exclude/
         /api/v1/STUDY/workers/*/reinstate/ /api/v1/STUDY/workers/*/follow-gold/
         /api/v1/STUDY/gold-units/ /api/v1/STUDY/gold-units/*/retire/ /api/v1/STUDY/log/
+        /api/v1/STUDY/effects/ /api/v1/STUDY/publication/
     """,
     # Pages that only confirm a change, and whatever shows platform ids or links that let people in.
     ("editor", "editor"): """

@@ -18,7 +18,7 @@ def save(client, step, **changes):
 
 def test_every_setting_is_on_a_page_and_in_the_reference(settings):
     on_pages = {name for names in GROUPS.values() for name in names} | {"prices", "budget", "currency", "fee"}
-    assert on_pages == set(copying.SETTINGS)
+    assert on_pages == set(copying.SETTINGS) - {"licence"}  # that one is on the Corpus tab
     reference = (settings.PACKAGE_DIR.parent / "docs" / "settings.md").read_text()
     assert [name for name in copying.SETTINGS if f"`{name}`" not in reference] == []
 

@@ -33,5 +33,5 @@ def replan(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("acquisition", "0002_publication_details"), ("hits", "0001_initial")]
+    dependencies = [("acquisition", "0003_publication_details"), ("hits", "0002_late_checks_and_changed_subjects")]
     operations = [migrations.RunPython(replan, migrations.RunPython.noop)]

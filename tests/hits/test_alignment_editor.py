@@ -137,6 +137,24 @@ def test_a_drag_or_shift_selects_a_run_and_mistakes_are_named(page, task):
     expect(page.get_by_role("status")).to_contain_text("Choose one under each")
 
 
+def test_going_back_shrinks_a_run_and_keeps_what_was_selected_before(page, task):
+    task.payload = {"a": "one two three four five six", "b": "seven"}
+    user = start(page, task)
+    user.step("event")
+    words, selected = user.find('[role="option"]', "a"), user.find('[aria-selected="true"]', "a")
+    words.nth(3).click()
+    words.nth(0).hover()
+    page.mouse.down()
+    words.nth(5).hover()
+    words.nth(1).hover()
+    page.mouse.up()
+    expect(selected).to_have_text(["one", "two", "four"])
+    page.keyboard.press("Escape")
+    for key in ("Shift+ArrowRight", "Shift+ArrowRight", "Shift+ArrowLeft"):
+        page.keyboard.press(key)
+    expect(selected).to_have_text(["one", "two"])
+
+
 def test_markup_line_ends_and_unspaced_scripts_stay_text_with_true_offsets(page, task):
     a, b = '<img src=x onerror="alert(1)">\r\n&amp; नमस्ते दुनिया', "𠮷田さんは猫が好きです"
     task.payload = {"a": a, "b": b}

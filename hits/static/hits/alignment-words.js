@@ -40,6 +40,7 @@ export function wordPicker(box, text, cuts, onClear) {
   });
   let current = 0;
   let drag = null;
+  let stretch = null; // as `drag`, for Shift with the arrows
 
   const selected = (index) => words[index].getAttribute("aria-selected") === "true";
   const covers = (ranges, index) => ranges.some(([start, end]) => start < tokens[index][1] && tokens[index][0] < end);
@@ -56,18 +57,27 @@ export function wordPicker(box, text, cuts, onClear) {
     words.slice(Math.min(from, to), Math.max(from, to) + 1).forEach((word) => word.setAttribute("aria-selected", on));
   }
 
+  const runFrom = (from, on) => ({ from, on, before: words.map((_, index) => selected(index)) });
+
+  // Words that the run no longer reaches go back to what they were.
+  function reach({ from, on, before }, to) {
+    words.forEach((word, index) => word.setAttribute("aria-selected", before[index]));
+    paint(from, to, on);
+  }
+
   // A tap sends mouse events too, while a swipe does not, so the page still scrolls on a phone.
   box.addEventListener("mousedown", (event) => {
     const index = words.indexOf(event.target);
     if (index < 0 || event.button) return;
     event.preventDefault();
-    drag = { from: event.shiftKey ? current : index, on: event.shiftKey || !selected(index) };
-    paint(drag.from, index, drag.on);
+    stretch = null;
+    drag = runFrom(event.shiftKey ? current : index, event.shiftKey || !selected(index));
+    reach(drag, index);
     move(index);
   });
   box.addEventListener("mouseover", (event) => {
     const index = words.indexOf(event.target);
-    if (drag && event.buttons === 1 && index >= 0) paint(drag.from, index, drag.on);
+    if (drag && event.buttons === 1 && index >= 0) reach(drag, index);
   });
   // Screen readers and voice control may click without pressing a button.
   box.addEventListener("click", (event) => {
@@ -79,14 +89,18 @@ export function wordPicker(box, text, cuts, onClear) {
     if (words.includes(event.target)) move(words.indexOf(event.target));
   });
 
+  box.addEventListener("focusout", (event) => box.contains(event.relatedTarget) || (stretch = null));
+
   box.addEventListener("keydown", (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     const right = getComputedStyle(box).direction === "rtl" ? -1 : 1;
     const steps = { ArrowRight: right, ArrowLeft: -right, ArrowDown: 1, ArrowUp: -1, Home: -Infinity, End: Infinity };
+    if (event.key !== "Shift") {
+      stretch = event.shiftKey && event.key in steps ? stretch ?? runFrom(current, true) : null;
+    }
     if (event.key in steps) {
-      const from = current;
-      move(from + steps[event.key]);
-      if (event.shiftKey) paint(from, current, true);
+      move(current + steps[event.key]);
+      if (stretch) reach(stretch, current);
     } else if (event.key === " " || event.key === "Enter") paint(current, current, !selected(current));
     else if (event.key === "Escape") onClear();
     else return;

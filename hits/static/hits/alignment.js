@@ -186,12 +186,14 @@ one('[role="tablist"]').addEventListener("keydown", (event) => {
   if (step) open(LEVELS.at((LEVELS.indexOf(work.step) + step) % LEVELS.length));
 });
 
-// Enter inside the editor must not send half-done work, by the browser's default or by the page's shortcuts.
-root.addEventListener("keydown", (event) => {
+// Enter must not send half-done work, by the browser's default or by the page's shortcut. It still presses a button.
+// After a click on a blank spot, the key goes to the body and not through the editor.
+document.body.addEventListener("keydown", (event) => {
   if (event.key !== "Enter") return;
   event.stopPropagation();
   if (event.target.type === "radio") event.preventDefault();
 });
+for (const name of ["data-key", "aria-keyshortcuts"]) one(".primary", form)?.removeAttribute(name);
 
 // A step that was never opened would count as "nothing matches". Buttons such as Skip carry formnovalidate.
 form.addEventListener(

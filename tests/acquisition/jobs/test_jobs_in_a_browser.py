@@ -152,6 +152,10 @@ def test_alignment_keeps_its_offsets_through_emoji_and_combining_marks(admin, ne
     admin.create("alignment", [{"source": A, "paraphrase": B}], language="nl")  # no parser, so no proposals
     annotator = hands(admin.launch_for(new_page()))
     align_example(annotator)
+    annotator.page.evaluate("addEventListener('submit', () => (window.sent = true), true)")
+    annotator.page.mouse.click(2, 300)  # a blank spot
+    annotator.page.keyboard.press("Enter")
+    assert not annotator.page.evaluate("window.sent") and not Job.objects.get().assignments.exclude(state="leased")
     annotator.submit()
     (row,) = admin.results()
     assert readable(row["annotations"][0], row["source"], row["paraphrase"]) == EXAMPLE_LINKS

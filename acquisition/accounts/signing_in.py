@@ -70,4 +70,6 @@ def forget_attempts(name: str) -> None:
 
 
 def _digest(name: str) -> str:
-    return salted_hmac("retold.sign-in", name.encode(errors="replace"), algorithm="sha256").hexdigest()
+    """The stored password is part of it, so that a new password, however it is set, starts the count again."""
+    password = User.objects.filter(username=name).values_list("password", flat=True).first() or ""
+    return salted_hmac("retold.sign-in", f"{name} {password}".encode(errors="replace"), algorithm="sha256").hexdigest()

@@ -5,11 +5,12 @@ from datetime import timedelta
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
-from hits import leasing
+from hits import leasing, queues
 from hits.locking import needs_lock
 from hits.models import Assignment, Change, Hit, Pool, Worker
 
 ACTIVE = timedelta(minutes=30)
+_MOST_TRIED = 20  # each takes a search of the queues, in every sweep
 
 
 def active_workers(pool: Pool) -> QuerySet[Worker]:
@@ -18,17 +19,28 @@ def active_workers(pool: Pool) -> QuerySet[Worker]:
 
 
 def stalled(pool: Pool) -> QuerySet[Hit]:
-    """The HITs that wait while nothing is under way and every active worker has been turned away."""
-    waits = set(active_workers(pool).values_list("wait", flat=True))
+    """The HITs that wait while nothing is under way, and none of the people who were here last can take one."""
     if (
         pool.state != Pool.State.RUNNING
-        or Worker.Wait.BARRED not in waits
-        or not waits <= {Worker.Wait.BARRED, Worker.Wait.EXPIRED}
         or Assignment.objects.filter(pool=pool.pk, state=Assignment.State.LEASED).exists()
         or Change.objects.filter(pool=pool.pk).exists()
+        or not _all_turned_away(pool)
     ):
         return Hit.objects.none()
     return Hit.objects.filter(pool=pool.pk, ticket__isnull=False).order_by("queue", "ticket")
+
+
+def _all_turned_away(pool: Pool) -> bool:
+    """A stall outlasts the visit of those who met it, and their reason for waiting may be out of date by then."""
+    waits = set(active_workers(pool).values_list("wait", flat=True))
+    if waits - {Worker.Wait.EXPIRED} == {Worker.Wait.BARRED}:
+        return True
+    if waits and Worker.Wait.BARRED not in waits:  # people are here, and none has been turned away yet
+        return False
+    usable = Worker.objects.filter(pool=pool.pk).exclude(trust=Worker.Trust.UNTRUSTED)
+    latest = list(usable.exclude(wait=Worker.Wait.EXPIRED).order_by("-seen_at")[:_MOST_TRIED])
+    together = [worker for worker in latest if worker.seen_at >= latest[0].seen_at - ACTIVE]
+    return bool(together) and not any(queues.find(pool, worker) for worker in together)
 
 
 @needs_lock

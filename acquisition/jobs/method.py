@@ -4,7 +4,7 @@ import math
 
 from django.core.exceptions import ValidationError
 
-from acquisition.jobs import collecting, gold_units, kinds, planning
+from acquisition.jobs import _estimates, collecting, gold_units, kinds, planning
 from acquisition.jobs.instructions import default_texts
 from acquisition.jobs.planning import faults, reconcile
 from acquisition.models import Job, JobPair
@@ -37,10 +37,10 @@ def obstacles(job: Job) -> list[str]:
         found.append("There are no pairs. Upload some, or draw them from a campaign.")
     if missing := gold_units.shortfall(job):
         found.append(f"There is too little gold. Upload {'; '.join(missing)}. Or turn gold off.")
-    smallest = job.raters + (job.collect > 0 and job.independence != Job.Independence.NONE)
+    smallest = _estimates.smallest_crowd(job)
     if job.crowd_size is not None and job.crowd_size < smallest:
         found.append(
-            f"These settings need at least {smallest} people, and crowd_size is {job.crowd_size}. "
+            f"These settings need at least {smallest} people, and the crowd size is {job.crowd_size}. "
             "Expect more people, or lower the raters."
         )
     return found

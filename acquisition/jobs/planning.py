@@ -48,6 +48,17 @@ def open_pairs(job: Job, after: int = 0) -> None:
         changes.report(job.pk, [pair.pk for pair in pairs])  # `reconcile` parses and posts them
     else:
         post(job, pairs)
+        if after and pairs:
+            _mingle(job, after)
+
+
+def _mingle(job: Job, after: int) -> None:
+    """Shuffle later pairs in among those that nobody has started."""
+    waiting = list(job.hits.filter(queue=Hit.Queue.START, ticket__isnull=False).order_by("id").defer("payload"))
+    random.Random(f"{job.slug} {after}").shuffle(waiting)
+    for hit in waiting:
+        board.requeue(job, hit)
+    rows.update_all(waiting, "ticket")
 
 
 def reconcile(job: Job, numbers: Sequence[int]) -> None:

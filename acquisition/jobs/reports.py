@@ -12,6 +12,7 @@ def report(job: Job) -> Figures:
     annotated = [row for row in rows if row["n"]]
     found = {
         "pairs": len(rows),
+        "unwritten": max(job.collect - job.pairs.filter(collected=True, state=JobPair.State.READY).count(), 0),
         "annotated": len(annotated),
         "complete": sum(row["n"] >= job.raters for row in rows),
         "annotations": sum(row["n"] for row in rows),

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from acquisition.campaigns import estimates, meaning_trial
 from acquisition.campaigns import method as campaigns
 from acquisition.models import Campaign, Errand
-from hits import money
+from acquisition.setup import _warnings
 from scoring import meaning
 
 
@@ -40,6 +40,7 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
         low.cost(campaign) + estimates.rewards(campaign, chains=chains, dispute=0, hidden_gold=False),
         high.cost(campaign) + estimates.rewards(campaign, chains=chains, dispute=1),
     )
+    probation = estimates.effort(campaign, chains=0, workers=workers, dispute=0).cost(campaign)
     return LaunchCheck(
         sources=chains,
         paraphrases=chains * sum(estimates.paraphrases_by_round(campaign)),
@@ -49,7 +50,10 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
         cost=cost,
         meaning_model=_meaning_model(campaign, user),
         obstacles=campaigns.obstacles(campaign),
-        warnings=_money_warnings(campaign, chains, workers, cost),
+        warnings=[
+            *_warnings.about_probation(campaign),
+            *_warnings.about_money(campaign, chains, probation, cost.low, cost.high),
+        ],
     )
 
 
@@ -60,32 +64,3 @@ def _meaning_model(campaign: Campaign, user: User) -> str:
         return "missing"
     states: dict[str, str] = {Errand.State.DONE: "ready", Errand.State.FAILED: "failed"}
     return states.get(meaning_trial.request(campaign, user).state, "loading")
-
-
-def _money_warnings(campaign: Campaign, chains: int, workers: int, cost: Range) -> list[str]:
-    def amount(micros: float) -> str:
-        return f"{money.to_text(int(micros))} {campaign.currency}"
-
-    unpaid = [kind for kind in campaign.kinds if not money.price(campaign, kind)]
-    if campaign.topic_reward:
-        unpaid = []  # the sitting pays for them
-    if len(unpaid) == len(campaign.kinds):
-        return [] if campaign.budget is None else ["There is a budget, but every price is zero. Set the prices."]
-    found = [f"The {kind} HIT pays nothing while others pay. Give it a price." for kind in unpaid]
-    if campaign.budget is None:
-        return [*found, "There is no budget, so nothing limits the spending. Set one."]
-    a_chain = money.topic_cost(campaign)
-    probation = estimates.effort(campaign, chains=0, workers=workers, dispute=0).cost(campaign)
-    if campaign.budget < probation + a_chain:
-        found.append(
-            f"The budget of {amount(campaign.budget)} cannot finish one chain: that needs "
-            f"{amount(probation + a_chain)}, with the workers' probation. Raise it, or lower the prices."
-        )
-    elif campaign.budget < cost.low:
-        found.append(
-            f"The budget pays for about {(campaign.budget - probation) // a_chain:,} of the {chains:,} "
-            "chains. The campaign finishes those, and pauses until you raise it."
-        )
-    elif campaign.budget < cost.high:
-        found.append("The budget lies within the cost range. If judges often disagree, the campaign pauses early.")
-    return found

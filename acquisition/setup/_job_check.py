@@ -1,0 +1,51 @@
+"""The launch check of a job."""
+
+from acquisition.jobs import _estimates, gold_units
+from acquisition.jobs import method as jobs
+from acquisition.models import Job
+from acquisition.setup import _warnings
+from acquisition.setup.launch_check import LaunchCheck, Range
+from hits import gold, money
+
+
+def check(job: Job) -> LaunchCheck:
+    """Its `sources` are the pairs at hand, and its `paraphrases` those and the ones to be written."""
+    smallest = _estimates.smallest_crowd(job)
+    given = job.pairs.filter(collected=False).count()
+    pairs = given + job.collect
+    workers = max(job.crowd_size or 0, smallest) if pairs else 0
+    low, high = (_estimates.tasks(job, workers=workers, hidden_gold=hidden) for hidden in (False, True))
+    rewards = pairs * money.with_fee(job, job.topic_reward)
+    cost = Range(_estimates.cost(job, low) + rewards, _estimates.cost(job, high) + rewards)
+    probation = _estimates.cost(job, {job.kind: workers * job.gold_min_seen})
+    return LaunchCheck(
+        sources=given,
+        paraphrases=pairs,
+        smallest_crowd=smallest,
+        tasks=Range(sum(low.values()), sum(high.values())),
+        hours=Range(_estimates.hours(low), _estimates.hours(high)),
+        cost=cost,
+        meaning_model="off",
+        obstacles=jobs.obstacles(job),
+        warnings=[
+            *_crowd_warnings(job, smallest),
+            *_gold_warnings(job),
+            *_warnings.about_money(job, pairs, probation, cost.low, cost.high),
+        ],
+    )
+
+
+def _crowd_warnings(job: Job, smallest: int) -> list[str]:
+    if job.crowd_size is not None or smallest == 1:
+        return []
+    writer = ", besides its writer" if smallest > job.raters else ""
+    return [
+        f"Each pair needs {job.raters} different {'person' if job.raters == 1 else 'people'}{writer}, so with fewer "
+        f"than {smallest} the job cannot finish. Enter the crowd size that you expect, or lower the raters."
+    ]
+
+
+def _gold_warnings(job: Job) -> list[str]:
+    if not job.uses_gold and gold.units(job.pk).filter(open=True).exists():
+        return ["Gold is uploaded but off, so nobody would be checked. Set a probation and a gold rate."]
+    return [] if gold_units.shortfall(job) else _warnings.about_probation(job)

@@ -6,15 +6,20 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 
+from acquisition.admin._numbers import Fractional
 from hits import money
+from hits.errors import Refused
 
 
-class AmountField(forms.DecimalField):
+class AmountField(Fractional, forms.DecimalField):
     """Units of the currency on the page, millionths inside."""
 
     def __init__(self, *, max_digits: int = 9, decimal_places: int = 2, **kwargs: Any) -> None:
         super().__init__(min_value=Decimal(0), max_digits=max_digits, decimal_places=decimal_places, **kwargs)
+        too_large = f"Use at most {max_digits - decimal_places} digits before the point, and {decimal_places} after it."
+        self.error_messages |= dict.fromkeys(["max_digits", "max_whole_digits", "max_decimal_places"], too_large)
 
     def prepare_value(self, value: Any) -> Any:
         return money.to_text(value) if isinstance(value, int) else value
@@ -38,3 +43,13 @@ def saved(form: forms.BaseForm, save: Callable[[dict[str, Any]], object]) -> boo
     except ValidationError as error:
         report(form, error)
     return form.is_valid()
+
+
+def _ticked(request: HttpRequest, name: str) -> set[int] | None:
+    """The ids of the ticked rows of a list, or None if its button `all` was pressed."""
+    if "all" in request.POST:
+        return None
+    ids = {int(value) for value in request.POST.getlist(name) if value.isdecimal() and len(value) < 19}
+    if not ids:
+        raise Refused(f"Tick at least one {name}.")
+    return ids

@@ -7,6 +7,7 @@ from django.urls import path
 
 from acquisition.accounts import access
 from acquisition.admin import pages
+from acquisition.admin._sending import staleness
 from acquisition.models import Study
 from acquisition.studies import lifecycle
 
@@ -23,6 +24,8 @@ def move(request: pages.Request, study: Study, name: str) -> HttpResponse:
     if request.method != "POST":  # the two that cannot be undone are confirmed first
         return pages.show(request, "workbench/confirm_move.html", study.name, study, move=name)
     study = lifecycle.MOVES[name](study, request.user)
+    if name == "launch":
+        messages.warning(request, staleness.launch_warning(request, study))  # an empty message is dropped
     rotated = "The old link now lets nobody new in."
     messages.success(request, rotated if name == "rotate-link" else f"It is now {study.state}.")
     return redirect(pages.url(study))

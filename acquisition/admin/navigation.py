@@ -20,6 +20,7 @@ TABS = {
     ],
     "jobs": [
         ("job", "Results"),
+        ("job_pairs", "Pairs"),
         ("workers", "Workers"),
         ("gold", "Gold"),
         ("recruiting", "Recruiting"),

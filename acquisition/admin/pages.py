@@ -14,6 +14,7 @@ from django.urls.converters import StringConverter
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from acquisition.accounts import access
+from acquisition.admin._sending import once, resuming, staleness, stamps
 from acquisition.admin.navigation import TABS
 from acquisition.models import Study
 from acquisition.reading import ReadError
@@ -38,8 +39,21 @@ def _converter(plurals: str) -> str:
 
 
 def researcher_page(view: View) -> Any:
-    """A view for any signed-in researcher."""
-    return admin.site.admin_view(view)
+    """A view for any signed-in researcher. A form from `show` is done only once, and outlives its sign-in."""
+
+    @wraps(view)
+    def only_once(request: HttpRequest, *args: Any, **captured: Any) -> Any:
+        if not stamps.read(request):
+            return view(request, *args, **captured)
+        return once.handle(request, lambda: view(request, *args, **captured), _came_from(request) or reverse("home"))
+
+    guarded = admin.site.admin_view(only_once)
+
+    @wraps(guarded)
+    def page(request: HttpRequest, *args: Any, **captured: Any) -> HttpResponseBase:
+        return resuming.interruption(request) or guarded(request, *args, **captured)
+
+    return page
 
 
 def study_path(
@@ -62,6 +76,7 @@ def study_path(
         safe = request.method in ("GET", "HEAD")
         study = access.get(MODELS[plural], request.user, slug, read if safe else write)
         try:
+            staleness.check(request, study, name, captured)
             return view(request, study, **captured)
         except (Refused, ReadError, ValidationError) as error:
             messages.error(request, " ".join(getattr(error, "messages", [str(error)])))
@@ -77,8 +92,12 @@ def url(study: Study, name: str = "", *args: Any) -> str:
 
 
 def back(request: HttpRequest, study: Study) -> HttpResponse:
-    came_from = request.headers.get("Referer", "")
-    return redirect(came_from if url_has_allowed_host_and_scheme(came_from, request.get_host()) else url(study))
+    return redirect(_came_from(request) or url(study))
+
+
+def _came_from(request: HttpRequest) -> str:
+    address = request.POST.get(resuming.CAME_FROM) or request.headers.get("Referer", "")
+    return address if url_has_allowed_host_and_scheme(address, request.get_host()) else ""
 
 
 def show(
@@ -89,4 +108,4 @@ def show(
     if study:
         frame["can_edit"] = access.allows(study, access.EDITOR)
         frame["tabs"] = [(label, url(study, name), name == tab) for name, label in TABS[study.PLURAL]]
-    return render(request, template, frame | context)
+    return stamps.add(request, render(request, template, frame | context), study)

@@ -31,6 +31,10 @@ class InviteSerializer(StrictSerializer):
     labels = serializers.ListField(child=serializers.CharField(max_length=128), default=list)
 
 
+class _RevocationSerializer(StrictSerializer):
+    urls = serializers.ListField(child=serializers.CharField(max_length=2000), max_length=ways_in.MOST_INVITATIONS)
+
+
 class InvitationSerializer(serializers.ModelSerializer):
     url = serializers.CharField()
 
@@ -91,7 +95,7 @@ class BonusSerializer(StrictSerializer):
 
 class _Recruiting(StudyRoutes):
     def _editable(self) -> Any:
-        """For reading what only editors may: platform ids, and links that let people in."""
+        """For reading what only editors may: platform ids, and personal links."""
         return access.get(self.model, self.user, self.kwargs["slug"], access.EDITOR)
 
     @extend_schema(request=InviteSerializer, responses={201: InvitationSerializer(many=True)})
@@ -101,6 +105,15 @@ class _Recruiting(StudyRoutes):
         study, given = self.get_object(), self.valid(InviteSerializer)
         made = ways_in.invite(study, given["labels"] + [""] * given["count"], self.user)
         return Response(InvitationSerializer(made, many=True).data, status=201)
+
+    @extend_schema(request=_RevocationSerializer, responses=OpenApiTypes.OBJECT)
+    @action(["post"], detail=True, url_path="invitations/revoke")
+    def revoke_invitations(self, request: Request, slug: str) -> Response:
+        """End those of these links that nobody has used. Answers with the number `revoked`."""
+        study, urls = self.get_object(), self.valid(_RevocationSerializer)["urls"]
+        keys = [url.rstrip("/").rpartition("/")[2] for url in urls]
+        ids = list(study.invitations.filter(key__in=keys).values_list("id", flat=True))
+        return Response({"revoked": ways_in.revoke(study, ids, self.user)})
 
     @extend_schema(responses=_CSV)
     @action(["get"], detail=True, url_path="invitations.csv")

@@ -75,12 +75,15 @@ def unpaid(worker: Worker) -> int:
 
 
 def median_hourly(study: Study) -> int | None:
-    """Earnings without bonuses, over time on tasks or, on a platform, in finished sittings. None with no work done."""
+    """Earnings without bonuses, over time on tasks or, on a platform, in finished sittings.
+
+    None until a person has done some work: a program's speed says nothing about pay.
+    """
     finished = Sitting.objects.filter(pool=study.pk).exclude(end__in=["", Sitting.End.LAPSED])
     lengths = dict(finished.values_list("worker").annotate(length=Sum(F("ended_at") - F("started_at"))))
     twins = set(finished.filter(duplicate=True).values_list("worker", flat=True))  # their reward is elsewhere
-    rates = []
-    for pk, way, seconds, earned, rewards in study.workers.values_list("id", "way", "seconds", "earned", "rewards"):
+    rates, people = [], study.workers.filter(simulated=False)
+    for pk, way, seconds, earned, rewards in people.values_list("id", "way", "seconds", "earned", "rewards"):
         if way == Worker.Way.PLATFORM:
             seconds = lengths[pk].total_seconds() if seconds and pk in lengths and pk not in twins else 0
         if seconds > 0:

@@ -1,7 +1,7 @@
 """A researcher's side of recruiting: invitations, the recruiter, and how many people the work needs."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
@@ -45,6 +45,19 @@ def invite(study: Study, labels: Sequence[str], user: User | None) -> list[Invit
             raise Refused(f"A study has at most {MOST_INVITATIONS:,} invitations. Use the open link for more people.")
         access.log(study, user, "invite", count=len(labels))
         return Invitation.objects.bulk_create(Invitation(pool_id=study.pk, label=label) for label in labels)
+
+
+def revoke(study: Study, ids: Collection[int] | None, user: User | None) -> int:
+    """End these links, or all, where nobody has used them. A used one is its worker's way back in."""
+    with locked_again(study) as study:
+        unused = study.invitations.filter(worker=None)
+        revoked, _ = (unused if ids is None else unused.filter(pk__in=ids)).delete()
+        if not revoked:
+            raise Refused(
+                "No link was revoked: they have been used or revoked already. To stop a worker, exclude them."
+            )
+        access.log(study, user, "revoke_invitations", count=revoked)
+    return revoked
 
 
 def invitations_file(study: Study) -> StreamingHttpResponse:

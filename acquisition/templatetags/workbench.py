@@ -1,6 +1,6 @@
-from django import template
+from django import forms, template
 
-from acquisition.admin import pages
+from acquisition.admin import _numbers, pages
 
 register = template.Library()
 register.simple_tag(pages.url, name="study_url")
@@ -9,3 +9,9 @@ register.simple_tag(pages.url, name="study_url")
 @register.filter
 def percent(share: float | None) -> str:
     return "–" if share is None or isinstance(share, str) else f"{share:.0%}"
+
+
+@register.filter(name="control")
+def _control(field: forms.BoundField) -> forms.BoundField:
+    _numbers.as_text_box(field.field)
+    return field

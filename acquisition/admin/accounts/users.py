@@ -9,13 +9,14 @@ from django.http import HttpRequest
 from unfold.admin import ModelAdmin
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
+from acquisition.admin._sending.edits import EditsOnly
 from acquisition.admin.accounts.forms import SignInForm
 
 admin.site.login_form = SignInForm
 admin.site.unregister([Group, User])
 
 
-class ResearcherForm(UserChangeForm):
+class ResearcherForm(EditsOnly, UserChangeForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["password"].help_text = '<a href="../password/" class="underline">Set a new password</a>'
@@ -45,4 +46,7 @@ class ResearcherAdmin(UserAdmin, ModelAdmin):
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         obj.is_staff = True  # what Django's admin asks of anyone who signs in
-        super().save_model(request, obj, form, change)
+        if change:
+            obj.save(update_fields=["is_staff", *(form.edits().keys() - {"password"})])
+        else:
+            super().save_model(request, obj, form, change)

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 
 from acquisition.accounts import api_tokens, signing_in
 from acquisition.admin import pages
+from acquisition.admin._sending import once
 from acquisition.admin.accounts.forms import FirstResearcherForm, TokenForm
 from acquisition.config import error_pages
 from acquisition.simulation import demo
@@ -37,6 +38,8 @@ def list_tokens(request: pages.Request) -> HttpResponse:
     form = TokenForm(request.POST if request.method == "POST" else None)
     # The answer itself shows a new token: a redirect would have to store it somewhere.
     issued = api_tokens.issue(request.user, form.cleaned_data["label"]) if form.is_valid() else None
+    if issued:
+        once.shows_secret(request, "A token is shown only once: if you did not copy it, revoke it and issue another.")
     return pages.show(
         request,
         "workbench/accounts/tokens.html",

@@ -1,14 +1,17 @@
 """A job's results: its figures, and its files."""
 
-from typing import Any
+from typing import Any, cast
 
+from django.contrib import messages
+from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import redirect
 
 from acquisition import charts, downloads
 from acquisition.admin import pages
-from acquisition.jobs import coverage, findings, results
+from acquisition.jobs import _steering, coverage, findings, results
 from acquisition.models import Job
-from acquisition.reports import snapshots
+from acquisition.reports import _job_troubles, snapshots
 from hits.kinds.audit_form import FAULTS
 
 _BANDS = {
@@ -18,8 +21,13 @@ _BANDS = {
 
 
 def overview(request: HttpRequest, job: Job) -> HttpResponseBase:
+    if "settle" in request.POST:
+        settled = _steering.settle_stalled(job, cast(User, request.user))
+        messages.success(request, f"Pairs that now stand on the answers in hand: {settled:,}.")
+        return redirect(request.path)
     snapshot = snapshots.of_job(job)
     context = {} if snapshot.pending else _figures(job, snapshot.figures)
+    context["troubles"] = _job_troubles.of(job)
     return pages.show(request, "workbench/jobs/results.html", "Results", job, "job", snapshot=snapshot, **context)
 
 
@@ -27,6 +35,7 @@ def _figures(job: Job, report: dict[str, Any]) -> dict[str, Any]:
     figures = report[job.kind]
     return {
         "report": report,
+        "wanted": report["pairs"] + report.get("unwritten", 0),  # a stored count may be from before that figure
         "figures": figures,
         "paper": findings.PAPER,
         "faults": [(FAULTS.get(name, "Not named"), n) for name, n in figures.get("faults", {}).items()],

@@ -12,16 +12,19 @@ from django.utils.text import slugify
 
 from acquisition.accounts import access
 from acquisition.admin import pages
-from acquisition.admin.forms import report, saved
+from acquisition.admin._sending import staleness
+from acquisition.admin.forms import report
 from acquisition.admin.jobs import forms
-from acquisition.admin.setup.forms import FileForm, PayForm, StudyForm, TextsForm
-from acquisition.jobs import drawing, gold_units, method, pairs
+from acquisition.admin.jobs._page import Parts
+from acquisition.jobs import drawing, gold_units, pairs
 from acquisition.models import Campaign, Job, JobPair
+from acquisition.reading import ReadError
+from acquisition.setup import _job_check
 from acquisition.studies import lifecycle
 from hits import gold
 from hits.errors import Refused
+from hits.models import Hit, Pool
 
-_EDITS: dict[str, type[StudyForm]] = {"settings": forms.SettingsForm, "pay": PayForm, "texts": TextsForm}
 _UPLOADS = {"pairs": pairs.upload, "gold": gold_units.upload}
 _SKIPS_SHOWN = 5
 
@@ -34,6 +37,7 @@ def new_job(request: pages.Request) -> HttpResponse:
     if form.is_valid():
         try:
             job = lifecycle.create(Job, form.values() | {"slug": _free_slug(form.cleaned_data["name"])}, request.user)
+            messages.success(request, "The job is created, as a draft.")
             if form.cleaned_data["campaign"]:
                 _draw(request, job, form)
             return redirect(pages.url(job, "job_setup"))
@@ -66,43 +70,73 @@ def _announce(request: pages.Request, done: Mapping[str, Any]) -> None:
 
 
 def setup(request: pages.Request, job: Job) -> HttpResponse:
-    """Each of the page's forms says in `part` which one it is."""
-    part = request.POST.get("part")
-
-    def sent(name: str) -> Any:
-        return request.POST if part == name else None
-
-    editable = access.allows(job, access.EDITOR)
-    shown: dict[str, Any] = {name: form(sent(name), job, editable=editable) for name, form in _EDITS.items()}
-    shown["draw"] = forms.DrawForm(sent("draw"), request.user, initial={"campaign": job.drawn_from})
-    shown |= {
-        name: FileForm(sent(name), request.FILES if sent(name) else None, auto_id=f"{name}_%s") for name in _UPLOADS
-    }
-    if part in shown and shown[part].is_valid() and _save(request, job, part, shown[part]):
-        return redirect(pages.url(job, "job_setup"))
+    """Each button saves all that was entered, and then does what it says."""
+    parts = Parts(request, job)
+    if request.method == "POST" and parts.are_valid():
+        unseen = staleness.launch_warning(request, job)  # before this request adds to the log
+        edited = parts.save_edits()
+        if parts.are_valid():
+            if edited or parts.pressed in ("save", *parts.edits):
+                messages.success(request, "Saved.")
+            return _act(request, parts, unseen)
     ready = job.pairs.filter(state=JobPair.State.READY)
-    total = ready.count()
     return pages.show(
         request,
         "workbench/jobs/setup.html",
         "Set-up",
         job,
         "job_setup",
-        forms=shown,
-        total=total,
+        forms=parts.all(),
+        refused=not parts.are_valid(),
+        total=ready.count(),
         first_pairs=ready.order_by("id")[:3],
         gold_units=gold.units(job.pk).filter(open=True).count(),
-        obstacles=method.obstacles(job) if job.state == Job.State.DRAFT else [],
-        cost=job.topic_cost * (ready.filter(collected=False).count() + job.collect),
+        draft=job.state == Job.State.DRAFT,
+        check=_job_check.check(job) if job.state == Job.State.DRAFT else None,
     )
 
 
-def _save(request: pages.Request, job: Job, part: str, form: Any) -> bool:
-    if part == "draw":
-        _draw(request, job, form)
-    elif part in _UPLOADS:
-        file = form.cleaned_data["file"]
-        _announce(request, _UPLOADS[part](job, file, file.name, request.user))
-    elif saved(form, lambda _: lifecycle.update(job, form.values(), request.user)):
-        messages.success(request, "Saved.")
-    return form.is_valid()
+def _act(request: pages.Request, parts: Parts, unseen: str) -> HttpResponse:
+    job = parts.job
+    for name, form in parts.uploads.items():
+        if form.is_bound:
+            _upload(request, job, name, form)
+    if parts.draw.is_bound:
+        _draw(request, job, parts.draw)
+    if parts.pressed != "launch":
+        return redirect(pages.url(job, "job_setup"))
+    if request.FILES:
+        messages.warning(request, "It is not launched yet, as the upload has changed the launch check. Read it first.")
+        return redirect(pages.url(job, "job_setup"))
+    messages.success(request, f"It is now {lifecycle.launch(job, request.user).state}.")
+    messages.warning(request, unseen)  # an empty message is dropped
+    return redirect(pages.url(job))
+
+
+def _upload(request: pages.Request, job: Job, part: str, form: Any) -> None:
+    file = form.cleaned_data["file"]
+    try:
+        done = _UPLOADS[part](job, file, file.name, request.user)
+    except (ReadError, Refused) as error:  # the page's other file is still taken
+        messages.error(request, f"{file.name}: {error}")
+        return
+    _announce(request, done)
+    if part == "gold" and "use_gold" in request.POST and job.state == Job.State.DRAFT and not job.uses_gold:
+        _turn_gold_on(request, job)
+    elif part == "pairs" and done["added"] and job.hits.filter(queue=Hit.Queue.STARTED).exists():
+        messages.warning(
+            request,
+            "The new pairs are shuffled in among those that nobody has started. Started pairs come first, so to "
+            "compare systems blind, upload them all before people begin.",
+        )
+
+
+def _turn_gold_on(request: pages.Request, job: Job) -> None:
+    """As in a campaign, but with no longer a probation than the units allow: half of it is yes, and half no."""
+    answers = [
+        expected["answer"] for expected in gold.units(job.pk).filter(open=True).values_list("expected", flat=True)
+    ]
+    usual = Pool()
+    probation = min(usual.gold_min_seen, 2 * answers.count(True), 2 * answers.count(False))
+    lifecycle.update(job, {"gold_min_seen": probation, "gold_rate": usual.gold_rate}, request.user)
+    messages.success(request, f"Gold is now on, with a probation of {probation} and a gold rate of {usual.gold_rate}.")

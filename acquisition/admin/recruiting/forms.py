@@ -2,12 +2,15 @@ from typing import Any
 
 from django import forms
 
+from acquisition.admin._numbers import FeeField
+from acquisition.admin._sending.edits import EditsOnly
 from acquisition.admin.forms import AmountField
 from acquisition.recruiting import ways_in
+from hits import money
 from hits.models import Recruiter
 
 
-class RecruiterForm(forms.ModelForm):
+class RecruiterForm(EditsOnly, forms.ModelForm):
     reward = AmountField(label="Reward for a sitting", help_text="Piece rates, if there are any, come on top.")
 
     class Meta:
@@ -23,11 +26,11 @@ class InvitationsForm(forms.Form):
         label="Or names, one a line",
         widget=forms.Textarea({"rows": 3}),
         required=False,
-        help_text="A name appears only in the file of links, in payout files and on that worker's record.",
+        help_text="A name appears only in the list and file of links, in payout files and on that worker's record.",
     )
 
 
-class DeclarationForm(forms.Form):
+class DeclarationForm(EditsOnly, forms.Form):
     declaration = forms.CharField(
         label="Statement",
         max_length=500,
@@ -37,9 +40,14 @@ class DeclarationForm(forms.Form):
     )
 
 
-class MoneyForm(forms.Form):
-    budget = AmountField(required=False, help_text="Empty is no limit. Raising it resumes a study that ran out.")
-    fee = forms.DecimalField(
+class MoneyForm(EditsOnly, forms.Form):
+    budget = AmountField(
+        required=False,
+        max_digits=9 + money.PLACES,
+        decimal_places=money.PLACES,
+        help_text="Empty is no limit. Raising it resumes a study that ran out.",
+    )
+    fee = FeeField(
         label="Platform fee",
         min_value=0,
         max_value=2,

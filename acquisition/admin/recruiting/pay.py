@@ -10,7 +10,7 @@ from acquisition.admin.recruiting import forms
 from acquisition.models import Study
 from acquisition.recruiting import paying, prolific, ways_in
 from acquisition.studies import lifecycle
-from hits import payouts
+from hits import money, payouts
 from hits.prolific.client import ProlificError
 
 
@@ -19,9 +19,10 @@ def pay_tab(request: pages.Request, study: Study) -> HttpResponse:
     if action == "payout":
         return redirect(pages.url(study, "payout", paying.make_payout(study, request.user).pk))
     form = forms.MoneyForm(request.POST if action == "budget" else None, initial=vars(study))
-    if saved(form, lambda values: lifecycle.update(study, values, request.user)):
+    if saved(form, lambda _: lifecycle.update(study, form.edits(), request.user)):
         messages.success(request, "Saved.")
         return redirect(request.path)
+    summary = paying.summary(study)
     return pages.show(
         request,
         "workbench/recruiting/pay.html",
@@ -29,10 +30,24 @@ def pay_tab(request: pages.Request, study: Study) -> HttpResponse:
         study,
         "pay",
         form=form,
-        summary=paying.summary(study),
+        summary=summary,
+        cents=_in_cents(summary),
+        simulated=study.workers.filter(simulated=True).exists(),
         payouts=study.payouts.order_by("-id"),
         recruiter=ways_in.recruiter_of(study),
     )
+
+
+def _in_cents(summary: paying.Summary) -> dict[str, int]:
+    """Each part is the step between two rounded running totals, so that they add up as they are shown."""
+    rounded, exact, before = {}, 0, 0
+    for name in ("piece_rates", "rewards", "bonuses", "fees", "reserved", "left"):
+        exact += getattr(summary, name) or 0
+        total = (exact + money.CENT // 2) // money.CENT * money.CENT
+        rounded[name], before = total - before, total
+        if name == "fees":
+            rounded["spent"] = total
+    return rounded
 
 
 def payout(request: pages.Request, study: Study, number: int) -> HttpResponse:

@@ -2,9 +2,10 @@ from acquisition.accounts.access import EDITOR
 from acquisition.admin.pages import study_path
 from acquisition.admin.recruiting import pay, prolific, record, ways_in
 
-# Platform ids, and links that let people in, are for editors and owners.
+# Platform ids, and personal links, are for editors and owners.
 urlpatterns = [
     study_path("recruiting/", ways_in.recruiting_tab, "recruiting"),
+    study_path("recruiting/invitations/", ways_in._invitations, "invitations", read=EDITOR),
     study_path("recruiting/invitations.csv", ways_in.invitations_file, "invitations_file", read=EDITOR),
     study_path("recruiting/platform/<slug:platform>/", ways_in.recruiter, "recruiter", read=EDITOR),
     study_path("recruiting/prolific/", prolific.overview, "prolific", read=EDITOR),

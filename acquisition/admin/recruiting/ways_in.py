@@ -1,12 +1,15 @@
 """The Recruiting tab."""
 
+from typing import Any
+
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
 
 from acquisition.admin import pages
-from acquisition.admin.forms import saved
+from acquisition.admin.forms import _ticked, saved
 from acquisition.admin.recruiting import forms, record
 from acquisition.models import Study
 from acquisition.recruiting import ways_in
@@ -26,7 +29,7 @@ def recruiting_tab(request: pages.Request, study: Study) -> HttpResponse:
         made = ways_in.invite(study, labels + [""] * (inviting.cleaned_data["count"] or 0), request.user)
         messages.success(request, f"New links: {len(made)}. Download them, and send each to one person.")
         return redirect(request.path)
-    if saved(declaring, lambda values: lifecycle.update(study, values, request.user)):
+    if saved(declaring, lambda _: lifecycle.update(study, declaring.edits(), request.user)):
         messages.success(request, "Saved. It applies to people who join from now on.")
         return redirect(request.path)
     current = ways_in.recruiter_of(study)
@@ -48,6 +51,15 @@ def recruiting_tab(request: pages.Request, study: Study) -> HttpResponse:
     )
 
 
+def _invitations(request: pages.Request, study: Study) -> HttpResponse:
+    if request.method == "POST":
+        messages.success(request, f"Links revoked: {ways_in.revoke(study, _ticked(request, 'link'), request.user):,}.")
+        return redirect(request.path)
+    page = Paginator(study.invitations.select_related("worker").order_by("-id"), 50).get_page(request.GET.get("page"))
+    context = {"page": page, "unused": study.invitations.filter(worker=None).count()}
+    return pages.show(request, "workbench/recruiting/invitations.html", "Invitations", study, "recruiting", **context)
+
+
 def invitations_file(request: HttpRequest, study: Study) -> StreamingHttpResponse:
     return ways_in.invitations_file(study)
 
@@ -59,7 +71,14 @@ def recruiter(request: pages.Request, study: Study, platform: str) -> HttpRespon
     if shown is None or shown.platform != platform:
         shown = Recruiter(**platforms.preset(platform))
     form = forms.RecruiterForm(request.POST or None, instance=shown)
-    if saved(form, lambda values: ways_in.set_recruiter(study, values | {"platform": platform}, request.user)):
+
+    def save(values: dict[str, Any]) -> None:
+        # A preset's codes are random, so a new platform takes all that its page showed.
+        ways_in.set_recruiter(
+            study, (form.edits() if form.instance.pk else values) | {"platform": platform}, request.user
+        )
+
+    if saved(form, save):
         messages.success(request, "Saved. Sittings under way keep their terms.")
         return redirect(pages.url(study, "recruiting"))
     title = shown.get_platform_display()

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
 from acquisition import charts
 from acquisition.admin import pages
@@ -107,8 +106,10 @@ def progress(request: HttpRequest, pk: int) -> JsonResponse:
     return JsonResponse({"progress": errand.progress, "finished": errand.state not in UNFINISHED})
 
 
-@require_POST
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    get_object_or_404(owned(request.user), pk=pk).delete()
+    errand = get_object_or_404(owned(request.user), pk=pk)
+    if request.method != "POST":
+        return pages.show(request, "workbench/release/delete_report.html", "Delete a report", errand=errand)
+    errand.delete()
     messages.success(request, "The report was deleted.")
     return redirect("describe")

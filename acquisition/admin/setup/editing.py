@@ -1,5 +1,6 @@
 """The steps that change a campaign's texts, gold, pay and settings."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
@@ -12,7 +13,7 @@ from acquisition import reading
 from acquisition.accounts import access
 from acquisition.admin import pages
 from acquisition.admin.forms import report
-from acquisition.admin.setup import forms, steps
+from acquisition.admin.setup import creating, forms, steps
 from acquisition.campaigns import estimates, instructions
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.models import Campaign
@@ -26,8 +27,10 @@ def _edit(
     form_class: type[forms.StudyForm],
     step: str,
     following: str,
+    then: Callable[[pages.Request, Campaign], HttpResponse | None] | None = None,
     **context: Any,
 ) -> HttpResponse:
+    """`then` does what else the form asks for, once its edits are saved. It may give the answer."""
     data = request.POST if request.method == "POST" else None
     form = form_class(data, campaign, editable=access.allows(campaign, access.EDITOR))
     if form.is_valid():
@@ -36,6 +39,8 @@ def _edit(
         except ValidationError as error:
             report(form, error)
         else:
+            if answer := then and then(request, saved):
+                return answer
             if "continue" in request.POST:
                 return redirect(pages.url(saved, following))
             messages.success(request, "Saved.")
@@ -60,11 +65,25 @@ def texts(request: pages.Request, campaign: Campaign) -> HttpResponse:
 
 def pay(request: pages.Request, campaign: Campaign) -> HttpResponse:
     gold = {"census": campaign_gold.census(campaign), "missing": campaign_gold.shortfall(campaign)}
-    return _edit(request, campaign, forms.PayForm, "setup_pay", "setup_launch", seconds=estimates.SECONDS, **gold)
+    return _edit(
+        request, campaign, forms.PayForm, "setup_pay", "setup_launch", _change_gold, seconds=estimates.SECONDS, **gold
+    )
+
+
+def _change_gold(request: pages.Request, campaign: Campaign) -> HttpResponse | None:
+    if "upload_gold" in request.POST:
+        return add_gold(request, campaign)
+    if request.FILES:
+        add_gold(request, campaign)
+    return turn_gold_off(request, campaign) if "gold_off" in request.POST else None
 
 
 def settings(request: pages.Request, campaign: Campaign) -> HttpResponse:
-    return _edit(request, campaign, forms.SettingsForm, "setup_settings", "setup_launch")
+    return _edit(request, campaign, forms.SettingsForm, "setup_settings", "setup_launch", _clone)
+
+
+def _clone(request: pages.Request, campaign: Campaign) -> HttpResponse | None:
+    return creating.clone(request, campaign) if "clone" in request.POST else None
 
 
 @require_POST

@@ -5,6 +5,8 @@ from django.core.exceptions import ValidationError
 from django.forms.models import fields_for_model
 
 from acquisition import reading
+from acquisition.admin._numbers import FeeField, ShareField
+from acquisition.admin._sending.edits import EditsOnly
 from acquisition.admin.forms import AmountField
 from acquisition.models import Campaign, Study
 from acquisition.setup.presets import PRESETS
@@ -30,10 +32,12 @@ HELP = {
     "max_votes": "An odd number. At this many votes, the majority decides.",
     "min_words": "Applies to later imports. The paper used 15.",
 }
+_LABELS = {"validate": "What is judged", "keep": "Paraphrases to keep", "lease_minutes": "Minutes for a task"}
+_SHARES = {"fee": FeeField, "gold_rate": ShareField, "gold_max_miss": ShareField}
 
 
 def _model_fields(model: type[Study], *names: str) -> dict[str, Any]:
-    return fields_for_model(model, names, help_texts=HELP)
+    return fields_for_model(model, names, help_texts=HELP, labels=_LABELS, field_classes=_SHARES)
 
 
 class SourcesForm(forms.Form):
@@ -84,12 +88,8 @@ class FileForm(forms.Form):
     file = forms.FileField()
 
 
-class StudyForm(forms.Form):
-    """Some of a study's settings. Those that froze at launch, and all for a viewer, are read-only.
-
-    Each field travels with the value that the page showed. Only what was edited is saved, so a page that has been open
-    for a while cannot undo a change made since, such as a lower budget.
-    """
+class StudyForm(EditsOnly, forms.Form):
+    """Some of a study's settings. Those that froze at launch, and all for a viewer, are read-only."""
 
     def __init__(self, data: Any, study: Study, *, editable: bool) -> None:
         super().__init__(data)
@@ -99,9 +99,9 @@ class StudyForm(forms.Form):
             frozen = study.state != Study.State.DRAFT and name in study.FROZEN
             # A page from before the launch may hold an edit, which must be refused aloud rather than dropped.
             field.disabled = not editable or (frozen and not self._knows_shown(name))
-            field.show_hidden_initial = not field.disabled
             if frozen:
                 field.label = f"{field.label} (frozen)"
+        self._track()
 
     def build(self) -> None:
         raise NotImplementedError
@@ -109,14 +109,6 @@ class StudyForm(forms.Form):
     def add_settings(self, *names: str) -> None:
         self.fields |= _model_fields(type(self.study), *names)
         self.initial.update({name: getattr(self.study, name) for name in names})
-
-    def _knows_shown(self, name: str) -> bool:
-        return self.add_initial_prefix(name) in self.data
-
-    def edits(self) -> dict[str, Any]:
-        return {
-            k: value for k, value in self.cleaned_data.items() if k in self.changed_data or not self._knows_shown(k)
-        }
 
     def values(self) -> dict[str, Any]:
         """As `studies.update` takes them."""

@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from acquisition.admin import pages
-from acquisition.admin.setup import editing, forms, importing, steps
+from acquisition.admin.setup import _rehearsed, editing, forms, importing, steps
 from acquisition.models import Campaign
 from acquisition.setup import launch_check
 from acquisition.simulation import rehearsal
@@ -24,7 +24,9 @@ def check(request: pages.Request, campaign: Campaign) -> HttpResponse:
     workers = min(campaign.crowd_size or 2 * found.smallest_crowd, rehearsal.MOST_WORKERS)
     form = forms.RehearsalForm(initial=last.arguments if last else {"workers": workers, "quality": "mixed"})
     busy = last is not None and last.state in (last.State.WAITING, last.State.RUNNING)
-    return steps.show(request, campaign, "setup_launch", check=found, rehearsal=last, rehearsing=busy, form=form)
+    context = {"check": found, "rehearsal": last, "rehearsing": busy, "form": form}
+    changed = _rehearsed.changed_since(campaign, last) if last else []
+    return steps.show(request, campaign, "setup_launch", changed=changed, **context)
 
 
 @require_POST

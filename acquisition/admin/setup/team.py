@@ -12,6 +12,7 @@ from django.views.decorators.cache import never_cache
 
 from acquisition.accounts import access, teams
 from acquisition.admin import pages
+from acquisition.admin._sending import once
 from acquisition.models import Member, Study
 from acquisition.studies import lifecycle
 from hits.errors import Refused
@@ -32,6 +33,7 @@ def team(request: pages.Request, study: Study) -> HttpResponse:
     link = None
     if "invite" in request.POST:
         link = teams.invite(study, _role(request, teams.INVITED_ROLES), request.user)[1]
+        once.shows_secret(request, "A link is shown only once: if you did not copy it, withdraw it and make another.")
     elif request.method == "POST":
         messages.success(request, _change(request, study))
         return redirect(pages.url(study, "team") if teams.members(study).filter(user=request.user).exists() else "home")

@@ -14,6 +14,24 @@ document.addEventListener("click", async (event) => {
   setTimeout(() => (button.textContent = label), 2000);
 });
 
+document.addEventListener("click", (event) => {
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// Edits to a form with data-unsaved are not left behind without asking. It is "true" after a refused save.
+for (const form of document.querySelectorAll("form[data-unsaved]")) {
+  const content = () => new URLSearchParams(new FormData(form)).toString();
+  let saved = form.dataset.unsaved === "true" ? null : content();
+  form.addEventListener("submit", () => (saved = content()));
+  addEventListener("beforeunload", (event) => content() === saved || event.preventDefault());
+}
+
+// The server does a repeated form once, but only its first answer can show a new token: a double click must keep that.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest(".wb form[method=post] button")) event.preventDefault();
+});
+
 // Unfold takes every file input for its own widget, and fails when the widget's text box is not there.
 for (const input of document.querySelectorAll(".wb input[type=file]")) input.hasChangeListener = true;
 

@@ -2,19 +2,6 @@
 
 document.addEventListener("change", (event) => event.target.closest("[data-submit-on-change]")?.requestSubmit());
 
-document.addEventListener("click", (event) => {
-  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
-
-// Edits to a form with data-unsaved are not left behind without asking. It is "true" after a refused save.
-for (const form of document.querySelectorAll("form[data-unsaved]")) {
-  const content = () => new URLSearchParams(new FormData(form)).toString();
-  let saved = form.dataset.unsaved === "true" ? null : content();
-  form.addEventListener("submit", () => (saved = content()));
-  addEventListener("beforeunload", (event) => content() === saved || event.preventDefault());
-}
-
 // The server would refuse a larger form before any view could explain why.
 for (const box of document.querySelectorAll("[data-most-bytes]")) {
   box.addEventListener("input", () => {
@@ -28,7 +15,10 @@ const seconds = JSON.parse(document.getElementById("task-seconds")?.textContent 
 for (const [kind, taken] of Object.entries(seconds)) {
   const price = document.getElementById(`id_${kind}`);
   const hourly = Object.assign(document.createElement("p"), { className: "help" });
-  const update = () => (hourly.textContent = `About ${((price.value * 3600) / taken).toFixed(2)} an hour.`);
+  const update = () => {
+    const rate = (price.value.replace(",", ".") * 3600) / taken;
+    hourly.textContent = Number.isFinite(rate) ? `About ${rate.toFixed(2)} an hour.` : "";
+  };
   price.after(hourly);
   price.addEventListener("input", update);
   update();

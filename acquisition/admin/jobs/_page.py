@@ -1,0 +1,76 @@
+"""A job's set-up page is one form, so that no button drops what was entered elsewhere on it."""
+
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from acquisition.accounts import access
+from acquisition.admin import pages
+from acquisition.admin.forms import report
+from acquisition.admin.jobs.forms import DrawForm, SettingsForm
+from acquisition.admin.setup.forms import FileForm, PayForm, StudyForm, TextsForm
+from acquisition.models import Job
+from acquisition.studies import lifecycle
+
+
+class _TextsForm(TextsForm):
+    def add_prefix(self, field_name: str) -> str:
+        """The price of a kind of task has the same name as its instructions."""
+        clashes = field_name in self.study.kinds and self.data.get("part") != "texts"
+        return f"text-{field_name}" if clashes else field_name
+
+
+_EDITS: dict[str, type[StudyForm]] = {"settings": SettingsForm, "pay": PayForm, "texts": _TextsForm}
+
+
+class Parts:
+    """The page sends all its parts, and its button as `press`. A script may send one, named in `part`."""
+
+    def __init__(self, request: pages.Request, job: Job) -> None:
+        self.job, self.user, post = job, request.user, request.POST
+        self.pressed = post.get("press") or post.get("part")
+        whole = "press" in post
+        editable = access.allows(job, access.EDITOR)
+        self.edits = {
+            name: form(post if whole or name == post.get("part") else None, job, editable=editable)
+            for name, form in _EDITS.items()
+        }
+        self.draw = DrawForm(
+            post if self.pressed == "draw" else None,
+            request.user,
+            initial={"campaign": job.drawn_from},
+            use_required_attribute=False,
+        )
+        self.uploads = {
+            "pairs": self._upload(request, "pairs", None),
+            "gold": self._upload(request, "gold", None if post.get("part") == "gold" else "gold"),
+        }
+        if post.get("part") == "gold":
+            self.uploads["pairs"] = FileForm(auto_id="pairs_%s", use_required_attribute=False)
+
+    def _upload(self, request: pages.Request, name: str, prefix: str | None) -> forms.Form:
+        sent = self.pressed == name or (f"{prefix}-file" if prefix else "file") in request.FILES
+        data: Any = (request.POST, request.FILES) if sent else ()
+        return FileForm(*data, prefix=prefix, auto_id=f"{name}_%s", use_required_attribute=False)
+
+    def all(self) -> dict[str, forms.Form]:
+        return {**self.edits, "draw": self.draw, **self.uploads}
+
+    def are_valid(self) -> bool:
+        return not any(form.errors for form in self.all().values())
+
+    def save_edits(self) -> bool:
+        """All or none. Says whether there were any; a refusal goes to its field."""
+        sent = [form for form in self.edits.values() if form.is_bound and form.edits()]
+        if not sent:
+            return False
+        try:
+            self.job = lifecycle.update(self.job, {k: v for form in sent for k, v in form.values().items()}, self.user)
+        except ValidationError as error:
+            names = getattr(error, "error_dict", {}).keys()
+            report(
+                next((form for form in self.edits.values() if form.is_bound and names & form.fields.keys()), sent[0]),
+                error,
+            )
+        return True

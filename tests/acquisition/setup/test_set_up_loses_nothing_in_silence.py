@@ -4,7 +4,7 @@ import re
 import pytest
 
 from acquisition.studies import lifecycle
-from tests.acquisition.setup.helpers import GOLD, PRICES, SETUP, file, filled
+from tests.acquisition.setup.helpers import PRICES, SETUP, file, filled
 from tests.acquisition.steering.scenes import fresh
 from tests.support.campaigns import make_campaign
 from tests.support.researchers import share_session
@@ -54,15 +54,14 @@ def test_an_edit_to_what_has_frozen_meanwhile_is_refused_aloud(owner):
     assert (fresh(campaign).rounds, fresh(campaign).name) == (3, "Renamed")
 
 
-def test_the_browser_asks_before_an_upload_drops_typed_prices(transactional_db, owner, live_server, page):
+def test_the_browser_asks_before_a_link_drops_typed_prices(transactional_db, owner, live_server, page):
     campaign, asked = make_campaign(launch=False), []
     share_session(owner, page, live_server)
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
     page.goto(live_server.url + SETUP + "gold-and-pay/")
     page.get_by_label("Budget").press_sequentially("77")
-    page.set_input_files("#gold-file", {"name": "gold.csv", "mimeType": "text/csv", "buffer": GOLD.encode()})
     with page.expect_event("dialog"):
-        page.get_by_role("button", name="Upload gold").click(no_wait_after=True)
+        page.get_by_role("link", name="Team").click(no_wait_after=True)
     page.get_by_role("button", name="Save", exact=True).click()
     page.wait_for_selector("text=Saved.")
     assert asked == ["beforeunload"] and fresh(campaign).budget == 77_000_000

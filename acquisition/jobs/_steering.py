@@ -29,7 +29,7 @@ def remove_pairs(job: Job, ids: Collection[int] | None, user: User | None) -> in
 
 def stalled(job: Job) -> QuerySet[Hit]:
     """Less the pairs that only wait for more budget."""
-    return stalls.stalled(job) & states.claimable(job)
+    return stalls.stalled(job, at_once=True) & states.claimable(job)
 
 
 def settle_stalled(job: Job, user: User | None) -> int:

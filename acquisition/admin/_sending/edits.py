@@ -52,7 +52,7 @@ class EditsOnly(forms.BaseForm):
             return
         text = "" if stored is None else str(stored)
         self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data[bound.html_initial_name] = text  # type: ignore[index]
+        self.data[bound.html_initial_name] = text
         now = f"“{Truncator(text).chars(300)}”" if text else "nothing"
         self.add_error(
             bound.name, f"Someone has changed this to {now} since you opened the page. Save again to replace it."

@@ -23,8 +23,9 @@ def interruption(request: HttpRequest) -> HttpResponse | None:
     """None if the request can go on, for which it may just have signed its researcher in."""
     sender, password = _sender(request), request.POST.get(_PASSWORD)
     if password is not None:
-        request.POST = request.POST.copy()  # type: ignore[assignment]
-        del request.POST[_PASSWORD]
+        without = request.POST.copy()
+        del without[_PASSWORD]
+        request.POST = without  # type: ignore[assignment]
     if sender is None or sender == request.user:
         return None
     if not password:

@@ -41,7 +41,7 @@ def of_pairs(job: Job, pairs: list[JobPair], worker: Worker | None = None) -> li
             found[pair.pk] = [Answer(who, _links(a), imported=True, alignment=a) for who, a in pair.imported.items()]
     rows = given.order_by("id").values_list("hit__topic", "hit__kind", "worker__pseudonym", "answer", "counted")
     for number, kind, who, value, counted in rows:
-        if value:  # an erased one is blank
+        if number and value:  # an erased one is blank
             alignment = value if kind == Job.Kind.ALIGNMENT else None
             found[number].append(Answer(who, _words(kind, value, by_id[number]), counted, alignment=alignment))
     return [(pair, found[pair.pk]) for pair in pairs]

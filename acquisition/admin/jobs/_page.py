@@ -1,7 +1,5 @@
 """A job's set-up page is one form, so that no button drops what was entered elsewhere on it."""
 
-from typing import Any
-
 from django import forms
 from django.core.exceptions import ValidationError
 
@@ -42,17 +40,15 @@ class Parts:
             initial={"campaign": job.drawn_from},
             use_required_attribute=False,
         )
-        self.uploads = {
-            "pairs": self._upload(request, "pairs", None),
-            "gold": self._upload(request, "gold", None if post.get("part") == "gold" else "gold"),
-        }
-        if post.get("part") == "gold":
-            self.uploads["pairs"] = FileForm(auto_id="pairs_%s", use_required_attribute=False)
+        self.uploads = {"pairs": self._upload(request, "pairs"), "gold": self._upload(request, "gold")}
 
-    def _upload(self, request: pages.Request, name: str, prefix: str | None) -> forms.Form:
-        sent = self.pressed == name or (f"{prefix}-file" if prefix else "file") in request.FILES
-        data: Any = (request.POST, request.FILES) if sent else ()
-        return FileForm(*data, prefix=prefix, auto_id=f"{name}_%s", use_required_attribute=False)
+    def _upload(self, request: pages.Request, name: str) -> forms.Form:
+        """On the page, the two files need two names."""
+        part = request.POST.get("part")
+        prefix = "gold" if name == "gold" and part != "gold" else None
+        sent = self.pressed == name or (not part and (f"{prefix}-file" if prefix else "file") in request.FILES)
+        data, files = (request.POST, request.FILES) if sent else (None, None)
+        return FileForm(data, files, prefix=prefix, auto_id=f"{name}_%s", use_required_attribute=False)
 
     def all(self) -> dict[str, forms.Form]:
         return {**self.edits, "draw": self.draw, **self.uploads}

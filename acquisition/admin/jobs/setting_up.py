@@ -133,10 +133,8 @@ def _upload(request: pages.Request, job: Job, part: str, form: Any) -> None:
 
 def _turn_gold_on(request: pages.Request, job: Job) -> None:
     """As in a campaign, but with no longer a probation than the units allow: half of it is yes, and half no."""
-    answers = [
-        expected["answer"] for expected in gold.units(job.pk).filter(open=True).values_list("expected", flat=True)
-    ]
+    answers = list(gold.units(job.pk).filter(open=True).values_list("expected", flat=True))
     usual = Pool()
-    probation = min(usual.gold_min_seen, 2 * answers.count(True), 2 * answers.count(False))
+    probation = min(usual.gold_min_seen, *(2 * answers.count({"answer": side}) for side in (True, False)))
     lifecycle.update(job, {"gold_min_seen": probation, "gold_rate": usual.gold_rate}, request.user)
     messages.success(request, f"Gold is now on, with a probation of {probation} and a gold rate of {usual.gold_rate}.")

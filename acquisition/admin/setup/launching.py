@@ -1,5 +1,7 @@
 """The launch check, with its rehearsal."""
 
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -24,7 +26,7 @@ def check(request: pages.Request, campaign: Campaign) -> HttpResponse:
     workers = min(campaign.crowd_size or 2 * found.smallest_crowd, rehearsal.MOST_WORKERS)
     form = forms.RehearsalForm(initial=last.arguments if last else {"workers": workers, "quality": "mixed"})
     busy = last is not None and last.state in (last.State.WAITING, last.State.RUNNING)
-    context = {"check": found, "rehearsal": last, "rehearsing": busy, "form": form}
+    context: dict[str, Any] = {"check": found, "rehearsal": last, "rehearsing": busy, "form": form}
     changed = _rehearsed.changed_since(campaign, last) if last else []
     return steps.show(request, campaign, "setup_launch", changed=changed, **context)
 

@@ -11,6 +11,7 @@ from acquisition.jobs import pairs
 from acquisition.models import Campaign, Errand, Job
 from acquisition.recruiting import paying, prolific, ways_in
 from acquisition.setup import campaign_file, uploads
+from acquisition.simulation import rehearsal
 from acquisition.steering import rulings, trusting
 from acquisition.studies import lifecycle
 from hits import gold
@@ -138,6 +139,10 @@ def invited():
     ways_in.invite(campaign(), ["A"], None)
 
 
+def rehearsing():
+    rehearsal.request(campaign(), researcher(), workers=6, quality="careful")
+
+
 def payout():
     paying.make_payout(campaign(), None)
 
@@ -210,7 +215,8 @@ TABLE = [
     Case("setup/settings#1", at(C + "setup/settings/", draft), "Save", {"rounds": 2}, setting(rounds=4)),
     Case("setup/settings#1", at(C + "setup/settings/", draft), "Clone"),
     Case("setup/launch#1", at(C + "setup/launch/", draft), "Launch", {}, ELSEWHERE),
-    Case("setup/rehearsal#1", at(C + "setup/launch/", draft), "Rehearse", {}, ELSEWHERE),
+    Case("setup/rehearsal#1", at(C + "setup/launch/", draft, rehearsing), "Cancel the rehearsal", {}, ELSEWHERE),
+    Case("setup/rehearsal#2", at(C + "setup/launch/", draft), "Rehearse", {}, ELSEWHERE),
     # Teams
     Case(
         "setup/team#1",

@@ -44,6 +44,8 @@ def join(pool: Pool, secret: str, *, simulated: bool = False) -> Worker:
 def join_invited(invitation: Invitation, secret: str) -> None:
     """As `join`. If the invitation has been used, its worker moves to this browser."""
     with locked(invitation.pool_id) as pool:
+        if not Invitation.objects.filter(pk=invitation.pk).exists():  # revoked a moment ago
+            raise Refused(_("This link does not lead to a study. Please ask the researcher for a new one."))
         invitation = Invitation.objects.get(pk=invitation.pk)
         if worker := invitation.worker:
             worker.token = digest(secret)

@@ -33,7 +33,7 @@ def obstacles(campaign: Campaign) -> list[str]:
     smallest = estimates.smallest_crowd(campaign)
     if campaign.crowd_size is not None and campaign.crowd_size < smallest:
         found.append(
-            f"These settings need at least {smallest} people, and crowd_size is {campaign.crowd_size}. "
+            f"These settings need at least {smallest} people, and the crowd size is {campaign.crowd_size}. "
             "Expect more people, or lower the votes, the rounds or the independence."
         )
     if campaign.meaning_check and not meaning.is_installed():

@@ -29,7 +29,7 @@ if _base.scheme == "https":
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]  # asked from behind the proxy
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
-CSRF_FAILURE_VIEW = "acquisition.config.error_pages.csrf_failure"
+CSRF_FAILURE_VIEW = "acquisition.admin._sending.resuming.csrf_failure"
 
 DATABASES: dict[str, Any]
 if os.environ.get("DATABASE_URL"):

@@ -10,7 +10,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from acquisition.campaigns import estimates
-from acquisition.models import Campaign, Chain
+from acquisition.models import Campaign, Chain, Job, Study
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.steering import queues
 from hits import gold, money, stalls
@@ -38,8 +38,14 @@ def _several(found: int, noun: str) -> str:
     return f"{'At least ' if found >= MOST_COUNTED else ''}{found:,} {noun}{pluralize(found)}"
 
 
-def _failures(campaign: Campaign) -> Iterator[Trouble]:
-    failing = campaign.changes.exclude(error="")
+def _nouns(study: Study) -> tuple[str, str]:
+    """For the checks that jobs share: the study, and one of its topics."""
+    return ("job", "pair") if isinstance(study, Job) else ("campaign", "chain")
+
+
+def _failures(study: Study) -> Iterator[Trouble]:
+    topic = _nouns(study)[1]
+    failing = study.changes.exclude(error="")
     prefix = f"{MeaningUnavailable.__name__}: "
     if change := failing.filter(error__startswith=prefix).order_by("topic").first():
         yield Trouble(
@@ -53,31 +59,31 @@ def _failures(campaign: Campaign) -> Iterator[Trouble]:
         chains = others.values("topic").distinct()[:MOST_COUNTED].count()
         yield Trouble(
             "failing",
-            f"{_several(chains, 'chain')} cannot move, because background work fails.",
+            f"{_several(chains, topic)} cannot move, because background work fails.",
             "No answer is lost, and it is tried again. If this stays, pass the error to whoever runs the site.",
-            f"Chain {change.topic}: {change.error}",
+            f"{topic.capitalize()} {change.topic}: {change.error}",
         )
 
 
-def _unattended(campaign: Campaign) -> Iterator[Trouble]:
-    if campaign.changes.filter(due_at__lt=timezone.now() - UNATTENDED).exists():
+def _unattended(study: Study) -> Iterator[Trouble]:
+    if study.changes.filter(due_at__lt=timezone.now() - UNATTENDED).exists():
         start = (
             "that retold worker is running and reaches Redis" if settings.REDIS_URL else "that retold serve is running"
         )
         yield Trouble(
             "unattended",
             "Answers have waited over a minute for background work, so the figures lag and no new tasks follow.",
-            f"Check {start}. No answer is lost: the campaign catches up by itself.",
+            f"Check {start}. No answer is lost: the {_nouns(study)[0]} catches up by itself.",
         )
 
 
-def _budget(campaign: Campaign) -> Iterator[Trouble]:
-    if campaign.reason == Campaign.Reason.BUDGET:
+def _budget(study: Study) -> Iterator[Trouble]:
+    if study.reason == Study.Reason.BUDGET:
         yield Trouble(
             "budget",
-            f"The budget is used up: {money.to_text(campaign.spent)} of {money.to_text(campaign.budget or 0)} "
-            f"{campaign.currency} is spent, and the rest pays for no more work.",
-            "Raise the budget, which also resumes the campaign, or close it and keep what you have.",
+            f"The budget is used up: {money.to_text(study.spent)} of {money.to_text(study.budget or 0)} "
+            f"{study.currency} is spent, and the rest pays for no more work.",
+            f"Raise the budget, which also resumes the {_nouns(study)[0]}, or close it and keep what you have.",
         )
 
 

@@ -80,6 +80,7 @@ def perform(copy: Campaign, progress: Progress, *, sources: int, workers: int, q
         "tasks_by_kind": {kind: round(count) for kind, count in tasks.tasks.items()},
         "hours": round(tasks.hours, 2),
         "cost": money.to_text(cost),
+        "currency": copy.currency,
         "accepted": round(copy.sentences.filter(status=Sentence.Status.ACCEPTED).count() * scale),
         "excluded_workers": outcome.excluded,
         "chains_finished": ends[Chain.End.FINISHED],

@@ -75,7 +75,7 @@ def _check(campaign: Campaign) -> None:
     smallest = estimates.smallest_crowd(campaign)
     if campaign.crowd_size is not None and campaign.crowd_size < smallest:
         raise Refused(
-            f"{campaign.rounds} rounds need at least {smallest} people, and crowd_size is {campaign.crowd_size}. "
+            f"{campaign.rounds} rounds need at least {smallest} people, and the crowd size is {campaign.crowd_size}. "
             "Expect more people."
         )
 

@@ -26,6 +26,7 @@ class Populated:
         api_tokens.issue(owner)
         self.studies = {"campaigns": campaign, "jobs": job}
         self._names = {plural: self._fill(study, owner) for plural, study in self.studies.items()}
+        self._names["jobs"]["pairs"] = job.pairs.first().pk
         self._names["campaigns"] |= {
             "chains": campaign.chains.last().pk,
             "sources": campaign.chains.last().pk,

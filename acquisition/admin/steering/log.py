@@ -26,6 +26,8 @@ def log(request: pages.Request, study: Study) -> HttpResponse:
 def _details(study: Study, action: Action) -> list[tuple[str, str, str]]:
     """The name, value and link of each detail that has a value."""
     given = {name: value for name, value in sorted(action.detail.items()) if value not in (None, "", [])}
+    if "fields" in given:
+        given["fields"] = [name.replace("_", " ") for name in given["fields"]]
     return [(name.replace("_", " "), _words(value), _link(study, name, value)) for name, value in given.items()]
 
 

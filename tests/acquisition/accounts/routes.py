@@ -34,6 +34,7 @@ _TABLE = {
         /admin/STUDY/review/ /admin/STUDY/review/*/ /admin/STUDY/paraphrases/*/ruling/
         /admin/STUDY/stalls/ /admin/STUDY/stalls/*/decide/ /admin/STUDY/workers/ /admin/STUDY/workers/*/
         /admin/STUDY/gold/ /admin/STUDY/log/ /admin/STUDY/recruiting/ /admin/STUDY/pay/
+        /admin/STUDY/pairs/ /admin/STUDY/pairs/*/
 
         /api/v1/STUDY/ /api/v1/STUDY/launch/ /api/v1/STUDY/pause/ /api/v1/STUDY/resume/ /api/v1/STUDY/close/
         /api/v1/STUDY/rotate-link/ /api/v1/STUDY/sources/ /api/v1/STUDY/remove-sources/ /api/v1/STUDY/gold/
@@ -41,7 +42,7 @@ _TABLE = {
         /api/v1/STUDY/chains/*/ /api/v1/STUDY/clone/ /api/v1/STUDY/campaign.json /api/v1/STUDY/launch-check/
         /api/v1/STUDY/rehearsals/ /api/v1/STUDY/rehearsals/*/ /api/v1/STUDY/release.zip
         /api/v1/STUDY/pairs/ /api/v1/STUDY/draw/ /api/v1/STUDY/results.csv /api/v1/STUDY/results.jsonl
-        /api/v1/STUDY/invitations/ /api/v1/STUDY/pay/ /api/v1/STUDY/payouts/
+        /api/v1/STUDY/invitations/ /api/v1/STUDY/invitations/revoke/ /api/v1/STUDY/pay/ /api/v1/STUDY/payouts/
         /api/v1/STUDY/payouts/*/settle/ /api/v1/STUDY/workers/*/bonus/ /api/v1/STUDY/workers/*/erase/
         /api/v1/STUDY/review/ /api/v1/STUDY/paraphrases/*/ruling/ /api/v1/STUDY/paraphrases/*/gold/
         /api/v1/STUDY/sources/*/end/ /api/v1/STUDY/add-round/ /api/v1/STUDY/stalls/ /api/v1/STUDY/stalls/*/decide/
@@ -56,6 +57,7 @@ _TABLE = {
         /admin/STUDY/recruiting/prolific/ /admin/STUDY/recruiting/prolific/publish/
         /admin/STUDY/recruiting/prolific/submissions/ /admin/STUDY/pay/*/ /admin/STUDY/pay/*.csv
         /admin/STUDY/workers/*/record/ /admin/STUDY/workers/*/erase/ /admin/STUDY/delete/
+        /admin/STUDY/recruiting/invitations/
         /api/v1/STUDY/invitations.csv /api/v1/STUDY/recruiter/ /api/v1/STUDY/payouts/*/payout.csv
     """,
     ("viewer", "owner"): "/admin/STUDY/team/ /api/v1/STUDY/team/ /api/v1/STUDY/team/*/",

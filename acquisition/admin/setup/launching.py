@@ -1,12 +1,14 @@
 """The launch check, with its rehearsal."""
 
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from acquisition.admin import pages
-from acquisition.admin.setup import editing, forms, importing, steps
+from acquisition.admin.setup import _rehearsed, editing, forms, importing, steps
 from acquisition.background import errands
 from acquisition.models import Campaign
 from acquisition.setup import launch_check
@@ -25,7 +27,9 @@ def check(request: pages.Request, campaign: Campaign) -> HttpResponse:
     workers = min(campaign.crowd_size or 2 * found.smallest_crowd, rehearsal.MOST_WORKERS)
     form = forms.RehearsalForm(initial=last.arguments if last else {"workers": workers, "quality": "mixed"})
     busy = last is not None and last.state in (last.State.WAITING, last.State.RUNNING)
-    return steps.show(request, campaign, "setup_launch", check=found, rehearsal=last, rehearsing=busy, form=form)
+    context: dict[str, Any] = {"check": found, "rehearsal": last, "rehearsing": busy, "form": form}
+    changed = _rehearsed.changed_since(campaign, last) if last else []
+    return steps.show(request, campaign, "setup_launch", changed=changed, **context)
 
 
 @require_POST

@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -50,6 +50,39 @@ def add(pool: Pool, new: Iterable[Unit], role: str = Hit.Role.GOLD) -> list[bool
     Hit.objects.bulk_create(hits)
     reshuffle(pool)
     return added
+
+
+class Outcome(NamedTuple):
+    skipped: list[str | None]  # for each unit, why it was not taken
+    replaced: int
+
+
+@needs_lock
+def add_or_correct(pool: Pool, new: Sequence[Unit]) -> Outcome:
+    """As `add`, but in a draft a unit replaces one with the same question. Later, workers have been graded on it."""
+    live = {_identity(hit.kind, hit.payload): hit for hit in Hit.objects.filter(pool=pool.pk, topic=None, open=True)}
+    first: dict[str, Unit] = {}
+    skipped: list[str | None] = []
+    replaced = 0
+    for unit, added in zip(new, add(pool, new), strict=True):
+        question = _identity(unit.kind, unit.payload)
+        earlier, stored = first.setdefault(question, unit), live.get(question)
+        differs = stored is not None and stored.expected != unit.expected
+        explained = stored is not None and unit.explanation not in ("", stored.explanation)
+        if not added and earlier.expected != unit.expected:
+            skipped.append("Conflict: an earlier line of the file gives this question the other answer.")
+        elif stored and pool.state == Pool.State.DRAFT and (differs or explained):
+            stored.expected, stored.explanation, stored.origin = unit.expected, unit.explanation, unit.origin
+            stored.save(update_fields=["expected", "explanation", "origin"])
+            skipped.append(None)
+            replaced += 1
+        elif differs:
+            skipped.append(
+                "Conflict: the unit in use has the other answer, and stays. Retire it, then add this one again."
+            )
+        else:
+            skipped.append(None if added else "Already a gold unit.")
+    return Outcome(skipped, replaced)
 
 
 def _identity(*parts: Any) -> str:

@@ -23,17 +23,26 @@ def tokens(text: str) -> list[str]:
     return [token for _start, _end, token in spans(text)]
 
 
+def _marks(text: str) -> list[tuple[int, int, str]]:
+    """Its words, and the signs that change what it says."""
+    return import_string(settings.HITS_IDENTITY_SPANS)(text)
+
+
+def is_same(text: str, other: str) -> bool:
+    return [token for _, _, token in _marks(text)] == [token for _, _, token in _marks(other)]
+
+
 class Piece(NamedTuple):
     text: str
     differs: bool
 
 
 def pieces(text: str, other: str) -> list[Piece]:
-    """The text, cut around each run of words that the other text lacks."""
-    shared = set(tokens(other))
+    """The text, cut around each run of words and signs that the other text lacks."""
+    shared = {token for _, _, token in _marks(other)}
     runs: list[list[int]] = []
     running = False
-    for start, end, token in spans(text):
+    for start, end, token in _marks(text):
         if token not in shared and runs and (running or start < runs[-1][1]):
             runs[-1][1] = end
         elif token not in shared:

@@ -1,7 +1,7 @@
 """Pure functions on texts and votes. Importing this package loads no model and no numeric library."""
 
 from scoring.metrics import SIGNATURE, SIGNATURES, Divergence, divergence
-from scoring.tokens import token_key, token_spans, tokenize
+from scoring.tokens import identity_key, identity_spans, token_key, token_spans, tokenize
 from scoring.votes import verdict, votes_needed
 
 __all__ = [
@@ -9,6 +9,8 @@ __all__ = [
     "SIGNATURES",
     "Divergence",
     "divergence",
+    "identity_key",
+    "identity_spans",
     "token_key",
     "token_spans",
     "tokenize",

@@ -1,6 +1,7 @@
 """How far a paraphrase has moved from a reference: 0 is the same wording, 1 is nothing in common."""
 
 import math
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +10,8 @@ from dataclasses import dataclass
 from scoring.tokens import tokenize
 
 _MAX_ORDER = 4
+# The first release told these letters from i. A score that they may have changed says so in its signature.
+_TURKISH_I = re.compile("[İı]|[Ii]\u0307")
 
 # Raise the version with any change, here or in the tokeniser, that can alter a score.
 SIGNATURE = f"tok:nfkc-fold|n:{_MAX_ORDER}|smooth:exp|v:1"
@@ -39,6 +42,7 @@ def divergence(source: str, paraphrase: str) -> Divergence:
         pinc=_pinc(matches),
         bleu_divergence=_bleu_divergence(matches, len(reference), len(tokens)),
         lesk_divergence=lesk_divergence(reference, tokens),
+        signature=SIGNATURE + ("|i:one" if _TURKISH_I.search(source + paraphrase) else ""),
     )
 
 

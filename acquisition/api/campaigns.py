@@ -15,6 +15,7 @@ from acquisition.api.base import StudyRoutes, StudyViewSet
 from acquisition.campaigns import exports, sources
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.models import Campaign
+from acquisition.reading import _options
 from acquisition.setup.serializers import CampaignSerializer
 
 
@@ -33,16 +34,18 @@ class CampaignViewSet(StudyViewSet):
     def add_sources(self, request: Request, slug: str) -> Response:
         """Import sources from a file, all or nothing. Each skipped line has its reason."""
         campaign, given = self.get_object(), self.valid(shapes.SourceUploadSerializer)
-        found = reading.read_sources(given["file"], name=given["file"].name, column=given.get("column"))
-        screened = sources.screen(campaign, found.rows, first_sentence=given["first_sentence"], keep=set(given["keep"]))
-        return Response(sources.add(campaign, screened, self.user))
+        file, choices = given["file"], {name: given[name] for name in ("first_sentence", "keep_duplicates")}
+        found = reading.read_sources(file, **_options.given(given, _options.SOURCES))
+        screened = sources.screen(campaign, found.rows, keep=set(given["keep"]), **choices)
+        return Response(sources.add(campaign, screened, self.user, name=file.name, read_as=found.read_as))
 
     @extend_schema(request=shapes.UploadSerializer, responses=shapes.ImportedSerializer)
     @action(["post"], detail=True, parser_classes=[MultiPartParser])
     def gold(self, request: Request, slug: str) -> Response:
         """Add gold units from a file with the columns kind, text_a, text_b and answer."""
-        campaign, file = self.get_object(), self.valid(shapes.UploadSerializer)["file"]
-        return Response(campaign_gold.add(campaign, reading.read_gold(file, name=file.name), self.user))
+        campaign, given = self.get_object(), self.valid(shapes.UploadSerializer)
+        units = reading.read_gold(given["file"], language=campaign.language, **_options.given(given, _options.TABLE))
+        return Response(campaign_gold.add(campaign, units, self.user))
 
 
 class IncludeSerializer(serializers.Serializer):

@@ -12,7 +12,8 @@ from hits.errors import Refused
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, ReadError):
-        return Response({"file": [str(error)], "line": error.line}, status=400)
+        question = {"option": error.option, "choices": error.choices} if error.option else {}
+        return Response({"file": [str(error)], "line": error.line, **question}, status=400)
     if isinstance(error, Refused):
         return Response({"detail": str(error)}, status=409)
     if isinstance(error, RequestDataTooBig):

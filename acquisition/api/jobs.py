@@ -16,6 +16,7 @@ from acquisition.api.base import StudyViewSet
 from acquisition.api.routing import routes
 from acquisition.jobs import drawing, gold_units, pairs, reports, results
 from acquisition.models import Campaign, Job, JobPair
+from acquisition.reading import _options
 from acquisition.setup.serializers import StrictSerializer, StudySerializer
 
 
@@ -61,8 +62,9 @@ class JobViewSet(StudyViewSet):
     serializer_class = JobSerializer
 
     def _upload(self, store: Any) -> Response:
-        job, file = self.get_object(), self.valid(shapes.UploadSerializer)["file"]
-        return Response(store(job, file, file.name, self.user))
+        job, given = self.get_object(), self.valid(shapes._PairUploadSerializer)
+        file = given["file"]
+        return Response(store(job, file, file.name, self.user, **_options.given(given, _options.PAIRS)))
 
     @extend_schema(responses=PairSerializer(many=True))
     @action(["get"], detail=True, parser_classes=[MultiPartParser])
@@ -70,7 +72,7 @@ class JobViewSet(StudyViewSet):
         """The pairs to annotate."""
         return self.page(self.get_object().pairs.filter(state=JobPair.State.READY), PairSerializer)
 
-    @extend_schema(request=shapes.UploadSerializer, responses=PairsImportedSerializer)
+    @extend_schema(request=shapes._PairUploadSerializer, responses=PairsImportedSerializer)
     @pairs.mapping.post
     def add_pairs(self, request: Request, slug: str) -> Response:
         """Import pairs from a file, all or nothing. An alignment job also takes WebAnno's .xmi, or a .zip of them."""
@@ -87,7 +89,7 @@ class JobViewSet(StudyViewSet):
             raise serializers.ValidationError({"campaign": ["You have no campaign with this slug."]}) from None
         return Response(drawing.draw(job, campaign, given["size"], given["seed"], self.user))
 
-    @extend_schema(request=shapes.UploadSerializer, responses=shapes.ImportedSerializer)
+    @extend_schema(request=shapes._PairUploadSerializer, responses=shapes.ImportedSerializer)
     @action(["post"], detail=True, parser_classes=[MultiPartParser])
     def gold(self, request: Request, slug: str) -> Response:
         """Add gold units from a file of pairs with a column `answer` (yes or no)."""

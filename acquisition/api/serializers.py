@@ -1,6 +1,7 @@
 from rest_framework import serializers
 
 from acquisition.models import Chain
+from acquisition.reading import _options
 
 
 class SourceSerializer(serializers.ModelSerializer):
@@ -12,15 +13,39 @@ class SourceSerializer(serializers.ModelSerializer):
         fields = ("id", "text", "ref", "columns", "round", "end")
 
 
+def _option(name: str) -> serializers.Field:
+    if name in _options.FLAGS:
+        return serializers.BooleanField(required=False, allow_null=True, help_text=_options.HELP[name])
+    return serializers.CharField(required=False, trim_whitespace=name != "separator", help_text=_options.HELP[name])
+
+
 class UploadSerializer(serializers.Serializer):
     file = serializers.FileField()
+    encoding = _option("encoding")
+    separator = _option("separator")
+    quotes = _option("quotes")
+    header = _option("header")
+    sheet = _option("sheet")
+    path = _option("path")
+
+
+class _PairUploadSerializer(UploadSerializer):
+    source_column = _option("source_column")
+    paraphrase_column = _option("paraphrase_column")
+    label_column = _option("label_column")
+    score_column = _option("score_column")
+    id_column = _option("id_column")
 
 
 class SourceUploadSerializer(UploadSerializer):
-    column = serializers.CharField(required=False, help_text="The column with the sentences, if it is not clear.")
+    column = _option("column")
+    id_column = _option("id_column")
+    keep_duplicates = serializers.BooleanField(
+        default=False, help_text="Import a repeated text too, if its id or its exact spelling differs."
+    )
     first_sentence = serializers.BooleanField(default=False, help_text="Take only the first sentence of each text.")
     keep = serializers.ListField(
-        child=serializers.IntegerField(), default=list, help_text="Lines to import although a filter would skip them."
+        child=serializers.IntegerField(), default=list, help_text="Lines to import although they would be skipped."
     )
 
 
@@ -32,3 +57,6 @@ class SkippedSerializer(serializers.Serializer):
 class ImportedSerializer(serializers.Serializer):
     added = serializers.IntegerField()
     skipped = SkippedSerializer(many=True)
+    read_as = serializers.DictField(required=False, help_text="The options as used, and the columns that were not.")
+    advice = serializers.CharField(required=False, help_text="The settings that removed most rows, if any did.")
+    replaced = serializers.IntegerField(required=False, help_text="Gold units of a draft that were corrected.")

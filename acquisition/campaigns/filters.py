@@ -2,6 +2,8 @@
 
 import re
 
+import chardet
+import pysbd
 import regex
 
 MAX_TEXT = 2000
@@ -56,22 +58,11 @@ _OPENING_PHRASE = re.compile(
 )
 _SUBJECT_FOLLOWS = re.compile(r"[^,]*, (?!(?:he|she|it|they|his|her|its|their)\b)")
 
-_STOP = regex.compile(r"""[。！？।॥؟۔።։]+["'”’»」』）)]*|(?<![.!?])([.!?]++)["'”’“»)\]]*(?:\[\d+\])*(?=\s)|\n\s*\n""")
-_NEXT_WORD = regex.compile(r"""\s+["'“‘„«¿¡(\[]*(\w+)(\.?)""")
-_INITIALS = regex.compile(r"\p{Lu}|(?:\p{L}{1,2}\.)+\p{L}")
-_TITLE = re.compile(
-    r"Mrs?|Ms|Dr|Prof|St|Mt|Ft|Gen|Col|Lt|Sgt|Capt|Cmdr|Adm|Maj|Gov|Sen|Rep|Rev|Hon|Pres|Fr|Sra|Hr|Mme"
-    r"|vs?|cf|e\.g|i\.e|bzw|z\.B"
-)
-_ABBREVIATION = re.compile(
-    r"jr|sr|inc|ltd|co|corp|bros|etc|nos?|nr|vol|pp?|fig|ca?|b|d|r|approx|est|dept|univ|ave|blvd|rd|al|op"
-    r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|lit|pron|calif|fla",
-    re.IGNORECASE,
-)
-_SENTENCE_OPENER = re.compile(
-    r"The|An?|Its?|He|His|She|Her|They|Their|We|I|This|These|That|There|In|On|At|As|After|However|But"
-)
-_GERMAN_ORDINAL = re.compile(r"\b(?:[Aa]m|[Ii]m|vom|zum|de[mnrs]|die|das|bis|und) \d{1,2}\Z|[(*†] ?\d{1,2}\Z")
+# pysbd's English rules end a sentence at "。", so other scripts' stops are shown to it as that.
+_STOPS = str.maketrans(dict.fromkeys("।॥؟۔።։", "。"))
+_OWN_RULES = ("bg", "da", "de", "es", "fr", "it", "ja", "kk", "nl", "pl", "ru", "sk", "zh")
+_PARAGRAPH = re.compile(r"\n\s*\n")
+_INNER_STOP = re.compile(r"[.!?。！？].*\w")
 
 
 def skip_reason(text: str, *, min_words: int, self_contained: bool, language: str) -> str | None:
@@ -99,11 +90,19 @@ def count_words(text: str) -> int:
     return len(_WORD.findall(text)) + (max(1, round(estimate)) if estimate else 0)
 
 
-def first_sentence(text: str) -> str:
-    """The text up to the first sentence end or paragraph break, on one line."""
-    text = text.strip()[: 5 * MAX_TEXT]
-    end = next((stop.end() for stop in _STOP.finditer(text) if _ends_sentence(text, stop)), len(text))
-    return " ".join(text[:end].split())
+def first_sentence(text: str, language: str = "") -> str:
+    """The text up to the first sentence end or paragraph break, on one line. The language is detected if not given."""
+    text = " ".join(_PARAGRAPH.split(text.strip()[: 5 * MAX_TEXT], maxsplit=1)[0].split())
+    if not _INNER_STOP.search(shown := text.translate(_STOPS)):
+        return text
+    language = (language or chardet.detect(text.encode(errors="replace"))["language"] or "").split("-")[0]
+    segmenter = pysbd.Segmenter(language if language in _OWN_RULES else "en", char_span=True)
+    # pysbd's time grows with the square of the length, so it sees more only if the end is not well inside.
+    for window in (400, MAX_TEXT + 200):
+        end = next((span.end for span in segmenter.segment(shown[:window])), len(text))
+        if end <= window - 150 or len(text) <= window:
+            break
+    return text[:end].strip()
 
 
 def _outside_reference(text: str) -> str | None:
@@ -121,22 +120,3 @@ def _outside_reference(text: str) -> str | None:
     # "In his first paper, Einstein ..." names its subject after the pronoun.
     is_possessive = pronoun[0] in ("his", "her", "its", "their") and "," not in before
     return None if is_possessive and _SUBJECT_FOLLOWS.match(text, pronoun.end()) else pronoun[0]
-
-
-def _ends_sentence(text: str, stop: regex.Match[str]) -> bool:
-    if not stop[1]:
-        return True
-    following = _NEXT_WORD.match(text, stop.end())
-    start, end = stop.start(), stop.end()
-    if following and following[1][0].islower():
-        return False
-    if text.count("(", 0, end) > text.count(")", 0, end) and ")" in text[end : end + 200]:
-        return False
-    if stop[1] != "." or not following:
-        return True
-    word = regex.split(r"[^\w.]", text[max(0, start - 20) : start])[-1]
-    if _TITLE.fullmatch(word) or _GERMAN_ORDINAL.search(text, max(0, start - 10), start):
-        return False
-    if _ABBREVIATION.fullmatch(word) or _INITIALS.fullmatch(word):
-        return bool(_SENTENCE_OPENER.fullmatch(following[1])) and not following[2]
-    return True

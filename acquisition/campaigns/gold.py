@@ -10,7 +10,7 @@ from acquisition.campaigns import payloads, starter
 from acquisition.models import Campaign, taxonomy
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.reading import GoldRow
-from acquisition.reading.outcome import Imported, imported
+from acquisition.reading.outcome import Imported, _with_notes, imported
 from hits import gold
 from hits.locking import locked_again, needs_lock
 from hits.models import Hit
@@ -26,9 +26,10 @@ def _unit(row: GoldRow | starter.Unit, origin: str) -> gold.Unit:
 
 def add(campaign: Campaign, rows: list[GoldRow], user: User | None) -> Imported:
     with locked_again(campaign) as campaign:
-        added = gold.add(campaign, [_unit(row, "researcher") for row in rows])
-        access.log(campaign, user, "add_gold", added=sum(added))
-    return imported((row.line, None if new else "Already a gold unit.") for row, new in zip(rows, added, strict=True))
+        skipped, replaced = gold.add_or_correct(campaign, [_unit(row, "researcher") for row in rows])
+        access.log(campaign, user, "add_gold", added=skipped.count(None))
+    done = imported(zip((row.line for row in rows), skipped, strict=True))
+    return _with_notes(done, getattr(rows, "read_as", None), replaced)
 
 
 def starter_kinds(campaign: Campaign) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Turning the rows of a file into chains. An import is all or nothing."""
 
+from collections import Counter
 from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,7 +13,7 @@ from acquisition.accounts import access
 from acquisition.campaigns import filters, payloads, rounds
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain
-from acquisition.reading import SourceRow
+from acquisition.reading import ReadAs, SourceRow
 from acquisition.reading.outcome import Imported, imported
 from hits import board, rows, states
 from hits.errors import Refused
@@ -20,6 +21,13 @@ from hits.locking import locked_again, needs_lock
 from hits.models import Hit
 
 CHAIN_FIELDS = ("source", "key", "ref", "extra")
+_SHOWN = 300  # characters of a skipped text
+_SETTINGS = {
+    "Too short": "are too short for the setting “Fewest words in a source” (min_words). Lower it to take them.",
+    "Not self-contained": "fail the setting “Self-contained sources only” (self_contained). Turn it off to take them.",
+    "Too long": "are over the limit of length. Take only their first sentences (first_sentence).",
+    "Empty": "have no words. Check that the right column is read (column).",
+}
 
 
 @dataclass(slots=True)
@@ -27,7 +35,7 @@ class Screened:
     row: SourceRow
     key: str
     reason: str | None  # why it would be skipped
-    can_keep: bool = False  # only a filter is against it, and a researcher may overrule that
+    can_keep: bool = False  # a researcher may overrule the reason
 
 
 def unusable(text: str) -> str | None:
@@ -36,39 +44,93 @@ def unusable(text: str) -> str | None:
 
 
 def screen(
-    campaign: Campaign, found: Iterable[SourceRow], *, first_sentence: bool = False, keep: Container[int] = ()
+    campaign: Campaign,
+    found: Iterable[SourceRow],
+    *,
+    first_sentence: bool = False,
+    keep: Container[int] = (),
+    keep_duplicates: bool = False,
 ) -> list[Screened]:
-    """What an import would do with each row. Lines in `keep` pass the filters."""
-    seen: dict[str, int | None] = dict.fromkeys(campaign.chains.values_list("key", flat=True))
+    """What an import would do with each row.
+
+    Lines in `keep` pass the filters. They may also repeat a source, as all may with `keep_duplicates`, so long as
+    their id or their exact text differs. Keeping one line never costs another its place.
+    """
+    stored = list(campaign.chains.values_list("source", "ref", "key"))
+    keys = _Keys(key for _, _, key in stored)
+    # By identity, and by exact text and id: the line that brought it, or 0 if the campaign has it.
+    alike = {scoring.identity_key(source): 0 for source, _, _ in stored}
+    offered = {(source, ref): 0 for source, ref, _ in stored}
+    taken = set(offered)
     screened = []
     for row in found:
         if first_sentence:
-            row = replace(row, text=filters.first_sentence(row.text))
+            row = replace(row, text=filters.first_sentence(row.text, campaign.language))
+        if "\r" in row.text:
+            row = replace(row, text=row.text.replace("\r\n", "\n").replace("\r", "\n"))
         reason = filters.skip_reason(
             row.text, min_words=campaign.min_words, self_contained=campaign.self_contained, language=campaign.language
         )
-        can_keep = bool(reason) and not unusable(row.text)
-        if can_keep and row.line in keep:
-            reason = None
-        key = "" if reason and not can_keep else scoring.token_key(row.text)
-        if key in seen:
-            earlier = f"line {seen[key]}" if seen[key] else "a source that the campaign already has"
-            reason, can_keep = f"Duplicate of {earlier}.", False
+        if reason and unusable(row.text):
+            screened.append(Screened(row, "", reason))
+            continue
+        identity, exact = scoring.identity_key(row.text), (row.text, row.ref)
+        if exact in offered:
+            reason = _duplicate(offered[exact])
+        elif identity in alike and not keep_duplicates:
+            reason = _duplicate(alike[identity])
         elif not reason:
-            seen[key] = row.line
-        screened.append(Screened(row, key, reason, can_keep))
+            alike.setdefault(identity, row.line)
+        can_keep = bool(reason) and exact not in offered
+        offered.setdefault(exact, row.line)
+        if row.line in keep and exact not in taken:
+            reason = None
+        if not reason:
+            taken.add(exact)
+        screened.append(Screened(row, identity if reason else keys.free(identity), reason, can_keep))
     return screened
 
 
-def add(campaign: Campaign, screened: list[Screened], user: User | None) -> Imported:
-    """Import what passed. In a launched campaign the new chains are open at once."""
+def _duplicate(line: int) -> str:
+    return f"Duplicate of line {line}." if line else "Duplicate of a source that the campaign already has."
+
+
+class _Keys:
+    """Gives out the keys of new chains."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._last: dict[str, int] = {}
+        for identity, _, number in (key.partition("-") for key in taken):
+            self._last[identity] = max(self._last.get(identity, 1), int(number) if number.isdecimal() else 1)
+
+    def free(self, identity: str) -> str:
+        number = self._last[identity] = self._last.get(identity, 0) + 1
+        return identity if number == 1 else f"{identity}-{number}"
+
+
+def advice(screened: Sequence[Screened]) -> str:
+    """Which settings remove most of the rows, if any do."""
+    causes = Counter(item.reason.partition(":")[0] for item in screened if item.reason)
+    found = {cause: count for cause, count in causes.most_common() if cause in _SETTINGS}
+    if sum(found.values()) * 2 <= len(screened):
+        return ""
+    return " ".join(f"{n:,} of {len(screened):,} rows {_SETTINGS[cause]}" for cause, n in found.items())
+
+
+def add(
+    campaign: Campaign, screened: list[Screened], user: User | None, *, name: str = "", read_as: ReadAs | None = None
+) -> Imported:
+    """Import what passed. In a launched campaign the new chains are open at once.
+
+    With `read_as`, a record of the file and its skipped lines is kept.
+    """
     with locked_again(campaign) as campaign:
         if campaign.closed:
             raise Refused("The campaign is closed. Clone it to collect more.")
         known = set(campaign.chains.values_list("key", flat=True))  # another import may have just finished
         for item in screened:
             if not item.reason and item.key in known:
-                item.reason = "Duplicate of a source that the campaign already has."
+                item.reason = _duplicate(0)
         new = [item for item in screened if not item.reason]
         last = campaign.chains.aggregate(last=Max("id"))["last"] or 0
         insert_chains(campaign, ((item.row.text, item.key, item.row.ref, item.row.extra) for item in new))
@@ -76,7 +138,15 @@ def add(campaign: Campaign, screened: list[Screened], user: User | None) -> Impo
             post_first_hits(campaign, after=last)
             states.review(campaign)
         access.log(campaign, user, "add_sources", added=len(new))
-    return imported((item.row.line, item.reason) for item in screened)
+        if read_as:
+            lines = [(item.row.line, item.row.text[:_SHOWN], item.reason) for item in screened if item.reason]
+            campaign.imports.create(name=name[-255:], added=len(new), skipped=len(lines), read_as=read_as, lines=lines)
+    done = imported((item.row.line, item.reason) for item in screened)
+    if read_as:
+        done["read_as"] = read_as
+    if read_as and (remedy := advice(screened)):
+        done["advice"] = remedy
+    return done
 
 
 @needs_lock

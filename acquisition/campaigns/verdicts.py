@@ -4,11 +4,27 @@ from collections.abc import Sequence
 from typing import Any
 
 import scoring
-from acquisition.models import Campaign, Sentence
+from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 from hits.board import Key, Topic
 
 Status = Sentence.Status
+_KEY_LENGTH = 32  # without the number that tells twin sources apart
+
+
+def key_of(chain: Chain, text: str) -> str:
+    """The key of a new paraphrase: equal to that of the source or of an earlier paraphrase only if it is the same text.
+
+    Keys stored by the first release ignore signs. They stay, since statuses and splits follow from them.
+    """
+    key, source_key = scoring.identity_key(text), chain.key[:_KEY_LENGTH]
+    if key == scoring.identity_key(chain.source):
+        return source_key
+    if key != (unsigned := scoring.token_key(text)):
+        earlier = chain.sentences.filter(key=unsigned).values_list("text", flat=True)
+        if key in map(scoring.identity_key, earlier):
+            return unsigned
+    return key[::-1] if key == source_key else key  # The source has a sign that its stored key lacks.
 
 
 def _rule(campaign: Campaign, sentence: Sentence, kind: str) -> dict[str, Any]:
@@ -37,7 +53,7 @@ def votes_wanted(campaign: Campaign, sentence: Sentence, kind: str) -> int:
 def classify(campaign: Campaign, source_key: str, sentences: Sequence[Sentence], topic: Topic) -> None:
     """Count the votes and set each status, oldest paraphrase first. Undecided ones are left unjudged."""
     standing = {answer.id for answer in topic.of_kind(WRITE) if answer.counted}
-    known = {source_key} | {sentence.key for sentence in sentences if sentence.advanced}
+    known = {source_key[:_KEY_LENGTH]} | {sentence.key for sentence in sentences if sentence.advanced}
     for sentence in sentences:
         for kind in (GRAMMAR, MEANING):
             votes = [answer.value["answer"] for answer in topic.counted(Key(kind, sentence.pk))]

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,7 +25,7 @@ METRIC_TITLES = {
     "meteor": "METEOR",
 }
 _SPLITS = {"train": "train", "dev": "dev", "val": "dev", "valid": "dev", "validation": "dev", "test": "test"}
-_SUFFIXES = {".csv", ".jsonl", ".tsv", ".txt"}
+_SUFFIXES = {".csv", ".jsonl", ".parquet", ".tsv", ".txt"}
 _NOTHING = "-"
 
 
@@ -63,22 +64,24 @@ def describe_pairs(
         profile = profile_path()
     path = profile if isinstance(profile, Path) else None
     report = describe(pairs, test=test, language=language, profile=path, progress=progress)
+    if read_as := getattr(pairs, "read_as", None):
+        report["read_as"] = read_as
     return {"name": name, "layout": getattr(pairs, "layout", None), **report}
 
 
-def read_files(*paths: Path) -> Pairs:
-    """Files of any size as one corpus. An error names the file that it is in."""
+def read_files(*paths: Path, **options: Any) -> Pairs:
+    """Files of any size as one corpus. An error names the file that it is in. `options` are `read_pairs`'."""
     opened = {}
     for path in paths:  # Only once, as a pipe cannot be read again.
         with _naming(path):
-            opened[path] = read_pairs(path, max_bytes=None)
+            opened[path] = read_pairs(path, max_bytes=None, **options)
 
     def read() -> Iterator[Pair]:
         for path in paths:
             with _naming(path):
                 yield from opened[path]
 
-    return Pairs(opened[paths[0]].layout, read)
+    return Pairs(opened[paths[0]].layout, read, opened[paths[0]].read_as)
 
 
 @contextmanager
@@ -86,10 +89,10 @@ def _naming(path: Path) -> Iterator[None]:
     try:
         yield
     except ReadError as error:
-        raise ReadError(f"{path}: {error}") from error
+        raise ReadError(f"{path}: {error}", option=error.option) from error
 
 
-def read_folder(folder: Path) -> tuple[Pairs, Pairs | None]:
+def read_folder(folder: Path, **options: Any) -> tuple[Pairs, Pairs | None]:
     """A folder's training pairs (with any dev file) and test pairs. A lone file counts as training."""
     found: dict[str, Path] = {}
     for path in sorted(folder.iterdir()):
@@ -101,8 +104,8 @@ def read_folder(folder: Path) -> tuple[Pairs, Pairs | None]:
             f"No {', '.join(sorted(_SUFFIXES))} file in {folder} has train, dev or test in its name. "
             "Name a file, or use --aligned for line-aligned files."
         )
-    test = read_files(found.pop("test")) if "test" in found and len(found) > 1 else None
-    return read_files(*found.values()), test
+    test = read_files(found.pop("test"), **options) if "test" in found and len(found) > 1 else None
+    return read_files(*found.values(), **options), test
 
 
 def side_by_side(reports: Sequence[Report]) -> list[Section]:
@@ -143,9 +146,17 @@ def _share(count: int, report: Report) -> str:
     return f"{count:,} ({count / max(1, report['pairs']):.1%})"
 
 
+def _columns(names: Iterable[str | None]) -> str:
+    return textwrap.shorten(", ".join(filter(None, names)), 80, placeholder=" …")
+
+
 def _size(report: Report) -> dict[str, str | None]:
+    read_as = report.get("read_as", {})
     return {
         "Layout": report["layout"],
+        "Columns read": _columns(read_as.get(f"{part}_column") for part in ("source", "paraphrase", "label", "score")),
+        "Columns not used": _columns(read_as.get("unused_columns", ())),
+        "Encoding": read_as.get("encoding"),
         "Pairs": f"{report['pairs']:,}",
         "Distinct sources": f"{report['distinct_sources']:,}",
         "Words in a source": _spread(report["lengths"]["source"], 1),

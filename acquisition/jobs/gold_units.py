@@ -1,38 +1,39 @@
 """A job's gold: pairs with a known yes or no, which look like its other pairs."""
 
-from typing import IO
+from typing import IO, Any
 
 from django.contrib.auth.models import User
 
 from acquisition.accounts import access
 from acquisition.jobs import pairs, payloads
 from acquisition.models import Job, JobPair
-from acquisition.reading import Pair, ReadError, headers
-from acquisition.reading.gold import ANSWERS
-from acquisition.reading.outcome import Imported, imported
+from acquisition.reading import Pair, ReadError, headers, read_pairs
+from acquisition.reading.gold import _answers
+from acquisition.reading.outcome import Imported, _with_notes, imported
 from hits import gold
 from hits.locking import locked_again, needs_lock
 from hits.models import Hit
 
 
-def upload(job: Job, file: IO[bytes], name: str, user: User | None) -> Imported:
+def upload(job: Job, file: IO[bytes], name: str, user: User | None, **options: Any) -> Imported:
     """Add units from a file of pairs with a column `answer`. One bad row stops it."""
-    found = pairs.read_rows(job, file, name, labelled=True)
-    units = [_unit(job, row) for row in found]
+    corpus = read_pairs(file, name=name, language=job.language, **options)
+    found, answers = pairs._limited(job, corpus), _answers(job.language)
+    units = [_unit(job, row, answers) for row in found]
     with locked_again(job) as job:
         disguise(job)  # or a repeated unit might not be recognised
-        added = gold.add(job, units)
-        access.log(job, user, "add_gold", added=sum(added))
-    return imported((row.line, None if new else "Already a gold unit.") for row, new in zip(found, added, strict=True))
+        skipped, replaced = gold.add_or_correct(job, units)
+        access.log(job, user, "add_gold", added=skipped.count(None))
+    return _with_notes(imported(zip((row.line for row in found), skipped, strict=True)), corpus.read_as, replaced)
 
 
-def _unit(job: Job, row: Pair) -> gold.Unit:
+def _unit(job: Job, row: Pair, answers: dict[str, bool]) -> gold.Unit:
     pair = pairs.from_row(job, row)
     if flaw := pairs.flaw(pair):
         raise ReadError(f"{flaw} Correct the row, or remove it.", row.line)
     # The reader takes a corpus's own label or status first, and the researcher's answer may differ from it.
     column = headers.find(row.extra, ["answer"])
-    answer = ANSWERS.get(row.extra[column].strip().casefold()) if column else row.label
+    answer = answers.get(row.extra[column].strip().casefold()) if column else row.label
     if answer is None:
         raise ReadError("A gold unit needs a known answer. Write yes or no in a column named answer.", row.line)
     return gold.Unit(job.kind, payloads.shown(job, pair) | payloads.proposals(job, pair), {"answer": answer})

@@ -15,7 +15,7 @@ from acquisition.accounts import access
 from acquisition.jobs import coverage, kinds, planning
 from acquisition.models import Job, JobPair
 from acquisition.reading import ReadError, headers, webanno
-from acquisition.reading.outcome import Imported, imported
+from acquisition.reading.outcome import Imported, _with_notes, imported
 from hits import changes, rows, states, text
 from hits.errors import Refused
 from hits.locking import locked_again
@@ -29,16 +29,21 @@ class _FromWebAnno(Imported):
     annotators: dict[str, str]  # each one's pseudonym
 
 
-def upload(job: Job, file: IO[bytes], name: str, user: User | None) -> Imported:
-    """Import a file of pairs or, into an alignment job, WebAnno's XMI files."""
+def upload(job: Job, file: IO[bytes], name: str, user: User | None, **options: Any) -> Imported:
+    """Import a file of pairs or, into an alignment job, WebAnno's XMI files. `options` are `read_pairs`'."""
     if kinds.of(job).aligns and name.lower().endswith((".xmi", ".zip")):
         return _import_webanno(job, file, name, user)
-    found = [(row.line, from_row(job, row)) for row in read_rows(job, file, name)]
-    return add(job, found, user)
+    corpus = reading.read_pairs(file, name=name, labelled=False, **options)
+    found = [(row.line, from_row(job, row)) for row in _limited(job, corpus)]
+    return _with_notes(add(job, found, user), corpus.read_as)
 
 
 def read_rows(job: Job, file: IO[bytes], name: str, *, labelled: bool = False) -> list[reading.Pair]:
-    found = list(islice(reading.read_pairs(file, name=name, labelled=labelled), job.most_pairs + 1))
+    return _limited(job, reading.read_pairs(file, name=name, labelled=labelled))
+
+
+def _limited(job: Job, corpus: reading.Pairs) -> list[reading.Pair]:
+    found = list(islice(corpus, job.most_pairs + 1))
     if len(found) > job.most_pairs:
         raise ReadError(f"This job holds at most {job.most_pairs:,} pairs. Split the file.", found[-1].line)
     return found

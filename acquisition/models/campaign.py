@@ -103,7 +103,9 @@ class Chain(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="chains", db_index=False)
     source = models.TextField()
-    key = models.CharField(max_length=32)  # equal for texts with equal tokens
+    # The text's identity, numbered as in "…-2" where a campaign has it twice. Those of the first release ignore signs.
+    # It draws the source's lot for a release's splits, so it never changes.
+    key = models.CharField(max_length=40)
     ref = models.TextField(blank=True)  # the id in the researcher's file
     extra = models.JSONField(default=dict)  # that file's other columns
     round = models.PositiveSmallIntegerField(default=1)
@@ -113,6 +115,18 @@ class Chain(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(name="source_once", fields=["campaign", "key"])]
         indexes = [models.Index(name="chain_of_campaign", fields=["campaign", "id"])]
+
+
+class SourceImport(models.Model):
+    """How a file of sources was read, and the lines that were skipped."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="imports")
+    name = models.CharField(max_length=255)
+    created_at = models.DateTimeField(auto_now_add=True)
+    added = models.PositiveIntegerField()
+    skipped = models.PositiveIntegerField()
+    read_as = models.JSONField()
+    lines = models.JSONField()  # each skipped line's number, the start of its text, and the reason
 
 
 class Sentence(models.Model):

@@ -1,24 +1,26 @@
-"""CSV and TSV, with stray quotes.
+"""CSV and TSV: which mark divides the cells, and whether quotes belong to the format or to the text."""
 
-The csv module takes any quote at the start of a cell as an opening quote, and so swallows the rows after a
-stray one. Here a cell is quoted only if its quote also closes at the end of a cell.
-"""
-
+import csv
 import re
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
+from . import _limits
 from .errors import ReadError
 from .headers import Record, filled, is_number, known_header, known_names
 
 NO_DELIMITER = "\x00"  # Never in a line, so each line is one cell.
 
-_MAX_LINE = 2_000_000
-_INSIDE = r'(?:[^"]++|"")*+'
-_STILL_OPEN = re.compile(_INSIDE)
-_SEP_LINE = re.compile(r'"?sep=(.)"?', re.IGNORECASE)
-_PROSE_MARK = re.compile(r'[,;](?= [^"])|(?<=\d),(?=\d{3}\b)|,(?=["”’] )')
+_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "none": NO_DELIMITER}
+_SEP_LINE = re.compile(r'"?sep=([^"\s]|\t)"?', re.IGNORECASE)
+_FENCE = re.compile(r"```\w*\s*")  # Around text copied from Markdown.
+_QUOTED = re.compile(r'(?<![^\t;,|\n]) *+"(?:[^"]++|"")*+"(?= *+(?:[\t;,|\n]|\Z))')
+_PROSE_MARK = re.compile(r'[,;](?= [^"])|(?<=\d),(?=\d)|,(?=["”’] )')
+_YES_NO = ("true", "false")
+
+csv.field_size_limit(max(csv.field_size_limit(), _limits.LINE))
 
 
 @dataclass(frozen=True)
@@ -31,126 +33,142 @@ PLAIN_TEXT = Dialect(NO_DELIMITER, quoted=False)
 
 
 def records(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
-    """The rows that hold anything."""
-    splitter = _Splitter(lines, dialect.delimiter)
-    for number, line in splitter:
-        if len(line) > _MAX_LINE:
-            raise ReadError(f"The line has more than {_MAX_LINE:,} characters. Give each row a line.", number)
-        if number == 1 and _SEP_LINE.fullmatch(line):
+    """The rows that hold anything. A line whose quotes do not pair up keeps them as text."""
+    mark, quoted, numbered = dialect.delimiter, dialect.quoted, enumerate(lines, 1)
+    parse = _parser(numbered, mark)
+    for number, line in numbered:
+        if (number == 1 and _SEP_LINE.fullmatch(line)) or ("```" in line and _FENCE.fullmatch(line)):
             continue
-        cells = splitter.split(line) if dialect.quoted and '"' in line else line.split(dialect.delimiter)
-        if any(map(str.strip, cells)):
+        cells = None
+        if quoted and '"' in line:
+            raw, cells = parse(line)
+            if cells is None and len(raw) > 1:
+                cause = f"A quoted cell starts here, and does not end properly within {_limits.LINE:,} characters."
+                raise ReadError(f"{cause} Mend it, or set quotes to false if they are text.", number, "quotes")
+        cells = cells or line.split(mark)
+        if cells[0].strip() or any(map(str.strip, cells)):
             yield number, cells
 
 
 def sniff(lines: Sequence[str], *, maybe_prose: bool) -> Dialect:
     """The dialect of a file's first lines. Prose is split only under a known header, or at regular tabs."""
-    lines = [line[:_MAX_LINE] for line in lines]  # Refused later, under their true line numbers.
-    delimiter = _delimiter(lines, maybe_prose)
-    if delimiter is None:
-        return PLAIN_TEXT if maybe_prose else Dialect(NO_DELIMITER)
-    if delimiter != "\t":
-        return Dialect(delimiter)
-    # Many TSV writers never quote. There, a sentence that stands wholly in quotes must keep them.
-    splitter = _Splitter(lines, delimiter)
-    for _, line in splitter:
-        splitter.split(line)
-    return Dialect(delimiter, quoted=splitter.bare_quotes <= splitter.needed_quotes)
+    return _dialect(lines, lines, maybe_prose, None, None)
 
 
-def _delimiter(lines: Sequence[str], maybe_prose: bool) -> str | None:
+def _dialect(
+    first: Sequence[str], lines: Iterable[str], maybe_prose: bool, separator: str | None, quotes: bool | None
+) -> Dialect:
+    mark = _NAMES.get(separator.lower(), separator) if separator else _delimiter(first, maybe_prose)
+    if len(mark) != 1 or mark in '" \r\n':
+        raise ReadError(
+            "The separator is one character, and no space or quote.", None, "separator", _choices("\t;,|\0")
+        )
+    if quotes is None:
+        quotes = not (maybe_prose and mark == NO_DELIMITER) and _uses_quotes(first, lines, mark)
+    return Dialect(mark, quotes)
+
+
+def _choices(marks: Iterable[str]) -> list[str]:
+    return [next(name for name, named in _NAMES.items() if named == mark) for mark in marks]
+
+
+def _parser(rest: Iterator[tuple[int, str]], mark: str) -> Callable[[str], tuple[list[str], list[str] | None]]:
+    """From a row's first line to all its lines, which it takes from `rest`, and its cells if it is valid CSV."""
+    waiting: list[str] = []
+    raw: list[str] = []
+
+    def feed() -> str:
+        raw.append(waiting.pop() if waiting else next(rest)[1])
+        return raw[-1] + "\n"
+
+    reader = csv.reader(iter(feed, ""), delimiter=mark, strict=True, skipinitialspace=True)
+
+    def parse(line: str) -> tuple[list[str], list[str] | None]:
+        raw.clear()
+        waiting.append(line)
+        try:
+            return raw, next(reader)
+        except csv.Error:  # Columns that are lined up have spaces after their closing quotes.
+            tidy = [re.sub(rf'" +(?={re.escape(mark)}|\Z)', '"', line) for line in raw]
+            return raw, None if tidy == raw else _parser(enumerate(tidy[1:]), mark)(tidy[0])[1]
+
+    return parse
+
+
+def _uses_quotes(first: Sequence[str], lines: Iterable[str], mark: str) -> bool:
+    """Many TSV writers never quote (MSRP, KorSTS). There, a sentence that stands wholly in quotes must keep them."""
+    needed = stray = doubtful = 0
+    needless: list[str] = []
+    with_quotes = enumerate(line for line in lines if '"' in line)
+    parse = _parser(with_quotes, mark)
+    for raw, cells in (parse(line) for _, line in with_quotes):
+        stray += cells is None
+        text = "\n".join(raw)
+        for cell in cells or []:
+            if '"' + cell.replace('"', '""') + '"' not in text:
+                stray += mark == "\t" and '"' in cell
+            elif "\n" in cell and "\t" in cell and mark == "\t" and len({line.count("\t") for line in raw}) == 1:
+                doubtful += 1  # or two stray quotes, with whole rows between them
+            elif mark != "\t" or not cell or re.search('["\t\n]', cell):
+                needed += 1
+            elif len(needless) < 1000:
+                needless.append(cell)
+        if abs(needed - stray) > 50 or len(needless) == 1000:
+            break
+    if needed or stray:
+        return needed >= stray
+    if doubtful:
+        raise ReadError("Quotes may mark cells of several lines, or be part of the text.", None, "quotes", _YES_NO)
+    # R quotes every text, and Excel each cell that holds a comma or, in some countries, a semicolon.
+    outside = _QUOTED.sub("", "\n".join(first))
+    by_excel = any(sign not in outside and all(sign in cell for cell in needless) for sign in ",;")
+    return bool(needless) and (by_excel or sum('"' in line for line in first) * 2 > len(first))
+
+
+def _delimiter(lines: Sequence[str], maybe_prose: bool) -> str:
+    """The mark that gives a known header, or else the one that cuts the rows most evenly."""
     if lines and (declared := _SEP_LINE.fullmatch(lines[0])):
         return declared[1]
-    samples = {mark: list(records(lines, Dialect(mark))) for mark in "\t;,|"}
-    named = {mark: _header_score(sample, maybe_prose) for mark, sample in samples.items()}
-    best = max(named, key=named.__getitem__)
-    if named[best] > (0, 0):
-        return best
-    for mark in "\t" if maybe_prose else "\t;,":
-        if _is_regular(samples[mark], mark, lines) and len(samples[mark]) > maybe_prose:
-            return mark
-    return None
+    lines = [
+        line[:50_000] for line, size in zip(lines, accumulate(map(len, lines), initial=0), strict=False) if size < 10**6
+    ]
+    samples = {mark: _sample(lines, mark) for mark in "\t;,|"}
+    scores = {mark: _header_score(sample, maybe_prose) for mark, sample in samples.items()}
+    if max(scores.values()) == (0, 0):
+        marks = "\t" if maybe_prose else "\t;,"
+        scores = {mark: (0, _evenness(samples[mark], mark)) for mark in marks if len(samples[mark]) > maybe_prose}
+    best = [mark for mark, score in scores.items() if (0, 0) < score == max(scores.values())]
+    if len(best) > 1 and best[0] != "\t":
+        raise ReadError("Several marks divide the rows equally well.", None, "separator", _choices(best))
+    return best[0] if best else NO_DELIMITER
 
 
-def _header_score(sample: Sequence[Record], maybe_prose: bool) -> tuple[int, int]:
+def _sample(lines: Sequence[str], mark: str) -> list[Record]:
+    """What lies inside quotes divides nothing, whichever mark the quoted cell stands between."""
+    marks = re.compile(r"[\t;,|\n]")
+    text = _QUOTED.sub(lambda cell: marks.sub("_", cell[0].strip()[1:-1]), "\n".join(lines))
+    return list(records(text.split("\n"), Dialect(mark, quoted=False)))
+
+
+def _header_score(sample: Sequence[Record], maybe_prose: bool) -> tuple[float, float]:
     at = known_header(sample)
     if at is None or len(cells := sample[at][1]) < 2:
         return 0, 0
     known = known_names(cells)
     # "Text, images and sound" is a heading, not a header.
     if known < len(filled(cells)) and all(cell.startswith(" ") for cell in cells[1:]):
-        fitting = sum(len(row) == len(cells) for _, row in sample[at:])
-        is_wordy = any(len(cell.split()) > 2 for cell in cells)
-        if ((maybe_prose or is_wordy) and known < 2) or fitting < len(sample) - at:
+        is_wordy = maybe_prose or any(len(cell.split()) > 2 for cell in cells)
+        if (is_wordy and known < 2) or any(len(row) != len(cells) for _, row in sample[at:]):
             return 0, 0
     return known, len(cells)
 
 
-def _is_regular(sample: Sequence[Record], mark: str, lines: Sequence[str]) -> bool:
-    """Whether `mark` cuts most rows into columns, rather than being the sentences' own punctuation."""
+def _evenness(sample: Sequence[Record], mark: str) -> float:
+    """The share of rows with the usual number of cells; 0 if `mark` is the sentences' own punctuation."""
     rows = [cells for _, cells in sample if len(filled(cells) if mark == "\t" else cells) > 1]
     if len(rows) * 2 <= len(sample):
-        return False
-    if mark == "\t":
-        return True
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    if sum(is_number(cells[0]) and len(cells) == width for cells in rows) * 2 > len(rows):
-        return True
-    separated = sum(mark in _PROSE_MARK.sub("", line) for line in lines)
-    return separated * 2 > len(sample)
-
-
-class _Splitter:
-    """Numbered lines, and their cells. A quoted cell may take in the lines that follow it."""
-
-    def __init__(self, lines: Iterable[str], delimiter: str) -> None:
-        self._lines = enumerate(lines, 1)
-        self._ahead: deque[tuple[int, str]] = deque()
-        self._delimiter = delimiter
-        end = rf" *+(?={re.escape(delimiter)}|\Z)"
-        self._quoted = re.compile(rf' *+"({_INSIDE})"{end}')
-        self._opening = re.compile(rf' *+"{_INSIDE}\Z')
-        self._closing = re.compile(rf'{_INSIDE}"{end}')
-        self.bare_quotes = self.needed_quotes = 0
-
-    def __iter__(self) -> "_Splitter":
-        return self
-
-    def __next__(self) -> tuple[int, str]:
-        return self._ahead.popleft() if self._ahead else next(self._lines)
-
-    def split(self, line: str) -> list[str]:
-        cells, at = [], 0
-        while at <= len(line):
-            quoted = self._quoted.match(line, at)
-            if not quoted and self._opening.match(line, at) and (rest := self._rest_of_cell(line)):
-                line, at = line[at:] + rest, 0
-                quoted = self._quoted.match(line)
-            if quoted:
-                cell, end = quoted[1].replace('""', '"'), quoted.end()
-                self.needed_quotes += '"' in cell or "\n" in cell or self._delimiter in cell
-            else:
-                end = line.find(self._delimiter, at)
-                end = len(line) if end < 0 else end
-                cell = line[at:end]
-                self.bare_quotes += '"' in cell
-            cells.append(cell)
-            at = end + 1
-        return cells
-
-    def _rest_of_cell(self, first: str) -> str:
-        """The lines up to the one that closes an open quote, or nothing if the quote was a stray one."""
-        taken = []
-        for number, line in self:
-            taken.append((number, line))
-            if not _STILL_OPEN.fullmatch(line):
-                closing = self._closing.match(line)
-                # Two stray quotes in a TSV can look like one cell, but whole rows then lie between them.
-                is_whole_row = self._delimiter == "\t" and line.count("\t") == first.count("\t")
-                if closing and not (is_whole_row and "\t" in closing[0]):
-                    return "".join(f"\n{line}" for _, line in taken)
-                break
-            if len(taken) == 5000:
-                break
-        self._ahead.extendleft(reversed(taken))
-        return ""
+        return 0
+    width, even = Counter(map(len, rows)).most_common(1)[0]
+    numbered = sum(is_number(cells[0]) and len(cells) == width for cells in rows) * 2 > len(rows)
+    separated = sum(mark in _PROSE_MARK.sub("", mark.join(cells)) for cells in rows) * 2 > len(sample)
+    return even / len(sample) if numbered or separated else 0

@@ -5,18 +5,23 @@ from itertools import islice
 
 
 class ReadError(ValueError):
-    """A file that cannot be read. The message gives the line, the cause and the remedy."""
+    """A file that cannot be read. The message gives the line, the cause and the remedy.
 
-    def __init__(self, message: str, line: int | None = None) -> None:
+    Where the reader only needs to be told something, `option` names it and `choices` are its values.
+    """
+
+    def __init__(self, message: str, line: int | None = None, option: str = "", choices: Iterable[str] = ()) -> None:
+        self.line, self.option, self.choices = line, option, list(choices)
+        if self.choices:
+            message += f" Set {option} to one of {listed(self.choices)}."
         super().__init__(f"Line {line}: {message}" if line else message)
-        self.line = line
 
 
 class AmbiguousColumn(ReadError):
-    """The reader cannot tell which column holds the sentences. `columns` are the choices."""
+    """The reader cannot tell which column is meant. `columns` are the choices."""
 
-    def __init__(self, message: str, columns: list[str], line: int | None = None) -> None:
-        super().__init__(f"{message} Choose one of {listed(columns)}, or name it “text” in the file.", line)
+    def __init__(self, message: str, columns: list[str], line: int | None = None, option: str = "column") -> None:
+        super().__init__(message, line, option, columns)
         self.columns = columns
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from .errors import ReadError, listed
+
 Record = tuple[int, list[str]]  # A row's first line, and its cells.
 
 TEXT_NAMES = ("text", "texts", "sentence", "sentences", "sourcetext", "sourcesentence")
@@ -29,7 +31,10 @@ PAIR_NAMES = (
     ("text", "hypothesis"),
     ("input", "output"),
 )
-_KNOWN = {*TEXT_NAMES, *LOOSE_TEXT_NAMES, *ID_NAMES, *LABEL_NAMES, *SCORE_NAMES, "kind"}.union(*PAIR_NAMES)
+_ASKING_NAMES = ("question", "utterance", "query", "prompt")
+_KNOWN = {"kind", "intent", "topic", "category"}.union(
+    TEXT_NAMES, LOOSE_TEXT_NAMES, _ASKING_NAMES, ID_NAMES, LABEL_NAMES, SCORE_NAMES, *PAIR_NAMES
+)
 _TITLE_ROWS = 20
 _STOPS = tuple(".!?。！？।؟")
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
@@ -55,7 +60,7 @@ def is_sentence(cell: str) -> bool:
     words = len(cell.split(maxsplit=4))
     if words == 1:  # An address or a code, unless its script has no spaces.
         return not cell.isascii() and (len(cell) > 14 or cell.endswith(_STOPS))
-    return words > 3 or cell.endswith(_STOPS)
+    return (words > 3 or cell.endswith(_STOPS)) and _has_letters(cell)
 
 
 def filled(cells: Sequence[str]) -> list[str]:
@@ -77,26 +82,47 @@ def known_header(sample: Sequence[Record]) -> int | None:
     best = max(range(len(top)), key=lambda at: (known_names(top[at]), len(top[at])), default=None)
     if best is None or not known_names(top[best]):
         return None
-    # One name alone may be a word in the data, and taking it for the header would drop the rows above.
+    if known_names(top[best]) > 1:
+        return best
+    # One name alone may be a word in the data, and taking it for the header would drop rows.
     as_wide = [cells for cells in top[:best] if len(cells) >= len(top[best])]
     is_below_data = len(as_wide) > 2 or any(_ends_sentence(cell) for cells in as_wide for cell in cells)
-    return None if is_below_data and known_names(top[best]) == 1 else best
+    is_text = find(top[best], TEXT_NAMES)
+    return None if is_below_data or (not is_text and (as_wide or _recurs(sample[best:]))) else best
 
 
 def header_position(sample: Sequence[Record]) -> int | None:
-    """A known header, or else a row of short words above a column of sentences or numbers."""
+    """A known header, or else names above a column of numbers or of full sentences. Asks if the row may be either."""
     if (known := known_header(sample)) is not None:
         return known
-    widths = sorted(len(filled(cells)) for _, cells in sample)
-    at = next((at for at, (_, cells) in enumerate(sample) if len(filled(cells)) >= widths[len(widths) // 2]), 0)
-    body = [cells for _, cells in sample[at + 1 :]]
-    if at >= _TITLE_ROWS or not body or any(map(_is_value, sample[at][1])):
+    at = _table_start(sample)
+    (line, first), body = sample[at], [cells for _, cells in sample[at + 1 :]]
+    if at >= _TITLE_ROWS or not body:
         return None
-    for column, name in enumerate(sample[at][1]):
-        values = sum(_is_value(cells[column]) for cells in body if column < len(cells))
-        if name.strip() and values >= 0.8 * len(body):
-            return at
-    return None
+    columns = [(name, [cells[n] for cells in body if n < len(cells)]) for n, name in enumerate(first) if name.strip()]
+    tests = (is_number, lambda cell: _ends_sentence(cell) or len(cell.split(maxsplit=6)) > 6)
+    number_name, prose_name = (
+        any(not _is_value(name) and sum(map(fits, cells)) >= 0.8 * len(body) for name, cells in columns)
+        for fits in tests
+    )
+    if any(map(_is_value, first)) or _recurs(sample[at:]):
+        if not number_name or any(map(_ends_sentence, first)):
+            return None
+    elif number_name or prose_name:
+        return at
+    raise ReadError(f"The row {listed(filled(first))} may be a header, or data.", line, "header", ("true", "false"))
+
+
+def _table_start(sample: Sequence[Record]) -> int:
+    """The first row that is as full as most."""
+    widths = [len(filled(cells)) for _, cells in sample]
+    return next(at for at, width in enumerate(widths) if width >= sorted(widths)[len(widths) // 2])
+
+
+def _recurs(sample: Sequence[Record]) -> bool:
+    """Whether a cell of the first row comes again in its column, as a label does and a name does not."""
+    first = sample[0][1]
+    return any(a == b and a.strip() for _, row in sample if row != first for a, b in zip(first, row, strict=False))
 
 
 def title_rows(sample: Sequence[Record]) -> int:
@@ -117,6 +143,10 @@ def column_names(header: Sequence[str], width: int) -> list[str]:
             name = f"{name} ({position + 1})"
         names[name] = None
     return list(names)
+
+
+def _has_letters(cell: str) -> bool:
+    return any(map(str.isalpha, cell))
 
 
 def _is_value(cell: str) -> bool:

@@ -1,4 +1,4 @@
-"""The rows of a JSON or JSON Lines file."""
+"""The rows of a JSON or JSON Lines file, and of other nested data."""
 
 import json
 import math
@@ -7,14 +7,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
+from . import _limits
 from .decoding import Content, storable
 from .errors import ReadError, listed
-from .headers import known_names
+from .headers import is_sentence, known_names
+
+_Item = tuple[int, Any]  # with its line
 
 _DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"[\s,:]*")
-_START = re.compile(r'\s*(?:\{\s*"[^"\n]*"\s*:|\[\s*(?:\{\s*"|\[\s*"|"(?:[^"\\\n]|\\.)*"\s*(?:,\s*"|\]\s*\Z)))')
+_START = re.compile(r'\s*(?:\{\s*"[^"\n]*"\s*:|\[\s*(?:\{\s*"|\[\s*["\[]|"(?:[^"\\\n]|\\.)*+"\s*(?:,\s*"|\]\s*\Z)))')
 _LINE_SUFFIXES = (".jsonl", ".ndjson")
+_MOST_JOINED = 1000
 
 
 class _Nested(str):
@@ -24,7 +28,8 @@ class _Nested(str):
 def sentence(cell: str, column: str, line: int) -> str:
     """`cell`, unless the file had a list or an object there."""
     if isinstance(cell, _Nested):
-        raise ReadError(f"{listed([column])} holds a list or an object, not a text. Give each text a row.", line)
+        paths = [f"{column}.{name}" for name in json.loads(cell)] if cell[0] == "{" else [column]
+        raise ReadError(f"{listed([column])} holds a list or an object, not a text.", line, "path", paths)
     return cell
 
 
@@ -37,118 +42,159 @@ def is_json(suffix: str, lines: Sequence[str]) -> bool:
 
 def rows(content: Content) -> Iterator[tuple[int, dict[str, str]]]:
     """Each item's line and fields. A bare string is a field `text`; a list's fields are numbered."""
-    for line, item in _items(content):
-        if isinstance(item, str):
-            item = {"text": item}
-        elif isinstance(item, list):
-            item = {f"Column {position}": value for position, value in enumerate(item, 1)}
-        elif not isinstance(item, dict):
-            raise ReadError(f"{listed([json.dumps(item)])} is not a sentence or an object. Remove it.", line)
-        yield line, {storable(name, line): storable(_text(value), line) for name, value in item.items()}
+    items = _lines(content) if _is_line_by_line(content) else _document(content, "")
+    return ((line, _fields(line, item, ())) for line, item in items)
+
+
+def _fields(line: int, item: Any, dotted: Iterable[str]) -> dict[str, str]:
+    """`dotted` are columns that may lie inside others, such as `translation.en`."""
+    if not isinstance(item, dict) or len(item) > _limits.COLUMNS:
+        if not isinstance(item, str | list | dict):
+            raise ReadError(f"{listed([str(item)])} is not a sentence or an object. Remove it.", line)
+        _limits.check(0 if isinstance(item, str) else len(item), _limits.COLUMNS, "columns", line)
+        item = {"text": item} if isinstance(item, str) else {f"Column {n}": value for n, value in enumerate(item, 1)}
+    cells = {name: value if type(value) is str else _text(value) for name, value in item.items()}
+    for name in dotted:
+        found = [] if name in cells else list(islice(_along(item, name, {}), 2))
+        if len(found) == 1 and isinstance(found[0], dict) and (last := name.rpartition(".")[2]) in found[0]:
+            cells[name] = _text(found[0][last])
+    storable("".join((*cells, *cells.values())), line)
+    return cells
+
+
+def _along(value: Any, path: str, above: dict[str, Any], name: str = "") -> Iterator[Any]:
+    """The rows at a dotted path, through any lists on the way. Each keeps the plain fields of the objects above it."""
+    step = path.partition(".")[0]
+    if isinstance(value, list) and step.isdecimal() and len(step) < 9:
+        for member in value[int(step) :][:1]:
+            yield from _along(member, path.partition(".")[2], above, name)
+    elif isinstance(value, list):
+        for member in value:
+            yield from [member] if isinstance(member, list) and not path else _along(member, path, above, name)
+    elif not path:
+        yield above | (value if isinstance(value, dict) else {name: value})
+    elif isinstance(value, dict) and (step := path if path in value else step) in value:
+        plain = {key: field for key, field in value.items() if key != step and not isinstance(field, list | dict)}
+        yield from _along(value[step], path[len(step) + 1 :], above | plain, step)
+
+
+def _at(items: Iterable[_Item], path: str) -> Iterator[_Item]:
+    """An item that lacks the path stays as an empty row, so that it is reported."""
+    first, found = None, False
+    for line, item in items:
+        first, empty = first or item, True
+        for row in _along(item, path, {}):
+            found, empty = True, False
+            yield line, row
+        if empty:
+            yield line, {}
+    if not found:
+        names = list(first) if isinstance(first, dict) else []
+        raise ReadError(f"Nothing lies at the path {listed([path])}.", None, "path", names)
 
 
 def _uncommented(lines: Iterable[str]) -> Iterator[str]:
-    return ("" if line.lstrip().startswith(("//", "#")) else line for line in lines)
+    return ("" if line.lstrip().startswith(("//", "#", "```")) else line for line in lines)
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, str):
-        return value
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
-    written = json.dumps(value, ensure_ascii=False)
-    return _Nested(written) if isinstance(value, list | dict) else written
-
-
-def _items(content: Content) -> Iterator[tuple[int, Any]]:
-    if not _is_line_by_line(content):
-        yield from _document("\n".join(_uncommented(content.lines())))
-        return
-    for number, line in enumerate(_uncommented(content.lines()), 1):
-        at, line = 0, line.strip()
-        while at < len(line):
-            item, at = _decode(line, at, number)
-            at = _skip(line, at)
-            yield number, item
+    if isinstance(value, list | dict):
+        return _Nested(json.dumps(value, ensure_ascii=False, default=str))
+    if isinstance(value, bytes):  # Some Parquet writers do not mark their strings. An image is of no use here.
+        return "" if b"\0" in value else value.decode(errors="backslashreplace")
+    return json.dumps(value) if isinstance(value, bool) else str(value)
 
 
 def _is_line_by_line(content: Content) -> bool:
     first = list(islice(filter(str.strip, _uncommented(content.lines())), 2))
+    if not first or len(first[0]) > _limits.LINE or (len(first) == 1 and content.suffix not in _LINE_SUFFIXES):
+        return False
     try:
-        item, _ = _decode("".join(first[:1]).strip(), 0, 1)
+        item, _ = _decode(first[0].strip(), 0, 1)
     except ReadError:
         return False
-    is_list_of_objects = isinstance(item, list) and any(isinstance(value, dict | list) for value in item)
-    return len(first) > 1 or (content.suffix in _LINE_SUFFIXES and not is_list_of_objects)
+    return len(first) > 1 or not (isinstance(item, list) and any(isinstance(value, dict | list) for value in item))
 
 
-def _document(text: str) -> Iterator[tuple[int, Any]]:
-    line, counted = 1, 0
-    for at, item in _positioned(text):
+def _lines(content: Content) -> Iterator[_Item]:
+    content._check_lines()
+    joined = 0  # Files without a final newline leave two items on a line where they were put together.
+    for number, line in enumerate(_uncommented(content.lines()), 1):
+        at, line = 0, line.strip()
+        while at < len(line):
+            if at:
+                _limits.check(joined := joined + 1, _MOST_JOINED, "JSON items that share a line", number)
+            item, at = _decode(line, at, number)
+            at = _skip(line, at) if at < len(line) else at
+            yield number, item
+
+
+def _document(content: Content, path: str) -> list[_Item]:
+    """With a path, the items that it starts from."""
+    text = "\n".join(_uncommented(content.lines()))
+    if content.max_bytes is not None:
+        _limits.check_json(text)
+    items, line, counted = [], 1, 0
+    for at, item in _positioned(text, path, content.max_bytes is not None):
         line, counted = line + text.count("\n", counted, at), at
-        yield line, item
+        items.append((line, item))
+    return items
 
 
-def _positioned(text: str) -> Iterator[tuple[int, Any]]:
-    at = _skip(text, 0)
+def _positioned(text: str, path: str, limited: bool) -> Iterator[_Item]:
+    at, count, joined = _skip(text, 0), 0, 0
     while at < len(text):
         value, end = _decode(text, at, 1)
-        if isinstance(value, list):
-            yield from _members(text, at)
-        elif isinstance(value, dict) and (frame := _data_frame(value)):
-            yield from ((at, row) for row in frame)
-        elif isinstance(value, dict):
-            yield from _unwrapped(text, at, value)
+        joined += limited and "\n" not in text[at : _skip(text, end)]
+        _limits.check(joined, _MOST_JOINED, "JSON items that share a line")
+        start, found = (at, value) if isinstance(value, list) else (None, [value])
+        if isinstance(value, dict) and not path:
+            start, found = _unwrapped(text, at, value)
+        _limits.check(count := count + len(found) * limited, _limits.ROWS, "rows")
+        if start is None or text.find("\n", start, end) < 0:
+            yield from ((at, item) for item in found)
         else:
-            yield at, value
+            yield from zip(_members(text, start), found, strict=False)
         at = _skip(text, end)
 
 
-def _data_frame(value: dict[str, Any]) -> list[dict[str, Any]]:
-    """The rows, if the object is a table in pandas' `split`, `columns` or `index` form."""
-    names, data = value.get("columns"), value.get("data")
-    if isinstance(names, list) and isinstance(data, list):
-        fits = all(isinstance(row, list) and len(row) == len(names) for row in data)
-        return [dict(zip(map(str, names), row, strict=True)) for row in data] if fits else []
-    if not all(isinstance(member, dict) for member in value.values()):
-        return []
-    inner = list(dict.fromkeys(name for member in value.values() for name in member))
-    is_by_column = all(map(str.isdigit, inner)) or known_names(list(value)) > known_names(inner)
-    if not is_by_column:
-        return [{"index": index} | row for index, row in value.items()]
-    if len(inner) * len(value) > 2 * sum(map(len, value.values())):  # Columns share their rows.
-        return []
-    return [{"index": index} | {name: column.get(index) for name, column in value.items()} for index in inner]
-
-
-def _unwrapped(text: str, at: int, value: dict[str, Any]) -> Iterator[tuple[int, Any]]:
-    """The rows in an object: its one list, its columns of equal length, or else the object itself."""
+def _unwrapped(text: str, at: int, value: dict[str, Any]) -> tuple[int | None, list[Any]]:
+    """The rows in an object, and where their list starts: one list, pandas' forms, or else the object itself."""
     lists = {name: items for name, items in value.items() if isinstance(items, list) and items}
     objects = {name: items for name, items in lists.items() if isinstance(items[0], dict)}
-    is_row = any(
-        isinstance(field, str) and name.lower() in ("text", "sentence", "paraphrase") for name, field in value.items()
-    )
-    if is_row or not lists:
-        yield at, value
-    elif len(wrapped := objects or lists) == 1:
-        members = list(_members(text, at))
-        start = next(
-            start for (_, name), (start, _) in zip(members[::2], members[1::2], strict=True) if name in wrapped
-        )
-        yield from _members(text, start) if text[start] == "[" else [(at, value)]
-    elif not objects and len(lists) == len(value) and len(set(map(len, lists.values()))) == 1:
-        yield from ((at, dict(zip(lists, row, strict=True))) for row in zip(*lists.values(), strict=True))
-    else:
-        raise ReadError(f"The JSON holds several lists: {listed(wrapped)}. Keep one.", text.count("\n", 0, at) + 1)
+    names, data = lists.get("columns", []), lists.get("data", [])
+    if data and all(isinstance(row, list) and len(row) == len(names) > 0 for row in data):
+        return None, [dict(zip(map(str, names), row, strict=True)) for row in data]
+    if value and all(isinstance(member, dict) for member in value.values()):
+        inner = list(dict.fromkeys(name for member in value.values() for name in member))
+        _limits.check(max(len(inner), len(value)), _limits.ROWS, "rows")
+        if not (all(map(str.isdigit, inner)) or known_names(list(value)[:1000]) > known_names(inner[:1000])):
+            return None, [{"index": index} | row for index, row in value.items()]
+        if inner and len(inner) * len(value) <= 2 * sum(map(len, value.values())):  # Columns share their rows.
+            return None, [{"index": n} | {name: column.get(n) for name, column in value.items()} for n in inner]
+    if not lists and len(value) > 1 and sum(map(is_sentence, keys := list(islice(value, 200)))) * 2 > len(keys):
+        return None, [{"text": name, "label": label} for name, label in value.items()]
+    if not lists or any(isinstance(value[n], str) and n.lower() in ("text", "sentence", "paraphrase") for n in value):
+        return None, [value]
+    if len(wrapped := objects or lists) == 1:
+        members = _members(text, at)  # names and values in turn
+        starts = {_decode(text, name, 1)[0]: start for name, start in zip(members, members, strict=True)}
+        return next((starts[name], items) for name, items in wrapped.items())
+    is_flat = not any(isinstance(items[0], list | dict) for items in lists.values())
+    if is_flat and len(lists) == len(value) and len(lengths := set(map(len, lists.values()))) == 1:
+        _limits.check(lengths.pop(), _limits.ROWS, "rows")
+        return None, [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    raise ReadError("The JSON holds several lists.", text.count("\n", 0, at) + 1, "path", wrapped)
 
 
-def _members(text: str, at: int) -> Iterator[tuple[int, Any]]:
-    """What lies in the valid list or object that opens at `at`. An object gives names and values in turn."""
+def _members(text: str, at: int) -> Iterator[int]:
+    """Where each member of the valid list or object at `at` starts."""
     at = _skip(text, at + 1)
     while text[at] not in "]}":
-        value, end = _decode(text, at, 1)
-        yield at, value
-        at = _skip(text, end)
+        yield at
+        at = _skip(text, _decode(text, at, 1)[1])
 
 
 def _skip(text: str, at: int) -> int:
@@ -163,5 +209,5 @@ def _decode(text: str, at: int, first_line: int) -> tuple[Any, int]:
         cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
         raise ReadError(f"The JSON is not valid ({cause}). Correct it.", first_line + error.lineno - 1) from error
     except (RecursionError, ValueError) as error:
-        line = first_line + text.count("\n", 0, at)
-        raise ReadError("The JSON nests too deeply or holds a huge number. Simplify it.", line) from error
+        cause = "The JSON nests about 1,000 levels deep, or holds a number of over 4,300 digits. Simplify it."
+        raise ReadError(cause, first_line + text.count("\n", 0, at)) from error

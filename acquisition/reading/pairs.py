@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Unpack
 
 from . import headers, json_rows
 from .decoding import MAX_BYTES, Content, File
-from .errors import ReadError, listed
-from .gold import ANSWERS
-from .tables import Stream, open_stream
+from .errors import AmbiguousColumn, ReadError, listed
+from .gold import ANSWERS, _answers
+from .outcome import ReadAs
+from .tables import Options, Stream, _open
 
 _LABELS: dict[str, bool | None] = {
     **ANSWERS,
@@ -51,8 +53,8 @@ class Pair:
 class Pairs:
     """A corpus that is read afresh by each loop over it. A bad row raises when the loop reaches it."""
 
-    def __init__(self, layout: str, read: Callable[[], Iterator[Pair]]) -> None:
-        self.layout = layout
+    def __init__(self, layout: str, read: Callable[[], Iterator[Pair]], read_as: ReadAs | None = None) -> None:
+        self.layout, self.read_as = layout, read_as or {}
         self._read = read
 
     def __iter__(self) -> Iterator[Pair]:
@@ -68,26 +70,63 @@ class _Columns:
     ref: str | None = None
 
 
-def read_pairs(file: File, *, name: str = "", max_bytes: int | None = MAX_BYTES, labelled: bool = True) -> Pairs:
+def read_pairs(
+    file: File,
+    *,
+    name: str = "",
+    max_bytes: int | None = MAX_BYTES,
+    labelled: bool = True,
+    language: str = "",
+    source_column: str | int | None = None,
+    paraphrase_column: str | int | None = None,
+    label_column: str | int | None = None,
+    score_column: str | int | None = None,
+    id_column: str | int | None = None,
+    **options: Unpack[Options],
+) -> Pairs:
     """One pair a row. `max_bytes=None` lifts the size limit; `labelled=False` leaves labels and scores in `extra`."""
-    stream = open_stream(Content(file, name, max_bytes))
+    stream = _open(
+        file, name, max_bytes, options, source_column, paraphrase_column, label_column, score_column, id_column
+    )
+    known = _LABELS | _answers(language)
     keys = set(map(headers.key, stream.columns))
     layout = next((layout for layout, needed in _LAYOUTS.items() if needed <= keys), "table")
-    texts = _text_columns(stream)
+    texts = _text_columns(
+        stream,
+        stream._optional("source_column", source_column, None),
+        stream._optional("paraphrase_column", paraphrase_column, None),
+    )
     if stream.columns == headers.column_names([], len(stream.columns)):
-        columns = _by_content(stream, *texts)
-        layout = "sts" if columns.score else "table"
+        usual = _by_content(stream, *texts)
+        layout = "sts" if usual.score else "table"
     else:
-        columns = _by_name(stream, *texts, layout)
-    if not labelled:
-        columns = _Columns(*texts, ref=columns.ref)
-    labels = _STATUSES if layout == "retold" and labelled else _LABELS
-    return Pairs(layout, lambda: (_pair(line, cells, columns, labels) for line, cells in stream.rows()))
+        usual = _by_name(stream, *texts, layout, known)
+    wanted = {"label_column": label_column, "score_column": score_column, "id_column": id_column}
+    given = [stream._optional(option, column, None) for option, column in wanted.items()]
+    if len(named := [*texts, *filter(None, given)]) > len(set(named)):
+        raise ReadError("One column is named for two purposes. Give each option a column of its own.")
+    label, score, ref = (
+        stream._optional(option, column, None if default in named else default)
+        for (option, column), default in zip(wanted.items(), (usual.label, usual.score, usual.ref), strict=True)
+    )
+    columns = _Columns(*texts, label, score, ref) if labelled else _Columns(*texts, ref=ref)
+    labels = _STATUSES if layout == "retold" and headers.key(columns.label or "") == "status" else known
+    read_as = stream.read_as | {
+        "source_column": texts[0],
+        "paraphrase_column": texts[1],
+        "label_column": columns.label if columns.label in stream.columns else None,
+        "score_column": columns.score if columns.score in stream.columns else None,
+        "id_column": ref,
+        "unused_columns": [column for column in stream.columns if column not in vars(columns).values()],
+    }
+    return Pairs(layout, lambda: (_pair(line, cells, columns, labels) for line, cells in stream.rows()), read_as)
 
 
-def read_aligned(path_a: File, path_b: File, *, max_bytes: int | None = MAX_BYTES) -> Pairs:
+def read_aligned(
+    path_a: File, path_b: File, *, max_bytes: int | None = MAX_BYTES, encoding: str | None = None
+) -> Pairs:
     """Line n of the first file with line n of the second. Lines empty in both are left out."""
-    first, second = Content(path_a, "", max_bytes), Content(path_b, "", max_bytes)
+    first, second = Content(path_a, "", max_bytes, encoding), Content(path_b, "", max_bytes, encoding)
     lengths = _length(first), _length(second)
     if lengths[0] != lengths[1]:
         raise ReadError(
@@ -102,33 +141,38 @@ def read_aligned(path_a: File, path_b: File, *, max_bytes: int | None = MAX_BYTE
             if a.strip() or b.strip():
                 yield Pair(line, a.strip(), b.strip())
 
-    return Pairs("aligned", read)
+    return Pairs(
+        "aligned", read, {"format": "text", "encoding": ", ".join(sorted({first._encoding, second._encoding}))}
+    )
 
 
 def _length(content: Content) -> int:
     return max((number for number, line in enumerate(content.lines(), 1) if line.strip()), default=0)
 
 
-def _text_columns(stream: Stream) -> tuple[str, str]:
+def _text_columns(stream: Stream, source: str | None, paraphrase: str | None) -> tuple[str, str]:
+    if source and paraphrase:
+        return source, paraphrase
+    prose = stream.sentence_columns()
     found = ([headers.find(stream.columns, [name]) for name in names] for names in headers.PAIR_NAMES)
-    if named := [(source, paraphrase) for source, paraphrase in found if source and paraphrase]:
-        # "source" may say where a sentence came from, and "paraphrase" may be a label.
-        return next(filter(set(stream.sentence_columns()).issuperset, named), named[0])
-    used = [column for column in stream.columns if stream.values(column)]
-    words = [column for column in used if not all(map(headers.is_number, stream.values(column)))]
-    for candidates in (stream.sentence_columns(), words):
-        if len(candidates) == 2 and not headers.find(candidates, headers.ID_NAMES + headers.LABEL_NAMES):
-            return candidates[0], candidates[1]
-    raise ReadError(
-        f"It is not clear which two columns hold the pairs; the file has {listed(stream.columns)}. "
-        "Give it a header that names them source and paraphrase.",
-        stream.header_line,
-    )
+    # "source" may say where a sentence came from, and "paraphrase" may be a label.
+    usual = sorted(((a, b) for a, b in found if a and b), key=lambda pair: not set(prose).issuperset(pair))
+    for two in (prose, stream._word_columns()):
+        # Sentences beside single words are more likely texts and their tags.
+        spaced = {any(" " in cell or not cell.isascii() for cell in stream.values(column)) for column in two}
+        is_tagged = len(prose) == 1 and len(spaced) == 2
+        if len(two) == 2 and not (is_tagged or headers.find(two, (*headers.ID_NAMES, *headers.LABEL_NAMES, "intent"))):
+            usual.append((two[0], two[1]))
+    for a, b in [*usual, *((b, a) for a, b in usual)]:
+        if source in (None, a) and paraphrase in (None, b):
+            return a, b
+    cause = "It is not clear which two columns hold the pairs: they need source_column and paraphrase_column."
+    raise AmbiguousColumn(cause, stream.columns, stream.header_line, "paraphrase_column" if source else "source_column")
 
 
-def _by_name(stream: Stream, source: str, paraphrase: str, layout: str) -> _Columns:
+def _by_name(stream: Stream, source: str, paraphrase: str, layout: str, known: Mapping[str, bool | None]) -> _Columns:
     others = [column for column in stream.columns if column not in (source, paraphrase)]
-    ref = headers.find(others, headers.ID_NAMES)
+    ref = stream._id_column([source, paraphrase])
     if layout == "retold":
         return _Columns(source, paraphrase, headers.find(others, ["status"]), None, ref)
     label, score = headers.find(others, headers.LABEL_NAMES), headers.find(others, headers.SCORE_NAMES)
@@ -137,7 +181,7 @@ def _by_name(stream: Stream, source: str, paraphrase: str, layout: str) -> _Colu
     if label:
         values = stream.values(label)
         if not all(map(headers.is_number, values)):
-            label = None if _is_foreign(values, _is_label) else label
+            label = None if _is_foreign(values, lambda value: value.strip().casefold() in known) else label
         elif _is_foreign(values, _is_binary, share=0.75):
             label, score = None, score or label  # GLUE calls its similarity scores labels.
     # In JSON, a field may first appear after the sample.
@@ -183,18 +227,20 @@ def _pair(line: int, cells: dict[str, str], columns: _Columns, labels: Mapping[s
     for column in (columns.source, columns.paraphrase):
         if column not in cells:
             raise ReadError(f"The row has no {listed([column])}. Complete the pair, or remove the row.", line)
+    if not (cells[columns.source] or cells[columns.paraphrase]):  # Such as a total, whose figures are no labels.
+        columns = _Columns(columns.source, columns.paraphrase, ref=columns.ref)
     label = cells.pop(columns.label, "").strip() if columns.label else ""
     # A spreadsheet may write 1.00. "+1" stays an error, as the -1 beside it means no rather than unlabelled.
     if label[:1].isdigit() and headers.is_number(label) and _is_binary(label):
         label = f"{_number(label):g}"
     if label.casefold() not in labels:
-        allowed = "1 or 0" if labels is _LABELS else listed(filter(None, labels))
-        raise ReadError(f"{listed([label])} is not a label. Write {allowed}, or leave the cell empty.", line)
+        allowed = listed(filter(None, labels)) if labels is _STATUSES else "1, 0"
+        raise ReadError(f"{listed([label])} is not a label. Write {allowed} or nothing, or set label_column.", line)
     score = cells.pop(columns.score, "").strip() if columns.score else ""
     is_scored = score.casefold() not in _NO_SCORE
     if is_scored and not (headers.is_number(score) and math.isfinite(_number(score))):
         raise ReadError(f"{listed([score])} is not a score. Write a number, or leave the cell empty.", line)
-    if labels is _STATUSES:  # It says more than the label does.
+    if labels is _STATUSES and columns.label:  # It says more than the label does.
         cells["status"] = label
     source = json_rows.sentence(cells.pop(columns.source), columns.source, line)
     paraphrase = json_rows.sentence(cells.pop(columns.paraphrase), columns.paraphrase, line)

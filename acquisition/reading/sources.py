@@ -1,11 +1,13 @@
 """Source sentences, with the ids and other columns that came with them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Unpack
 
 from . import headers, json_rows
-from .decoding import MAX_BYTES, Content, File
-from .errors import AmbiguousColumn, listed
-from .tables import Stream, open_stream
+from .decoding import MAX_BYTES, File
+from .errors import AmbiguousColumn, ReadError
+from .outcome import ReadAs
+from .tables import Options, Stream, _open
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,47 +26,56 @@ class Sources:
     column: str
     rows: list[SourceRow]
     unit: str = "line"  # what a row's `line` counts: "item" where JSON has several on one line
+    read_as: ReadAs = field(default_factory=ReadAs, compare=False)
 
 
 def read_sources(
-    file: File, *, name: str = "", column: str | None = None, max_bytes: int | None = MAX_BYTES
+    file: File,
+    *,
+    name: str = "",
+    column: str | int | None = None,
+    max_bytes: int | None = MAX_BYTES,
+    id_column: str | int | None = None,
+    **options: Unpack[Options],
 ) -> Sources:
     """Every row of the file. One with no sentence has an empty `text`, so that it can be reported."""
-    stream = open_stream(Content(file, name, max_bytes), allow_plain_text=True)
+    stream = _open(file, name, max_bytes, options, column, id_column, plain=True)
     if stream.is_plain_text:
-        return Sources([], "", [SourceRow(line, cells["text"], "", {}) for line, cells in stream.rows()])
-    column = _chosen(stream, column) if column else _guessed(stream)
-    ref = headers.find((other for other in stream.columns if other != column), headers.ID_NAMES) or ""
+        if id_column or (str(column).isdecimal() and str(column) != "1"):
+            raise ReadError("The file was read as plain text, which has no columns.", None, "separator", ",;|")
+        return Sources(
+            [], "", [SourceRow(n, cells["text"], "", {}) for n, cells in stream.rows()], "line", stream.read_as
+        )
+    text = _default(stream) if column is None or column == "" else stream._chosen("column", column)
+    ref = stream._optional("id_column", id_column, stream._id_column([text]))
     rows = []
     for line, cells in stream.rows():
-        text = json_rows.sentence(cells.pop(column, ""), column, line)
-        rows.append(SourceRow(line, text.strip(), cells.pop(ref, "").strip() if ref else "", cells))
-    if len({row.line for row in rows}) < len(rows):
-        return Sources(stream.columns, column, [replace(row, line=n) for n, row in enumerate(rows, 1)], "item")
-    return Sources(stream.columns, column, rows)
+        if type(sentence := cells.pop(text, "")) is not str:
+            json_rows.sentence(sentence, text, line)
+        rows.append(SourceRow(line, sentence.strip(), cells.pop(ref, "").strip() if ref else "", cells))
+    unused = [other for other in stream.columns if other not in (text, ref)]
+    read_as = stream.read_as | {"column": text, "id_column": ref, "unused_columns": unused}
+    if read_as["format"] not in ("csv", "xlsx") and len({row.line for row in rows}) < len(rows):
+        return Sources(stream.columns, text, [replace(row, line=n) for n, row in enumerate(rows, 1)], "item", read_as)
+    return Sources(stream.columns, text, rows, "item" if read_as["format"] == "parquet" else "line", read_as)
 
 
-def _chosen(stream: Stream, wanted: str) -> str:
-    if wanted in stream.columns:
-        return wanted
-    if found := headers.find(stream.columns, [headers.key(wanted)]):
-        return found
-    raise AmbiguousColumn(f"There is no column {listed([wanted])}.", stream.columns, stream.header_line)
+def _default(stream: Stream) -> str:
+    def called(*names: str) -> list[str]:
+        # A repeated name is numbered, as in "text (2)", and is as good a candidate as the first.
+        return [column for column in stream.columns if headers.key(column.split(" (")[0]) in names]
 
-
-def _guessed(stream: Stream) -> str:
-    # A repeated name is numbered, as in "text (2)", and is as good a candidate as the first.
-    named = [column for column in stream.columns if headers.key(column.split(" (")[0]) in headers.TEXT_NAMES]
-    prose = stream.sentence_columns()
-    # A column called "source" as often says where a sentence came from, so its name is not enough.
-    loose = [column for column in prose if headers.key(column) in headers.LOOSE_TEXT_NAMES]
-    for candidates in (
-        stream.columns,
-        named,
-        [c for c in named if c in prose],
-        [] if named else loose,
-        prose,
-    ):
-        if len(candidates) == 1:
-            return candidates[0]
+    prose, named = stream.sentence_columns(), called(*headers.TEXT_NAMES)
+    picked = [
+        c
+        for c in stream.columns
+        if c == stream.read_as.get("path", "").rpartition(".")[2] and c in stream._word_columns()
+    ]
+    # "source" as often says where a sentence came from, so it counts only beside its other half.
+    doubtful = [] if called("paraphrase", "target") else called("source", "sources")
+    loose = [c for c in called(*headers.LOOSE_TEXT_NAMES, *headers._ASKING_NAMES) if c in prose and c not in doubtful]
+    by_content = list({*prose, *(called(*headers._ASKING_NAMES) if doubtful else ())})
+    for found in (stream.columns, picked, named, [c for c in named if c in prose], [] if named else loose, by_content):
+        if len(found) == 1:
+            return found[0]
     raise AmbiguousColumn("It is not clear which column holds the sentences.", stream.columns, stream.header_line)

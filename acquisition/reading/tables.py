@@ -1,19 +1,34 @@
 """Any supported file as named columns and numbered rows."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
+from typing import Any, TypedDict, Unpack
 
-from . import delimited, headers, json_rows, workbook
+from . import _limits, _parquet, _rasa, delimited, headers, json_rows, workbook
 from .decoding import MAX_BYTES, Content, File
-from .errors import ReadError, listed
+from .errors import AmbiguousColumn, ReadError, listed
 from .headers import Record
+from .outcome import ReadAs
 
 Fields = tuple[int, dict[str, str]]  # A row's line, and its cells by column. A short row lacks some.
+_Column = str | int | None  # a name, a number from 1, or nothing for the default
 
 _SAMPLE = 200
-_MAX_COLUMNS = 1000
-_MAX_ROWS = 1_000_000  # Tiny rows take far more memory than their bytes.
+_ID_ENDING = re.compile(r"(?:[\W_][Ii]|[A-Za-z]I)d\Z|(?<![A-Z])ID\Z")
+
+
+class Options(TypedDict, total=False):
+    """What every reader can be told. Each has a default, and `read_as` says what that came to."""
+
+    encoding: str | None
+    separator: str | None
+    quotes: bool | None
+    header: bool | None
+    sheet: str | int | None
+    path: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +41,7 @@ class Row:
 class Table:
     columns: list[str]
     rows: list[Row]
+    read_as: ReadAs = field(default_factory=ReadAs, compare=False)
 
 
 @dataclass(frozen=True)
@@ -37,84 +53,165 @@ class Stream:
     sample: list[dict[str, str]]
     header_line: int | None = None
     is_plain_text: bool = False
+    read_as: ReadAs = field(default_factory=ReadAs)
 
     def values(self, column: str) -> list[str]:
         """The sample's cells in a column, without the empty ones."""
         return headers.filled([row.get(column, "") for row in self.sample])
 
     def sentence_columns(self) -> list[str]:
-        """The columns that mostly hold sentences or, failing those, that hold more than numbers."""
-        prose = [
-            column
-            for column in self.columns
-            if sum(map(headers.is_sentence, self.values(column))) * 2 > len(self.sample)
+        """The columns that mostly hold sentences or, failing those, that hold words."""
+        prose = [c for c in self.columns if sum(map(headers.is_sentence, self.values(c))) * 2 > len(self.sample)]
+        return prose or self._word_columns()
+
+    def _word_columns(self) -> list[str]:
+        return [
+            c for c in self.columns if any(headers._has_letters(v) and not headers.is_number(v) for v in self.values(c))
         ]
-        return prose or [column for column in self.columns if not all(map(headers.is_number, self.values(column)))]
+
+    def _chosen(self, option: str, wanted: str | int) -> str:
+        by_number = {str(number): column for number, column in enumerate(self.columns, 1)}
+        if wanted in self.columns:
+            return str(wanted)
+        if found := by_number.get(str(wanted)) or headers.find(self.columns, [headers.key(str(wanted))]):
+            return found
+        raise AmbiguousColumn(f"There is no column {listed([str(wanted)])}.", self.columns, self.header_line, option)
+
+    def _optional(self, option: str, wanted: _Column, default: str | None) -> str | None:
+        if wanted in (None, ""):
+            return default
+        return None if wanted == "none" and wanted not in self.columns else self._chosen(option, wanted or 0)
+
+    def _id_column(self, taken: Iterable[str | None]) -> str | None:
+        """One with a known name, or else the only one named like `item_id` whose values all differ."""
+        free = [column for column in self.columns if column not in taken]
+        alike = [c for c in free if _ID_ENDING.search(c) and len(set(self.values(c))) == len(self.sample)]
+        return headers.find(free, headers.ID_NAMES) or (alike[0] if len(alike) == 1 else None)
 
 
-def read_table(file: File, *, name: str = "", limit: int | None = None, max_bytes: int | None = MAX_BYTES) -> Table:
+def read_table(
+    file: File,
+    *,
+    name: str = "",
+    limit: int | None = None,
+    max_bytes: int | None = MAX_BYTES,
+    **options: Unpack[Options],
+) -> Table:
     """The columns and the first `limit` rows (by default all), each with one cell a column."""
-    stream = open_stream(Content(file, name, max_bytes), allow_plain_text=True)
+    stream = _open(file, name, max_bytes, options, plain=True)
     rows = list(islice(stream.rows(), limit))
     columns = _all_columns(stream.columns, rows)
-    return Table(columns, [Row(line, [cells.get(column, "") for column in columns]) for line, cells in rows])
+    return Table(columns, [Row(line, [cells.get(c, "") for c in columns]) for line, cells in rows], stream.read_as)
 
 
 def open_stream(content: Content, *, allow_plain_text: bool = False) -> Stream:
     """Recognises the format from the content; the name only says whether commas may be the text's own."""
-    stream = _recognised(content, allow_plain_text)
-    return stream if content.max_bytes is None else replace(stream, rows=lambda: _limited(stream.rows()))
+    return _recognised(content, {}, allow_plain_text, [])
 
 
-def _limited(rows: Iterator[Fields]) -> Iterator[Fields]:
-    yield from islice(rows, _MAX_ROWS)
-    if surplus := next(rows, None):
-        raise ReadError(f"The file has more than {_MAX_ROWS:,} rows. Split it into parts.", surplus[0])
+def _open(
+    file: File, name: str, max_bytes: int | None, options: Options, *columns: _Column, plain: bool = False
+) -> Stream:
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"There is no option {min(unknown)!r}.")
+    dotted = [column for column in columns if isinstance(column, str) and "." in column]
+    return _recognised(Content(file, name, max_bytes, options.get("encoding")), options, plain, dotted)
 
 
-def _recognised(content: Content, allow_plain_text: bool) -> Stream:
+def _recognised(content: Content, options: Options, plain: bool, dotted: list[str]) -> Stream:
+    header = options.get("header")
+    nested = partial(_from_items, content, options, dotted)
+    if content.is_parquet:
+        return nested(partial(_parquet.items, content), {"format": "parquet"})
     if content.is_zip:
-        rows = workbook.records(content)
-        return _from_records(lambda: iter(rows), rectangular=True)
-    lines = list(islice(filter(str.strip, content.lines()), _SAMPLE))
-    if json_rows.is_json(content.suffix, lines):
-        return _from_json(content)
-    maybe_prose = allow_plain_text and content.suffix not in (".csv", ".tsv", ".tab")
-    dialect = delimited.sniff(lines, maybe_prose=maybe_prose)
-    if dialect == delimited.PLAIN_TEXT:
-        return _from_plain_text(content, lines)
-    return _from_records(lambda: delimited.records(content.lines(), dialect), tabs=dialect.delimiter == "\t")
+        title, cells = workbook._read(content, options.get("sheet"))
+        _check_rows(content, iter(cells), 1)
+        return _from_records(lambda: iter(cells), header, {"format": "xlsx", "sheet": title})
+    first = list(islice(filter(str.strip, content.lines()), _SAMPLE))
+    said: ReadAs = {"format": "json", "encoding": content._encoding}
+    if not options.get("separator") and json_rows.is_json(content.suffix, first):
+        if not json_rows._is_line_by_line(content):
+            return nested(json_rows._document(content, options.get("path") or "").__iter__, said)
+        if content._survey[0] > _limits.ROWS:
+            _check_rows(content, (row for row in enumerate(content.lines(), 1) if row[1].strip()), 0)
+        return nested(partial(json_rows._lines, content), said | {"format": "jsonl"})
+    if _rasa.is_yaml(content.suffix, first):
+        return nested(_rasa.items(content).__iter__, said | {"format": "rasa", "left_out": "all but intents' examples"})
+
+    content._check_lines()
+    maybe_prose = plain and content.suffix not in (".csv", ".tsv", ".tab")
+    dialect = delimited._dialect(first, content.lines(), maybe_prose, options.get("separator"), options.get("quotes"))
+
+    def records() -> Iterator[Record]:
+        return delimited.records(content.lines(), dialect)
+
+    if content._survey[0] > _limits.ROWS:
+        _check_rows(content, records(), 1)
+    if maybe_prose and dialect == delimited.PLAIN_TEXT:
+        if header is None:  # A column pasted from a spreadsheet brings its name along.
+            header = len(first) > 1 and first[0].strip().casefold() in headers.TEXT_NAMES
+
+        def rows() -> Iterator[Fields]:
+            return ((line, {"text": text.strip()}) for line, (text,) in islice(records(), int(bool(header)), None))
+
+        return Stream(["text"], rows, _sample(rows()), None, True, said | {"format": "text", "header": header})
+    separator = "none" if dialect.delimiter == delimited.NO_DELIMITER else dialect.delimiter
+    return _from_records(records, header, said | {"format": "csv", "separator": separator, "quotes": dialect.quoted})
 
 
-def _from_plain_text(content: Content, lines: list[str]) -> Stream:
-    # A column pasted from a spreadsheet brings its name along.
-    skipped = int(len(lines) > 1 and lines[0].strip().casefold() in headers.TEXT_NAMES)
+def _check_rows(content: Content, rows: Iterator[tuple[int, Any]], header_rows: int) -> None:
+    if content.max_bytes is not None and (surplus := next(islice(rows, _limits.ROWS + header_rows, None), None)):
+        _limits.check(_limits.ROWS + 1, _limits.ROWS, "rows", surplus[0])
+
+
+def _from_items(
+    content: Content, options: Options, dotted: list[str], items: Callable[[], Iterator[tuple[int, Any]]], said: ReadAs
+) -> Stream:
+    path = options.get("path") or ""
+
+    def found() -> Iterator[tuple[int, Any]]:
+        return json_rows._at(items(), path) if path else items()
 
     def rows() -> Iterator[Fields]:
-        for line, (text,) in islice(delimited.records(content.lines(), delimited.PLAIN_TEXT), skipped, None):
-            yield line, {"text": text.strip()}
+        return ((line, json_rows._fields(line, item, dotted)) for line, item in found())
 
-    return Stream(["text"], rows, _sample(rows()), is_plain_text=True)
+    if path or said["format"] == "rasa":  # Each row repeats what lies above it, so a small file can unfold hugely.
+        size = 0
+        for count, (line, item) in enumerate(found(), 1):
+            size += sum(8 + len(v) if isinstance(v, str) else 8 for v in item.values()) if isinstance(item, dict) else 0
+            if content.max_bytes is not None and (count > _limits.ROWS or size > 2 * content.max_bytes):
+                _limits.check(count, _limits.ROWS, "rows", line)
+                _limits.check(size, 2 * content.max_bytes, "characters once unfolded", line)
+    said = said | {"path": path} if path else said
+    if options.get("header") and isinstance(next(found(), (0, None))[1], list):
+        return _from_records(lambda: ((line, list(cells.values())) for line, cells in rows()), True, said)
+    first = list(islice(rows(), _SAMPLE))
+    return Stream(_all_columns([], first), rows, _sample(first), read_as=said)
 
 
-def _from_json(content: Content) -> Stream:
-    first = list(islice(json_rows.rows(content), _SAMPLE))
-    return Stream(_all_columns([], first), lambda: json_rows.rows(content), _sample(first))
-
-
-def _from_records(records: Callable[[], Iterator[Record]], *, rectangular: bool = False, tabs: bool = False) -> Stream:
-    first = list(islice(records(), _SAMPLE))
-    at = headers.header_position(first) if first else None
+def _from_records(records: Callable[[], Iterator[Record]], has_header: bool | None, said: ReadAs) -> Stream:
+    first = []
+    for line, cells in islice(records(), _SAMPLE):  # Excel may pad a row with empty cells, up to its 16,384.
+        _limits.check(len(cells) if len(cells) > 2**14 else _used_width(cells), _limits.COLUMNS, "columns", line)
+        first.append((line, cells))
+    at = headers.header_position(first) if first and has_header is None else None
+    if first and has_header:
+        at = headers.known_header(first)
+        at = headers.title_rows(first) if at is None else at
     header_line, header = (None, []) if at is None else first[at]
-    start = headers.title_rows(first) if at is None else at + 1
+    titles = at if at is not None else headers.title_rows(first) if has_header is None else 0
+    start = titles + (at is not None)
     widths = sorted(_used_width(cells) for _, cells in first[start:]) or [0]
-    if rectangular:  # Cells cannot slip sideways in a workbook, so a note beside the table is a column.
-        width = max(_used_width(cells) for _, cells in [(0, header), *records()])
+    if said["format"] == "xlsx":  # Cells cannot slip sideways in a workbook, so a note beside the table is a column.
+        width = max(widths[-1], _used_width(header))
+        width = max([width, *(_used_width(cells) for _, cells in records() if len(cells) > width)])
     elif header:
         width = max(_used_width(header), min(len(header), widths[-1]))
+    elif said["separator"] == "\t":
+        width = widths[-1]
     else:
-        width = widths[-1] if tabs else sorted(len(cells) for _, cells in first or [(0, [])])[len(first) // 2]
-    _check_width(width, header_line)
+        width = sorted(len(cells) for _, cells in first or [(0, [])])[len(first) // 2]
+    _limits.check(width, _limits.COLUMNS, "columns", header_line)
     names = headers.column_names(header, width)
 
     def rows() -> Iterator[Fields]:
@@ -123,13 +220,16 @@ def _from_records(records: Callable[[], Iterator[Record]], *, rectangular: bool 
                 raise ReadError(
                     f"The row has {_used_width(cells)} cells but the table has {width} columns, so "
                     f"{listed(surplus[:1])} is left over. "
-                    "Put double quotes around a cell that holds the separator.",
+                    "Put double quotes around a cell that holds the separator, or set separator.",
                     line,
                 )
             if cells != header:  # Joined files repeat it.
-                yield line, dict(zip(names, map(str.strip, cells), strict=False))
+                yield line, dict(zip(names, map(str.strip, cells)))  # noqa: B905 (the keyword costs a tenth of the time)
 
-    return Stream(names, rows, _sample(rows()), header_line)
+    said = said | {"header": at is not None}
+    if titles:
+        said["left_out"] = f"the title above line {first[titles][0]}"
+    return Stream(names, rows, _sample(rows()), header_line, read_as=said)
 
 
 def _sample(rows: Iterable[Fields]) -> list[dict[str, str]]:
@@ -147,10 +247,5 @@ def _all_columns(columns: list[str], rows: list[Fields]) -> list[str]:
     names = dict.fromkeys(columns)
     for line, cells in rows:
         names.update(dict.fromkeys(cells))
-        _check_width(len(names), line)
+        _limits.check(len(names), _limits.COLUMNS, "columns", line)
     return list(names)
-
-
-def _check_width(width: int, line: int | None) -> None:
-    if width > _MAX_COLUMNS:
-        raise ReadError(f"The table has more than {_MAX_COLUMNS:,} columns. Keep those you need.", line)

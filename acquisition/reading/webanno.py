@@ -4,6 +4,7 @@ A document holds two sentences on two lines and one annotator's work. SameSame s
 several documents, one for each pair of events, so documents with the same texts are merged.
 """
 
+import re
 import zipfile
 import zlib
 from collections import Counter, defaultdict
@@ -17,6 +18,9 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from scoring.alignment import LABELS, LEVELS, AlignedPair, Alignment, Span
+
+from . import _limits
+from .errors import ReadError
 
 MAX_FILES = 5_000
 MAX_FILE_BYTES = 2_000_000
@@ -86,14 +90,17 @@ def read_webanno(source: Path | str | IO[bytes], name: str = "upload.xmi") -> We
     """Read an XMI file, a folder or a zip of them. `name` stands for an open, seekable file."""
     result = WebAnnoImport()
     found: dict[tuple[str, str], dict[str, _Work]] = defaultdict(lambda: defaultdict(_Work))
-    total = 0
-    for file, data in _files(source, name):
-        result.documents += 1
+    documents, total = [], 0
+    for file, data in _files(source, name):  # All are measured before the slow work on any.
         total += len(data)
         if len(data) > MAX_FILE_BYTES:
             raise WebAnnoError(f"{file}: larger than {MAX_FILE_BYTES:,} bytes.")
-        if result.documents > MAX_FILES or total > MAX_TOTAL_BYTES:
+        if not data.startswith(b"PK"):
+            documents.append((file, data))
+        if len(documents) > MAX_FILES or total > MAX_TOTAL_BYTES:
             raise WebAnnoError(f"More than {MAX_FILES:,} files or {MAX_TOTAL_BYTES:,} bytes: import in parts.")
+    for file, data in documents:
+        result.documents += 1
         try:
             root = _parse(data)
             texts, marks = _read_marks(root)
@@ -127,6 +134,8 @@ def _files(source: Path | str | IO[bytes], name: str) -> Iterator[tuple[str, byt
                     yield from _unpack(stream, name)
     except WebAnnoError:
         raise
+    except ReadError as error:
+        raise WebAnnoError(f"{name}: {error}") from None
     except OSError as error:
         raise WebAnnoError(f"{name}: cannot be read ({error.strerror or error}).") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
@@ -134,15 +143,31 @@ def _files(source: Path | str | IO[bytes], name: str) -> Iterator[tuple[str, byt
 
 
 def _unpack(stream: IO[bytes], name: str) -> Iterator[tuple[str, bytes]]:
-    """Read one byte past the limit at most, whatever sizes a zip declares."""
+    """The XMI files, and the inner zips in which a project export keeps them, so that those are measured too."""
     stream.seek(0)
-    data = stream.read(MAX_FILE_BYTES + 1)
+    data = stream.read(MAX_TOTAL_BYTES + 1)
     if not data.startswith(b"PK"):
         yield name, data
         return
-    with zipfile.ZipFile(stream) as archive:
+    _limits.check(len(data), MAX_TOTAL_BYTES, "bytes")
+    entries = 0
+    for file, inner in _members(data, ".xmi", ".zip"):
+        yield file, inner
+        if inner.startswith(b"PK"):
+            _limits.check(entries := entries + 1 + inner.count(b"PK\x01\x02"), _limits.ZIP_ENTRIES, "zip entries")
+            yield from ((f"{file}/{member}", xmi) for member, xmi in _members(inner, ".xmi"))
+
+
+def _members(data: bytes, *suffixes: str) -> Iterator[tuple[str, bytes]]:
+    """Read one byte past the limit at most, whatever sizes a zip declares."""
+    with _limits.open_zip(data) as archive:
+        is_project = any(PurePosixPath(file).match("exportedproject*.json") for file in archive.namelist())
         for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
-            if not _has_suffix(entry.filename, ".xmi"):
+            # A project also holds its sources and a curator's merge, which are no annotator's work.
+            is_other = "INITIAL_CAS" in entry.filename or (
+                is_project and not re.search(r"\bannotation/", entry.filename)
+            )
+            if is_other or not any(_has_suffix(entry.filename, suffix) for suffix in suffixes):
                 continue
             # zipfile bounds its output only for these two methods.
             if entry.flag_bits & 1 or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

@@ -2,56 +2,92 @@
 
 import datetime
 import io
+import re
 import warnings
-import zipfile
 from collections.abc import Iterator
 from typing import Any
 
+from . import _limits
 from .decoding import Content, storable
-from .errors import ReadError, listed
+from .errors import ReadError
 from .headers import Record, known_header
 
-_MAX_CELLS = 5_000_000  # Counts the gaps too: one far-off cell takes a few bytes but spans a whole sheet.
 _MAX_RATIO = 100
 _SMALL = 10 * 1024 * 1024
+_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>]*?(/?)>')
 
 
 def records(content: Content) -> list[Record]:
     """The rows of the one visible sheet that holds a table."""
+    return _read(content, None)[1]
+
+
+def _read(content: Content, wanted: str | int | None) -> tuple[str, list[Record]]:
     try:
-        sheets = _sheets(content)
+        sheets = _sheets(content, wanted)
     except ReadError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML layers raise.
         raise ReadError("The file is a damaged workbook, or not one. Save it again as XLSX or CSV.") from error
-    tables = {title: rows for title, rows in sheets.items() if known_header(rows) is not None} or sheets
+    tables = {title: rows for title, rows in sheets.items() if known_header(rows[:200]) is not None} or sheets
     if len(tables) > 1:
-        raise ReadError(f"Several sheets hold data: {listed(tables)}. Hide or delete all but one.")
-    rows = next(iter(tables.values()), [])
-    margin = min((next(at for at, cell in enumerate(cells) if cell.strip()) for _, cells in rows), default=0)
-    return [(line, cells[margin:]) for line, cells in rows]
+        raise ReadError("Several sheets hold data.", None, "sheet", sheets)
+    title, rows = next(iter(tables.items()), ("", []))
+    margin = next((at for at in range(2**14) if any(cells[at].strip() for _, cells in rows)), 0)
+    return title, [(line, cells[margin:]) for line, cells in rows] if margin else rows
 
 
-def _sheets(content: Content) -> dict[str, list[Record]]:
+def _sheets(content: Content, wanted: str | int | None) -> dict[str, list[Record]]:
     import openpyxl  # Slow to import, and most files are not workbooks.
 
     data = content.read()
     _check_archive(data, content.max_bytes)
     with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which we never read.
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-        visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        return {sheet.title: rows for sheet in visible if (rows := list(_rows(sheet)))}
+        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        if wanted:
+            by_number = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
+            sheets = [book[wanted] if wanted in book else by_number.get(str(wanted))]
+        if None in sheets:
+            raise ReadError("There is no such sheet.", None, "sheet", book.sheetnames)
+        return {sheet.title: rows for sheet in sheets if (rows := list(_rows(sheet)))}
 
 
 def _check_archive(data: bytes, max_bytes: int | None) -> None:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with _limits.open_zip(data) as archive:
+        if not any(name.startswith("xl/") for name in archive.namelist()):
+            raise ReadError("The file is a ZIP archive or a document, not a workbook. Unpack it, or save it as XLSX.")
         # zipfile never yields more than a member's stated size, so a false one cannot get past this.
-        inflated = sum(member.file_size for member in archive.infolist())
-        is_workbook = any(name.startswith("xl/") for name in archive.namelist())
-    if not is_workbook:
-        raise ReadError("The file is a ZIP archive or a document, not a workbook. Unpack it, or save it as XLSX.")
-    if inflated > max(_SMALL, _MAX_RATIO * len(data)) or (max_bytes and inflated > 2 * max_bytes):
-        raise ReadError(f"The workbook inflates to {inflated / 2**20:,.0f} MB. Save the sheet as CSV.")
+        inflated, most = sum(member.file_size for member in archive.infolist()), max(_SMALL, _MAX_RATIO * len(data))
+        if inflated > (most := min(most, 2 * (max_bytes or most))):
+            raise ReadError(
+                f"The workbook inflates to {inflated / 2**20:,.0f} MB, and the limit for a file of its size is "
+                f"{most / 2**20:,.0f} MB. Save the sheet as CSV."
+            )
+        for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/") and max_bytes):
+            _check_sheet(archive.read(name))
+
+
+def _check_sheet(xml: bytes) -> None:
+    """From the markup alone, as openpyxl would take a minute to reach a limit."""
+    from openpyxl.utils import column_index_from_string
+
+    _limits.check(xml.count(b"<c ") + xml.count(b"<c>") + xml.count(b"<c/"), _limits.CELLS, "cells in a sheet")
+    _limits.check(xml.count(b"</row>") - 1, _limits.ROWS, "rows")
+    spanned = widest = 0
+    is_narrow = xml.count(b"</row>") * 26 < _limits.CELLS and not re.search(rb' r="[A-Z]{2}', xml)
+    for row in [xml] if is_narrow else xml.split(b"</row>"):
+        if last := _CELL.match(row, max(0, row.rfind(b'<c r="'))):
+            width = column_index_from_string(last[1].decode())
+            widest = max(widest, 0 if last[3] else width)
+            _check_span(spanned := spanned + width, int(last[2]))
+    _limits.check(widest, _limits.COLUMNS, "columns")
+
+
+def _check_span(cells: int, line: int) -> None:
+    """Gaps count too: one far-off cell takes a few bytes but spans a whole sheet."""
+    if cells > _limits.CELLS or line > 2**20:
+        raise ReadError(f"The sheet spans more than {_limits.CELLS:,} cells or {2**20:,} rows. Save it as CSV.", line)
 
 
 def _rows(sheet: Any) -> Iterator[Record]:
@@ -60,12 +96,10 @@ def _rows(sheet: Any) -> Iterator[Record]:
     sheet.reset_dimensions()  # Some writers state a wrong size, and rows beyond it would be lost.
     spanned = 0
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        spanned += len(values) + 1
-        if spanned > _MAX_CELLS:
-            raise ReadError(f"The sheet spans more than {_MAX_CELLS:,} cells. Save it as CSV.", number)
-        cells = ["" if value is None else storable(unescape(_text(value)), number) for value in values]
+        _check_span(spanned := spanned + len(values), number)
+        cells = [value if isinstance(value, str) else _text(value) for value in values]
         if any(map(str.strip, cells)):
-            yield number, cells
+            yield number, [storable(unescape(cell), number) if "_x" in cell else cell for cell in cells]
 
 
 def _text(value: object) -> str:
@@ -73,4 +107,4 @@ def _text(value: object) -> str:
         value = int(value)
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         value = value.date()
-    return str(value)
+    return "" if value is None else str(value)

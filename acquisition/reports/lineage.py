@@ -34,7 +34,7 @@ def best(campaign: Campaign, sentences: Iterable[Sentence]) -> list[Sentence]:
 class Lineage:
     def __init__(self, chain: Chain, sentences: Iterable[Sentence]) -> None:
         self.sentences = {sentence.pk: sentence for sentence in sentences}
-        self._source = scoring.tokenize(chain.source)
+        self._source = _tokens(chain.source)
         self._words: dict[int | None, _Words] = {None: [(token, 0) for token in self._source]}
 
     def path(self, sentence: Sentence) -> list[Sentence]:
@@ -72,7 +72,7 @@ class Lineage:
         runs: list[list[int]] = []
         before = 0
         for (start, end, _), (_, number) in zip(
-            scoring.token_spans(sentence.text), self._words[sentence.pk], strict=True
+            scoring.identity_spans(sentence.text), self._words[sentence.pk], strict=True
         ):
             if number and runs and (number == before or start < runs[-1][1]):
                 runs[-1][1] = end
@@ -87,7 +87,7 @@ class Lineage:
 
     def _inherit(self, parent: _Words, sentence: Sentence) -> _Words:
         """A word that stayed or only moved keeps its round, and one changed back is the source's again."""
-        tokens = scoring.tokenize(sentence.text)
+        tokens = _tokens(sentence.text)
         kept = _matches([token for token, _ in parent], tokens)
         used = set(kept.values())
         spare = defaultdict(list)
@@ -104,6 +104,10 @@ class Lineage:
             else:
                 words.append((token, 0 if place in original else sentence.round))
         return words
+
+
+def _tokens(text: str) -> list[str]:
+    return [token for _, _, token in scoring.identity_spans(text)]
 
 
 def _matches(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:

@@ -16,7 +16,7 @@ from acquisition.campaigns import gold as campaign_gold
 from acquisition.campaigns import payloads, sources
 from acquisition.models import Campaign
 from acquisition.models.campaign import MEANING
-from acquisition.reading import MAX_BYTES, ReadError
+from acquisition.reading import MAX_BYTES, ReadError, _limits
 from acquisition.setup import copying
 from acquisition.setup.serializers import CampaignSerializer, StrictSerializer
 from hits import gold, text
@@ -42,8 +42,7 @@ class _Source(StrictSerializer):
         if reason := sources.unusable(attrs["text"]):
             raise serializers.ValidationError({"text": reason})
         text.validate_storable("".join(attrs["columns"]))
-        key = scoring.token_key(attrs["text"])
-        return {"source": attrs["text"], "key": key, "ref": attrs["ref"], "extra": attrs["columns"]}
+        return {"source": attrs["text"], "ref": attrs["ref"], "extra": attrs["columns"]}
 
 
 class _Gold(StrictSerializer):
@@ -60,18 +59,36 @@ class _Gold(StrictSerializer):
         return gold.Unit(attrs["kind"], payload, {"answer": attrs["answer"] == "yes"}, attrs["explanation"])
 
 
+class _Members(serializers.ListField):
+    def run_child_validation(self, data: list[Any]) -> list[Any]:
+        """Stops at the last error that will be shown: a million of them would take minutes."""
+        found, errors = [], {}
+        for position, item in enumerate(data):
+            try:
+                found.append(self.child.run_validation(item))
+            except serializers.ValidationError as error:
+                errors[str(position)] = error.detail
+                if len(errors) == _ERRORS_SHOWN:
+                    break
+        if errors:
+            raise serializers.ValidationError(errors)
+        return found
+
+
 class _File(StrictSerializer):
     format = serializers.CharField()
     version = serializers.IntegerField()
     settings = _Settings()
-    sources = serializers.ListField(child=_Source(), default=list)
-    gold = serializers.ListField(child=_Gold(), default=list, max_length=gold.MOST_UNITS)
+    sources = _Members(child=_Source(), default=list)
+    gold = _Members(child=_Gold(), default=list)
 
     def validate_sources(self, found: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        first: dict[str, int] = {}
+        first: dict[tuple[str, str], int] = {}
+        keys = sources._Keys()
         for position, source in enumerate(found):
-            if first.setdefault(source["key"], position) != position:
-                raise serializers.ValidationError({str(position): f"Duplicate of sources.{first[source['key']]}."})
+            if (earlier := first.setdefault((source["source"], source["ref"]), position)) != position:
+                raise serializers.ValidationError({str(position): f"Duplicate of sources.{earlier}."})
+            source["key"] = keys.free(scoring.identity_key(source["source"]))
         return found
 
 
@@ -128,6 +145,7 @@ def _parse(file: IO[bytes]) -> dict[str, Any]:
     if len(content) > MAX_BYTES:
         raise ReadError(f"The file is over {MAX_BYTES // 2**20} MB. Take sources out, and import them afterwards.")
     remedy = "Use a file from “Save to a file”."
+    _limits.check_json(content.decode("latin-1"))  # Only its ASCII marks are counted.
     try:
         data = json.loads(content)
     except (ValueError, RecursionError) as error:
@@ -136,6 +154,8 @@ def _parse(file: IO[bytes]) -> dict[str, Any]:
         raise ReadError(f"This is not a campaign file. {remedy}")
     if data.get("version") != VERSION:
         raise ReadError(f"This Retold reads campaign files of version {VERSION}, and this is another. Upgrade Retold.")
+    for name, most in (("sources", _limits.ROWS), ("gold", gold.MOST_UNITS)):
+        _limits.check(len(data[name]) if isinstance(data.get(name), list) else 0, most, f"entries under “{name}”")
     return data
 
 

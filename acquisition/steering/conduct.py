@@ -82,7 +82,7 @@ def signs(shown: str, wrote: str, seconds: float, signals: dict[str, int]) -> li
 
 
 def _mark_repeats(study: Study, found: Sequence[Conduct]) -> None:
-    """In a campaign, texts with the same tokens are the same; in a job, they must match exactly."""
+    """In a campaign, texts with the same words and signs are the same; in a job, they must match exactly."""
     written = {item.assignment: item for conduct in found for item in conduct.written}
     matches: Iterable[tuple[str, str]]
     if isinstance(study, Campaign):

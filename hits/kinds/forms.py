@@ -11,13 +11,19 @@ class AnswerForm(forms.Form):
     def __init__(self, data: Any = None, *, payload: Payload) -> None:
         super().__init__(data)
         self.payload = payload
+        self.multiline = "\n" in payload.get("input", "")
+        for field in self.fields.values():
+            if isinstance(field, SentenceField):
+                field.multiline = self.multiline
 
     def answer(self) -> dict[str, Any]:
         return self.cleaned_data
 
 
 class SentenceField(forms.CharField):
-    """One line of text with at least one word."""
+    """A text with at least one word. It keeps its line breaks and indents if `multiline` is set."""
+
+    multiline = False
 
     default_error_messages = {
         "required": _("Please write a sentence, or skip this task."),
@@ -28,7 +34,8 @@ class SentenceField(forms.CharField):
         super().__init__(max_length=text.LONGEST, validators=[text.validate_storable], **kwargs)
 
     def to_python(self, value: Any) -> str:
-        return " ".join((super().to_python(value) or "").split())
+        written = super().to_python(value) or ""
+        return written.replace("\r\n", "\n").replace("\r", "\n") if self.multiline else " ".join(written.split())
 
     def run_validators(self, value: str) -> None:
         super().run_validators(value)

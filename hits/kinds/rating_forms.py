@@ -76,7 +76,7 @@ class CollectingForm(RatingForm):
 
     def clean(self) -> None:
         first, second = self.payload.get("input") or self.cleaned_data.get("first"), self.cleaned_data.get("text")
-        if first and second and text.tokens(first) == text.tokens(second):
+        if first and second and text.is_same(first, second):
             self.add_error("text", _("The two sentences have the same words. Please change one."))
 
 

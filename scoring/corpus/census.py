@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from scoring import SIGNATURES, divergence, tokenize
+from scoring import SIGNATURES, divergence, identity_key, tokenize
 from scoring.corpus.baseline import Labelled
 from scoring.corpus.overlap import word_overlap
 from scoring.corpus.tally import Sample, Tally
@@ -56,7 +56,7 @@ class Census:
         self._lengths["source"].add(len(a))
         self._lengths["paraphrase"].add(len(b))
 
-        first, second = _hash(" ".join(a)), _hash(" ".join(b))
+        first, second = (int(identity_key(text)[:16], 16) for text in (source, paraphrase))
         self._identical += first == second
         self._hashes["source"].append(first)
         self._hashes["pair"].append(_hash(f"{first} {second}"))
@@ -74,7 +74,7 @@ class Census:
             return
         self.sample.add((source, paraphrase))
         if label is not None:
-            held_out = in_test if self._has_test_split else first % 10 < 3
+            held_out = in_test if self._has_test_split else _hash(" ".join(a)) % 10 < 3
             (self.test if held_out else self.train).add((source, paraphrase, label))
 
     def summary(self) -> dict[str, Any]:

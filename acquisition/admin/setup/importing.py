@@ -1,18 +1,22 @@
 """A campaign's sources: the list, the upload and its preview."""
 
 import re
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from acquisition import reading
-from acquisition.admin import pages
+from acquisition.admin import _reading, pages
 from acquisition.admin.setup import forms, steps
 from acquisition.campaigns import sources
 from acquisition.models import Campaign, Upload
+from acquisition.reading import _options, outcome
 from acquisition.setup import uploads
 from hits.errors import Refused
 
@@ -25,6 +29,8 @@ def _numbers(values: list[str]) -> set[int]:
 
 
 def listing(request: pages.Request, campaign: Campaign) -> HttpResponse:
+    if "import" in request.GET:
+        return _record(request, campaign)
     form = forms.SourcesForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
     if form.is_valid():
         if form.upload:
@@ -41,6 +47,7 @@ def listing(request: pages.Request, campaign: Campaign) -> HttpResponse:
         total=campaign.chains.count(),
         after=after,
         following=chains[PAGE - 1].pk if len(chains) > PAGE else None,
+        imports=campaign.imports.defer("lines").order_by("-id"),
         waiting=uploads.waiting(campaign, request.user),
     )
 
@@ -65,29 +72,40 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
         upload.delete()
         return redirect(pages.url(campaign, "setup_sources"))
     given = request.POST if request.method == "POST" else request.GET
-    first_sentence = bool(given.get("first_sentence"))
-    context = {"upload": upload, "first_sentence": first_sentence}
+    controls = _reading.ReadingForm(given, _options.SOURCES)
+    options = controls.options()
+    choices = {name: bool(given.get(name)) for name in ("first_sentence", "keep_duplicates")}
+    context: dict[str, Any] = {"upload": upload, "controls": controls, **choices}
     try:
-        found = reading.read_sources(bytes(upload.content), name=upload.name, column=given.get("column"))
+        found = reading.read_sources(bytes(upload.content), name=upload.name, **options)
     except reading.ReadError as error:
-        context |= {"error": error, "columns": getattr(error, "columns", [])}
-        return steps.show(request, campaign, "setup_sources", "import", **context)
+        table = _first_rows(upload, options)
+        _offer(controls, table.columns if table else [])
+        if error.option == "sheet":
+            controls.offer("sheet", error.choices)
+        return steps.show(request, campaign, "setup_sources", "import", error=error, table=table, **context)
 
     keep = _numbers(given.getlist("keep"))
+    screen = partial(sources.screen, campaign, found.rows, **choices)
     if request.POST.keys() & {"import", "import_all"}:
         keep = {row.line for row in found.rows} if "import_all" in given else keep
-        screened = sources.screen(campaign, found.rows, first_sentence=first_sentence, keep=keep)
-        return _confirm(request, campaign, upload, screened)
-    screened = sources.screen(campaign, found.rows, first_sentence=first_sentence)
+        return _confirm(request, campaign, upload, screen(keep=keep), found.read_as)
+    screened = screen()
     passed, skipped = [item for item in screened if not item.reason], [item for item in screened if item.reason]
+    keepable = {item.row.line for item in skipped if item.can_keep}
     page = Paginator(skipped, PAGE).get_page(given.get("page"))
+    _offer(controls, found.columns)
+    controls.show_assumed(found.read_as)
     context |= {
-        "columns": found.columns,
-        "column": found.column,
+        "table": _as_table(found),
+        "read_as": found.read_as,
+        "assumed": outcome.describe(found.read_as),
+        "advice": sources.advice(screened),
         "unit": found.unit,
-        "passed": len(passed),
-        "sample": passed[:SAMPLE],
-        "filtered": sum(item.can_keep for item in skipped),
+        "passed": len(passed) + len(keep & keepable),
+        "sample": passed[:SAMPLE] if choices["first_sentence"] else [],
+        "filtered": len(keepable),
+        "at_most": len(passed) + len(keepable),
         "skipped": page,
         "keep": keep,
         "kept_elsewhere": " ".join(map(str, keep - {item.row.line for item in page})),
@@ -95,12 +113,51 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
     return steps.show(request, campaign, "setup_sources", "import", **context)
 
 
+def _offer(controls: _reading.ReadingForm, columns: list[str]) -> None:
+    if columns:
+        controls.offer("column", columns)
+        controls.offer("id_column", columns, or_none=True)
+
+
+def _as_table(found: reading.Sources) -> reading.Table:
+    columns, rows = found.columns or ["Text"], []
+    for row in found.rows[:SAMPLE]:
+        cells = row.extra | {found.read_as.get("id_column") or "": row.ref, found.column or "Text": row.text}
+        rows.append(reading.Row(row.line, [cells.get(column, "") for column in columns]))
+    return reading.Table(columns, rows)
+
+
+def _first_rows(upload: Upload, options: dict[str, Any]) -> reading.Table | None:
+    """What can be shown of a file while a question about it is open."""
+    read = partial(reading.read_table, bytes(upload.content), name=upload.name, limit=SAMPLE)
+    given = _options.given(options, _options.TABLE)
+    try:
+        return read(**given)
+    except reading.ReadError as error:
+        with suppress(reading.ReadError):
+            return read(**given | {"header": False}) if error.option == "header" else None
+    return None
+
+
 def _confirm(
-    request: pages.Request, campaign: Campaign, upload: Upload, screened: list[sources.Screened]
+    request: pages.Request,
+    campaign: Campaign,
+    upload: Upload,
+    screened: list[sources.Screened],
+    read_as: reading.ReadAs,
 ) -> HttpResponse:
     if all(item.reason for item in screened):
         raise Refused("Every line would be skipped. Pick another column, or tick the sentences to keep.")
-    done = sources.add(campaign, screened, request.user)
+    done = sources.add(campaign, screened, request.user, name=upload.name, read_as=read_as)
     upload.delete()
-    messages.success(request, f"Sources imported: {done['added']:,}. Lines skipped: {len(done['skipped']):,}.")
+    where = " The Sources page lists them." if done["skipped"] else ""
+    messages.success(request, f"Sources imported: {done['added']:,}. Lines skipped: {len(done['skipped']):,}.{where}")
     return redirect(pages.url(campaign, "setup_texts" if campaign.state == Campaign.State.DRAFT else "setup_sources"))
+
+
+def _record(request: pages.Request, campaign: Campaign) -> HttpResponse:
+    """How one file was read, and every line of it that was skipped."""
+    record = get_object_or_404(campaign.imports, pk=max(_numbers(request.GET.getlist("import")), default=0))
+    page = Paginator(record.lines, 4 * PAGE).get_page(request.GET.get("page"))
+    assumed = outcome.describe(record.read_as)
+    return steps.show(request, campaign, "setup_sources", "skipped", record=record, skipped=page, assumed=assumed)

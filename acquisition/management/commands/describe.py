@@ -6,7 +6,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from acquisition.describing.pairs import Report, describe_pairs, read_files, read_folder, side_by_side
-from acquisition.reading import ReadError, read_aligned
+from acquisition.management import _reading
+from acquisition.reading import ReadError, _options, outcome, read_aligned
 
 
 class Command(BaseCommand):
@@ -37,6 +38,7 @@ class Command(BaseCommand):
         choice = parser.add_mutually_exclusive_group().add_argument
         choice("--profile", type=Path, metavar="FILE", help="a task profile (default: the data folder's)")
         choice("--no-profile", action="store_true", help="skip the task profile, and so load no model")
+        _reading.add_flags(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         corpora = [[path] for path in options["files"]] + options["aligned"]
@@ -59,18 +61,19 @@ class Command(BaseCommand):
 
 
 def _describe(paths: list[Path], name: str, options: dict[str, Any]) -> Report:
+    given = _options.given(options, _options.PAIRS)
     try:
-        test = read_files(options["test"]) if options["test"] else None
+        test = read_files(options["test"], **given) if options["test"] else None
         if len(paths) == 2:
-            pairs = read_aligned(paths[0], paths[1], max_bytes=None)
+            pairs = read_aligned(paths[0], paths[1], max_bytes=None, encoding=options["encoding"])
         elif paths[0].is_dir():
-            pairs, test = read_folder(paths[0])
+            pairs, test = read_folder(paths[0], **given)
         else:
-            pairs = read_files(paths[0])
+            pairs = read_files(paths[0], **given)
         profile = options["profile"] or not options["no_profile"]
         return describe_pairs(pairs, name=name, language=options["language"], test=test, profile=profile)
     except (ReadError, OSError) as error:
-        raise CommandError(str(error)) from error
+        raise CommandError(_reading.explain(error)) from error
 
 
 def _table(reports: list[Report]) -> Iterator[str]:
@@ -84,7 +87,7 @@ def _table(reports: list[Report]) -> Iterator[str]:
 
 def _footnotes(reports: list[Report]) -> Iterator[str]:
     for report in reports:
-        notes = list(report["notes"])
+        notes = [*report["notes"], outcome.describe(report["read_as"])]
         if report["baseline"]:
             notes.append("{variant} is {description}.".format(**report["baseline"]["best"]))
         if notes:

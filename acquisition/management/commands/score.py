@@ -6,7 +6,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from acquisition.reading import Pair, ReadError, read_pairs
+from acquisition.management import _reading
+from acquisition.reading import Pair, ReadError, _options, outcome, read_pairs
 from scoring import SIGNATURES, divergence, meaning
 
 _MAX_CHARACTERS = 10_000  # The cost of Lesk grows with the square of the length.
@@ -19,16 +20,27 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="a table of pairs, such as columns source and paraphrase")
         parser.add_argument("--meaning", action="store_true", help="add the meaning check: 0 to 1, higher is safer")
+        _reading.add_flags(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            pairs = read_pairs(options["file"], max_bytes=None)
+            pairs = read_pairs(
+                options["file"], max_bytes=None, labelled=False, **_options.given(options, _options.PAIRS)
+            )
             model = meaning.load() if options["meaning"] else None
             for pair in pairs:
-                self.stdout.write(json.dumps(_row(pair, model)))
+                if not (pair.source or pair.paraphrase) and any(
+                    map(str.isalpha, pair.ref + "".join(pair.extra.values()))
+                ):
+                    self.stderr.write(
+                        f"Line {pair.line} is left out: it has a note, such as a total, and no texts.", str
+                    )
+                else:
+                    self.stdout.write(json.dumps(_row(pair, model)))
             self.stdout.flush()
+            self.stderr.write(outcome.describe(pairs.read_as), str)
         except (ReadError, meaning.MeaningUnavailable) as error:
-            raise CommandError(str(error)) from error
+            raise CommandError(_reading.explain(error)) from error
         except BrokenPipeError:  # The reader, such as `head`, has enough. Python flushes once more at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

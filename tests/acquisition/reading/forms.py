@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zipfile
 
 import openpyxl
 
@@ -30,3 +31,21 @@ def xlsx(*sheets, hidden=()):
     out = io.BytesIO()
     book.save(out)
     return out.getvalue()
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", method, compresslevel=1) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return out.getvalue()
+
+
+def with_sheet(xml):
+    with zipfile.ZipFile(io.BytesIO(xlsx(ROWS))) as old:
+        return zipped({name: xml if name.endswith("sheet1.xml") else old.read(name) for name in old.namelist()})
+
+
+def sheet(rows):
+    namespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    return with_sheet(f'<worksheet xmlns="{namespace}"><sheetData>{rows}</sheetData></worksheet>')

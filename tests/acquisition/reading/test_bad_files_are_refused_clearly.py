@@ -1,6 +1,5 @@
 import gzip
 import io
-import zipfile
 
 import pytest
 from hypothesis import given
@@ -8,23 +7,10 @@ from hypothesis import strategies as st
 
 from acquisition.reading import MAX_BYTES, ReadError, read_gold, read_pairs, read_sources, read_table
 
-from .forms import ROWS, xlsx
+from benchmarks.reading import refusal
 
-
-def with_sheet(xml):
-    out = io.BytesIO()
-    with (
-        zipfile.ZipFile(io.BytesIO(xlsx(ROWS))) as old,
-        zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as new,
-    ):
-        for name in old.namelist():
-            new.writestr(name, xml if name.endswith("sheet1.xml") else old.read(name))
-    return out.getvalue()
-
-
-def sheet(rows):
-    namespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-    return with_sheet(f'<worksheet xmlns="{namespace}"><sheetData>{rows}</sheetData></worksheet>')
+from . import oversized
+from .forms import ROWS, sheet, with_sheet, xlsx
 
 
 BAD = {
@@ -36,9 +22,6 @@ BAD = {
     "nul in a workbook": (xlsx([["text"], ["a_x0000_"]]), "NUL", 2),
     "surrogate": (b'[\n"a",\n"\\ud800"]', "surrogate", 3),
     "surrogate in a nested value": (b'{"text": "a", "more": ["\\udc00"]}', "surrogate", 1),
-    "mixed encodings": ("Café\n".encode() + "Café\n".encode("cp1252"), "UTF-8", 2),
-    "cyrillic code page": ("ok\nПривет всем".encode("cp1251"), "UTF-8", 2),
-    "mac roman": ("Die Tür ist zu".encode("mac-roman"), "UTF-8", 1),
     "cut utf-16": ("one\ntwo".encode("utf-16")[:-1], "UTF-16", 2),
     "bare comma": (b"id,text\n1,Fine.\n2,Not fine, sadly.\n", "double quotes", 3),
     "broken json line": (b'{"text": "a"}\n{"text": }\n', "JSON", 2),
@@ -85,9 +68,10 @@ def test_the_limit_counts_unpacked_bytes_and_can_be_lifted(wrap):
     assert len(list(read_pairs(wrap(data), max_bytes=None))) == 5000
 
 
-def test_a_small_file_of_too_many_rows_is_refused():
-    with pytest.raises(ReadError, match="Line 1000002: .*1,000,000 rows"):
-        sum(1 for _ in read_pairs(b"source,paraphrase\n" + b"a,b\n" * 1_000_001))
+@pytest.mark.parametrize("name", oversized.CASES)
+def test_an_input_past_a_limit_is_refused_with_the_limit(name):
+    make, limit = oversized.CASES[name]
+    assert limit in refusal(make(), name)
 
 
 def test_a_workbook_that_inflates_hugely_is_refused_unparsed():

@@ -137,4 +137,5 @@ cells = st.text(st.sampled_from("ab é\",;\t\n'="), min_size=1, max_size=12).map
 )
 def test_what_a_csv_writer_saves_comes_back(rows, delimiter, encoding):
     data = delimited([("text", "note"), *rows], delimiter=delimiter).encode(encoding)
-    assert [(row.text, row.extra["note"]) for row in read_sources(data, name="a.csv").rows] == rows
+    told = encoding if encoding == "cp1252" else None  # Random letters do not show their code page.
+    assert [(row.text, row.extra["note"]) for row in read_sources(data, name="a.csv", encoding=told).rows] == rows

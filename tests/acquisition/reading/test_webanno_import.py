@@ -12,6 +12,7 @@ from acquisition.reading import webanno
 from acquisition.reading.webanno import LinkCount, WebAnnoError, read_webanno
 from hits.kinds.alignment_form import AlignmentForm
 from scoring.alignment import agreement_by_level, span_text
+from tests.acquisition.reading import forms
 from tests.support.alignment import A, B, readable
 
 TEXT = f"{A}\r\n{B}\n"
@@ -162,3 +163,20 @@ def test_samesame_imports_with_every_link_accounted_for(public_data):
     assert len(result.notes) == sum(c.conflicting + c.unusable for c in result.links.values())
     kappas = [round(level.kappa, 2) for level in agreement_by_level(result.pairs).values()]
     assert kappas == [0.40, 0.69, 0.79]  # as in docs/alignment.md
+
+
+def test_a_project_export_gives_the_annotators_work_in_its_inner_zips():
+    inner = {
+        who: forms.zipped({f"{who}.xmi": FULL.replace(b"kim", who.encode()), "typesystem.xml": b"<a/>"})
+        for who in ("kim", "lee", "CURATION_USER")
+    }
+    project = {
+        "exportedproject42.json": b"{}",
+        "source/pair.xmi": xmi(who="source"),
+        "annotation/pair.txt/webanno1export.zip": inner["kim"],
+        "annotation/pair.txt/webanno2export.zip": inner["lee"],
+        "annotation/pair.txt/INITIAL_CAS.zip": zipped(xmi(who="nobody")),
+        "curation/pair.txt/webanno3export.zip": inner["CURATION_USER"],
+    }
+    [pair] = read(forms.zipped(project)).pairs
+    assert pair.alignments == dict.fromkeys(["kim", "lee"], read(FULL).pairs[0].alignments["kim"])

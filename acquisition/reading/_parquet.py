@@ -1,0 +1,50 @@
+"""The rows of a Parquet file, numbered from 1."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from . import _limits
+from .decoding import Content
+from .errors import ReadError
+
+
+def items(content: Content) -> Iterator[tuple[int, Any]]:
+    import pyarrow.parquet  # Slow to import, and most files are not Parquet.
+
+    data = pyarrow.py_buffer(content.read())
+    try:
+        if content.max_bytes is not None:
+            _check(data, 2 * content.max_bytes)
+        batches = pyarrow.parquet.ParquetFile(data).iter_batches(1024, use_threads=False)
+        yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
+    except ReadError:
+        raise
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise ReadError("The Parquet file is damaged or cut short. Write or fetch it again.") from error
+
+
+def _check(data: Any, most_bytes: int) -> None:
+    import pyarrow.parquet
+
+    meta = pyarrow.parquet.read_metadata(data)
+    _limits.check(meta.num_rows, _limits.ROWS, "rows")
+    _limits.check(meta.num_columns, _limits.COLUMNS, "columns")
+    chunks = [meta.row_group(group).column(n) for group in range(meta.num_row_groups) for n in range(meta.num_columns)]
+    _limits.check(sum(chunk.num_values for chunk in chunks), _limits.CELLS, "cells")
+    _limits.check(sum(chunk.total_uncompressed_size for chunk in chunks), most_bytes, "bytes once unpacked")
+    # A repeated text, or the start that a text shares with the one before, is stored once. So measure the rows.
+    repeating = {chunk.path_in_schema for chunk in chunks if chunk.has_dictionary_page}
+    step = 2 if any("DELTA_BYTE_ARRAY" in chunk.encodings for chunk in chunks) else 4096
+    size = 0
+    for batch in pyarrow.parquet.ParquetFile(data, read_dictionary=repeating).iter_batches(step, use_threads=False):
+        _limits.check(size := size + sum(map(_size, batch.columns)), most_bytes, "bytes once unpacked")
+
+
+def _size(array: Any) -> int:
+    import pyarrow.compute
+
+    if hasattr(array, "dictionary") and array.type.value_type in ("string", "binary", "large_string", "large_binary"):
+        return pyarrow.compute.binary_length(array.dictionary).take(array.indices).sum().as_py() or 0
+    if isinstance(array, pyarrow.StructArray):
+        return sum(map(_size, array.flatten()))
+    return _size(array.values) if hasattr(array, "values") else array.nbytes

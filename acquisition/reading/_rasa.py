@@ -1,0 +1,73 @@
+"""The examples of Rasa's `nlu.yml`, each with its intent. Entity markup stays in the text, as it is written."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import yaml
+
+from . import _limits
+from .decoding import Content
+from .errors import ReadError
+
+_MAX_NODES = 200_000
+_MAX_DEPTH = 50
+
+
+def is_yaml(suffix: str, lines: Sequence[str]) -> bool:
+    return suffix in (".yml", ".yaml") or "nlu:" in map(str.rstrip, lines)
+
+
+def items(content: Content) -> list[tuple[int, Any]]:
+    _limits.check(content._survey[0], _limits.ROWS, "lines of YAML")
+    text = "\n".join(content.lines())
+    try:
+        _check(text)
+        documents = list(yaml.compose_all(text, yaml.CBaseLoader))  # Nodes know their lines, and "no" stays a text.
+    except yaml.YAMLError as error:
+        mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
+        _limits.check(_MAX_DEPTH + ("nesting depth" in str(cause)), _MAX_DEPTH, "levels of YAML")  # libyaml's own guard
+        raise ReadError(f"The YAML is not valid ({cause}). Correct it.", mark and mark.line + 1) from error
+    entries = [entry for document in documents for entry in _members(_field(document, "nlu"))]
+    found = [
+        (line, {"text": example, "intent": intent.value})
+        for entry in entries
+        if isinstance(intent := _field(entry, "intent"), yaml.ScalarNode)
+        for line, example in _examples(_field(entry, "examples"))
+    ]
+    if not found:
+        raise ReadError("The YAML has no intent with examples under “nlu”. Use Rasa's nlu.yml, or save it as JSON.")
+    return found
+
+
+def _check(text: str) -> None:
+    depth = 0
+    for count, event in enumerate(yaml.parse(text, yaml.CBaseLoader)):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        line = event.start_mark.line + 1
+        _limits.check(depth, _MAX_DEPTH, "levels of YAML", line)
+        _limits.check(count, _MAX_NODES, "YAML values", line)
+        if isinstance(event, yaml.AliasEvent):  # A few of them can stand for billions of examples.
+            raise ReadError("The YAML has an alias (*name), and none is allowed. Write its value out.", line)
+
+
+def _field(node: Any, name: str) -> Any:
+    pairs = node.value if isinstance(node, yaml.MappingNode) else []
+    return next((value for key, value in pairs if key.value == name), None)
+
+
+def _members(node: Any) -> list[Any]:
+    return node.value if isinstance(node, yaml.SequenceNode) else []
+
+
+def _examples(node: Any) -> Iterator[tuple[int, str]]:
+    """A block of dash-led lines, or a list of texts that may have metadata."""
+    if isinstance(node, yaml.ScalarNode):
+        for line, example in enumerate(node.value.split("\n"), node.start_mark.line + 1 + (node.style == "|")):
+            if example.strip() and not example.lstrip().startswith(("-", "#")):
+                raise ReadError("An example does not start with a dash. Add one, or join it to the line above.", line)
+            if example.lstrip().startswith("-"):
+                yield line, example.lstrip()[1:].strip()
+    for member in _members(node):
+        if not isinstance(text := _field(member, "text") or member, yaml.ScalarNode):
+            raise ReadError("An example is not a text. Put it in quotes.", member.start_mark.line + 1)
+        yield member.start_mark.line + 1, text.value

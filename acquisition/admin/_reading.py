@@ -1,4 +1,4 @@
-"""The controls that say how a file is read. `workbench/reading_options.html` folds them under an upload."""
+"""The controls that say how a file is read. The tag `reading_options` folds them under an upload."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -61,6 +61,11 @@ class ReadingForm(forms.Form):
 
 
 _ALSO = {"text": ("separator",), "json": ("path", "header"), "jsonl": ("path", "header"), "parquet": ("path",)}
+
+
+def posted(request: HttpRequest, kind: str) -> dict[str, Any]:
+    """What was chosen in the controls of `{% reading_options kind %}`."""
+    return ReadingForm(request.POST, getattr(_options, kind)).options()
 
 
 def announce(request: HttpRequest, done: Mapping[str, Any]) -> None:

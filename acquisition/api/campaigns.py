@@ -39,11 +39,11 @@ class CampaignViewSet(StudyViewSet):
         screened = sources.screen(campaign, found.rows, keep=set(given["keep"]), **choices)
         return Response(sources.add(campaign, screened, self.user, name=file.name, read_as=found.read_as))
 
-    @extend_schema(request=shapes.UploadSerializer, responses=shapes.ImportedSerializer)
+    @extend_schema(request=shapes._TableUploadSerializer, responses=shapes.ImportedSerializer)
     @action(["post"], detail=True, parser_classes=[MultiPartParser])
     def gold(self, request: Request, slug: str) -> Response:
         """Add gold units from a file with the columns kind, text_a, text_b and answer."""
-        campaign, given = self.get_object(), self.valid(shapes.UploadSerializer)
+        campaign, given = self.get_object(), self.valid(shapes._TableUploadSerializer)
         units = reading.read_gold(given["file"], language=campaign.language, **_options.given(given, _options.TABLE))
         return Response(campaign_gold.add(campaign, units, self.user))
 

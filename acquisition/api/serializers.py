@@ -21,6 +21,9 @@ def _option(name: str) -> serializers.Field:
 
 class UploadSerializer(serializers.Serializer):
     file = serializers.FileField()
+
+
+class _TableUploadSerializer(UploadSerializer):
     encoding = _option("encoding")
     separator = _option("separator")
     quotes = _option("quotes")
@@ -29,7 +32,7 @@ class UploadSerializer(serializers.Serializer):
     path = _option("path")
 
 
-class _PairUploadSerializer(UploadSerializer):
+class _PairUploadSerializer(_TableUploadSerializer):
     source_column = _option("source_column")
     paraphrase_column = _option("paraphrase_column")
     label_column = _option("label_column")
@@ -37,7 +40,7 @@ class _PairUploadSerializer(UploadSerializer):
     id_column = _option("id_column")
 
 
-class SourceUploadSerializer(UploadSerializer):
+class SourceUploadSerializer(_TableUploadSerializer):
     column = _option("column")
     id_column = _option("id_column")
     keep_duplicates = serializers.BooleanField(

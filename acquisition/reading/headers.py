@@ -32,7 +32,8 @@ PAIR_NAMES = (
     ("input", "output"),
 )
 _ASKING_NAMES = ("question", "utterance", "query", "prompt")
-_KNOWN = {"kind", "intent", "topic", "category"}.union(
+_TAG_NAMES = ("kind", "intent", "topic", "category", "label")
+_KNOWN = set(_TAG_NAMES).union(
     TEXT_NAMES, LOOSE_TEXT_NAMES, _ASKING_NAMES, ID_NAMES, LABEL_NAMES, SCORE_NAMES, *PAIR_NAMES
 )
 _TITLE_ROWS = 20
@@ -87,6 +88,7 @@ def known_header(sample: Sequence[Record]) -> int | None:
     # One name alone may be a word in the data, and taking it for the header would drop rows.
     as_wide = [cells for cells in top[:best] if len(cells) >= len(top[best])]
     is_below_data = len(as_wide) > 2 or any(_ends_sentence(cell) for cells in as_wide for cell in cells)
+    is_below_data |= any(len(cells) > 1 and all(map(str.isidentifier, cells)) for cells in as_wide)  # or other names
     is_text = find(top[best], TEXT_NAMES)
     return None if is_below_data or (not is_text and (as_wide or _recurs(sample[best:]))) else best
 

@@ -161,7 +161,9 @@ def _text_columns(stream: Stream, source: str | None, paraphrase: str | None) ->
         # Sentences beside single words are more likely texts and their tags.
         spaced = {any(" " in cell or not cell.isascii() for cell in stream.values(column)) for column in two}
         is_tagged = len(prose) == 1 and len(spaced) == 2
-        if len(two) == 2 and not (is_tagged or headers.find(two, (*headers.ID_NAMES, *headers.LABEL_NAMES, "intent"))):
+        if len(two) == 2 and not (
+            is_tagged or headers.find(two, (*headers.ID_NAMES, *headers.LABEL_NAMES, *headers._TAG_NAMES))
+        ):
             usual.append((two[0], two[1]))
     for a, b in [*usual, *((b, a) for a, b in usual)]:
         if source in (None, a) and paraphrase in (None, b):

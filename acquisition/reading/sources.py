@@ -75,6 +75,7 @@ def _default(stream: Stream) -> str:
     doubtful = [] if called("paraphrase", "target") else called("source", "sources")
     loose = [c for c in called(*headers.LOOSE_TEXT_NAMES, *headers._ASKING_NAMES) if c in prose and c not in doubtful]
     by_content = list({*prose, *(called(*headers._ASKING_NAMES) if doubtful else ())})
+    by_content = [column for column in by_content if column not in called(*headers._TAG_NAMES)] or by_content
     for found in (stream.columns, picked, named, [c for c in named if c in prose], [] if named else loose, by_content):
         if len(found) == 1:
             return found[0]

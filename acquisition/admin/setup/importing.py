@@ -97,13 +97,13 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
     _offer(controls, found.columns)
     controls.show_assumed(found.read_as)
     context |= {
-        "table": _as_table(found),
+        "table": _as_table(found, [item.row for item in screened[:SAMPLE]]),
+        "chosen": found.column or "Text",
         "read_as": found.read_as,
         "assumed": outcome.describe(found.read_as),
         "advice": sources.advice(screened),
         "unit": found.unit,
         "passed": len(passed) + len(keep & keepable),
-        "sample": passed[:SAMPLE] if choices["first_sentence"] else [],
         "filtered": len(keepable),
         "at_most": len(passed) + len(keepable),
         "skipped": page,
@@ -119,9 +119,9 @@ def _offer(controls: _reading.ReadingForm, columns: list[str]) -> None:
         controls.offer("id_column", columns, or_none=True)
 
 
-def _as_table(found: reading.Sources) -> reading.Table:
+def _as_table(found: reading.Sources, first: list[reading.SourceRow]) -> reading.Table:
     columns, rows = found.columns or ["Text"], []
-    for row in found.rows[:SAMPLE]:
+    for row in first:
         cells = row.extra | {found.read_as.get("id_column") or "": row.ref, found.column or "Text": row.text}
         rows.append(reading.Row(row.line, [cells.get(column, "") for column in columns]))
     return reading.Table(columns, rows)

@@ -1,4 +1,5 @@
-// The numbers, names and negations of a sentence that a rewrite lacks.
+// The numbers, names, negations and signs of a sentence that a rewrite lacks.
+import { lostSigns } from "./symbols.js";
 import { LISTS, NO_LIST } from "./word-lists.js";
 import { clean, fold, TOKEN } from "./words.js";
 
@@ -136,5 +137,10 @@ function lostNegations(before, after, list) {
 /** The details of `input`, as it spells them, that `rewrite` lacks. */
 export function vanished(input, rewrite, language) {
   const sides = [split(input), split(rewrite), LISTS[language.split("-")[0]] ?? NO_LIST];
-  return [...new Set([lostNumbers, lostNames, lostNegations].flatMap((lost) => lost(...sides)))];
+  return [
+    ...new Set([
+      ...[lostNumbers, lostNames, lostNegations].flatMap((lost) => lost(...sides)),
+      ...lostSigns(input, rewrite),
+    ]),
+  ];
 }

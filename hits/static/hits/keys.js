@@ -1,4 +1,4 @@
-// Y and N choose, and Enter moves on.
+// Y and N choose, and Enter moves on. In a text of several lines, that takes Ctrl or Cmd as well.
 const TYPING = 'textarea, select, input:not([type="radio"], [type="checkbox"])';
 const OWN_ENTER = "a, button, summary, select";
 const COMPOSING = 229; // Safari ends a composition before it reports the Enter that ended it
@@ -18,11 +18,17 @@ export function bindKeys(form) {
     Y: () => one('[name="answer"][value="yes"]') ?? one('[type="checkbox"]:invalid'),
     N: () => one('[name="answer"][value="no"]'),
   };
+  const multiline = Boolean(one("#multiline"));
   label(primary, primary, "Enter");
+  if (multiline) {
+    primary.setAttribute("aria-keyshortcuts", "Control+Enter");
+    primary.dataset.key = "Ctrl+Enter";
+  }
   for (const [key, find] of Object.entries(choices)) label(find(), find()?.closest("label"), key);
 
   function enter(event) {
     if (event.target.closest(OWN_ENTER)) return;
+    if (multiline && event.target.matches("textarea") && !event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     if (event.repeat || event.shiftKey) return;
     const unanswered = one(":is(input, textarea):invalid");

@@ -6,7 +6,7 @@ export const TOKEN = String.raw`${UNSPACED}\p{M}*|${SPACED}(?:${SPACED}|\p{M})*`
 
 export const clean = (text) =>
   text.replace(/\p{Default_Ignorable_Code_Point}/gu, "").normalize("NFKC").replace(/[ʼ’]/g, "'");
-export const fold = (text) => text.toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ");
+export const fold = (text) => text.toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ").replace(/ı|i\u0307/g, "i");
 export const tokenize = (text) => fold(clean(text)).match(new RegExp(TOKEN, "gu")) ?? [];
 
 const ngrams = (tokens, n) => tokens.slice(n - 1).map((_, start) => tokens.slice(start, start + n).join(" "));

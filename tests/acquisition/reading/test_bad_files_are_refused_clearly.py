@@ -6,12 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from acquisition.reading import MAX_BYTES, ReadError, read_gold, read_pairs, read_sources, read_table
-
 from benchmarks.reading import refusal
 
 from . import oversized
 from .forms import ROWS, sheet, with_sheet, xlsx
-
 
 BAD = {
     "empty": (b"", "no rows", None),

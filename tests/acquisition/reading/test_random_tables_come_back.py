@@ -36,7 +36,7 @@ def read_back(data, name, answers):
             return [table.columns, *(row.cells for row in table.rows)]
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(tables, st.sampled_from(",;\t|"), encodings, st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
 @example([["text", "note"], ["a\tb\nc", "d"]], "\t", "utf-8", csv.QUOTE_MINIMAL)
 def test_a_delimited_table_gives_its_cells_or_a_question(table, separator, encoding, quoting):

@@ -130,7 +130,10 @@ def test_a_first_row_that_may_be_either_is_asked_about(owner):
 
 def test_lines_are_shown_and_stored():
     campaign = make_campaign(
-        [row.text for row in read_sources(INPUTS / "multiline.jsonl").rows], preset="pilot", min_words=0
+        [row.text for row in read_sources(INPUTS / "multiline.jsonl").rows],
+        preset="pilot",
+        min_words=0,
+        self_contained=False,
     )
     person = Person(campaign)
     assert person.page.texts["input"] == LINES

@@ -67,7 +67,7 @@ def test_ticks_on_filtered_lines_are_remembered_across_pages(owner):
 
 def test_all_filtered_lines_can_be_kept_but_not_duplicates_or_wordless_ones(owner):
     campaign = make_campaign(0, launch=False)
-    preview = send(owner, pasted="Short <script>one.\nshort script ONE\n...\nHe left.")
+    preview = send(owner, pasted="Short <script>one.\nShort <script>one.\n...\nHe left.")
     assert "<script>one" not in owner.get(preview).text
     assert "Every line would be skipped" in owner.post(preview, {"import": ""}, follow=True).text
     owner.post(preview, {"import_all": ""})

@@ -33,10 +33,18 @@ CASES = [
     ("hi", "पुल १९३२ में बना।", "पुल 1932 में तैयार हुआ।", []),
     ("ar", "بني الجسر عام ١٩٣٢", "شيد الجسر عام 1933", ["١٩٣٢"]),
     ("zh-Hans", "这座桥有3个拱，建于１９３２年。", "这座桥有三个拱。", ["1932"]),
+    ("en", "The low was -5.", "It fell to 5.", ["-5"]),
+    ("en", "The low was −5.", "It fell to minus 5.", []),
+    ("en", "The low was 5.", "It fell to -5.", ["5"]),
+    ("en", "A bed costs $40.", "You pay €40.", ["$"]),
+    ("en", "A bed costs $40.", "You pay 40 dollars.", []),
+    ("en", "What is 12 - 4 if x < y? 😀", "Find 12 + 4 for x > y. 😡", ["-", "<", "😀"]),
+    ("en", "It covers 10² metres.", "Its size is 102 metres.", ["^2"]),
+    ("en", "A well-known war of 1914-1918.", "A famous war from 1914 to 1918.", []),
     ("en", "", "", []),
 ]
 WORDS = "the The bridge bridge, Straße STRASSE don’t don't 1850 ３ "
-WORDS += "पुल नदी الجسر 这座桥 ภาษา カー ½ é e\u0301 ΟΔΟΣ ! co\u00adop"
+WORDS += "पुल नदी الجسر 这座桥 ภาษา カー ½ é e\u0301 ΟΔΟΣ İŞÇİ işçi ILIK ılık ! co\u00adop"
 
 
 @pytest.fixture

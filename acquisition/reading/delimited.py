@@ -126,18 +126,14 @@ def _uses_quotes(first: Sequence[str], lines: Iterable[str], mark: str) -> bool:
 
 
 def _delimiter(lines: Sequence[str], maybe_prose: bool) -> str:
-    """The mark that gives a known header, or else the one that cuts the rows most evenly."""
+    """The mark that gives a header, or else the one that cuts the rows most evenly."""
     if lines and (declared := _SEP_LINE.fullmatch(lines[0])):
         return declared[1]
     lines = [
         line[:50_000] for line, size in zip(lines, accumulate(map(len, lines), initial=0), strict=False) if size < 10**6
     ]
-    samples = {mark: _sample(lines, mark) for mark in "\t;,|"}
-    scores = {mark: _header_score(sample, maybe_prose) for mark, sample in samples.items()}
-    if max(scores.values()) == (0, 0):
-        marks = "\t" if maybe_prose else "\t;,"
-        scores = {mark: (0, _evenness(samples[mark], mark)) for mark in marks if len(samples[mark]) > maybe_prose}
-    best = [mark for mark, score in scores.items() if (0, 0) < score == max(scores.values())]
+    scores = {mark: _score(_sample(lines, mark), mark, maybe_prose) for mark in "\t;,|"}
+    best = [mark for mark, score in scores.items() if any(score) and score == max(scores.values())]
     if len(best) > 1 and best[0] != "\t":
         raise ReadError("Several marks divide the rows equally well.", None, "separator", _choices(best))
     return best[0] if best else NO_DELIMITER
@@ -150,17 +146,19 @@ def _sample(lines: Sequence[str], mark: str) -> list[Record]:
     return list(records(text.split("\n"), Dialect(mark, quoted=False)))
 
 
-def _header_score(sample: Sequence[Record], maybe_prose: bool) -> tuple[float, float]:
+def _score(sample: Sequence[Record], mark: str, maybe_prose: bool) -> tuple[bool, int, float, int]:
     at = known_header(sample)
-    if at is None or len(cells := sample[at][1]) < 2:
-        return 0, 0
-    known = known_names(cells)
+    cells = [] if at is None else sample[at][1]
+    known = known_names(cells) if len(cells) > 1 else 0
     # "Text, images and sound" is a heading, not a header.
     if known < len(filled(cells)) and all(cell.startswith(" ") for cell in cells[1:]):
         is_wordy = maybe_prose or any(len(cell.split()) > 2 for cell in cells)
         if (is_wordy and known < 2) or any(len(row) != len(cells) for _, row in sample[at:]):
-            return 0, 0
-    return known, len(cells)
+            known = 0
+    evenness = _evenness(sample, mark) if known or not maybe_prose or (mark == "\t" and len(sample) > 1) else 0
+    is_table = evenness == 1 and all(map(str.isidentifier, sample[0][1]))
+    # One name further down may be a word in the data, so it only breaks a tie.
+    return is_table, known if at == 0 or known > 1 else 0, evenness if mark != "|" or evenness == 1 else 0, known
 
 
 def _evenness(sample: Sequence[Record], mark: str) -> float:
@@ -171,4 +169,5 @@ def _evenness(sample: Sequence[Record], mark: str) -> float:
     width, even = Counter(map(len, rows)).most_common(1)[0]
     numbered = sum(is_number(cells[0]) and len(cells) == width for cells in rows) * 2 > len(rows)
     separated = sum(mark in _PROSE_MARK.sub("", mark.join(cells)) for cells in rows) * 2 > len(sample)
-    return even / len(sample) if numbered or separated else 0
+    named = even == len(sample) and all(map(str.isidentifier, rows[0]))
+    return even / len(sample) if numbered or separated or named else 0

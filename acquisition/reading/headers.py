@@ -83,6 +83,8 @@ def known_header(sample: Sequence[Record]) -> int | None:
     best = max(range(len(top)), key=lambda at: (known_names(top[at]), len(top[at])), default=None)
     if best is None or not known_names(top[best]):
         return None
+    if len(top[0]) >= len(top[best]) and known_names(top[0]) and all(map(str.isidentifier, top[0])):
+        best = 0
     if known_names(top[best]) > 1:
         return best
     # One name alone may be a word in the data, and taking it for the header would drop rows.

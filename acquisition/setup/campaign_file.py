@@ -37,12 +37,13 @@ class _Source(StrictSerializer):
     text = _exact()
     ref = _exact(default="")
     columns = serializers.DictField(child=_exact(), default=dict)
+    twin = serializers.BooleanField(default=False)  # it repeats another source on purpose
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if reason := sources.unusable(attrs["text"]):
             raise serializers.ValidationError({"text": reason})
         text.validate_storable("".join(attrs["columns"]))
-        return {"source": attrs["text"], "ref": attrs["ref"], "extra": attrs["columns"]}
+        return {"source": attrs["text"], "ref": attrs["ref"], "extra": attrs["columns"], "twin": attrs["twin"]}
 
 
 class _Gold(StrictSerializer):
@@ -86,9 +87,10 @@ class _File(StrictSerializer):
         first: dict[tuple[str, str], int] = {}
         keys = sources._Keys()
         for position, source in enumerate(found):
-            if (earlier := first.setdefault((source["source"], source["ref"]), position)) != position:
+            identity = scoring.identity_key(source["source"])
+            if not source["twin"] and (earlier := first.setdefault((identity, source["ref"]), position)) != position:
                 raise serializers.ValidationError({str(position): f"Duplicate of sources.{earlier}."})
-            source["key"] = keys.free(scoring.identity_key(source["source"]))
+            source["key"] = keys.free(identity)
         return found
 
 
@@ -99,13 +101,18 @@ def save(campaign: Campaign, *, most_sources: int | None = None) -> Iterator[byt
     head = json.dumps({"format": FORMAT, "version": VERSION, "settings": settings}, ensure_ascii=False, indent=1)
     yield head.removesuffix("\n}").encode()
     chains = islice(plan.sources, most_sources)
-    yield from _member("sources", ({"text": c["source"], "ref": c["ref"], "columns": c["extra"]} for c in chains))
+    yield from _member("sources", map(_source_row, chains))
     yield from _member("gold", map(_gold_row, plan.gold))
     yield b"\n}\n"
 
 
 def download(campaign: Campaign) -> StreamingHttpResponse:
     return downloads.download(save(campaign), f"{campaign.slug}-campaign.json")
+
+
+def _source_row(chain: dict[str, Any]) -> dict[str, Any]:
+    row = {"text": chain["source"], "ref": chain["ref"], "columns": chain["extra"]}
+    return row | {"twin": True} if "-" in chain["key"] else row
 
 
 def _gold_row(unit: gold.Unit) -> dict[str, str]:

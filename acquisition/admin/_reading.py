@@ -15,6 +15,9 @@ _CHOICES = {
     "quotes": {"true": "Around cells", "false": "Part of the text"},
     "separator": {"comma": "Comma", "semicolon": "Semicolon", "tab": "Tab", "pipe": "Pipe", "none": "None"},
 }
+_MARKS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Pipe"}
+# Controls that are of use with a format, although the default did without them.
+_ALSO = {"text": ("separator",), "json": ("path", "header"), "jsonl": ("path", "header"), "parquet": ("path",)}
 _SKIPS_SHOWN = 20
 
 
@@ -45,7 +48,7 @@ class ReadingForm(forms.Form):
         given = self.options()
         for name in [name for name in self.fields if name not in given]:
             widget, value = self.fields[name].widget, read_as.get(name)
-            assumed = _CHOICES.get(name, {}).get(str(value).lower(), "tab" if value == "\t" else value or "none")
+            assumed = _CHOICES.get(name, {}).get(str(value).lower()) or _MARKS.get(str(value), value or "none")
             if name not in read_as and name not in _ALSO.get(read_as["format"], ()):
                 del self.fields[name]
             elif isinstance(widget, forms.Select):
@@ -57,10 +60,7 @@ class ReadingForm(forms.Form):
         chosen = self.data.get(name)
         extra = {chosen: chosen[:60]} if chosen and chosen not in choices else {}
         self.fields[name].widget = forms.Select(choices={"": "Automatic"} | choices | extra)
-        self.fields[name].help_text = ""
-
-
-_ALSO = {"text": ("separator",), "json": ("path", "header"), "jsonl": ("path", "header"), "parquet": ("path",)}
+        self[name].help_text = ""
 
 
 def posted(request: HttpRequest, kind: str) -> dict[str, Any]:

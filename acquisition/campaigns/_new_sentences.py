@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db.models import Q, QuerySet
 
 import scoring
-from acquisition.campaigns import _windows
+from acquisition.campaigns import _windows, verdicts
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import WRITE
 from hits import changes, rows
@@ -38,10 +38,10 @@ def score(campaign: Campaign, numbers: Iterable[int], most: int | None = None) -
     """Unsaved sentences, by assignment, oldest first. It may be slow, so call it outside the lock."""
     columns = ("id", "worker", "answer", "hit__topic", "hit__subject", "hit__payload")
     found = list(_unscored(campaign, numbers).order_by("ended_at", "id").values_list(*columns)[:most])
-    sources = {chain.pk: chain.source for chain in rows.among(Chain, "id", [row[3] for row in found])}
+    chains = {chain.pk: chain for chain in rows.among(Chain, "id", [row[3] for row in found])}
     scored = {}
     for pk, worker, answer, number, parent, payload in found:
-        source, text = sources[number], answer["text"]
+        source, text = chains[number].source, answer["text"]
         from_source = scoring.divergence(source, text)
         from_parent = campaign.measure_from == Campaign.MeasureFrom.PARENT and parent
         ranked = scoring.divergence(payload["input"], text) if from_parent else from_source
@@ -52,7 +52,7 @@ def score(campaign: Campaign, numbers: Iterable[int], most: int | None = None) -
             assignment_id=pk,
             worker_id=worker,
             text=text,
-            key=scoring.token_key(text),
+            key=verdicts.key_of(chains[number], text),
             pinc=from_source.pinc,
             bleu_divergence=from_source.bleu_divergence,
             lesk_divergence=from_source.lesk_divergence,

@@ -62,6 +62,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = os.environ.get("REDIS_URL", "")
 
 # `hits` imports neither `scoring` nor Celery, so it is handed these two functions by name.
+HITS_IDENTITY_SPANS = "scoring.identity_spans"
 HITS_TOKEN_SPANS = "scoring.token_spans"
 HITS_WAKE = "acquisition.background.waking.wake"
 

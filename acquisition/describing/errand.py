@@ -28,9 +28,11 @@ def ask_for_study(user: Any, study: Study, *, negatives: bool = False) -> Errand
     return _ask(user, {"name": name, "language": study.language, "negatives": negatives}, pool_id=study.pk)
 
 
-def ask_for_file(user: Any, name: str, content: bytes, *, language: str, second: bytes, aligned: bool) -> Errand:
+def ask_for_file(
+    user: Any, name: str, content: bytes, *, language: str, second: bytes, aligned: bool, **options: Any
+) -> Errand:
     """`second` is empty, a test file, or with `aligned` the other side of each line. Raises ReadError."""
-    arguments = {"name": name, "language": language, "first_size": len(content), "aligned": aligned}
+    arguments = {"name": name, "language": language, "first_size": len(content), "aligned": aligned, "options": options}
     upload = content + second
     _uploaded(upload, arguments)  # a layout that is not known is refused now, at the form
     return _ask(user, arguments, upload=upload)
@@ -63,9 +65,11 @@ def run_errand(errand: Errand, progress: Callable[[float], None]) -> describing.
 
 def _uploaded(upload: bytes, given: dict[str, Any]) -> tuple[Pairs, Pairs | None]:
     first, second = upload[: given["first_size"]], upload[given["first_size"] :]
+    options = given.get("options", {})
     if given["aligned"]:
-        return read_aligned(first, second), None
-    return read_pairs(first, name=given["name"]), read_pairs(second, name=given["name"]) if second else None
+        return read_aligned(first, second, encoding=options.get("encoding")), None
+    test = read_pairs(second, name=given["name"], **options) if second else None
+    return read_pairs(first, name=given["name"], **options), test
 
 
 def _campaign_pairs(campaign: Campaign, negatives: bool) -> Iterator[Pair]:

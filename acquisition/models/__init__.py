@@ -1,5 +1,5 @@
 from acquisition.models.accounts import SignInAttempt
-from acquisition.models.campaign import Campaign, Chain, Sentence
+from acquisition.models.campaign import Campaign, Chain, Sentence, SourceImport
 from acquisition.models.job import Job, JobPair
 from acquisition.models.study import Action, ApiToken, Errand, Member, Snapshot, Study, TeamInvitation, Upload
 
@@ -15,6 +15,7 @@ __all__ = [
     "Sentence",
     "SignInAttempt",
     "Snapshot",
+    "SourceImport",
     "Study",
     "TeamInvitation",
     "Upload",

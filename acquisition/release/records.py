@@ -108,7 +108,8 @@ def _tokens(text: str) -> str:
 
 
 def _lot(key: str) -> int:
-    return int.from_bytes(hashlib.blake2b(f"{SEED} {key}".encode(), digest_size=8).digest())
+    """Sources with the same text differ only after the 32nd character, and so share a split."""
+    return int.from_bytes(hashlib.blake2b(f"{SEED} {key[:32]}".encode(), digest_size=8).digest())
 
 
 def _splitter(campaign: Campaign) -> Callable[[str], str]:

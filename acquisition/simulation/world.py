@@ -21,7 +21,8 @@ class World:
         self._used: dict[str, set[str]] = defaultdict(set)
         self._ungrammatical: set[str] = set()
         self._changed: set[str] = set()
-        for source, key in campaign.sentences.values_list("chain__key", "key"):
+        for texts in campaign.sentences.values_list("chain__source", "text"):
+            source, key = map(scoring.token_key, texts)
             self._source_of[key] = source
             self._used[source].add(key)
 

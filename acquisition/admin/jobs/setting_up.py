@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 from django.utils.text import slugify
 
 from acquisition.accounts import access
-from acquisition.admin import pages
+from acquisition.admin import _reading, pages
 from acquisition.admin.forms import report, saved
 from acquisition.admin.jobs import forms
 from acquisition.admin.setup.forms import FileForm, PayForm, StudyForm, TextsForm
@@ -23,7 +23,6 @@ from hits.errors import Refused
 
 _EDITS: dict[str, type[StudyForm]] = {"settings": forms.SettingsForm, "pay": PayForm, "texts": TextsForm}
 _UPLOADS = {"pairs": pairs.upload, "gold": gold_units.upload}
-_SKIPS_SHOWN = 5
 
 
 def new_job(request: pages.Request) -> HttpResponse:
@@ -58,9 +57,7 @@ def _draw(request: pages.Request, job: Job, form: forms.DrawForm) -> None:
 def _announce(request: pages.Request, done: Mapping[str, Any]) -> None:
     skipped = done["skipped"]
     messages.success(request, f"Added: {done['added']:,}. Skipped: {len(skipped):,}.")
-    if skipped:
-        reasons = " ".join(f"Line {skip['line']}: {skip['reason']}" for skip in skipped[:_SKIPS_SHOWN])
-        messages.warning(request, reasons + (" …" if skipped[_SKIPS_SHOWN:] else ""))
+    _reading.announce(request, done)
     for level, links in done.get("links", {}).items():
         messages.info(request, f"{level.title()} links: {', '.join(f'{n} {what}' for what, n in links.items())}.")
 
@@ -102,7 +99,7 @@ def _save(request: pages.Request, job: Job, part: str, form: Any) -> bool:
         _draw(request, job, form)
     elif part in _UPLOADS:
         file = form.cleaned_data["file"]
-        _announce(request, _UPLOADS[part](job, file, file.name, request.user))
+        _announce(request, _UPLOADS[part](job, file, file.name, request.user, **_reading.posted(request, "PAIRS")))
     elif saved(form, lambda _: lifecycle.update(job, form.values(), request.user)):
         messages.success(request, "Saved.")
     return form.is_valid()

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from acquisition import charts
-from acquisition.admin import pages
+from acquisition.admin import _reading, pages
 from acquisition.admin.release.forms import FileForm, StudyForm
 from acquisition.describing import errand as description_errand
 from acquisition.describing import pairs as describing
@@ -53,6 +53,7 @@ def _ask(request: HttpRequest, form: StudyForm | FileForm) -> Errand:
         language=given["language"],
         second=given["second"].read() if given["second"] else b"",
         aligned=given["aligned"],
+        **_reading.posted(request, "PAIRS"),
     )
 
 

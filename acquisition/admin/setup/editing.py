@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from acquisition import reading
 from acquisition.accounts import access
-from acquisition.admin import pages
+from acquisition.admin import _reading, pages
 from acquisition.admin.forms import report
 from acquisition.admin.setup import forms, steps
 from acquisition.campaigns import estimates, instructions
@@ -72,8 +72,12 @@ def add_gold(request: pages.Request, campaign: Campaign) -> HttpResponse:
     form = forms.FileForm(request.POST, request.FILES)
     if not form.is_valid():
         raise reading.ReadError("Choose a file of gold units that is not empty.")
-    done = campaign_gold.add(campaign, reading.read_gold(form.cleaned_data["file"]), request.user)
-    messages.success(request, f"Gold units added: {done['added']:,}. Already there: {len(done['skipped']):,}.")
+    units = reading.read_gold(
+        form.cleaned_data["file"], language=campaign.language, **_reading.posted(request, "TABLE")
+    )
+    done = campaign_gold.add(campaign, units, request.user)
+    messages.success(request, f"Gold units added: {done['added']:,}. Skipped: {len(done['skipped']):,}.")
+    _reading.announce(request, done)
     return redirect(pages.url(campaign, "setup_pay"))
 
 

@@ -40,7 +40,8 @@ class SourcesForm(forms.Form):
     file = forms.FileField(
         label="Upload a file",
         required=False,
-        help_text=f"XLSX, CSV, TSV, TXT, JSON or JSONL, up to {reading.MAX_BYTES // 2**20} MB. A preview comes next.",
+        help_text=f"XLSX, CSV, TSV, TXT, JSON, JSONL, Parquet or Rasa YAML, "
+        f"up to {reading.MAX_BYTES // 2**20} MB. A preview comes next.",
     )
     pasted = forms.CharField(
         label="Or paste sentences",

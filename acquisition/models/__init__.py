@@ -1,6 +1,6 @@
 from acquisition.models import _receipt  # noqa: F401
 from acquisition.models.accounts import SignInAttempt
-from acquisition.models.campaign import Campaign, Chain, Sentence
+from acquisition.models.campaign import Campaign, Chain, Sentence, SourceImport
 from acquisition.models.job import Job, JobPair
 from acquisition.models.publication import Publication
 from acquisition.models.study import Action, ApiToken, Errand, Member, Snapshot, Study, TeamInvitation, Upload
@@ -18,6 +18,7 @@ __all__ = [
     "Sentence",
     "SignInAttempt",
     "Snapshot",
+    "SourceImport",
     "Study",
     "TeamInvitation",
     "Upload",

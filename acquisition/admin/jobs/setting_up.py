@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 from django.utils.text import slugify
 
 from acquisition.accounts import access
-from acquisition.admin import pages
+from acquisition.admin import _reading, pages
 from acquisition.admin._sending import staleness
 from acquisition.admin.forms import report
 from acquisition.admin.jobs import forms
@@ -26,7 +26,6 @@ from hits.errors import Refused
 from hits.models import Hit, Pool
 
 _UPLOADS = {"pairs": pairs.upload, "gold": gold_units.upload}
-_SKIPS_SHOWN = 5
 
 
 def new_job(request: pages.Request) -> HttpResponse:
@@ -62,9 +61,7 @@ def _draw(request: pages.Request, job: Job, form: forms.DrawForm) -> None:
 def _announce(request: pages.Request, done: Mapping[str, Any]) -> None:
     skipped = done["skipped"]
     messages.success(request, f"Added: {done['added']:,}. Skipped: {len(skipped):,}.")
-    if skipped:
-        reasons = " ".join(f"Line {skip['line']}: {skip['reason']}" for skip in skipped[:_SKIPS_SHOWN])
-        messages.warning(request, reasons + (" …" if skipped[_SKIPS_SHOWN:] else ""))
+    _reading.announce(request, done)
     for level, links in done.get("links", {}).items():
         messages.info(request, f"{level.title()} links: {', '.join(f'{n} {what}' for what, n in links.items())}.")
 
@@ -116,7 +113,7 @@ def _act(request: pages.Request, parts: Parts, unseen: str) -> HttpResponse:
 def _upload(request: pages.Request, job: Job, part: str, form: Any) -> None:
     file = form.cleaned_data["file"]
     try:
-        done = _UPLOADS[part](job, file, file.name, request.user)
+        done = _UPLOADS[part](job, file, file.name, request.user, **_reading.posted(request, "PAIRS", form.prefix))
     except (ReadError, Refused) as error:  # the page's other file is still taken
         messages.error(request, f"{file.name}: {error}")
         return

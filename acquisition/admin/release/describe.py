@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from acquisition import charts
-from acquisition.admin import pages
+from acquisition.admin import _reading, pages
 from acquisition.admin.release.forms import FileForm, StudyForm
 from acquisition.describing import errand as description_errand
 from acquisition.describing import pairs as describing
@@ -52,6 +52,7 @@ def _ask(request: HttpRequest, form: StudyForm | FileForm) -> Errand:
         language=given["language"],
         second=given["second"].read() if given["second"] else b"",
         aligned=given["aligned"],
+        **_reading.posted(request, "PAIRS"),
     )
 
 

@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("acquisition", "0002_one_queue_for_long_work"),
+        ("acquisition", "0004_replan_ended_chains"),
     ]
 
     operations = [

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from hits import changes, gold, leasing, rows, sittings, trust
+from hits import _waiting, changes, gold, leasing, rows, sittings, trust
 from hits.kinds import KINDS
 from hits.locking import locked, locked_reading
 from hits.models import Assignment, Hit, Pool, Sitting, Worker
@@ -22,7 +22,11 @@ _AFRESH = rows.Join(
 def ask(worker: Worker) -> Assignment | None:
     """The task that the worker holds, after leasing one if they held none."""
     with locked(worker.pool_id) as pool:
-        return _lease_if_idle(pool, rows.get(Worker, worker.pk))
+        worker = rows.get(Worker, worker.pk)
+        if worker.left_at:
+            worker.left_at = None
+            rows.update(worker, "left_at")
+        return _lease_if_idle(pool, worker)
 
 
 def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | None = None) -> Assignment:
@@ -45,6 +49,7 @@ def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | N
             if not task.counted:
                 _drop_seat(hit.pk)
             changes.report(pool.pk, [hit.topic], hit.subject)
+        sittings._count_answer(worker, hit, unit)
         if task.gold_correct is not None:
             _record_grade(pool, worker, task.gold_correct)
         leasing.lease_next(pool, worker)
@@ -93,12 +98,29 @@ def _cuts_probation_short(pool: Pool, worker: Worker, skipped: Assignment) -> bo
 
 
 def stop_waiting(worker: Worker) -> None:
-    """End a sitting rather than wait for work that is about to be posted."""
+    """End a sitting rather than wait for work. One that is sized by its work cannot, as waiting is part of that."""
     with locked(worker.pool_id) as pool:
         worker = rows.get(Worker, worker.pk)
         sitting = sittings.latest(worker)
-        if sitting and not sitting.end and worker.wait in leasing.NO_WORK and not leasing.current(worker):
-            sittings.finish(pool, sitting, Sitting.End.NO_WORK)
+        if sitting and _may_stop_waiting(worker, sitting) and not leasing.current(worker):
+            _waiting.stop(sitting, _waiting.limit(pool))
+            sittings._conclude(pool, sitting, Sitting.End.NO_WORK)
+
+
+def _may_stop_waiting(worker: Worker, sitting: Sitting) -> bool:
+    is_waiting = bool(sitting.waiting_since) or worker.wait in leasing.NO_WORK
+    return is_waiting and not (sitting.end or sitting.work_minutes) and worker.done > sitting.done_before
+
+
+def _leave(worker: Worker) -> None:
+    """Someone without a sitting stops for now. Their task is freed, and is theirs again if they return in time."""
+    with locked(worker.pool_id) as pool:
+        worker = rows.get(Worker, worker.pk)
+        if task := leasing.current(worker):
+            leasing.release(pool, task, Assignment.State.EXPIRED)
+            worker.wait = Worker.Wait.EXPIRED
+        worker.left_at = timezone.now()
+        rows.update(worker, "wait", "left_at")
 
 
 def _lease_if_idle(pool: Pool, worker: Worker) -> Assignment | None:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from hits import gold, leasing, sittings, states, trust
+from hits import _brake, gold, leasing, sittings, states, trust
 from hits.errors import NoPlace, Refused
 from hits.locking import locked
 from hits.models import Assignment, Hit, Invitation, Pool, Recruiter, Sitting, Worker
@@ -36,9 +36,12 @@ def join(pool: Pool, secret: str, *, simulated: bool = False) -> Worker:
     with locked(pool.pk) as pool:
         if worker := find(pool, secret):
             return worker
-        worker = _enrol(pool, secret, simulated=simulated, declaration=declaration(pool))
-        leasing.lease_next(pool, worker)
-        return worker
+        _brake.review(pool)
+        if not pool.brake:
+            worker = _enrol(pool, secret, simulated=simulated, declaration=declaration(pool))
+            leasing.lease_next(pool, worker)
+            return worker
+    raise Refused(_("This study is not taking new people just now."))  # after the brake has been stored
 
 
 def join_invited(invitation: Invitation, secret: str) -> None:
@@ -64,6 +67,7 @@ def has_place(pool: Pool, arrival: Arrival) -> bool:
         pool.state == Pool.State.RUNNING
         and arrival.recruiter.enabled
         and not _is_excluded(pool, arrival.platform_id)
+        and (not pool.brake or _returning(arrival) is not None)
         and sittings.affordable(pool, arrival.recruiter, arrival.submission)
         and (states.claimable(pool).exists() or states.work_is_coming(pool))
     )
@@ -83,12 +87,15 @@ def join_recruited(arrival: Arrival, secret: str) -> None:
     """As `join`, and start a sitting. An id alone opens nobody's work: another browser gets a record of its own."""
     recruiter = arrival.recruiter
     with locked(recruiter.pool_id) as pool:
-        worker = find(pool, secret)
+        _brake.review(pool)  # on its own, so that it is stored although NoPlace follows
+    with locked(recruiter.pool_id) as pool:
+        worker = find(pool, secret) or _move_here(arrival, secret)
         if worker and (worker.platform_id != arrival.platform_id or not needs_sitting(worker, arrival)):
             return
         if worker and (unfinished := worker.sittings.filter(end="").first()):
             sittings.lapse(pool, unfinished)  # the platform has replaced that submission
-        if not has_place(pool, arrival):
+        has_code = sittings.earned_by(pool, arrival.platform_id, arrival.submission)
+        if not has_place(pool, arrival) or (pool.brake and not worker and not has_code):
             raise NoPlace
         worker = worker or _enrol(
             pool,
@@ -99,10 +106,30 @@ def join_recruited(arrival: Arrival, secret: str) -> None:
             **_known_person(arrival),
         )
         sitting = sittings.start(pool, recruiter, worker, arrival.submission, verified=arrival.verified)
-        if sittings.earned_by(pool, arrival.platform_id, arrival.submission):
+        if has_code:
             sittings.finish(pool, sitting, Sitting.End.COMPLETE)  # more work would earn no second reward
         elif not leasing.current(worker):
             leasing.lease_next(pool, worker)
+
+
+def _returning(arrival: Arrival) -> Worker | None:
+    """The trusted worker who has this id, if people may come back."""
+    if not arrival.recruiter.repeat:
+        return None
+    theirs = Worker.objects.filter(
+        pool=arrival.recruiter.pool_id, way=Worker.Way.PLATFORM, platform_id=arrival.platform_id
+    )
+    return theirs.filter(trust=Worker.Trust.TRUSTED).order_by("id").last()
+
+
+def _move_here(arrival: Arrival, secret: str) -> Worker | None:
+    """Someone who comes back in another browser keeps their record, if the platform vouches for a new submission."""
+    worker = _returning(arrival) if arrival.verified else None
+    if worker is None or not needs_sitting(worker, arrival):
+        return None
+    worker.token = digest(secret)
+    worker.save(update_fields=["token"])
+    return worker
 
 
 def _known_person(arrival: Arrival) -> dict[str, str]:
@@ -141,7 +168,4 @@ def withdraw(worker: Worker) -> None:
         worker.save(update_fields=["withdrawn_at"])
         trust.review(pool, worker)
         if (sitting := sittings.latest(worker)) and not sitting.end:
-            if worker.done > sitting.done_before:
-                sittings.finish(pool, sitting, Sitting.End.WITHDREW)
-            else:
-                sittings.lapse(pool, sitting)
+            sittings._conclude(pool, sitting, Sitting.End.WITHDREW)

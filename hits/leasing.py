@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from hits import board, changes, gold, money, queues, rows, sittings, states
+from hits import _waiting, board, changes, gold, money, queues, rows, sittings, states
 from hits.kinds import KINDS
 from hits.locking import needs_lock
 from hits.models import Assignment, Hit, Pool, Sitting, Worker
@@ -30,15 +30,15 @@ def lease_next(pool: Pool, worker: Worker) -> bool:
     return served
 
 
-def _serve(pool: Pool, worker: Worker) -> bool:
+def _serve(pool: Pool, worker: Worker, *, winding_up: bool = False) -> bool:
     if pool.state != Pool.State.RUNNING or not worker.counts or worker.practice_step is not None:
         return False
     if worker.wait == Worker.Wait.EXPIRED and _lease_again(pool, worker):
         worker.wait = ""
         return True
-    hit = _choose(pool, worker)
+    hit = _choose(pool, worker, winding_up)
     if hit is None and reap(pool):
-        hit = _choose(pool, worker)
+        hit = _choose(pool, worker, winding_up)
     if hit:
         _lease(pool, worker, hit)
     worker.wait = "" if hit else _why_none(pool)
@@ -46,7 +46,7 @@ def _serve(pool: Pool, worker: Worker) -> bool:
 
 
 def _serve_sitting(pool: Pool, worker: Worker, sitting: Sitting) -> bool:
-    """Nobody is stranded: a sitting that has no task for its worker ends, with its full reward."""
+    """Nobody is stranded: a sitting for which no task is on its way ends, with its full reward."""
     worker.seen_at = timezone.now()
     rows.update(worker, "seen_at", "done")  # reaping and the budget read these
     if sitting.end == Sitting.End.LAPSED:
@@ -55,17 +55,20 @@ def _serve_sitting(pool: Pool, worker: Worker, sitting: Sitting) -> bool:
         return False
     end = sittings.reason_to_end(pool, worker, sitting)
     if not end:
-        served = _serve(pool, worker)
-        if served or worker.practice_step is not None or states.work_is_coming(pool):
-            return served
+        if _serve(pool, worker, winding_up=bool(sitting.work_minutes) and queues._few_topics_left(pool)):
+            _waiting.stop(sitting, sittings._LONGEST_PAUSE)
+            return True
+        if worker.practice_step is not None:
+            return False
     sitting = rows.get(Sitting, sitting.pk)  # a pause for the budget may just have ended it
-    if not sitting.end:
-        sittings.finish(pool, sitting, end or Sitting.End.NO_WORK)
+    if not sitting.end and (end or not _waiting.goes_on(pool, sitting)):
+        _waiting.stop(sitting, _waiting.limit(pool))
+        sittings._conclude(pool, sitting, end or Sitting.End.NO_WORK)
     return False
 
 
-def _choose(pool: Pool, worker: Worker) -> Hit | None:
-    hit = queues.find(pool, worker)
+def _choose(pool: Pool, worker: Worker, winding_up: bool) -> Hit | None:
+    hit = queues.find(pool, worker, widest_first=winding_up)
     if worker.trust == Worker.Trust.PROBATION:
         unit = gold.draw(pool, worker)
     elif hit and gold.is_due(pool, worker):
@@ -102,7 +105,7 @@ def _lease(pool: Pool, worker: Worker, hit: Hit, unit: Hit | None = None) -> Non
     else:
         _take_seat(pool, hit)
         beside = KINDS[hit.kind].visible_gold
-        if beside and pool.uses_gold and not unit:
+        if beside and pool.uses_gold and not unit and _asks_visibly(pool, worker):
             unit = gold.draw(pool, worker, [beside])
     if unit:
         gold.mark_dealt(worker, unit)
@@ -121,6 +124,10 @@ def _lease(pool: Pool, worker: Worker, hit: Hit, unit: Hit | None = None) -> Non
     )
     pool.committed += assignment.cost
     rows.insert_all([assignment])
+
+
+def _asks_visibly(pool: Pool, worker: Worker) -> bool:
+    return pool.gold_on_every_page or worker.trust == Worker.Trust.PROBATION or gold.is_due(pool, worker)
 
 
 def _take_seat(pool: Pool, hit: Hit) -> None:

@@ -14,6 +14,8 @@ from hits.models import Assignment, Hit, Pool, Worker
 
 BATCH = 4
 MOST_PASSED_OVER = 100  # HITs that are only held back for now, before the search moves to the next queue
+_LAST_TOPICS = 20
+_WIDEST_FIRST = (Hit.Queue.STARTED, Hit.Queue.START, Hit.Queue.CONTINUE, Hit.Queue.CHECK)
 
 _BATCH_SQL = f"""
     SELECT * FROM (
@@ -52,12 +54,22 @@ def _batches(pool: Pool, worker: Worker, after: dict[int, int]) -> dict[int, lis
     return {queue: [entry for entry in found if entry.queue == queue] for queue in after}
 
 
-def find(pool: Pool, worker: Worker) -> Hit | None:
-    """The first HIT that this worker may take now. It moves `worker.cursors`, which the caller saves."""
+def _few_topics_left(pool: Pool) -> bool:
+    unstarted = Hit.objects.filter(pool=pool.pk, queue=Hit.Queue.START, ticket__isnull=False).order_by("ticket")
+    return not money.can_start_topic(pool) or not unstarted.values_list("ticket")[_LAST_TOPICS : _LAST_TOPICS + 1]
+
+
+def find(pool: Pool, worker: Worker, *, widest_first: bool = False) -> Hit | None:
+    """The first HIT that this worker may take now. It moves `worker.cursors`, which the caller saves.
+
+    `widest_first` writes before it judges. The last topics then end together, in many short tasks that keep several
+    people busy, and not one by one.
+    """
     queues: Sequence[int] = Hit.Queue.values if money.can_start_topic(pool) else Hit.Queue.values[:-1]
     after = {queue: worker.cursors.get(str(queue), 0) for queue in queues}
-    for queue, batch in _batches(pool, worker, after).items():
-        if hit := _search(pool, worker, queue, batch):
+    batches = _batches(pool, worker, after)
+    for queue in (_WIDEST_FIRST if widest_first else queues):
+        if hit := _search(pool, worker, queue, batches.get(queue, [])):
             return hit
     return None
 

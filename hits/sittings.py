@@ -1,16 +1,20 @@
-"""Fixed rewards for so many tasks or minutes."""
+"""Fixed rewards for so much work."""
 
+import math
 from datetime import timedelta
 
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from hits import _lookups, money
+from hits import _lookups, _timing, money, rows
+from hits._timing import Use
 from hits.locking import needs_lock
-from hits.models import Pool, Recruiter, Sitting, Worker
+from hits.models import Hit, Pool, Recruiter, Sitting, Worker
 
 End = Sitting.End
 IDLE_MINUTES = 30  # a sitting lapses when its worker has been away for one lease plus this long
+_LONGEST_PAUSE = timedelta(minutes=10)  # open sittings wait out a pause up to this long
+_LITTLE_SECONDS = 180  # of expected work
 _REWARD = ("reward", "cost", "duplicate")
 
 
@@ -50,8 +54,14 @@ def start(pool: Pool, recruiter: Recruiter, worker: Worker, submission: str, *, 
         code=recruiter.code or worker.code,
         tasks=recruiter.tasks,
         minutes=recruiter.minutes,
+        work_minutes=recruiter.work_minutes,
+        task_seconds=_timing.expected(pool, recruiter),
         done_before=worker.done,
     )
+    if not worker.sittings.exists():
+        practice = Hit.objects.filter(pool=pool.pk, topic=None, role=Hit.Role.PRACTICE)
+        units = 0 if worker.practice_step is None else practice.count()
+        sitting.used = {Use.ONBOARDING: _timing.CONSENT + units * _timing.PRACTICE_UNIT}
     _open(pool, sitting, recruiter.reward)
     return sitting
 
@@ -60,7 +70,7 @@ def _open(pool: Pool, sitting: Sitting, reward: int) -> None:
     sitting.duplicate = _twins(pool, sitting.submission).exists()
     sitting.reward = 0 if sitting.duplicate else reward
     sitting.cost = money.with_fee(pool, sitting.reward)
-    sitting.end, sitting.ended_at = "", None
+    sitting.end, sitting.ended_at, sitting.waiting_since, sitting.unearned = "", None, None, False
     sitting.save()
     pool.committed += sitting.cost
     pool.open_sittings += 1
@@ -71,9 +81,47 @@ def resume(pool: Pool, worker: Worker, sitting: Sitting) -> None:
     """Take up a lapsed sitting again if the budget allows. The time away does not count."""
     recruiter = Recruiter.objects.get(pool=pool.pk)
     may_return = not worker.withdrawn_at and sitting.late_check != Sitting.Check.DENIED
-    if sitting.ended_at and may_return and affordable(pool, recruiter, sitting.submission):
+    has_a_point = pool.state == Pool.State.RUNNING or (worker.done > sitting.done_before and not sitting.unearned)
+    if sitting.ended_at and may_return and has_a_point and affordable(pool, recruiter, sitting.submission):
         sitting.started_at += timezone.now() - sitting.ended_at
         _open(pool, sitting, recruiter.reward)
+
+
+def _count(sitting: Sitting, seconds: dict[str, float]) -> None:
+    sitting.used |= {use: round(sitting.used.get(use, 0) + more, 1) for use, more in seconds.items()}
+    rows.update(sitting, "used", "waiting_since")
+
+
+def _count_answer(worker: Worker, hit: Hit, unit: Hit | None) -> None:
+    """Call it before the answer is graded."""
+    if (sitting := latest(worker)) and not sitting.end:
+        on_probation = worker.trust == Worker.Trust.PROBATION
+        _count(sitting, _timing.of_answer(hit, unit, sitting.task_seconds, on_probation=on_probation))
+
+
+@needs_lock
+def _conclude(pool: Pool, sitting: Sitting, end: str) -> None:
+    """End an open sitting with its full reward, or else without it where next to nothing was done."""
+    if _has_earned(pool, sitting, end):
+        finish(pool, sitting, end)
+    else:
+        lapse(pool, sitting)
+        sitting.unearned = True
+        sitting.save(update_fields=["unearned"])
+
+
+def _has_earned(pool: Pool, sitting: Sitting, end: str) -> bool:
+    """The table "Who gets the reward" in docs/recruiting.md."""
+    tasks = Worker.objects.values_list("done", flat=True).get(pk=sitting.worker_id) - sitting.done_before
+    is_taken_on_trust = sitting.verified or not Recruiter.objects.get(pool=pool.pk).reward
+    if not tasks:
+        return is_taken_on_trust and end != End.WITHDREW and pool.state != Pool.State.PAUSED
+    if is_taken_on_trust:
+        return True
+    if end == End.WITHDREW:
+        worked = sum(seconds for use, seconds in sitting.used.items() if use not in (Use.ONBOARDING, Use.WAITING))
+        return worked >= _LITTLE_SECONDS or 2 * tasks >= (sitting.tasks or math.inf)
+    return not (end == End.EXCLUDED and pool.brake)
 
 
 @needs_lock
@@ -146,10 +194,16 @@ def _close(pool: Pool, sitting: Sitting, end: str) -> None:
 
 @needs_lock
 def finish_all(pool: Pool) -> None:
-    """The pool has stopped, so everyone gets their code."""
+    """The pool has stopped, so everyone who has earned it gets their code."""
     lapse_idle(pool)
     while pool.open_sittings and (sitting := under_way(pool).first()):
-        finish(pool, sitting, End.STOPPED)
+        _conclude(pool, sitting, End.STOPPED)
+
+
+def _is_suspended(pool: Pool) -> bool:
+    """Whether a researcher has paused the pool, and so lately that its sittings still wait."""
+    by_hand = pool.state == Pool.State.PAUSED and pool.reason != Pool.Reason.BUDGET
+    return bool(by_hand and pool.paused_at and timezone.now() - pool.paused_at < _LONGEST_PAUSE)
 
 
 @needs_lock
@@ -167,4 +221,4 @@ def reason_to_end(pool: Pool, worker: Worker, sitting: Sitting) -> str:
         return End.COMPLETE
     if not worker.counts:
         return End.EXCLUDED
-    return "" if pool.state == Pool.State.RUNNING else End.STOPPED
+    return "" if pool.state == Pool.State.RUNNING or _is_suspended(pool) else End.STOPPED

@@ -15,13 +15,19 @@ log = logging.getLogger(__name__)
 
 
 def _enter(pool: Pool, state: Pool.State, reason: str = "") -> None:
+    if pool.state != state:
+        pool.paused_at = timezone.now() if state == Pool.State.PAUSED else None
     pool.state, pool.reason = state, reason
     pool.launched_at = pool.launched_at or timezone.now()
     pool.finished_at = timezone.now() if state == Pool.State.FINISHED else None
-    pool.save(update_fields=["state", "reason", "launched_at", "finished_at"])
-    if state != Pool.State.RUNNING:
-        sittings.finish_all(pool)
+    pool.save(update_fields=["state", "reason", "launched_at", "finished_at", "paused_at"])
+    _end_sittings(pool)
     log.info("pool %s is %s %s", pool.pk, state, reason)
+
+
+def _end_sittings(pool: Pool) -> None:
+    if pool.open_sittings and pool.state != Pool.State.RUNNING and not sittings._is_suspended(pool):
+        sittings.finish_all(pool)
 
 
 def _require(pool: Pool, verb: str, *allowed: Pool.State) -> None:
@@ -37,7 +43,7 @@ def launch(pool: Pool) -> None:
 
 @needs_lock
 def pause(pool: Pool) -> None:
-    """Give out no more tasks. Those under way can be finished."""
+    """Give out no more tasks. Those under way can be finished, and sittings wait for a while."""
     _require(pool, "paused", Pool.State.RUNNING, Pool.State.PAUSED)
     _enter(pool, Pool.State.PAUSED)
 
@@ -87,6 +93,7 @@ def review(pool: Pool) -> None:
     """Make the moves that follow from the work and the money: finish, reopen, pause and resume."""
     if pool.state == Pool.State.DRAFT or pool.closed:
         return
+    _end_sittings(pool)
     if not open_work(pool.pk).order_by("topic").values_list("topic")[:1]:
         if pool.state != Pool.State.FINISHED and not Change.objects.filter(pool=pool.pk).exists():
             _enter(pool, Pool.State.FINISHED)

@@ -14,11 +14,20 @@ def deserved(pool: Pool, worker: Worker) -> Worker.Trust:
         return Worker.Trust.UNTRUSTED
     if worker.ruling is not None:
         return Worker.Trust.TRUSTED if worker.ruling else Worker.Trust.UNTRUSTED
-    if worker.gold_seen < pool.gold_min_seen:
+    return _by_gold(pool, worker.gold_seen, worker.gold_missed)
+
+
+def _by_gold(pool: Pool, seen: int, missed: int) -> Worker.Trust:
+    allowed = Fraction(str(pool.gold_max_miss))  # in floats, 0.3 * 10 is less than 3, and exactly 30% must pass
+    if seen >= pool.gold_min_seen:
+        return Worker.Trust.UNTRUSTED if missed > allowed * seen else Worker.Trust.TRUSTED
+    if pool.gold_clean_start is None:
         return Worker.Trust.PROBATION
-    # In floats, 0.3 * 10 is less than 3, and exactly 30% must pass.
-    missed_too_much = worker.gold_missed > Fraction(str(pool.gold_max_miss)) * worker.gold_seen
-    return Worker.Trust.UNTRUSTED if missed_too_much else Worker.Trust.TRUSTED
+    if missed > allowed * pool.gold_min_seen:
+        return Worker.Trust.UNTRUSTED
+    # Hidden gold makes up the rest. A miss there brings back the rest of the probation.
+    is_clean = seen >= pool.gold_clean_start and not missed
+    return Worker.Trust.TRUSTED if is_clean else Worker.Trust.PROBATION
 
 
 @needs_lock

@@ -16,7 +16,7 @@ from acquisition.db import _sharing
 from acquisition.models import Campaign, Errand, Study
 from acquisition.models.study import Progress
 from acquisition.studies import lifecycle
-from hits import changes, leasing, stalls, states
+from hits import _brake, changes, leasing, stalls, states
 from hits.locking import locked
 from hits.models import Assignment, Pool
 
@@ -85,7 +85,7 @@ def sweep(*, with_model: bool = True) -> None:
     _arrivals.schedule_checks()
     overdue = Assignment.objects.filter(state=Assignment.State.LEASED, expires_at__lt=timezone.now())
     live = Pool.objects.filter(
-        Q(state=Pool.State.RUNNING) | Q(reason=Pool.Reason.BUDGET) | Q(pk__in=overdue.values("pool"))
+        Q(state=Pool.State.RUNNING) | Q(reason=Pool.Reason.BUDGET) | Q(open_sittings__gt=0) | Q(pk__in=overdue.values("pool"))
     )
     for pk in live.values_list("pk", flat=True):
         tidy(pk)
@@ -96,6 +96,7 @@ def tidy(pool_id: int) -> None:
         leasing.reap(pool)
         stalls.give_up_skipped(pool)
         states.review(pool)
+        _brake.review(pool)
 
 
 def survive(step: Callable[[], object]) -> None:

@@ -22,6 +22,7 @@ MOST_INVITATIONS = 10_000
 RECRUITER_FIELDS = (
     *("enabled", "reward", "tasks", "minutes", "code", "finish_url", "redirect", "decline_code", "decline_url"),
     *("id_parameter", "submission_parameter", "study_parameter", "study_id"),
+    *("work_minutes", "task_seconds", "repeat"),
 )
 _PROLIFIC_HOLDS = {
     "reward",
@@ -83,6 +84,8 @@ def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> Re
             recruiter.delete()
             recruiter = None
         recruiter = recruiter or Recruiter(pool_id=study.pk, **platforms.preset(platform))
+        if values.get("work_minutes"):
+            values = {"tasks": None, "minutes": None} | values
         changed = {name for name, value in values.items() if getattr(recruiter, name) != value}
         if recruiter.status and (held := changed & _PROLIFIC_HOLDS):
             raise ValidationError(dict.fromkeys(held, "The study on Prolific has this value, so it cannot change."))
@@ -98,8 +101,11 @@ def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> Re
 
 def _check(study: Study, recruiter: Recruiter) -> None:
     recruiter.full_clean()
-    if not (recruiter.tasks or recruiter.minutes):
-        raise ValidationError({"tasks": "Give a number of tasks, of minutes, or both."})
+    if not (recruiter.tasks or recruiter.minutes or recruiter.work_minutes):
+        raise ValidationError({"tasks": "Give the minutes of work, or else a number of tasks, of minutes, or both."})
+    _check_seconds(study, recruiter.task_seconds)
+    if recruiter.repeat and not recruiter.submission_parameter:
+        raise ValidationError({"repeat": "Name the parameter that brings the id of one visit, to tell visits apart."})
     if recruiter.tasks and recruiter.tasks <= study.gold_min_seen:
         raise ValidationError({"tasks": f"Probation takes the first {study.gold_min_seen} tasks. Ask for more."})
     if recruiter.reward % money.CENT:
@@ -108,6 +114,15 @@ def _check(study: Study, recruiter: Recruiter) -> None:
         raise ValidationError({"study_parameter": "Name the parameter that brings the study's id."})
     if recruiter.decline_code and recruiter.decline_code == recruiter.code:
         raise ValidationError({"decline_code": "Use another code than the completion code."})
+
+
+def _check_seconds(study: Study, seconds: Any) -> None:
+    if seconds is None:
+        return
+    if not isinstance(seconds, dict) or not seconds.keys() <= set(study.kinds):
+        raise ValidationError({"task_seconds": f"Give seconds for some of these kinds: {', '.join(study.kinds)}."})
+    if not all(type(each) in (int, float) and 1 <= each <= 3600 for each in seconds.values()):
+        raise ValidationError({"task_seconds": "A task takes from 1 to 3,600 seconds."})
 
 
 class Places(NamedTuple):

@@ -30,6 +30,10 @@ class Pool(models.Model):
         BUDGET = "budget", "The budget is used up"
         CLOSED = "closed", "Closed by a researcher"
 
+    class Brake(models.TextChoices):
+        GOLD = "gold", "Newcomers keep failing gold"
+        WITHDRAWALS = "withdrawals", "Newcomers keep withdrawing"
+
     class Independence(models.TextChoices):
         OWN_TEXT = "own_text", "Nobody judges or rewrites their own text"
         NONE = "none", "One person may do every step"
@@ -47,6 +51,10 @@ class Pool(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     launched_at = models.DateTimeField(null=True, editable=False)
     finished_at = models.DateTimeField(null=True, editable=False)
+    paused_at = models.DateTimeField(null=True, editable=False)
+    # Why no newcomer is admitted, and the last worker whom a researcher's release covers: see `hits._brake`.
+    brake = models.CharField(max_length=12, choices=Brake, blank=True, editable=False)
+    brake_after = models.BigIntegerField(default=0, editable=False)
 
     # The key lets new people in and can be rotated. The handle only names the pool to those already in.
     key = models.CharField(max_length=32, unique=True, default=new_key, editable=False)
@@ -68,6 +76,17 @@ class Pool(models.Model):
         default=0.3,
         validators=between(0, 1),
         help_text="A worker who misses more than this share of gold is excluded.",
+    )
+    gold_clean_start = models.PositiveSmallIntegerField(
+        "clean start",
+        null=True,
+        blank=True,
+        validators=between(1, 100),
+        help_text="Probation ends after this many answers if all are right, and as soon as failing is certain. "
+        "Empty always takes the whole probation.",
+    )
+    gold_on_every_page = models.BooleanField(
+        "gold question on every writing page", default=True, help_text="If off, trusted writers get it at the gold rate."
     )
     gold_version = models.PositiveIntegerField(default=0, editable=False)
     independence = models.CharField(max_length=10, choices=Independence, default=Independence.OWN_TEXT)

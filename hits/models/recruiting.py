@@ -55,6 +55,19 @@ class Recruiter(models.Model):
         validators=between(1, 600),
         help_text="With both limits, the first one reached ends the sitting.",
     )
+    work_minutes = models.PositiveSmallIntegerField(
+        "minutes of work in a sitting",
+        null=True,
+        blank=True,
+        validators=between(5, 600),
+        help_text="Counted by each task's expected time, with consent, practice and waiting, so all do equal work.",
+    )
+    # The expected seconds of some kinds of HIT. The others follow the study's medians: see `hits._timing`.
+    task_seconds = models.JSONField(null=True, blank=True)
+    repeat = models.BooleanField(
+        "let people come back", default=False, help_text="For further sittings, without practice or probation."
+    )
+    autopilot = models.BooleanField(default=False)
 
     id_parameter = models.CharField(
         max_length=40, validators=_WORD, help_text="The name, in the address, of the person's id."
@@ -101,7 +114,7 @@ class Recruiter(models.Model):
 
 
 class Sitting(models.Model):
-    """A fixed reward for so many tasks or minutes. Its cost is reserved from the start."""
+    """A fixed reward for so much work. Its cost is reserved from the start."""
 
     class End(models.TextChoices):
         COMPLETE = "complete", "Complete"
@@ -129,6 +142,10 @@ class Sitting(models.Model):
 
     tasks = models.PositiveSmallIntegerField(null=True)
     minutes = models.PositiveSmallIntegerField(null=True)
+    work_minutes = models.PositiveSmallIntegerField(null=True)
+    task_seconds = models.JSONField(default=dict)  # by kind of HIT, as expected when it began
+    used = models.JSONField(default=dict)  # the seconds that count so far, by `hits._timing.Use`
+    waiting_since = models.DateTimeField(null=True)
     done_before = models.PositiveIntegerField(default=0)  # the worker's count of tasks at the start
     reward = models.BigIntegerField(default=0)
     cost = models.BigIntegerField(default=0)  # the reward plus the platform's fee
@@ -136,6 +153,7 @@ class Sitting(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
     end = models.CharField(max_length=10, choices=End, blank=True)
+    unearned = models.BooleanField(default=False)  # it lapsed because it ended with next to no work
     approved = models.BooleanField(default=False)  # the platform has paid the reward
     payout = models.ForeignKey(Payout, models.SET_NULL, null=True, related_name="sittings")
 
@@ -156,11 +174,16 @@ class Sitting(models.Model):
         return ((self.ended_at or timezone.now()) - self.started_at).total_seconds() / 60
 
     def share_left(self, done: int) -> float:
-        """From 1 at the start to 0 at either limit, given the worker's count of tasks."""
+        """From 1 at the start to 0 at the first limit, given the worker's count of tasks."""
         by_tasks = (done - self.done_before) / self.tasks if self.tasks else 0
         by_time = self.minutes_passed / self.minutes if self.minutes else 0
-        return max(0, 1 - max(by_tasks, by_time))
+        by_work = sum(self.used.values()) / 60 / self.work_minutes if self.work_minutes else 0
+        return max(0, 1 - max(by_tasks, by_time, by_work))
 
     @property
     def whole_minutes(self) -> int:
         return min(int(self.minutes_passed), self.minutes or 0)
+
+    @property
+    def minutes_worked(self) -> int:
+        return min(int(sum(self.used.values()) / 60), self.work_minutes or 0)

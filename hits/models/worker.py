@@ -51,6 +51,7 @@ class Worker(models.Model):
     platform_id = models.CharField(max_length=128, blank=True, db_index=True)
     declaration = models.CharField(max_length=500, blank=True)  # as they confirmed it
     withdrawn_at = models.DateTimeField(null=True)
+    left_at = models.DateTimeField(null=True)  # set from asking for their code until asking for a task
     erased_at = models.DateTimeField(null=True)
 
     trust = models.CharField(max_length=10, choices=Trust, default=Trust.PROBATION)

@@ -15,3 +15,12 @@ class Payload(TypedDict, total=False):
     phenomenon: str
     rating_band: str
     overlap_band: str
+    # Each of these three is a list of [label, value]: beside `input`, beside `a` and `b`, and the same for judges only.
+    context: list[list[str]]
+    pair_context: list[list[str]]
+    judge_context: list[list[str]]
+    keep: list[list[str]]  # the values that a rewrite must hold, each with the fields of `kinds._values.Value`
+    check_roles: bool  # remind the judge that values can change places
+    taboo: list[str]  # the words that a rewrite must not hold
+    taboo_language: str
+    lines: bool  # the rewrite may have several lines, even if `input` has one

@@ -6,6 +6,7 @@ from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
 from acquisition import downloads
+from acquisition.campaigns import _columns, _slots
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.models.study import origin
@@ -26,7 +27,7 @@ class Encoding(NamedTuple):
     """How values become cells. Numbers are left as they are."""
 
     text: Callable[[str], Any]
-    value: Callable[[Any], Any]  # a boolean or a dict
+    value: Callable[[Any], Any]  # a boolean, a dict or a list
     null: Any
 
 
@@ -35,8 +36,12 @@ JSON = Encoding(encode_basestring, downloads._encode, "null")
 CSV = Encoding(downloads._csv_text, lambda value: downloads._csv_text(downloads._encode(value)), "")
 
 
+def columns(campaign: Campaign) -> tuple[str, ...]:
+    return (*COLUMNS, *(["slots"] if campaign.keeps_values else []), *_columns.published(campaign, COLUMNS))
+
+
 def batches(campaign: Campaign, encoding: Encoding, *, everything: bool) -> Iterator[list[tuple[Any, ...]]]:
-    """Each row has the cells of `COLUMNS`."""
+    """Each row has the cells of `columns`."""
     text, value, null = encoding
     task = text(campaign.task)
 
@@ -55,14 +60,25 @@ def batches(campaign: Campaign, encoding: Encoding, *, everything: bool) -> Iter
         for row in batch:
             pk, chain, paraphrase, number, parent, pinc, bleu, lesk, meaning, ratio, worker = row[:11]
             status, advanced, flagged, signature, votes = repeated(*row[11:])
-            source, ref, columns = chains[chain]
+            source, ref, extra = chains[chain]
             pseudonym, made_by = workers[worker]
             parent, meaning = null if parent is None else parent, null if meaning is None else meaning
             cells.append(
                 (pk, chain, source, text(paraphrase), number, parent, pinc, bleu, lesk, status, advanced)
-                + (pseudonym, votes, made_by, meaning, flagged, ratio, task, ref, columns, signature)
+                + (pseudonym, votes, made_by, meaning, flagged, ratio, task, ref, extra, signature)
             )
-        yield cells
+        yield cells if columns(campaign) == COLUMNS else _extended(campaign, encoding, batch, cells)
+
+
+def _extended(campaign: Campaign, encoding: Encoding, batch: list[Any], cells: list[Any]) -> list[tuple[Any, ...]]:
+    chains = Chain.objects.in_bulk({row[1] for row in batch})
+    published, rows = _columns.published(campaign, COLUMNS).values(), []
+    for (_, number, text, *_), row in zip(batch, cells, strict=True):
+        chain = chains[number]
+        if campaign.keeps_values:
+            row += (encoding.value(_slots.as_slots(text, _slots.of(campaign, chain).found_in(text))),)
+        rows.append(row + tuple(encoding.text(chain.extra.get(name, "")) for name in published))
+    return rows
 
 
 def _chains(ids: set[int], encoding: Encoding) -> dict[int, tuple[Any, Any, Any]]:
@@ -78,13 +94,14 @@ def _workers(ids: set[int], encoding: Encoding) -> dict[int, tuple[Any, Any]]:
 
 
 def as_jsonl(campaign: Campaign, *, everything: bool) -> Iterator[bytes]:
-    line = "{" + ", ".join(f'"{column}": %s' for column in COLUMNS) + "}\n"
+    names = (encode_basestring(column).replace("%", "%%") for column in columns(campaign))
+    line = "{" + ", ".join(f"{name}: %s" for name in names) + "}\n"
     for batch in batches(campaign, JSON, everything=everything):
         yield downloads._json_bytes("".join([line % row for row in batch]))
 
 
 def as_csv(campaign: Campaign, *, everything: bool) -> Iterator[bytes]:
-    line = ",".join(["%s"] * len(COLUMNS)) + "\r\n"
-    yield from downloads.as_csv([], COLUMNS)
+    line = ",".join(["%s"] * len(columns(campaign))) + "\r\n"
+    yield from downloads.as_csv([], columns(campaign))
     for batch in batches(campaign, CSV, everything=everything):
         yield "".join([line % row for row in batch]).encode()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db.models import Q, QuerySet
 
 import scoring
-from acquisition.campaigns import _windows, verdicts
+from acquisition.campaigns import _slots, _variety, _windows, verdicts
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import WRITE
 from hits import changes, rows
@@ -42,9 +42,15 @@ def score(campaign: Campaign, numbers: Iterable[int], most: int | None = None) -
     scored = {}
     for pk, worker, answer, number, parent, payload in found:
         source, text = chains[number].source, answer["text"]
-        from_source = scoring.divergence(source, text)
-        from_parent = campaign.measure_from == Campaign.MeasureFrom.PARENT and parent
-        ranked = scoring.divergence(payload["input"], text) if from_parent else from_source
+        kept = _slots.of(campaign, chains[number])
+        wording = kept.wording(text)
+        from_source = scoring.divergence(kept.wording(source), wording)
+        if campaign.metric == Campaign.Metric.NOVELTY:
+            ranking = _variety.novelty(campaign, chains[number], parent, wording)
+        elif campaign.measure_from == Campaign.MeasureFrom.PARENT and parent:
+            ranking = getattr(scoring.divergence(kept.wording(payload["input"]), wording), METRICS[campaign.metric])
+        else:
+            ranking = getattr(from_source, METRICS[campaign.metric])
         scored[pk] = Sentence(
             campaign_id=campaign.pk,
             chain_id=number,
@@ -57,12 +63,12 @@ def score(campaign: Campaign, numbers: Iterable[int], most: int | None = None) -
             bleu_divergence=from_source.bleu_divergence,
             lesk_divergence=from_source.lesk_divergence,
             length_ratio=len(scoring.tokenize(text)) / max(len(scoring.tokenize(source)), 1),
-            score=getattr(ranked, METRICS[campaign.metric]),
-            signature=from_source.signature,
+            score=ranking,
+            signature=from_source.signature + ("|values:out" if kept.kept else ""),
         )
     if scored and campaign.meaning_check:
         model = meaning.load()  # if it cannot load, the chain waits and the dashboard says why
-        pairs = [(sources[sentence.chain_id], sentence.text) for sentence in scored.values()]
+        pairs = [(chains[sentence.chain_id].source, sentence.text) for sentence in scored.values()]
         for sentence, score in zip(scored.values(), model.scores(pairs), strict=True):
             sentence.meaning, sentence.flagged = score, score < meaning.THRESHOLD
             sentence.meaning_signature = model.signature

@@ -14,9 +14,10 @@ CORPUS_COLUMNS = _corpus.COLUMNS
 
 
 def corpus_rows(campaign: Campaign, *, everything: bool = False) -> Iterator[Row]:
+    columns = _corpus.columns(campaign)
     for batch in _corpus.batches(campaign, _corpus.AS_THEY_ARE, everything=everything):
         for cells in batch:
-            row = dict(zip(CORPUS_COLUMNS, cells, strict=True))
+            row = dict(zip(columns, cells, strict=True))
             yield row | {"source_columns": dict(row["source_columns"])}
 
 

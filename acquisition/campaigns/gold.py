@@ -1,15 +1,15 @@
 """A campaign's gold: the researcher's own, and the starter units where they fit."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.contrib.auth.models import User
 
 from acquisition.accounts import access
-from acquisition.campaigns import payloads, starter
+from acquisition.campaigns import _slots, payloads, starter
 from acquisition.models import Campaign, taxonomy
 from acquisition.models.campaign import GRAMMAR, MEANING
-from acquisition.reading import GoldRow
+from acquisition.reading import GoldRow, headers
 from acquisition.reading.outcome import Imported, _with_notes, imported
 from hits import gold
 from hits.locking import locked_again, needs_lock
@@ -19,29 +19,84 @@ JUDGING = (GRAMMAR, MEANING)
 STARTER = "model-labelled"  # the origin of the bundled units
 
 
-def _unit(row: GoldRow | starter.Unit, origin: str) -> gold.Unit:
-    payload = payloads.gold(row.kind, row.text_a, row.text_b)
-    return gold.Unit(row.kind, payload, {"answer": row.answer}, row.explanation, origin)
+def _judged_kinds(campaign: Campaign) -> tuple[str, ...]:
+    return JUDGING if campaign.check_grammar else (MEANING,)
+
+
+def _unit(campaign: Campaign, row: GoldRow | starter.Unit, origin: str, columns: Mapping[str, str]) -> gold.Unit:
+    bare = gold.Unit(row.kind, payloads.gold(row.kind, row.text_a, row.text_b), {"answer": row.answer}, row.explanation)
+    syntax = Campaign.Slots.RASA if origin == STARTER else campaign.slots
+    return _dressed(campaign, bare._replace(origin=origin), columns, syntax)
+
+
+def _dressed(campaign: Campaign, unit: gold.Unit, columns: Mapping[str, str], syntax: str) -> gold.Unit:
+    """With the payload that real work would have."""
+    a, b = (_slots.parse(text, syntax).text for text in (unit.payload["a"], unit.payload.get("b", unit.payload["a"])))
+    return unit._replace(payload=payloads._to_judge(campaign, unit.kind, a, b, columns))
+
+
+def _misfit(campaign: Campaign, kind: str, columns: Mapping[str, str]) -> str | None:
+    """Why workers could tell such a unit from real work."""
+    if kind not in _judged_kinds(campaign):
+        return "This campaign has no vote on grammar (check_grammar)."
+    lacking = [name for name in payloads._shown_columns(campaign) if name not in columns]
+    if kind == MEANING and lacking:
+        return f"Judges see each source's “{lacking[0]}”, so gold needs it too. Add a column context_{lacking[0]}."
+    return None
+
+
+def _headings(campaign: Campaign, given: Iterable[str]) -> dict[str, str]:
+    """For each column that judges see, its heading in a gold file. There, `answer` already means yes or no."""
+    shown, given = payloads._shown_columns(campaign), list(given)
+    alone = ["context"] if len(shown) == 1 else []
+    found = {name: headers.find(given, map(headers.key, [f"context_{name}", name, *alone])) for name in shown}
+    return {name: heading for name, heading in found.items() if heading}
 
 
 def add(campaign: Campaign, rows: list[GoldRow], user: User | None) -> Imported:
     with locked_again(campaign) as campaign:
-        skipped, replaced = gold.add_or_correct(campaign, [_unit(row, "researcher") for row in rows])
+        headings = _headings(campaign, dict.fromkeys(heading for row in rows for heading in row.columns))
+        contexts = [{name: row.columns.get(heading, "") for name, heading in headings.items()} for row in rows]
+        misfits = [_misfit(campaign, row.kind, context) for row, context in zip(rows, contexts, strict=True)]
+        fitting = [(row, context) for row, context, misfit in zip(rows, contexts, misfits, strict=True) if not misfit]
+        units = [_unit(campaign, row, "researcher", context) for row, context in fitting]
+        skipped, replaced = gold.add_or_correct(campaign, units)
         access.log(campaign, user, "add_gold", added=skipped.count(None))
-    done = imported(zip((row.line for row in rows), skipped, strict=True))
-    return _with_notes(done, getattr(rows, "read_as", None), replaced)
+    reasons = iter(skipped)
+    done = imported((row.line, misfit or next(reasons)) for row, misfit in zip(rows, misfits, strict=True))
+    if read_as := getattr(rows, "read_as", None):
+        read_as = read_as | {"unused_columns": [c for c in read_as["unused_columns"] if c not in headings.values()]}
+    return _with_notes(done, read_as, replaced)
 
 
 def starter_kinds(campaign: Campaign) -> tuple[str, ...]:
-    """The kinds whose starter units suit the campaign's language and question."""
+    """The kinds whose starter units suit the campaign's language, question and context."""
     if not (campaign.uses_gold and campaign.starter_gold and campaign.language.split("-")[0] == "en"):
         return ()
-    return JUDGING if taxonomy.TASKS[campaign.task].starter_equivalence else (GRAMMAR,)
+    samples = starter._of_material(campaign.material, "practice")
+    fitting = {unit.kind for unit in samples if not _misfit(campaign, unit.kind, _starter_context(campaign, unit))}
+    if not taxonomy.TASKS[campaign.task].starter_equivalence:
+        fitting.discard(MEANING)
+    return tuple(kind for kind in JUDGING if kind in fitting)
 
 
-def _starter(campaign: Campaign, units: Iterable[starter.Unit]) -> list[gold.Unit]:
+def _starter_context(campaign: Campaign, unit: starter.Unit) -> dict[str, str]:
+    """A campaign that shows one column may call it anything: it is taken for the intent, or the answer."""
+    shown = payloads._shown_columns(campaign)
+    if len(shown) == 1 and unit.columns:
+        return {shown[0]: next(iter(unit.columns.values()))} | unit.columns
+    return unit.columns
+
+
+def _starter(campaign: Campaign, use: str) -> list[gold.Unit]:
     kinds = starter_kinds(campaign)
-    return [_unit(unit, STARTER) for unit in units if unit.kind in kinds]
+    units = (unit for unit in starter._of_material(campaign.material, use) if unit.kind in kinds)
+    return [_unit(campaign, unit, STARTER, _starter_context(campaign, unit)) for unit in units]
+
+
+def _fits(campaign: Campaign, unit: gold.Unit) -> bool:
+    """A draft's settings may have changed since the unit was added."""
+    return not _misfit(campaign, unit.kind, payloads._columns_of(unit.payload))
 
 
 def _stored(hits: Iterable[Hit]) -> list[gold.Unit]:
@@ -56,8 +111,8 @@ def own(campaign: Campaign) -> list[gold.Unit]:
 def available(campaign: Campaign) -> list[gold.Unit]:
     """The units that workers can be dealt, with the starter units if launch has yet to add them."""
     stored = gold.units(campaign.pk)
-    coming = [] if stored.filter(origin=STARTER).exists() else _starter(campaign, starter.gold_units())
-    return _stored(stored.filter(open=True)) + coming
+    coming = [] if stored.filter(origin=STARTER).exists() else _starter(campaign, "gold")
+    return [unit for unit in _stored(stored.filter(open=True)) if _fits(campaign, unit)] + coming
 
 
 def census(campaign: Campaign) -> list[dict]:
@@ -65,11 +120,16 @@ def census(campaign: Campaign) -> list[dict]:
     units = available(campaign)
     sides = Counter((unit.kind, unit.expected["answer"]) for unit in units)
     bundled = Counter(unit.kind for unit in units if unit.origin == STARTER)
-    return [{"kind": k, "yes": sides[k, True], "no": sides[k, False], "starter": bundled[k]} for k in JUDGING]
+    kinds = _judged_kinds(campaign)
+    return [{"kind": k, "yes": sides[k, True], "no": sides[k, False], "starter": bundled[k]} for k in kinds]
 
 
 def shortfall(campaign: Campaign) -> list[str]:
-    return gold.shortfall(campaign, [(unit.kind, unit.expected) for unit in available(campaign)], JUDGING)
+    units = [(unit.kind, unit.expected) for unit in available(campaign)]
+    missing = gold.shortfall(campaign, units, _judged_kinds(campaign))
+    if missing and (shown := payloads._shown_columns(campaign)):
+        missing[-1] += f" (equivalence units need the columns {', '.join(f'context_{name}' for name in shown)})"
+    return missing
 
 
 @needs_lock
@@ -77,6 +137,19 @@ def prepare(campaign: Campaign) -> None:
     """At launch: add the starter units, and set practice units aside."""
     if not campaign.uses_gold:
         return
-    gold.add(campaign, _starter(campaign, starter.practice_units()), Hit.Role.PRACTICE)
-    gold.add(campaign, _starter(campaign, starter.gold_units()))
-    gold.set_practice_aside(campaign, [kind for kind in JUDGING if kind not in starter_kinds(campaign)], JUDGING)
+    _refit(campaign)
+    gold.add(campaign, _starter(campaign, "practice"), Hit.Role.PRACTICE)
+    gold.add(campaign, _starter(campaign, "gold"))
+    kinds = _judged_kinds(campaign)
+    gold.set_practice_aside(campaign, [kind for kind in kinds if kind not in starter_kinds(campaign)], kinds)
+
+
+def _refit(campaign: Campaign) -> None:
+    """Give the draft's units the look of its final settings, and retire those that cannot have it."""
+    hits = list(gold.units(campaign.pk).filter(open=True))
+    for hit, unit in zip(hits, _stored(hits), strict=True):
+        payload = _dressed(campaign, unit, payloads._columns_of(unit.payload), campaign.slots).payload
+        if not _fits(campaign, unit):
+            Hit.objects.filter(pk=hit.pk).update(open=False)
+        elif payload != hit.payload:
+            Hit.objects.filter(pk=hit.pk).update(payload=payload)

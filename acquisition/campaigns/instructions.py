@@ -28,7 +28,48 @@ def default_texts(campaign: Campaign) -> dict[str, str]:
                 "- **No:** The bridge, which opened in 1932, carry two railway line."
             ),
             **(_same_meaning() if task.relation == "same" else _similar_meaning(_(task.goal), example)),
+            **(_utterances() if campaign.material == Campaign.Material.UTTERANCES else {}),
+            **(_questions() if campaign.material == Campaign.Material.QUESTIONS else {}),
         }
+
+
+def _utterances() -> dict[str, str]:
+    return {
+        f"{WRITE}_question": _("Ask for the same in another way"),
+        WRITE: _(
+            "Imagine asking an assistant on your phone for exactly this. Say it as you would, in other words: "
+            "as a command, a question or a few keywords. Keep the highlighted values, and add no wish of your own.\n\n"
+            "> Book a train from Leeds to York\n\ncould become\n\n> I need to get to York by rail, starting in Leeds"
+        ),
+        f"{MEANING}_question": _("Do these two requests ask for the same?"),
+        MEANING: _(
+            "Answer **yes** if an assistant should do exactly the same for both. Grammar and politeness do not matter. "
+            "Answer **no** if it should do something else, more or less.\n\n"
+            "> Book a train from Leeds to York\n\n"
+            "- **Yes:** need rail ticket to York, leaving Leeds\n"
+            "- **No:** Book a train from York to Leeds *(The cities are swapped.)*"
+        ),
+    }
+
+
+def _questions() -> dict[str, str]:
+    return {
+        f"{WRITE}_question": _("Reword this question"),
+        WRITE: _(
+            "Ask the same question in other words, so that its answer stays the same. Keep every fact and every "
+            "highlighted value. Do not solve it, and give no hint.\n\n"
+            "> A box holds 6 eggs. How many eggs are in 4 boxes?\n\ncould become\n\n"
+            "> If eggs come 6 to a box, what is the total in 4 boxes?"
+        ),
+        f"{MEANING}_question": _("Is this the same question, with the same answer?"),
+        MEANING: _(
+            "Answer **yes** if both give the same facts and ask for the same thing. You need not solve them. "
+            "Answer **no** if a fact is missing or changed, if something else is asked, or if a hint was added.\n\n"
+            "> A box holds 6 eggs. How many eggs are in 4 boxes?\n\n"
+            "- **Yes:** If eggs come 6 to a box, what is the total in 4 boxes?\n"
+            "- **No:** A box holds 6 eggs. How many are left if 4 break? *(Something else is asked.)*"
+        ),
+    }
 
 
 def _same_meaning() -> dict[str, str]:

@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q
 
-from acquisition.campaigns import estimates, meaning_trial, sources
+from acquisition.campaigns import _columns, estimates, meaning_trial, sources
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.campaigns.estimates import topic_cost
 from acquisition.campaigns.instructions import default_texts
@@ -29,6 +29,7 @@ def obstacles(campaign: Campaign) -> list[str]:
     found = []
     if not campaign.chains.exists():
         found.append("There are no sources. Upload some sentences.")
+    found += _columns.obstacles(campaign)
     if missing := campaign_gold.shortfall(campaign):
         found.append(f"There is too little gold. Upload {'; '.join(missing)}. Or turn gold off.")
     smallest = estimates.smallest_crowd(campaign)
@@ -49,6 +50,7 @@ def start(campaign: Campaign) -> None:
     if campaign.independence == Campaign.Independence.FRESH_EYES and campaign.crowd_size is None:
         campaign.crowd_size = estimates.smallest_crowd(campaign)
         campaign.save(update_fields=["crowd_size"])
+    _columns.drop_absent(campaign)
     campaign_gold.prepare(campaign)
     sources.post_first_hits(campaign)
 

@@ -1,5 +1,9 @@
 """What a campaign's pages show. Gold and previews are built here too, so that they look like real work."""
 
+from collections.abc import Mapping
+
+from acquisition.campaigns import _slots
+from acquisition.models import Campaign, Chain
 from acquisition.models.campaign import GRAMMAR
 from hits.payloads import Payload
 
@@ -16,3 +20,41 @@ def judging(kind: str, source: str, paraphrase: str) -> Payload:
 def gold(kind: str, text_a: str, text_b: str) -> Payload:
     """From the columns of a gold file, in which a grammaticality unit has only the first text."""
     return judging(kind, text_a, text_a if kind == GRAMMAR else text_b)
+
+
+def _to_write(campaign: Campaign, chain: Chain, text: str) -> Payload:
+    """`_variety.bar_words` adds the taboo words, once the round before has been stored."""
+    payload = writing(text)
+    if context := _shared(campaign, chain.extra):
+        payload["context"] = context
+    if campaign.keeps_values:
+        payload["keep"] = [list(value) for value in _slots.of(campaign, chain).values]
+    if campaign.material == Campaign.Material.QUESTIONS:
+        payload["lines"] = True
+    return payload
+
+
+def _to_judge(campaign: Campaign, kind: str, source: str, paraphrase: str, columns: Mapping[str, str]) -> Payload:
+    """Which keys it has depends on the campaign alone, so a page's layout never tells gold from real work."""
+    payload = judging(kind, source, paraphrase)
+    if kind == GRAMMAR:
+        return payload
+    if context := _shared(campaign, columns):
+        payload["pair_context"] = context
+    if campaign.judge_columns:
+        payload["judge_context"] = [[name, columns.get(name, "")] for name in campaign.judge_columns]
+    if campaign.keeps_values:
+        payload["check_roles"] = True
+    return payload
+
+
+def _shared(campaign: Campaign, columns: Mapping[str, str]) -> list[list[str]]:
+    return [[name, columns.get(name, "")] for name in campaign.context_columns if name not in campaign.judge_columns]
+
+
+def _shown_columns(campaign: Campaign) -> list[str]:
+    return list(dict.fromkeys([*campaign.context_columns, *campaign.judge_columns]))
+
+
+def _columns_of(payload: Payload) -> dict[str, str]:
+    return {name: value for name, value in payload.get("pair_context", []) + payload.get("judge_context", [])}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from acquisition.campaigns import _new_sentences, _windows, rounds
+from acquisition.campaigns import _new_sentences, _variety, _windows, rounds
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import WRITE
 from hits import board, changes, rows, states
@@ -24,6 +24,8 @@ def reconcile(campaign: Campaign, numbers: Sequence[int], *, score: bool = True,
         changed = [row for each in planned for row, before in each.before.items() if state(row) != before]
         rows.update_all([row for row in changed if isinstance(row, Chain)], *CHAIN_STATE)
         rows.update_all([row for row in changed if isinstance(row, Sentence)], *SENTENCE_STATE)
+        for each in planned if campaign.taboo_words else ():
+            _bar_words(campaign, each)
         topics, plans = {each.number: each.topic for each in planned}, {each.number: each.plan for each in planned}
         board.apply(campaign, topics, plans)
         changes.clear(campaign.pk, list(plans))
@@ -35,6 +37,11 @@ class _Planned(NamedTuple):
     before: dict[Chain | Sentence, list[object]]  # the rows that planning may have changed, each with its old state
     topic: board.Topic
     plan: board.Plan
+
+
+def _bar_words(campaign: Campaign, planned: _Planned) -> None:
+    chain = next(row for row in planned.before if isinstance(row, Chain))
+    _variety.bar_words(campaign, chain, planned.topic, planned.plan.wanted)
 
 
 def _plan(campaign: Campaign, numbers: Sequence[int]) -> Iterator[_Planned]:
@@ -50,6 +57,8 @@ def _plan(campaign: Campaign, numbers: Sequence[int]) -> Iterator[_Planned]:
     for number in numbers:
         chain, topic = chains[number], topics[number]
         if len(sentences[number]) == len(topic.of_kind(WRITE)):
+            if campaign.taboo_words:
+                _variety.forget_erased(chain, sentences[number], topic.hits.values())
             before = _states([chain, *sentences[number]])
             yield _Planned(number, before, topic, rounds.plan(campaign, chain, sentences[number], topic))
 

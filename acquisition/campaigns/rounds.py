@@ -77,7 +77,7 @@ class _Rounds:
             wanted.append(
                 Wanted(
                     WRITE,
-                    payloads.writing(parent.text if parent else self.chain.source),
+                    payloads._to_write(self.campaign, self.chain, parent.text if parent else self.chain.source),
                     seats=self.campaign.paraphrases_per_input,
                     subject=key.subject,
                     attempt=key.attempt,
@@ -128,7 +128,7 @@ class _Rounds:
         kind = verdicts.open_question(self.campaign, sentence)
         return Wanted(
             kind,
-            payloads.judging(kind, self.chain.source, sentence.text),
+            payloads._to_judge(self.campaign, kind, self.chain.source, sentence.text, self.chain.extra),
             seats=verdicts.votes_wanted(self.campaign, sentence, kind),
             subject=sentence.pk,
             queue=Hit.Queue.CHECK,

@@ -1,7 +1,7 @@
 """Turning the rows of a file into chains. An import is all or nothing."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from django.contrib.auth.models import User
@@ -10,7 +10,7 @@ from django.db.models import Max
 
 import scoring
 from acquisition.accounts import access
-from acquisition.campaigns import filters, payloads, rounds
+from acquisition.campaigns import _slots, _suggesting, _variety, filters, payloads, rounds
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain
 from acquisition.reading import ReadAs, SourceRow
@@ -26,6 +26,7 @@ _SETTINGS = {
     "Too short": "are too short for the setting “Fewest words in a source” (min_words). Lower it to take them.",
     "Not self-contained": "fail the setting “Self-contained sources only” (self_contained). Turn it off to take them.",
     "Too long": "are over the limit of length. Take only their first sentences (first_sentence).",
+    "Broken markup": "do not follow the setting “Slot markup” (slots). Choose the syntax that the file uses.",
     "Empty": "have no words. Check that the right column is read (column).",
 }
 
@@ -56,10 +57,11 @@ def screen(
     Lines in `keep` pass the filters. They may also repeat a source, as all may with `keep_duplicates`, so long as
     their id or their exact text differs. Keeping one line never costs another its place.
     """
-    stored = list(campaign.chains.values_list("source", "ref", "key"))
+    columns = campaign.chains.values_list("source", "marked", "ref", "key")
+    stored = [(marked or source, ref, key) for source, marked, ref, key in columns]
     keys = _Keys(key for _, _, key in stored)
     # By identity, and by exact text and id: the line that brought it, or 0 if the campaign has it.
-    alike = {scoring.identity_key(source): 0 for source, _, _ in stored}
+    alike = {scoring.identity_key(_plain(campaign, source)): 0 for source, _, _ in stored}
     offered = {(source, ref): 0 for source, ref, _ in stored}
     taken = set(offered)
     screened = []
@@ -68,13 +70,18 @@ def screen(
             row = replace(row, text=filters.first_sentence(row.text, campaign.language))
         if "\r" in row.text:
             row = replace(row, text=row.text.replace("\r\n", "\n").replace("\r", "\n"))
+        if campaign.material == Campaign.Material.QUESTIONS and not row.ref:
+            row = replace(row, ref=str(row.line))  # so that a reworded question can be traced to its original
+        plain = _plain(campaign, row.text)
         reason = filters.skip_reason(
-            row.text, min_words=campaign.min_words, self_contained=campaign.self_contained, language=campaign.language
+            plain, min_words=campaign.min_words, self_contained=campaign.self_contained, language=campaign.language
         )
-        if reason and unusable(row.text):
-            screened.append(Screened(row, "", reason))
+        if (reason or plain != row.text) and (fault := unusable(row.text) or unusable(plain)):
+            screened.append(Screened(row, "", fault))
             continue
-        identity, exact = scoring.identity_key(row.text), (row.text, row.ref)
+        if campaign.slots != Campaign.Slots.NONE and ("[" in plain or "]" in plain):
+            reason = f"Broken markup: a square bracket is part of no slot ({campaign.get_slots_display()})."
+        identity, exact = scoring.identity_key(plain), (row.text, row.ref)
         if exact in offered:
             reason = _duplicate(offered[exact])
         elif identity in alike and not keep_duplicates:
@@ -89,6 +96,10 @@ def screen(
             taken.add(exact)
         screened.append(Screened(row, identity if reason else keys.free(identity), reason, can_keep))
     return screened
+
+
+def _plain(campaign: Campaign, text: str) -> str:
+    return text if campaign.slots == Campaign.Slots.NONE else _slots.parse(text, campaign.slots).text
 
 
 def _duplicate(line: int) -> str:
@@ -144,7 +155,8 @@ def add(
     done = imported((item.row.line, item.reason) for item in screened)
     if read_as:
         done["read_as"] = read_as
-    if read_as and (remedy := advice(screened)):
+    suggestion = _suggesting.suggest(campaign, [item.row for item in screened[: _suggesting.SAMPLE]])
+    if read_as and (remedy := " ".join(filter(None, [advice(screened), suggestion and suggestion.advice]))):
         done["advice"] = remedy
     return done
 
@@ -176,6 +188,25 @@ def _remove_all(draft: Campaign) -> int:
 def post_first_hits(campaign: Campaign, after: int = 0) -> None:
     """Open the chains past this id."""
     template = rounds.first_hit(campaign, Chain(source=""))
-    for batch in batching.by_id(campaign.chains.values("id", "source"), 10_000, after):
-        board.post_alike(campaign, template, [(chain["id"], payloads.writing(chain["source"])) for chain in batch])
+    if campaign._unused_settings() >= {"material", "context_columns", "slots", "keep_numbers", "taboo_words"}:
+        # The same payloads as below, without a model for each of a million rows.
+        for batch in batching.by_id(campaign.chains.values("id", "source"), 10_000, after):
+            board.post_alike(campaign, template, [(row["id"], payloads.writing(row["source"])) for row in batch])
+    else:
+        for chains in _prepared(campaign, after):
+            shown = [(chain.pk, payloads._to_write(campaign, chain, chain.source)) for chain in chains]
+            board.post_alike(campaign, template, shown)
     rows.refresh_statistics(Chain, Hit)
+
+
+def _prepared(campaign: Campaign, after: int) -> Iterator[list[Chain]]:
+    """The chains past this id, stored without their markup. It stays until now, as a draft's settings can change."""
+    words = _variety.words_of_groups(campaign) if campaign.taboo_words and campaign.group_column else {}
+    for chains in batching.by_id(campaign.chains.all(), 2000, after):
+        for chain in chains:
+            if (plain := _plain(campaign, chain.source)) != chain.source:
+                chain.source, chain.marked = plain, chain.source
+            chain.group_words = words.get(chain.extra.get(campaign.group_column))
+        changed = [chain for chain in chains if chain.marked or chain.group_words]
+        rows.update_all(changed, "source", "marked", "group_words")
+        yield chains

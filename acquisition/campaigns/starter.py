@@ -4,7 +4,7 @@ They were written for the project, and the units are model-labelled.
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import resources
 from typing import Any
 
@@ -18,6 +18,7 @@ class Unit:
     text_b: str
     answer: bool
     explanation: str
+    columns: dict[str, str] = field(default_factory=dict, hash=False)  # its context; the first is the main one
 
 
 def gold_units() -> list[Unit]:
@@ -35,9 +36,14 @@ def demo_sources() -> dict[str, list[str]]:
     return {row["text"]: row["rewrites"] for row in _rows("demo_en.jsonl")}
 
 
+def _of_material(material: str, use: str) -> list[Unit]:
+    """`use` is gold or practice."""
+    return _units(f"{use}_en.jsonl" if material == "sentences" else f"{use}_{material}_en.jsonl")
+
+
 def _units(name: str) -> list[Unit]:
     return [
-        Unit(row["kind"], row["text_a"], row["text_b"], row["answer"] == "yes", row["explanation"])
+        Unit(row["kind"], row["text_a"], row["text_b"], row["answer"] == "yes", row["explanation"], row.get("columns", {}))
         for row in _rows(name)
     ]
 

@@ -36,6 +36,8 @@ def _rule(campaign: Campaign, sentence: Sentence, kind: str) -> dict[str, Any]:
 
 def verdict(campaign: Campaign, sentence: Sentence, kind: str) -> bool | None:
     ruling = getattr(sentence, f"{kind}_ruling")
+    if ruling is None and kind == GRAMMAR and not campaign.check_grammar:
+        return True
     return scoring.verdict(sentence.votes(kind), **_rule(campaign, sentence, kind)) if ruling is None else ruling
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from acquisition.campaigns import reconciling, rounds
+from acquisition.campaigns import _slots, reconciling, rounds
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import WRITE
@@ -26,6 +26,12 @@ def _faults(campaign: Campaign, chain: Chain, sentences: list[Sentence], topic: 
     if written != {sentence.assignment_id: sentence.text for sentence in sentences}:
         yield f"chain {chain.pk} has paraphrases that differ from the submitted answers"
         return
+    source = _slots.of(campaign, chain)
+    if source.text != chain.source:
+        yield f"chain {chain.pk} has a source that differs from its marked text"
+    for sentence in sentences if source.kept else ():
+        if sentence.text and len(source.found_in(sentence.text)) < len(source.kept):  # an erased one has no text
+            yield f"paraphrase {sentence.pk} lacks a value that it had to keep"
     rows: list[Chain | Sentence] = [chain, *sentences]
     before = [reconciling.state(row) for row in rows]
     plan = rounds.plan(campaign, chain, sentences, topic)

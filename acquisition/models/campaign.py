@@ -15,6 +15,24 @@ def validate_odd(number: int) -> None:
         raise ValidationError("Use an odd number, so that votes cannot tie.")
 
 
+def _validate_columns(names: object) -> None:
+    if not isinstance(names, list) or not all(isinstance(name, str) and 0 < len(name) <= 200 for name in names):
+        raise ValidationError("Give a list of column names, each of 1 to 200 characters.")
+    if len(names) > 50 or len(set(names)) < len(names):
+        raise ValidationError("Name at most 50 columns, each once.")
+
+
+def _columns(label: str, help_text: str) -> models.JSONField:
+    return models.JSONField(label, default=list, blank=True, validators=[_validate_columns], help_text=help_text)
+
+
+# Files name one of these only where it is set, so a campaign without them exports as it always has.
+_OPTIONAL = (
+    *("material", "context_columns", "judge_columns", "publish_columns", "group_column"),
+    *("slots", "keep_numbers", "taboo_words", "check_grammar", "question_column", "question_id_column"),
+)
+
+
 def _close_vote(kind: str) -> Q:
     """Voting has stopped, both answers got votes, and at most one vote lies between them."""
     yes, no = f"{kind}_yes", f"{kind}_no"
@@ -37,6 +55,17 @@ class Campaign(Study):
         PINC = "pinc", "PINC"
         BLEU = "bleu", "BLEU divergence"
         LESK = "lesk", "Lesk divergence"
+        NOVELTY = "novelty", "Novelty"
+
+    class Material(models.TextChoices):
+        SENTENCES = "sentences", "Sentences"
+        UTTERANCES = "utterances", "Requests to an assistant"
+        QUESTIONS = "questions", "Benchmark questions"
+
+    class Slots(models.TextChoices):
+        NONE = "none", "None"
+        RASA = "rasa", "Rasa: [Paris](city)"
+        MASSIVE = "massive", "MASSIVE: [city : Paris]"
 
     class MeasureFrom(models.TextChoices):
         SOURCE = "source", "The source"
@@ -51,6 +80,8 @@ class Campaign(Study):
     FROZEN = Study.FROZEN | {
         *("task", "rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "validate"),
         *("vote_lead", "max_votes", "starter_gold", "min_words", "self_contained"),
+        *("material", "context_columns", "judge_columns", "group_column"),
+        *("slots", "keep_numbers", "taboo_words", "check_grammar"),
     }
 
     task = models.CharField("what counts as a paraphrase", max_length=40, choices=task_choices, default="paraphrase")
@@ -85,10 +116,57 @@ class Campaign(Study):
     licence = models.CharField(
         "licence of the corpus", max_length=60, default="cc-by-4.0", help_text="A Hugging Face licence identifier."
     )
+    material = models.CharField(
+        "what is rewritten",
+        max_length=10,
+        choices=Material,
+        default=Material.SENTENCES,
+        help_text="Sets the starting instructions, the practice and the starter gold.",
+    )
+    context_columns = _columns("columns shown to writers and judges", "A question can quote one, as {intent}.")
+    judge_columns = _columns("columns shown to judges only", "No writer's page has them.")
+    publish_columns = _columns("columns to publish", "The release has them beside each paraphrase.")
+    group_column = models.CharField(
+        max_length=200, blank=True, help_text="Such as intent. Splits, diversity and taboo words go by its values."
+    )
+    slots = models.CharField(
+        "slot markup",
+        max_length=10,
+        choices=Slots,
+        default=Slots.NONE,
+        help_text="How the sources mark values that every paraphrase must keep.",
+    )
+    keep_numbers = models.BooleanField(default=False, help_text="Every number in digits is a value to keep.")
+    taboo_words = models.PositiveSmallIntegerField(
+        default=0, validators=between(0, 20), help_text="From round 2, so many of the most used words are barred."
+    )
+    check_grammar = models.BooleanField(default=True, help_text="Judges vote on grammar before meaning.")
+    question_column = models.CharField(
+        max_length=200, blank=True, help_text="The text's name in benchmark.jsonl. Empty takes the first import's."
+    )
+    question_id_column = models.CharField(
+        max_length=200, blank=True, help_text="The id's name in benchmark.jsonl. Empty takes the first import's."
+    )
 
     @property
     def kinds(self) -> tuple[str, ...]:
-        return (WRITE, GRAMMAR, MEANING)
+        return (WRITE, GRAMMAR, MEANING) if self.check_grammar else (WRITE, MEANING)
+
+    @property
+    def keeps_values(self) -> bool:
+        return self.keep_numbers or self.slots != self.Slots.NONE
+
+    @property
+    def charted_metric(self) -> Metric:
+        """Novelty is not measured from the source, so PINC shows how far such a campaign has moved."""
+        return self.Metric.PINC if self.metric == self.Metric.NOVELTY else self.Metric(self.metric)
+
+    def _unused_settings(self) -> set[str]:
+        return {name for name in _OPTIONAL if getattr(self, name) == getattr(Campaign, name).field.get_default()}
+
+    def clean(self) -> None:
+        if not self.check_grammar:  # a price that was set before the vote was turned off is no mistake
+            self.prices = {kind: price for kind, price in self.prices.items() if kind != GRAMMAR}
 
 
 class Chain(models.Model):
@@ -108,6 +186,9 @@ class Chain(models.Model):
     key = models.CharField(max_length=40)
     ref = models.TextField(blank=True)  # the id in the researcher's file
     extra = models.JSONField(default=dict)  # that file's other columns
+    # When a chain opens, slot markup leaves `source`, and the text as it was imported is kept here.
+    marked = models.TextField(blank=True)
+    group_words = models.JSONField(null=True)  # for taboo words: the share of its group's sources that use each
     round = models.PositiveSmallIntegerField(default=1)
     attempt = models.PositiveSmallIntegerField(default=1)
     end = models.CharField(max_length=12, choices=End, blank=True)

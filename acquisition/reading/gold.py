@@ -1,6 +1,6 @@
 """Gold units: questions whose answer is known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Unpack
 
 from . import _limits, headers
@@ -24,6 +24,7 @@ class GoldRow:
     text_b: str
     answer: bool
     explanation: str = ""
+    columns: dict[str, str] = field(default_factory=dict, compare=False)  # the file's other columns
 
 
 class _Units(list[GoldRow]):
@@ -48,7 +49,8 @@ def read_gold(
     for line, cells in stream.rows():
         _limits.check(len(units) + 1, _MOST_UNITS, "gold units", line)
         by_key = {headers.key(column): cell.strip() for column, cell in reversed(cells.items())}
-        units.append(_unit(answers, line, *(by_key.get(key, "") for key in keys)))
+        unit = _unit(answers, line, *(by_key.get(key, "") for key in keys))
+        units.append(replace(unit, columns={name: cell for name, cell in cells.items() if headers.key(name) not in keys}))
     return units
 
 

@@ -49,7 +49,7 @@ def report(campaign: Campaign) -> shapes.Report:
                 **_counts(found),
                 "cost": money.to_text(costs[number]),
                 **_divergence([group for group in found if group["status"] in averaged]),
-                "best": _mean(best[number], METRICS[campaign.metric]),
+                "best": _mean(best[number], METRICS[campaign.charted_metric]),
             }
             for number, found in sorted(by_round.items())
         ],

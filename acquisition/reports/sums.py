@@ -54,7 +54,7 @@ def paraphrases(campaign: Campaign) -> list[Row]:
 
 def best_of_chains(campaign: Campaign, statuses: Sequence[str]) -> dict[int, list[Row]]:
     """By round, the sums of each chain's highest value of the campaign's metric."""
-    column = METRICS[campaign.metric]
+    column = METRICS[campaign.charted_metric]
     best = (
         f"SELECT round, MAX({column}) AS {column} FROM {_SENTENCES} "
         f"WHERE campaign_id = %s AND status IN ({', '.join(['%s'] * len(statuses))}) GROUP BY chain_id, round"

@@ -52,11 +52,15 @@ class _Gold(StrictSerializer):
     text_b = serializers.CharField(allow_blank=True, default="")
     answer = serializers.ChoiceField(["yes", "no"])
     explanation = serializers.CharField(allow_blank=True, default="")
+    columns = serializers.DictField(child=_exact(), default=dict)  # its context
 
     def validate(self, attrs: dict[str, Any]) -> gold.Unit:
         if bool(attrs["text_b"]) != (attrs["kind"] == MEANING):
             raise serializers.ValidationError({"text_b": "Equivalence needs this text, and grammaticality has none."})
         payload = payloads.gold(attrs["kind"], attrs["text_a"], attrs["text_b"])
+        if attrs["columns"]:  # the launch sorts them by who sees them
+            text.validate_storable("".join(attrs["columns"]))
+            payload["pair_context"] = [list(column) for column in attrs["columns"].items()]
         return gold.Unit(attrs["kind"], payload, {"answer": attrs["answer"] == "yes"}, attrs["explanation"])
 
 
@@ -98,6 +102,9 @@ def save(campaign: Campaign, *, most_sources: int | None = None) -> Iterator[byt
     """The file in pieces, with a line for each source and gold unit so that it compares well."""
     plan, shown = copying.blueprint(campaign), _Settings(campaign)
     settings = {name: value for name, value in shown.data.items() if not shown.fields[name].read_only}
+    settings |= {name: plan.values[name] for name in ("question_column", "question_id_column")}
+    unused = {name for name in campaign._unused_settings() if settings[name] == getattr(campaign, name)}
+    settings = {name: value for name, value in settings.items() if name not in unused}
     head = json.dumps({"format": FORMAT, "version": VERSION, "settings": settings}, ensure_ascii=False, indent=1)
     yield head.removesuffix("\n}").encode()
     chains = islice(plan.sources, most_sources)
@@ -115,14 +122,15 @@ def _source_row(chain: dict[str, Any]) -> dict[str, Any]:
     return row | {"twin": True} if "-" in chain["key"] else row
 
 
-def _gold_row(unit: gold.Unit) -> dict[str, str]:
+def _gold_row(unit: gold.Unit) -> dict[str, Any]:
+    columns = payloads._columns_of(unit.payload)
     return {
         "kind": unit.kind,
         "text_a": unit.payload["a"],
         "text_b": unit.payload.get("b", ""),
         "answer": "yes" if unit.expected["answer"] else "no",
         "explanation": unit.explanation,
-    }
+    } | ({"columns": columns} if columns else {})
 
 
 def _member(name: str, items: Iterable[dict[str, Any]]) -> Iterator[bytes]:

@@ -12,7 +12,7 @@ from django.utils.text import slugify
 
 from acquisition.accounts import access
 from acquisition.campaigns import gold as campaign_gold
-from acquisition.campaigns import sources
+from acquisition.campaigns import _columns, sources
 from acquisition.db import batching
 from acquisition.models import Campaign
 from acquisition.studies import lifecycle
@@ -38,12 +38,14 @@ def free_slug(name: str) -> str:
 
 def blueprint(campaign: Campaign) -> Blueprint:
     values = {name: getattr(campaign, name) for name in SETTINGS} | {"texts": campaign.texts}
+    if campaign.material == Campaign.Material.QUESTIONS:  # a copy has no imports to take these from
+        values["question_column"], values["question_id_column"] = _columns.of_questions(campaign)
     return Blueprint(values, _sources(campaign), campaign_gold.own(campaign))
 
 
 def _sources(campaign: Campaign) -> Iterator[dict[str, Any]]:
-    for row in batching.in_batches(campaign.chains.values("id", "source", "key", "ref", "extra")):
-        yield {name: value for name, value in row.items() if name != "id"}
+    for row in batching.in_batches(campaign.chains.values("id", "marked", *sources.CHAIN_FIELDS)):
+        yield {name: row[name] for name in sources.CHAIN_FIELDS} | {"source": row["marked"] or row["source"]}
 
 
 def build(plan: Blueprint, user: User | None, *, name: str = "", slug: str = "") -> Campaign:

@@ -28,4 +28,38 @@ PRESETS = {
             "gold_rate": 0.0,
         },
     ),
+    "utterances": Preset(
+        "For training an assistant: short requests with an intent, whose slot values are kept. No vote on grammar.",
+        {
+            "material": "utterances",
+            "slots": "rasa",
+            "context_columns": ["intent"],
+            "publish_columns": ["intent"],
+            "group_column": "intent",
+            "metric": "novelty",
+            "check_grammar": False,
+            "min_words": 1,
+            "self_contained": False,
+        },
+    ),
+    "benchmark": Preset(
+        "For rewording test questions: their numbers are kept, and only judges see the answer.",
+        {
+            "material": "questions",
+            "keep_numbers": True,
+            "judge_columns": ["answer"],
+            "publish_columns": ["answer"],
+            "min_words": 1,
+            "self_contained": False,
+        },
+    ),
 }
+
+
+def _fitted(preset: str, slots: str, column: str) -> dict[str, Any]:
+    """`utterances` or `benchmark` for a file with this markup, whose intent or answer is in this column, if in any."""
+    values = PRESETS[preset].values
+    named: dict[str, Any] = {name: [column] if column else [] for name in values if name.endswith("_columns")}
+    if "group_column" in values:
+        named["group_column"] = column
+    return values | named | ({} if slots == "none" else {"slots": slots})

@@ -8,6 +8,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from acquisition.models import Campaign, Study
+from acquisition.models.campaign import _OPTIONAL
 from acquisition.setup.presets import PRESETS
 from acquisition.studies import lifecycle
 from hits import money, wording
@@ -86,7 +87,16 @@ class StudySerializer(StrictSerializer, serializers.ModelSerializer):
         return lifecycle.update(instance, validated_data, self.context["request"].user)
 
 
+def _column_names(setting: str) -> serializers.ListField:
+    field = getattr(Campaign, setting).field
+    about = f"{field.verbose_name.capitalize()}. {field.help_text}"
+    return serializers.ListField(child=serializers.CharField(max_length=200), required=False, help_text=about)
+
+
 class CampaignSerializer(StudySerializer):
+    context_columns = _column_names("context_columns")
+    judge_columns = _column_names("judge_columns")
+    publish_columns = _column_names("publish_columns")
     preset = serializers.ChoiceField(list(PRESETS), write_only=True, required=False, help_text="Other fields win.")
 
     class Meta:
@@ -95,6 +105,7 @@ class CampaignSerializer(StudySerializer):
             *StudySerializer.Meta.fields,
             *("task", "rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "validate"),
             *("vote_lead", "max_votes", "starter_gold", "min_words", "self_contained", "meaning_check", "licence"),
+            *_OPTIONAL,
             "preset",
         )
 

@@ -63,7 +63,9 @@ def make_gold(
             raise Refused(obstacle)
         if campaign.workers.filter(pk=sentence.worker_id).exclude(withdrawn_at=None).exists():
             raise Refused("Its writer has withdrawn or been erased, so this text may be shown to nobody.")
-        payload = payloads.judging(kind, chain.source, sentence.text)
+        if kind not in campaign.kinds:
+            raise Refused("This campaign has no vote on grammar, so workers would know such a unit for gold.")
+        payload = payloads._to_judge(campaign, kind, chain.source, sentence.text, chain.extra)
         new = gold.Unit(kind, payload, {"answer": answer}, explanation, authors=(sentence.worker.person,))
         unit = gold.units(campaign.pk).latest("id") if gold.add(campaign, [new]) == [True] else _revive(campaign, new)
         unit.subject = sentence.pk

@@ -1,3 +1,6 @@
+from collections import Counter
+from collections.abc import Iterator
+from hits.kinds import _taboo, _values
 from typing import Any
 
 from django import forms
@@ -11,7 +14,10 @@ class AnswerForm(forms.Form):
     def __init__(self, data: Any = None, *, payload: Payload) -> None:
         super().__init__(data)
         self.payload = payload
-        self.multiline = "\n" in payload.get("input", "")
+        # A writer's payload may hold a gold question's context too, which is not about their text.
+        judged = payload.get("pair_context", []) + payload.get("judge_context", [])
+        self.context = payload.get("context", []) if "input" in payload else judged
+        self.multiline = "\n" in payload.get("input", "") or payload.get("lines", False)
         for field in self.fields.values():
             if isinstance(field, SentenceField):
                 field.multiline = self.multiline
@@ -70,4 +76,21 @@ class ParaphraseForm(AnswerForm):
         written = self.cleaned_data["text"]
         if text.tokens(written) == text.tokens(self.payload["input"]):
             raise forms.ValidationError(_("These are the same words as in the sentence. Please change the wording."))
+        if faults := [*self._lost_values(written), *self._taboo_words(written)]:
+            raise forms.ValidationError(" ".join(faults))
         return written
+
+    def _lost_values(self, written: str) -> Iterator[str]:
+        if not (values := [_values.Value(*value) for value in self.payload.get("keep", ())]):
+            return
+        needed = Counter(value.text for value in values)
+        places = zip(values, _values.locate(values, written), strict=True)
+        if lost := dict.fromkeys(value.text for value, place in places if place is None):
+            named = (f"“{value}”" + (f" (×{needed[value]})" if needed[value] > 1 else "") for value in lost)
+            yield _("Your text must keep this, spelt the same: %(values)s.") % {"values": ", ".join(named)}
+
+    def _taboo_words(self, written: str) -> Iterator[str]:
+        if taboo := self.payload.get("taboo"):
+            places = _taboo.used(written, taboo, self.payload["taboo_language"])
+            if words := dict.fromkeys(f"“{written[start:end]}”" for start, end in places):
+                yield _("Please say it without: %(words)s.") % {"words": ", ".join(words)}

@@ -67,7 +67,7 @@ def _summary(campaign: Campaign, chain: Chain, sentences: list[Sentence]) -> dic
         "accepted": sum(sentence.status == Sentence.Status.ACCEPTED for sentence in sentences),
         "best": top,
         "pieces": top and Lineage(chain, sentences).pieces(top),
-        "score": top and getattr(top, METRICS[campaign.metric]),
+        "score": top and getattr(top, METRICS[campaign.charted_metric]),
     }
 
 

@@ -44,7 +44,7 @@ def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 
 def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
-    column, left = METRICS[campaign.metric], pace.time_left(campaign, report)
+    column, left = METRICS[campaign.charted_metric], pace.time_left(campaign, report)
     return {
         "report": report,
         "simulated": pictures.is_simulated(report),

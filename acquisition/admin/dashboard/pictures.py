@@ -52,7 +52,7 @@ def _means(name: str, report: Report, column: str) -> Series:
 
 def divergence(campaign: Campaign, report: Report, other: tuple[Campaign, Report] | None) -> Chart:
     """The paper's Figure 5."""
-    column, basis = METRICS[campaign.metric], report["basis"]
+    column, basis = METRICS[campaign.charted_metric], report["basis"]
     bests = [
         _point(row["round"], **row["best"]) if row["best"] else Point(row["round"], None) for row in report["rounds"]
     ]
@@ -63,14 +63,14 @@ def divergence(campaign: Campaign, report: Report, other: tuple[Campaign, Report
     series = [_means(every, report, column), Series(best, [START, *bests], dashed=True)]
     if other:
         series.append(_means(_label(*other, f"all {other[1]['basis']}"), other[1], column))
-    if paper := PAPER.get(campaign.metric):
+    if paper := PAPER.get(campaign.charted_metric):
         points = [Point(number, value) for number, value in enumerate(paper[: campaign.rounds], 1)]
         series.append(Series("Negri et al. (2012), exhaustive", [START, *points], reference=True))
     return charts.lines(
         _title("Divergence from the source", report),
         series,
         x="Round",
-        y=campaign.get_metric_display(),
+        y=campaign.charted_metric.label,
         note="Means with 95% confidence intervals. Higher means further from the source's wording.",
         height=230,
     )

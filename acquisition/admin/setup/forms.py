@@ -8,6 +8,7 @@ from acquisition import reading
 from acquisition.admin._numbers import FeeField, ShareField
 from acquisition.admin._sending.edits import EditsOnly
 from acquisition.admin.forms import AmountField
+from acquisition.campaigns import _columns
 from acquisition.models import Campaign, Study
 from acquisition.setup.presets import PRESETS
 from acquisition.simulation import rehearsal
@@ -15,9 +16,11 @@ from hits import money, wording
 
 STANDARD = "The best paraphrase of each round advances, and voting stops once it is clear. Needs six people."
 GROUPS = {
-    "The campaign": ("name", "slug", "language", "task"),
-    "Rounds": ("rounds", "paraphrases_per_input", "keep", "metric", "measure_from"),
-    "Judging": ("validate", "vote_lead", "max_votes", "highlight", "meaning_check"),
+    "The campaign": ("name", "slug", "language", "task", "material"),
+    "Rounds": ("rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "taboo_words"),
+    "Judging": ("check_grammar", "validate", "vote_lead", "max_votes", "highlight", "meaning_check"),
+    "Values to keep": ("slots", "keep_numbers"),
+    "Columns of your file": (*_columns.LISTS, "group_column", "question_column", "question_id_column"),
     "Source filters": ("min_words", "self_contained"),
     "Gold": ("gold_min_seen", "gold_rate", "gold_max_miss", "starter_gold"),
     "Workers": ("independence", "crowd_size", "lease_minutes", "declaration"),
@@ -27,7 +30,8 @@ HELP = {
     "task": "Sets the starting instructions, and whether judges are asked for the same or a similar meaning.",
     "rounds": "How many times a sentence is passed on.",
     "paraphrases_per_input": "How many people rewrite each sentence.",
-    "metric": "The measure of divergence that decides which paraphrases advance.",
+    "metric": "The measure of divergence that decides which paraphrases advance. Novelty is the distance from "
+    "all that the chain has so far.",
     "validate": "Which paraphrases are judged.",
     "max_votes": "An odd number. At this many votes, the majority decides.",
     "min_words": "Applies to later imports. The paper used 15.",
@@ -36,8 +40,26 @@ _LABELS = {"validate": "What is judged", "keep": "Paraphrases to keep", "lease_m
 _SHARES = {"fee": FeeField, "gold_rate": ShareField, "gold_max_miss": ShareField}
 
 
+class _ColumnsField(forms.CharField):
+    """A list of names, one a line."""
+
+    def __init__(self, *, encoder: None, decoder: None, **options: Any) -> None:
+        options |= {"widget": forms.Textarea({"rows": 2}), "help_text": f"One a line. {options['help_text']}"}
+        super().__init__(**options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> Any:
+        return [name for line in (self.prepare_value(value) or "").splitlines() if (name := line.strip())]
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return not self.disabled and self.to_python(initial) != self.to_python(data)
+
+
 def _model_fields(model: type[Study], *names: str) -> dict[str, Any]:
-    return fields_for_model(model, names, help_texts=HELP, labels=_LABELS, field_classes=_SHARES)
+    classes: dict[str, Any] = _SHARES | dict.fromkeys(_columns.LISTS, _ColumnsField)
+    return fields_for_model(model, names, help_texts=HELP, labels=_LABELS, field_classes=classes)
 
 
 class SourcesForm(forms.Form):

@@ -14,10 +14,11 @@ from django.views.decorators.http import require_POST
 from acquisition import reading
 from acquisition.admin import _reading, pages
 from acquisition.admin.setup import forms, steps
-from acquisition.campaigns import sources
+from acquisition.campaigns import _suggesting, sources
 from acquisition.models import Campaign, Upload
 from acquisition.reading import _options, outcome
-from acquisition.setup import uploads
+from acquisition.setup import presets, uploads
+from acquisition.studies import lifecycle
 from hits.errors import Refused
 
 PAGE = 50
@@ -85,6 +86,10 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
             controls.offer("sheet", error.choices)
         return steps.show(request, campaign, "setup_sources", "import", error=error, table=table, **context)
 
+    suggestion = _suggesting.suggest(campaign, found.rows[: _suggesting.SAMPLE])
+    if suggestion and "adopt" in request.POST:
+        campaign = _adopt(request, campaign, suggestion)
+        suggestion = _suggesting.suggest(campaign, found.rows[: _suggesting.SAMPLE])
     keep = _numbers(given.getlist("keep"))
     screen = partial(sources.screen, campaign, found.rows, **choices)
     if request.POST.keys() & {"import", "import_all"}:
@@ -102,6 +107,7 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
         "read_as": found.read_as,
         "assumed": outcome.describe(found.read_as),
         "advice": sources.advice(screened),
+        "suggestion": suggestion,
         "unit": found.unit,
         "passed": len(passed) + len(keep & keepable),
         "filtered": len(keepable),
@@ -111,6 +117,16 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
         "kept_elsewhere": " ".join(map(str, keep - {item.row.line for item in page})),
     }
     return steps.show(request, campaign, "setup_sources", "import", **context)
+
+
+def _adopt(request: pages.Request, campaign: Campaign, suggestion: _suggesting.Suggestion) -> Campaign:
+    column = request.POST.get("main_column", "")
+    values = presets._fitted(suggestion.preset, suggestion.slots, column if column in suggestion.columns else "")
+    if suggestion.is_chosen:  # what the researcher has changed since choosing the preset stays
+        values = {name: value for name, value in values.items() if name == "slots" or "_column" in name}
+    campaign = lifecycle.update(campaign, values, request.user)
+    messages.success(request, f"The campaign has the preset “{suggestion.preset}”, fitted to this file.")
+    return campaign
 
 
 def _offer(controls: _reading.ReadingForm, columns: list[str]) -> None:

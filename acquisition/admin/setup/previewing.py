@@ -3,8 +3,8 @@
 from django.http import Http404, HttpRequest, HttpResponse
 
 from acquisition.campaigns import gold as campaign_gold
-from acquisition.campaigns import payloads
-from acquisition.models import Campaign, taxonomy
+from acquisition.campaigns import _slots, payloads
+from acquisition.models import Campaign, Chain, taxonomy
 from acquisition.models.campaign import MEANING, WRITE
 from hits import money
 from hits.models import Worker
@@ -46,8 +46,8 @@ def _payload(campaign: Campaign, kind: str) -> Payload:
     """The first source to rewrite. No paraphrase exists yet, so gold or the task's example is judged."""
     text, rewrite = taxonomy.TASKS[campaign.task].example
     units = {unit.kind: unit.payload for unit in reversed(campaign_gold.available(campaign))}
+    chain = campaign.chains.order_by("id").first() or Chain(source=text)
     if kind != WRITE:
-        return units.get(kind, payloads.judging(kind, text, rewrite))
-    source = campaign.chains.order_by("id").values_list("source", flat=True).first()
+        return units.get(kind) or payloads._to_judge(campaign, kind, text, rewrite, chain.extra)
     visible_gold = units.get(MEANING, Payload()) if campaign.uses_gold else Payload()
-    return visible_gold | payloads.writing(source or text)
+    return visible_gold | payloads._to_write(campaign, chain, _slots.of(campaign, chain).text)

@@ -1,0 +1,77 @@
+"""The columns of the researcher's file that a campaign's settings name."""
+
+from collections.abc import Collection
+
+from acquisition.campaigns import gold, payloads
+from acquisition.db import batching
+from acquisition.models import Campaign
+from acquisition.models.campaign import MEANING, WRITE
+from hits.locking import needs_lock
+from hits.templatetags._shown import REFERENCE
+
+LISTS = ("context_columns", "judge_columns", "publish_columns")
+# A preset names these before it has seen the file, so a file may do without them.
+OF_PRESET = {Campaign.Material.UTTERANCES.value: "intent", Campaign.Material.QUESTIONS.value: "answer"}
+
+
+def absent(campaign: Campaign) -> list[str]:
+    """Those that no source has."""
+    named = [*(name for setting in LISTS for name in getattr(campaign, setting)), campaign.group_column]
+    left = dict.fromkeys(filter(None, named))
+    for row in batching.in_batches(campaign.chains.values("id", "extra")) if left else ():
+        left = {name: None for name in left if name not in row["extra"]}
+        if not left:
+            break
+    return list(left)
+
+
+def obstacles(campaign: Campaign) -> list[str]:
+    if not (first := campaign.chains.order_by("id").first()):
+        return []
+    has = f"The first has {', '.join(sorted(first.extra))}." if first.extra else "The first has none."
+    unknown = [name for name in absent(campaign) if name != OF_PRESET.get(campaign.material)]
+    return [f"No source has the column “{name}”. {has} Correct the settings' columns." for name in unknown]
+
+
+def warnings(campaign: Campaign) -> list[str]:
+    found = []
+    if (name := OF_PRESET.get(campaign.material)) in absent(campaign) and campaign.chains.exists():
+        found.append(f"No source has the column “{name}”, so the launch drops it. Name yours under All settings.")
+    judges = payloads._shown_columns(campaign)
+    for kind, shown in ((WRITE, set(judges) - set(campaign.judge_columns)), (MEANING, set(judges))):
+        for quoted in sorted(set(REFERENCE.findall(campaign.texts.get(f"{kind}_question", ""))) - shown):
+            found.append(f"The {kind} question has {{{quoted}}}, but that page shows no such column, so it stays as is.")
+    if campaign.state == Campaign.State.DRAFT and campaign.uses_gold:
+        if misfits := sum(not gold._fits(campaign, unit) for unit in gold.own(campaign)):
+            found.append(
+                f"Of your gold units, {misfits:,} lack a column that judges see, or are for a vote that is off. "
+                "The launch retires them."
+            )
+    return found
+
+
+@needs_lock
+def drop_absent(campaign: Campaign) -> None:
+    if gone := absent(campaign):
+        for setting in LISTS:
+            setattr(campaign, setting, [name for name in getattr(campaign, setting) if name not in gone])
+        campaign.group_column = "" if campaign.group_column in gone else campaign.group_column
+        campaign.save(update_fields=[*LISTS, "group_column"])
+
+
+def published(campaign: Campaign, taken: Collection[str]) -> dict[str, str]:
+    """The published columns by their names in a file. One named like a column of ours, as `label`, is `source_label`."""
+    found: dict[str, str] = {}
+    for column in dict.fromkeys(filter(None, [campaign.group_column, *campaign.publish_columns])):
+        name = column
+        while name in taken or name in found or name in ("slots", "split"):
+            name = f"source_{name}"
+        found[name] = column
+    return found
+
+
+def of_questions(campaign: Campaign) -> tuple[str, str]:
+    """What the researcher's file calls the text, and the id."""
+    first = campaign.imports.order_by("id").values_list("read_as", flat=True).first() or {}
+    text = campaign.question_column or first.get("column") or "question"
+    return text, campaign.question_id_column or first.get("id_column") or "id"

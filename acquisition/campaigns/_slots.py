@@ -1,0 +1,101 @@
+"""Slot markup, and the values that a source's paraphrases must keep."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypedDict
+
+from acquisition.models import Campaign, Chain
+from hits.kinds import _values
+from hits.kinds._values import Value
+
+NUMBER = "number"  # the name of what `keep_numbers` keeps
+_MARKUP = {
+    # [Paris](city), [Paris](city:synonym), [Paris]{"entity": "city", "role": "to"}, or a list of such objects.
+    "rasa": re.compile(r"\[(?P<value>[^\[\]]+)\](?P<tag>\((?P<name>[^:()]+)(?::[^)]+)?\)|\{[^{}]+\}|\[\{[^\]]+\}\])"),
+    "massive": re.compile(r"\[(?P<name>[\w.-]+) ?: (?P<value>[^\[\]]+)\]"),
+}
+
+
+class Kept(NamedTuple):
+    name: str
+    tag: str  # as Rasa writes it after the value; empty for a number
+    span: tuple[int, int]
+    value: Value
+
+
+class Source(NamedTuple):
+    text: str  # without markup
+    kept: tuple[Kept, ...]
+
+    @property
+    def values(self) -> list[Value]:
+        return [each.value for each in self.kept]
+
+    def wording(self, text: str) -> str:
+        """What divergence is measured on: the source or a paraphrase, without the values."""
+        return _values.without(self.values, text)
+
+    def found_in(self, paraphrase: str) -> list[Kept]:
+        """Each value that the paraphrase has, with its span there, from left to right."""
+        places = zip(self.kept, _values.locate(self.values, paraphrase), strict=True)
+        return sorted((each._replace(span=span) for each, span in places if span), key=lambda each: each.span)
+
+
+class Slot(TypedDict):
+    name: str
+    value: str
+    start: int
+    end: int
+
+
+def as_slots(paraphrase: str, found: Iterable[Kept]) -> list[Slot]:
+    return [Slot(name=name, value=paraphrase[start:end], start=start, end=end) for name, _, (start, end), _ in found]
+
+
+def of(campaign: Campaign, chain: Chain) -> Source:
+    return read(campaign, chain.marked or chain.source)
+
+
+def read(campaign: Campaign, marked: str) -> Source:
+    return parse(marked, campaign.slots, campaign.keep_numbers) if campaign.keeps_values else Source(marked, ())
+
+
+@lru_cache(maxsize=4096)
+def parse(marked: str, syntax: str, numbers: bool = False) -> Source:
+    """Markup that is not well formed stays in the text."""
+    text, done, found = "", 0, []
+    for match in _MARKUP[syntax].finditer(marked) if syntax in _MARKUP else ():
+        inner, name = match["value"], _name(match)
+        if name and inner.strip():
+            text += marked[done : match.start()]
+            span = (len(text) + len(inner) - len(inner.lstrip()), len(text) + len(inner.rstrip()))
+            found.append((name, match.groupdict().get("tag", f"({name})"), span))
+            text, done = text + inner, match.end()
+    text += marked[done:]
+    in_slots = {place for _, _, span in found for place in range(*span)}
+    for number in _values.NUMBER.finditer(text) if numbers else ():
+        if in_slots.isdisjoint(range(*number.span())):
+            found.append((NUMBER, "", number.span()))
+    found.sort(key=lambda each: each[2])
+    kept = (Kept(name, tag, span, _values.value_at(text, span, is_number=not tag)) for name, tag, span in found)
+    return Source(text, tuple(kept))
+
+
+def _name(match: re.Match[str]) -> str:
+    if match["name"]:
+        return match["name"].strip()
+    try:
+        said = json.loads(match["tag"])
+    except (ValueError, RecursionError):
+        return ""
+    name = (said[0] if isinstance(said, list) else said).get("entity")
+    return name if isinstance(name, str) and name.isprintable() else ""
+
+
+def syntax_of(texts: Sequence[str]) -> str:
+    """The markup that most of these texts have, or "none" if hardly any has one."""
+    counts = {syntax: sum(bool(markup.search(text)) for text in texts) for syntax, markup in _MARKUP.items()}
+    best = max(counts, key=lambda syntax: counts[syntax])
+    return best if counts[best] * 20 > len(texts) else "none"

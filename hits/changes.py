@@ -10,12 +10,13 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from hits import rows
+from hits import _events, rows
 from hits.locking import needs_lock
 from hits.models import Change
 
 CLAIM = timedelta(seconds=20)  # after this long, another process takes over from one that died
 LONGEST_BACK_OFF = 300
+_FAILURES_TO_TELL = 3  # fewer may be a passing fault
 
 
 @needs_lock
@@ -68,6 +69,7 @@ def clear(pool_id: int, topics: Iterable[int]) -> None:
     Change.objects.filter(pool=pool_id, topic__in=topics).delete()
 
 
+@transaction.atomic
 def back_off(pool_id: int, topic: int, error: Exception) -> None:
     changes = Change.objects.filter(pool=pool_id, topic=topic)
     failures = (changes.aggregate(most=Max("failures"))["most"] or 0) + 1
@@ -76,3 +78,9 @@ def back_off(pool_id: int, topic: int, error: Exception) -> None:
         error=f"{type(error).__name__}: {error}"[:1000].replace("\0", ""),
         due_at=timezone.now() + timedelta(seconds=min(2 ** min(failures, 10), LONGEST_BACK_OFF)),
     )
+    if failures >= _FAILURES_TO_TELL:
+        message = (
+            f"Background work keeps failing with {type(error).__name__}, so some of the study cannot move. "
+            "No answer is lost, and it is tried again. The study's page shows the error."
+        )
+        _events.begin(pool_id, _events.Kind.FAILING, message)

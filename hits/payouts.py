@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
-from hits import money
+from hits import _events, money
 from hits.errors import Refused
 from hits.locking import needs_lock
 from hits.models import Payment, Payout, Pool, Sitting, Worker
@@ -102,6 +102,8 @@ def conclude(payout: Payout, state: str) -> None:
     """Record what became of a payout. What was not paid is due again."""
     payout.state = state
     payout.save(update_fields=["state", "changed_at"])
+    if state == State.UNKNOWN:
+        _events.payment_unknown(payout)
     if state == State.CANCELLED:
         payout.sittings.update(payout=None)
         _hold(payout, -1)

@@ -5,7 +5,7 @@ import logging
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from hits import money, sittings
+from hits import _events, money, sittings
 from hits.errors import Refused
 from hits.kinds import KINDS
 from hits.locking import needs_lock
@@ -15,13 +15,16 @@ log = logging.getLogger(__name__)
 
 
 def _enter(pool: Pool, state: Pool.State, reason: str = "") -> None:
-    if pool.state != state:
+    moved = pool.state != state
+    if moved:
         pool.paused_at = timezone.now() if state == Pool.State.PAUSED else None
     pool.state, pool.reason = state, reason
     pool.launched_at = pool.launched_at or timezone.now()
     pool.finished_at = timezone.now() if state == Pool.State.FINISHED else None
     pool.save(update_fields=["state", "reason", "launched_at", "finished_at", "paused_at"])
     _end_sittings(pool)
+    if moved:
+        _events.entered(pool)
     log.info("pool %s is %s %s", pool.pk, state, reason)
 
 

@@ -68,7 +68,7 @@ def find(pool: Pool, worker: Worker, *, widest_first: bool = False) -> Hit | Non
     queues: Sequence[int] = Hit.Queue.values if money.can_start_topic(pool) else Hit.Queue.values[:-1]
     after = {queue: worker.cursors.get(str(queue), 0) for queue in queues}
     batches = _batches(pool, worker, after)
-    for queue in (_WIDEST_FIRST if widest_first else queues):
+    for queue in _WIDEST_FIRST if widest_first else queues:
         if hit := _search(pool, worker, queue, batches.get(queue, [])):
             return hit
     return None

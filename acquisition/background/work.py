@@ -85,7 +85,10 @@ def sweep(*, with_model: bool = True) -> None:
     _arrivals.schedule_checks()
     overdue = Assignment.objects.filter(state=Assignment.State.LEASED, expires_at__lt=timezone.now())
     live = Pool.objects.filter(
-        Q(state=Pool.State.RUNNING) | Q(reason=Pool.Reason.BUDGET) | Q(open_sittings__gt=0) | Q(pk__in=overdue.values("pool"))
+        Q(state=Pool.State.RUNNING)
+        | Q(reason=Pool.Reason.BUDGET)
+        | Q(open_sittings__gt=0)
+        | Q(pk__in=overdue.values("pool"))
     )
     for pk in live.values_list("pk", flat=True):
         tidy(pk)

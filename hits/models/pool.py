@@ -86,7 +86,9 @@ class Pool(models.Model):
         "Empty always takes the whole probation.",
     )
     gold_on_every_page = models.BooleanField(
-        "gold question on every writing page", default=True, help_text="If off, trusted writers get it at the gold rate."
+        "gold question on every writing page",
+        default=True,
+        help_text="If off, trusted writers get it at the gold rate.",
     )
     gold_version = models.PositiveIntegerField(default=0, editable=False)
     independence = models.CharField(max_length=10, choices=Independence, default=Independence.OWN_TEXT)

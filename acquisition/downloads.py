@@ -18,8 +18,29 @@ CONTENT_TYPES = {
     "jsonl": "application/x-ndjson; charset=utf-8",
     "csv": "text/csv; charset=utf-8",
     "zip": "application/zip",
+    "parquet": "application/vnd.apache.parquet",
+    "yml": "application/yaml; charset=utf-8",
+    "conll": "text/plain; charset=utf-8",
 }
 _encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class _Outbox(io.RawIOBase):
+    """A file for a library to write to, whose bytes are sent as they come."""
+
+    def __init__(self) -> None:
+        self._held = bytearray()
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._held += data
+        return len(data)
+
+    def take(self) -> bytes:
+        taken, self._held = bytes(self._held), bytearray()
+        return taken
 
 
 def joined(lines: Iterable[bytes]) -> Iterator[bytes]:

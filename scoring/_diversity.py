@@ -26,12 +26,16 @@ class Diversity:
 
 
 def diversity(texts: Iterable[str], *, most_pairs: int = MOST_PAIRS) -> Diversity:
-    """Vocabulary, the n-gram distance of Kang et al. (2018), and self-BLEU. The order of the texts does not matter.
+    """Vocabulary, n-gram distance and self-BLEU. The order of the texts does not matter.
 
     >>> diversity(["Play some jazz", "play some jazz!"]).ngram_distance
     0.0
     """
-    tokens = sorted(map(tokenize, texts))
+    return of_tokens(map(tokenize, texts), most_pairs)
+
+
+def of_tokens(texts: Iterable[list[str]], most_pairs: int) -> Diversity:
+    tokens = sorted(texts)
     vocabulary = len({token for text in tokens for token in text})
     if len(tokens) < 2:
         return Diversity(len(tokens), vocabulary, None, None, False)

@@ -77,6 +77,32 @@ class CampaignFiles(StudyRoutes):
         """The paraphrases for a spreadsheet: text that would run as a formula gets a leading apostrophe."""
         return self._send("corpus.csv")
 
+    @extend_schema(
+        parameters=[IncludeSerializer], responses={(200, "application/vnd.apache.parquet"): OpenApiTypes.BINARY}
+    )
+    @action(["get"], detail=True, url_path="corpus.parquet")
+    def corpus_parquet(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """The rows of corpus.jsonl, with `source_columns` as JSON text."""
+        return self._send("corpus.parquet")
+
+    @_file("application/yaml")
+    @action(["get"], detail=True, url_path="nlu.yml")
+    def nlu_yml(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """The accepted paraphrases as Rasa training data, by intent and with their slots marked."""
+        return self._send("nlu.yml")
+
+    @_file("text/plain")
+    @action(["get"], detail=True, url_path="corpus.conll")
+    def corpus_conll(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """The accepted paraphrases, a token and its BIO tag on each line."""
+        return self._send("corpus.conll")
+
+    @_file("application/x-ndjson")
+    @action(["get"], detail=True, url_path="benchmark.jsonl")
+    def benchmark_jsonl(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """Each accepted paraphrase in its source's own columns, with the source's id."""
+        return self._send("benchmark.jsonl")
+
     @_file("application/x-ndjson")
     @action(["get"], detail=True, url_path="votes.jsonl")
     def votes(self, request: Request, slug: str) -> StreamingHttpResponse:

@@ -1,5 +1,6 @@
 from rest_framework import serializers
 
+from acquisition.campaigns import _slots
 from acquisition.models import Chain
 from acquisition.reading import _options
 
@@ -11,6 +12,14 @@ class SourceSerializer(serializers.ModelSerializer):
     class Meta:
         model = Chain
         fields = ("id", "text", "ref", "columns", "round", "end")
+
+    def to_representation(self, chain: Chain) -> dict:
+        """A draft still holds its markup in `source`. Here `text` is always what a writer sees."""
+        shown, campaign = super().to_representation(chain), chain.campaign
+        if campaign.keeps_values:
+            source = _slots.of(campaign, chain)
+            shown |= {"text": source.text, "slots": _slots.as_slots(source.text, source.kept)}
+        return shown
 
 
 def _option(name: str) -> serializers.Field:

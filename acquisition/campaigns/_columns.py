@@ -1,11 +1,12 @@
 """The columns of the researcher's file that a campaign's settings name."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from acquisition.campaigns import gold, payloads
 from acquisition.db import batching
 from acquisition.models import Campaign
 from acquisition.models.campaign import MEANING, WRITE
+from acquisition.reading import SourceRow, json_rows
 from hits.locking import needs_lock
 from hits.templatetags._shown import REFERENCE
 
@@ -40,13 +41,13 @@ def warnings(campaign: Campaign) -> list[str]:
     judges = payloads._shown_columns(campaign)
     for kind, shown in ((WRITE, set(judges) - set(campaign.judge_columns)), (MEANING, set(judges))):
         for quoted in sorted(set(REFERENCE.findall(campaign.texts.get(f"{kind}_question", ""))) - shown):
-            found.append(f"The {kind} question has {{{quoted}}}, but that page shows no such column, so it stays as is.")
-    if campaign.state == Campaign.State.DRAFT and campaign.uses_gold:
-        if misfits := sum(not gold._fits(campaign, unit) for unit in gold.own(campaign)):
-            found.append(
-                f"Of your gold units, {misfits:,} lack a column that judges see, or are for a vote that is off. "
-                "The launch retires them."
-            )
+            found.append(f"The {kind} question has {{{quoted}}}, but that page shows no such column to fill it.")
+    units = gold.own(campaign) if campaign.state == Campaign.State.DRAFT and campaign.uses_gold else []
+    if misfits := sum(not gold._fits(campaign, unit) for unit in units):
+        found.append(
+            f"Of your gold units, {misfits:,} lack a column that judges see, or are for a vote that is off. "
+            "The launch retires them."
+        )
     return found
 
 
@@ -59,8 +60,19 @@ def drop_absent(campaign: Campaign) -> None:
         campaign.save(update_fields=[*LISTS, "group_column"])
 
 
+@needs_lock
+def note_types(campaign: Campaign, rows: Iterable[SourceRow]) -> None:
+    """Cells are stored as text, so remember which columns of a benchmark had none."""
+    is_typed: dict[str, bool] = {}
+    for name, cell in (cell for row in rows for cell in row.extra.items() if cell[1]):
+        is_typed[name] = is_typed.get(name, True) and isinstance(cell, json_rows._Typed)
+    found = [name for name in is_typed if is_typed[name] and 0 < len(name) <= 200]
+    campaign.json_columns = list(dict.fromkeys([*campaign.json_columns, *found]))[:50]
+    campaign.save(update_fields=["json_columns"])
+
+
 def published(campaign: Campaign, taken: Collection[str]) -> dict[str, str]:
-    """The published columns by their names in a file. One named like a column of ours, as `label`, is `source_label`."""
+    """The published columns by their names in a file. A name that we use, as `label`, becomes `source_label`."""
     found: dict[str, str] = {}
     for column in dict.fromkeys(filter(None, [campaign.group_column, *campaign.publish_columns])):
         name = column

@@ -6,7 +6,7 @@ from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
 from acquisition import downloads
-from acquisition.campaigns import _columns, _slots
+from acquisition.campaigns import _columns, _slots, _splits
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.models.study import origin
@@ -37,13 +37,14 @@ CSV = Encoding(downloads._csv_text, lambda value: downloads._csv_text(downloads.
 
 
 def columns(campaign: Campaign) -> tuple[str, ...]:
-    return (*COLUMNS, *(["slots"] if campaign.keeps_values else []), *_columns.published(campaign, COLUMNS))
+    optional = {"slots": campaign.keeps_values, "split": campaign.group_column}
+    return (*COLUMNS, *(name for name in optional if optional[name]), *_columns.published(campaign, COLUMNS))
 
 
 def batches(campaign: Campaign, encoding: Encoding, *, everything: bool) -> Iterator[list[tuple[Any, ...]]]:
     """Each row has the cells of `columns`."""
     text, value, null = encoding
-    task = text(campaign.task)
+    task, split_of = text(campaign.task), _splits.by_group(campaign) if campaign.group_column else None
 
     @lru_cache(maxsize=0 if encoding is AS_THEY_ARE else 4096)  # rows must not share a dict that a caller may change
     def repeated(status: str, advanced: bool, flagged: bool, signed: str, by_model: str, *votes: Any) -> tuple:
@@ -67,16 +68,20 @@ def batches(campaign: Campaign, encoding: Encoding, *, everything: bool) -> Iter
                 (pk, chain, source, text(paraphrase), number, parent, pinc, bleu, lesk, status, advanced)
                 + (pseudonym, votes, made_by, meaning, flagged, ratio, task, ref, extra, signature)
             )
-        yield cells if columns(campaign) == COLUMNS else _extended(campaign, encoding, batch, cells)
+        yield cells if columns(campaign) == COLUMNS else _extended(campaign, encoding, batch, cells, split_of)
 
 
-def _extended(campaign: Campaign, encoding: Encoding, batch: list[Any], cells: list[Any]) -> list[tuple[Any, ...]]:
+def _extended(
+    campaign: Campaign, encoding: Encoding, batch: list[Any], cells: list[Any], split_of: Callable[[str], str] | None
+) -> list[tuple[Any, ...]]:
     chains = Chain.objects.in_bulk({row[1] for row in batch})
     published, rows = _columns.published(campaign, COLUMNS).values(), []
     for (_, number, text, *_), row in zip(batch, cells, strict=True):
         chain = chains[number]
         if campaign.keeps_values:
             row += (encoding.value(_slots.as_slots(text, _slots.of(campaign, chain).found_in(text))),)
+        if split_of:
+            row += (encoding.text(split_of(chain.key)),)
         rows.append(row + tuple(encoding.text(chain.extra.get(name, "")) for name in published))
     return rows
 

@@ -83,6 +83,25 @@ def parse(marked: str, syntax: str, numbers: bool = False) -> Source:
     return Source(text, tuple(kept))
 
 
+def is_broken(plain: str) -> bool:
+    """Whether a text still seems to have markup after `parse`. A bracket alone, as in "[sic]", is just text."""
+    return plain.count("[") != plain.count("]") or bool(re.search(r"\][({]|\[[\w.-]+ ?:", plain))
+
+
+def mark(text: str, found: Sequence[Kept]) -> str | None:
+    """In Rasa's syntax. It has no escapes, so this is None if the text's own brackets would be misread."""
+    marked, done = "", 0
+    for name, tag, (start, end), _ in found:
+        marked, done = f"{marked}{text[done:start]}[{text[start:end]}]{tag or f'({name})'}", end
+    marked += text[done:]
+    if "[" in text or "]" in text:
+        read_back = parse(marked, "rasa")
+        is_open = re.search(r"\[[^\]]*(\[|\Z)", text)  # Rasa would start the next value there
+        if is_open or is_broken(text) or (read_back.text, len(read_back.kept)) != (text, len(found)):
+            return None
+    return marked
+
+
 def _name(match: re.Match[str]) -> str:
     if match["name"]:
         return match["name"].strip()

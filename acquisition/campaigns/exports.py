@@ -1,8 +1,8 @@
 """The corpus and the votes, as streams of rows that are read a batch at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from acquisition.campaigns import _corpus
+from acquisition.campaigns import _corpus, _parquet, _training
 from acquisition.db.batching import in_batches
 from acquisition.downloads import Row, as_jsonl
 from acquisition.models import Campaign
@@ -40,10 +40,19 @@ def vote_rows(campaign: Campaign) -> Iterator[Row]:
 
 
 def campaign_file(campaign: Campaign, name: str, *, everything: bool = False) -> Iterator[bytes]:
-    """One of `CAMPAIGN_FILES`."""
+    """One of `CAMPAIGN_FILES`. The files to train on have only accepted paraphrases, whatever `everything` is."""
+    if name in _TRAINING:
+        return _TRAINING[name](campaign)
+    if name == "corpus.parquet":
+        return _parquet.as_parquet(campaign, everything=everything)
     if name == "votes.jsonl":
         return as_jsonl(vote_rows(campaign))
     return (_corpus.as_csv if name == "corpus.csv" else _corpus.as_jsonl)(campaign, everything=everything)
 
 
-CAMPAIGN_FILES = ("corpus.jsonl", "corpus.csv", "votes.jsonl")
+_TRAINING: dict[str, Callable[[Campaign], Iterator[bytes]]] = {
+    "nlu.yml": _training.as_rasa,
+    "corpus.conll": _training.as_conll,
+    "benchmark.jsonl": _training.as_benchmark,
+}
+CAMPAIGN_FILES = ("corpus.jsonl", "corpus.csv", "votes.jsonl", "corpus.parquet", *_TRAINING)

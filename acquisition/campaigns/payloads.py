@@ -57,4 +57,4 @@ def _shown_columns(campaign: Campaign) -> list[str]:
 
 
 def _columns_of(payload: Payload) -> dict[str, str]:
-    return {name: value for name, value in payload.get("pair_context", []) + payload.get("judge_context", [])}
+    return {column[0]: column[1] for column in payload.get("pair_context", []) + payload.get("judge_context", [])}

@@ -10,7 +10,7 @@ from django.db.models import Max
 
 import scoring
 from acquisition.accounts import access
-from acquisition.campaigns import _slots, _suggesting, _variety, filters, payloads, rounds
+from acquisition.campaigns import _columns, _slots, _suggesting, _variety, filters, payloads, rounds
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain
 from acquisition.reading import ReadAs, SourceRow
@@ -79,8 +79,8 @@ def screen(
         if (reason or plain != row.text) and (fault := unusable(row.text) or unusable(plain)):
             screened.append(Screened(row, "", fault))
             continue
-        if campaign.slots != Campaign.Slots.NONE and ("[" in plain or "]" in plain):
-            reason = f"Broken markup: a square bracket is part of no slot ({campaign.get_slots_display()})."
+        if campaign.slots != Campaign.Slots.NONE and _slots.is_broken(plain):
+            reason = f"Broken markup: a slot is unclosed, or not in this syntax. {campaign.get_slots_display()}"
         identity, exact = scoring.identity_key(plain), (row.text, row.ref)
         if exact in offered:
             reason = _duplicate(offered[exact])
@@ -145,6 +145,8 @@ def add(
         new = [item for item in screened if not item.reason]
         last = campaign.chains.aggregate(last=Max("id"))["last"] or 0
         insert_chains(campaign, ((item.row.text, item.key, item.row.ref, item.row.extra) for item in new))
+        if campaign.material == Campaign.Material.QUESTIONS:
+            _columns.note_types(campaign, (item.row for item in new))
         if campaign.state != Campaign.State.DRAFT:
             post_first_hits(campaign, after=last)
             states.review(campaign)

@@ -43,7 +43,14 @@ def _of_material(material: str, use: str) -> list[Unit]:
 
 def _units(name: str) -> list[Unit]:
     return [
-        Unit(row["kind"], row["text_a"], row["text_b"], row["answer"] == "yes", row["explanation"], row.get("columns", {}))
+        Unit(
+            row["kind"],
+            row["text_a"],
+            row["text_b"],
+            row["answer"] == "yes",
+            row["explanation"],
+            row.get("columns", {}),
+        )
         for row in _rows(name)
     ]
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from acquisition.config.paths import data_dir
+from acquisition.describing import _diversity
 from acquisition.reading import Pair, Pairs, ReadError, read_pairs
 
 Report = dict[str, Any]
@@ -51,11 +52,14 @@ def describe_pairs(
     progress: Callable[[float], object] | None = None,
     test: Iterable[Pair] | None = None,
     profile: Path | bool = True,
+    group_column: str = "",
+    models: bool = False,
 ) -> Report:
     """The report on `pairs` and `test` together, safe for JSON.
 
     `progress` gets the share of the work done; pass pairs that can be read twice for it to move evenly.
     `profile` is a trained task profile's file, True for the data folder's if there is one, or False for none.
+    Diversity is measured within each value of `group_column` too, and with `models` in meaning and syntax too.
     """
     # Imported here so that a web process does not load NumPy and nltk merely to show a stored report.
     from scoring.corpus.report import describe
@@ -63,7 +67,9 @@ def describe_pairs(
     if profile is True and profile_path().exists():
         profile = profile_path()
     path = profile if isinstance(profile, Path) else None
-    report = describe(pairs, test=test, language=language, profile=path, progress=progress)
+    sample = _diversity.Sample(group_column)
+    report = describe(pairs, test=test, language=language, profile=path, progress=progress, watch=sample.add)
+    sample.report(report, models=models)
     if read_as := getattr(pairs, "read_as", None):
         report["read_as"] = read_as
     return {"name": name, "layout": getattr(pairs, "layout", None), **report}
@@ -136,6 +142,8 @@ def _cells(report: Report) -> Iterator[tuple[str, str, str | None]]:
         # The empty first row holds the section's place when only a later report fills it.
         for title, cell in {"": None, **rows(report)}.items():
             yield section, title, cell
+    for section, cells in _diversity.sections(report.get("diversity")).items():
+        yield from ((section, title, cell) for title, cell in cells.items())
 
 
 def _spread(summary: Report | None, digits: int = 3) -> str | None:

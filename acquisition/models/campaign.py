@@ -30,6 +30,7 @@ def _columns(label: str, help_text: str) -> models.JSONField:
 _OPTIONAL = (
     *("material", "context_columns", "judge_columns", "publish_columns", "group_column"),
     *("slots", "keep_numbers", "taboo_words", "check_grammar", "question_column", "question_id_column"),
+    "json_columns",
 )
 
 
@@ -127,7 +128,9 @@ class Campaign(Study):
     judge_columns = _columns("columns shown to judges only", "No writer's page has them.")
     publish_columns = _columns("columns to publish", "The release has them beside each paraphrase.")
     group_column = models.CharField(
-        max_length=200, blank=True, help_text="Such as intent. Splits, diversity and taboo words go by its values."
+        max_length=200,
+        blank=True,
+        help_text="Such as intent. Splits, diversity and taboo words go by it. It is published.",
     )
     slots = models.CharField(
         "slot markup",
@@ -147,6 +150,10 @@ class Campaign(Study):
     question_id_column = models.CharField(
         max_length=200, blank=True, help_text="The id's name in benchmark.jsonl. Empty takes the first import's."
     )
+    json_columns = _columns(
+        "columns that hold JSON",
+        "benchmark.jsonl writes them as lists or numbers. An import of questions adds to them.",
+    )
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -164,8 +171,14 @@ class Campaign(Study):
     def _unused_settings(self) -> set[str]:
         return {name for name in _OPTIONAL if getattr(self, name) == getattr(Campaign, name).field.get_default()}
 
+    @property
+    def _is_specialised(self) -> bool:
+        """Whether it goes beyond the paper's method."""
+        return self.metric == self.Metric.NOVELTY or len(self._unused_settings()) < len(_OPTIONAL)
+
     def clean(self) -> None:
-        if not self.check_grammar:  # a price that was set before the vote was turned off is no mistake
+        """A price that was set before the vote on grammar was turned off is no mistake."""
+        if not self.check_grammar and isinstance(self.prices, dict):
             self.prices = {kind: price for kind, price in self.prices.items() if kind != GRAMMAR}
 
 

@@ -50,7 +50,9 @@ def read_gold(
         _limits.check(len(units) + 1, _MOST_UNITS, "gold units", line)
         by_key = {headers.key(column): cell.strip() for column, cell in reversed(cells.items())}
         unit = _unit(answers, line, *(by_key.get(key, "") for key in keys))
-        units.append(replace(unit, columns={name: cell for name, cell in cells.items() if headers.key(name) not in keys}))
+        units.append(
+            replace(unit, columns={name: cell for name, cell in cells.items() if headers.key(name) not in keys})
+        )
     return units
 
 

@@ -21,7 +21,11 @@ _LINE_SUFFIXES = (".jsonl", ".ndjson")
 _MOST_JOINED = 1000
 
 
-class _Nested(str):
+class _Typed(str):
+    """What was no text in its file, as JSON."""
+
+
+class _Nested(_Typed):
     """A list or an object, as JSON. It may be kept beside the sentences, but is not one."""
 
 
@@ -104,7 +108,9 @@ def _text(value: Any) -> str:
         return _Nested(json.dumps(value, ensure_ascii=False, default=str))
     if isinstance(value, bytes):  # Some Parquet writers do not mark their strings. An image is of no use here.
         return "" if b"\0" in value else value.decode(errors="backslashreplace")
-    return json.dumps(value) if isinstance(value, bool) else str(value)
+    if isinstance(value, int | float):
+        return _Typed(json.dumps(value) if isinstance(value, bool) else value)
+    return str(value)
 
 
 def _is_line_by_line(content: Content) -> bool:

@@ -40,8 +40,10 @@ def collection(facts: Facts) -> Iterator[str]:
     planned = f" of {campaign.rounds:,} planned" if last < campaign.rounds else ""
     yield (
         f"We ran up to {count(last, 'round')}{planned}, asking for "
-        f"{count(campaign.paraphrases_per_input, 'paraphrase')} of each input; a writer saw only that input."
+        f"{count(campaign.paraphrases_per_input, 'paraphrase')} of each input; a writer saw "
+        f"{'no earlier text of the chain' if facts._shown else 'only that input'}."
     )
+    yield from facts._shown
     if course.added_rounds:
         yield f"We added {rounds(course.added_rounds)} after the launch."
     if course.retried:
@@ -65,9 +67,13 @@ def selection(facts: Facts) -> Iterator[str]:
     if campaign.keep is None:
         which = f"every {kept}"
     else:
-        which = (
-            f"the {kept if campaign.keep == 1 else count(campaign.keep, kept)} with the highest "
+        measure = (
             f"{campaign.get_metric_display()} from the {'source' if campaign.measure_from == 'source' else 'input'}"
+        )
+        if campaign.metric == Campaign.Metric.NOVELTY:
+            measure = "n-gram distance from the nearest earlier text of its chain"
+        which = (
+            f"the {kept if campaign.keep == 1 else count(campaign.keep, kept)} with the highest {measure}"
             f"{', unflagged ones first,' if facts._course.flagged else ''}"
         )
     if not found.against_rule:
@@ -88,7 +94,10 @@ def validation(facts: Facts) -> Iterator[str]:
         else:
             which = "every round" if judged == _reached(facts) else rounds(judged)
         relation = "equivalence with" if taxonomy.TASKS[campaign.task].relation == "same" else "similar meaning to"
-        yield f"Workers judged paraphrases of {which} for grammaticality and then for {relation} the source."
+        if facts.report["agreement"]["grammaticality"]["votes"] or campaign.check_grammar:
+            yield f"Workers judged paraphrases of {which} for grammaticality and then for {relation} the source."
+        else:
+            yield f"Workers judged paraphrases of {which} for {relation} the source, and not for grammaticality."
         if campaign.validate == Campaign.Validate.BEST_FIRST:
             yield "The most divergent were judged first, until enough had passed."
         voted = course.voting.judged.total()

@@ -1,26 +1,13 @@
 """A zip file that is sent as it is written, and whose bytes depend on its contents alone."""
 
 import hashlib
-import io
 import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any
+
+from acquisition.downloads import _Outbox
 
 _UNIX, _READABLE_FILE = 3, 0o100644 << 16
-
-
-class _Outbox(io.RawIOBase):
-    def __init__(self) -> None:
-        self._held = bytearray()
-
-    def write(self, data: Any) -> int:
-        self._held += data
-        return len(data)
-
-    def take(self) -> bytes:
-        taken, self._held = bytes(self._held), bytearray()
-        return taken
 
 
 class Archive:

@@ -2,11 +2,12 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from typing import Any
 
 from acquisition import downloads
+from acquisition.campaigns import _training
 from acquisition.db.consistent_read import snapshot
 from acquisition.downloads import Row
 from acquisition.models import Campaign
@@ -30,6 +31,7 @@ def build(campaign: Campaign) -> Iterator[bytes]:
             yield from archive.add("settings.json", [_json(settings(campaign)).encode()])
             facts = gather(campaign)
             yield from _stored(archive, facts, splits)
+            yield from _to_train_on(archive, facts)
         yield from _pairs(archive, facts, splits)
     documents = {
         "README.md": card.card(facts),
@@ -45,9 +47,11 @@ def build(campaign: Campaign) -> Iterator[bytes]:
 
 def _stored(archive: Archive, facts: Facts, splits: dict[str, Split]) -> Iterator[bytes]:
     """The files that come straight from the database. Labelled pairs are set aside in their splits."""
-    campaign = facts.campaign
+    campaign, paraphrases = facts.campaign, records.paraphrases(facts.campaign)
+    if campaign.group_column:
+        paraphrases = facts._spread.watching(paraphrases)
     for name, rows, columns in (
-        ("paraphrases", records.paraphrases(campaign), records.PARAPHRASE_COLUMNS),
+        ("paraphrases", paraphrases, records._paraphrase_columns(campaign)),
         ("votes", records.votes(campaign), records.VOTE_COLUMNS),
     ):
         origins: Counter[str] = Counter()
@@ -57,6 +61,29 @@ def _stored(archive: Archive, facts: Facts, splits: dict[str, Split]) -> Iterato
     for name, rows in records.job_results(campaign).items():
         yield from archive.add(f"jobs/{name}", downloads.joined(_lines(rows, facts.job_origins, splits)))
     facts.job_files = [path for path in archive.checksums if path.startswith("jobs/")]
+
+
+def _to_train_on(archive: Archive, facts: Facts) -> Iterator[bytes]:
+    campaign, files = facts.campaign, {}
+    if campaign.material == Campaign.Material.QUESTIONS:
+        files["benchmark.jsonl"] = _training.as_benchmark(campaign, published_only=True)
+    if campaign.material == Campaign.Material.UTTERANCES or campaign.slots != Campaign.Slots.NONE:
+        split_of = records._splitter(campaign)
+        for name in records.SPLITS:
+            files |= _split_files(campaign, name, split_of)
+    for path, content in files.items():
+        yield from archive.add(path, content)
+    facts._training_files.extend(path for path in files if path in archive.checksums)
+
+
+def _split_files(campaign: Campaign, name: str, split_of: Callable[[str], str]) -> dict[str, Iterator[bytes]]:
+    def chosen(key: str) -> bool:
+        return split_of(key) == name
+
+    return {
+        f"rasa/{name}.yml": _training.as_rasa(campaign, chosen),
+        f"conll/{name}.conll": _training.as_conll(campaign, chosen),
+    }
 
 
 def _lines(rows: Iterable[Row], origins: Counter[str], splits: dict[str, Split]) -> Iterator[bytes]:
@@ -76,7 +103,7 @@ def _pairs(archive: Archive, facts: Facts, splits: dict[str, Split]) -> Iterator
                 path = f"pairs/{version}/{name}.jsonl"
                 yield from archive.add(path, split.jsonl(version))
                 yield from archive.add(f"msrp/{version}/{name}.tsv", split.msrp(version))
-                tables.append(Table(version, name, path, size, records.PARAPHRASE_COLUMNS))
+                tables.append(Table(version, name, path, size, records._paraphrase_columns(facts.campaign)))
     facts.tables[:0] = tables  # the first is the card's default
 
 

@@ -12,9 +12,10 @@ from acquisition import __version__
 from acquisition.models import taxonomy
 from acquisition.release import methods
 from acquisition.release.facts import Facts, settings
-from acquisition.release.records import PARAPHRASE_COLUMNS, SEED, SPLITS, VOTE_COLUMNS
+from acquisition.release.records import SEED, SPLITS, VOTE_COLUMNS, _paraphrase_columns
 from acquisition.release.versions import VERSIONS
 from hits import money
+from scoring import _breakdown
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|&~$]")
 _LIST_MARK = re.compile(r"\A(\d+(?=[.)])|(?=[-+]))(.)")
@@ -23,6 +24,7 @@ _PAPER = (
     "The method is that of Matteo Negri, Yashar Mehdad, Alessandro Marchetti, Danilo Giampiccolo and Luisa Bentivogli "
     "(2012), “Chinese Whispers: Cooperative Paraphrase Acquisition”."
 )
+_MOST_GROUPS = 200
 _UNDIVIDED = "Too few sources have a labelled pair to fill dev and test."
 _CREATORS = {
     "human": ["crowdsourced"],
@@ -37,7 +39,7 @@ _CONFIGS = VERSIONS | {
 
 def card(facts: Facts) -> str:
     header = yaml.safe_dump(_metadata(facts), sort_keys=False, allow_unicode=True, width=float("inf"))
-    sections = (_opening, _data, _method, _people, _statements, _columns, _instructions)
+    sections = (_opening, _data, _method, _diversity, _people, _statements, _columns, _instructions)
     return f"---\n{header}---\n\n" + "\n\n".join(block for section in sections for block in section(facts)) + "\n"
 
 
@@ -62,11 +64,23 @@ def _metadata(facts: Facts) -> dict[str, Any]:
         ],
         # Without declared types, a column that begins with nulls cannot be loaded.
         "dataset_info": [
-            {"config_name": name, "features": [{"name": n, "dtype": c.dtype} for n, c in tables[0].columns.items()]}
+            {"config_name": name, "features": [_feature(n, c.dtype) for n, c in tables[0].columns.items()]}
             for name, tables in configs.items()
         ],
     }
     return {key: value for key, value in found.items() if value}
+
+
+def _feature(name: str, dtype: str) -> dict[str, Any]:
+    if dtype != "slots":
+        return {"name": name, "dtype": dtype}
+    parts = {"name": "string", "value": "string", "start": "int64", "end": "int64"}
+    return {"name": name, "list": [_feature(*part) for part in parts.items()]}
+
+
+def _code(text: str) -> str:
+    """For a cell of a table, in which the researcher's name for a column may stand."""
+    return "`" + re.sub(r"[`|\x00-\x1f\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text) + "`"
 
 
 def _plain(line: str) -> str:
@@ -128,6 +142,8 @@ def _data(facts: Facts) -> Iterator[str]:
     splitting = f"Sources were split by lot (seed {SEED}), so no chain is divided." if divided else _UNDIVIDED
     if divided and "train" not in [table.split for table in facts.configs["natural"]]:
         splitting += " The train split is empty so far, as the sources that drew it have no labelled pair yet."
+    if facts.campaign.group_column:
+        splitting += f" {facts._spread.sentence()}"
     yield (
         "A split with no rows has no file. The negatives are hard ones: each was written as a paraphrase, and judged "
         f"not to be one. {splitting} `paraphrases` and `votes` cover all splits, although they load as `train`."
@@ -142,6 +158,8 @@ def _data(facts: Facts) -> Iterator[str]:
         "`croissant.json` describes the JSONL files, `settings.json` and "
         "`report.json` have the settings and figures, and `paper/` has the method and Table 1 in LaTeX."
     )
+    if facts._training_files:
+        yield f"The accepted paraphrases are also in {', '.join(f'`{path}`' for path in facts._training_files)}."
     if facts.job_files:
         yield f"Further annotations of these pairs: {', '.join(f'`{path}`' for path in facts.job_files)}." + (
             " Some are simulated, as their `origin` says." if facts.job_origins["simulated"] else ""
@@ -157,16 +175,38 @@ def _method(facts: Facts) -> Iterator[str]:
     yield "### Settings"
     yield "These say what was asked for, as it stood in the end. The paragraph above says what happened."
     yield _table(
-        ["Setting", "Value"], ([f"`{k}`", f"`{json.dumps(value)}`"] for k, value in settings(facts.campaign).items())
+        ["Setting", "Value"], ([f"`{k}`", _code(json.dumps(value))] for k, value in settings(facts.campaign).items())
     )
     if facts.signatures:
         yield from ("### Metric signatures", _verbatim("\n".join(facts.signatures)))
 
 
+def _diversity(facts: Facts) -> Iterator[str]:
+    found = facts.report["diversity"]
+    if not facts.campaign._is_specialised or not found["overall"]["texts"]:
+        return
+    rows, notes = _breakdown.labelled(found, _MOST_GROUPS)
+    yield "## Diversity"
+    yield (
+        f"How the {facts.report['basis']} paraphrases differ from each other. A higher n-gram distance and a lower "
+        f"self-BLEU mean more variety. {' '.join(notes)}"
+    )
+
+    def cells(label: str, row: dict[str, Any]) -> list[str]:
+        means = ("–" if row[name] is None else f"{row[name]:.3f}" for name in ("ngram_distance", "self_bleu"))
+        return [_plain(label), f"{row['texts']:,}", f"{row['vocabulary']:,}", *means]
+
+    yield _table(["", "Paraphrases", "Vocabulary", "N-gram distance", "Self-BLEU"], (cells(*row) for row in rows))
+
+
 def _people(facts: Facts) -> Iterator[str]:
     campaign = facts.campaign
     yield "## Workers"
-    if prices := [f"{money.to_text(price)} for {kind}" for kind, price in sorted(campaign.prices.items()) if price]:
+    if prices := [
+        f"{money.to_text(price)} for {kind}"
+        for kind, price in sorted(campaign.prices.items())
+        if price and kind in campaign.kinds
+    ]:
         yield f"The latest piece rates, in {campaign.currency} per task, were {', '.join(prices)}."
     yield (
         "Workers appear under random pseudonyms, with no platform id. Their texts were not screened for personal "
@@ -196,9 +236,9 @@ def _statements(facts: Facts) -> Iterator[str]:
 
 
 def _columns(facts: Facts) -> Iterator[str]:
-    for title, columns in {"pairs and paraphrases": PARAPHRASE_COLUMNS, "votes": VOTE_COLUMNS}.items():
+    for title, columns in {"pairs and paraphrases": _paraphrase_columns(facts.campaign), "votes": VOTE_COLUMNS}.items():
         yield f"## Columns of {title}"
-        yield _table(["Column", "Meaning"], ([f"`{name}`", column.meaning] for name, column in columns.items()))
+        yield _table(["Column", "Meaning"], ([_code(name), column.meaning] for name, column in columns.items()))
 
 
 def _instructions(facts: Facts) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """croissant.json: MLCommons Croissant 1.0 metadata, with a record set for each JSONL table."""
 
 from typing import Any
+from urllib.parse import quote
 
 from acquisition.release import methods
 from acquisition.release.facts import Facts, Table
@@ -73,12 +74,13 @@ def _record_set(table: Table) -> dict[str, Any]:
     fields = [
         {
             "@type": "cr:Field",
-            "@id": f"{name}/{column}",
+            "@id": f"{name}/{quote(column, safe='')}",
             "name": column,
             "description": about.meaning,
             "dataType": _TYPES[about.dtype],
             "source": {"fileObject": {"@id": table.path}, "extract": {"column": column}},
         }
         for column, about in table.columns.items()
+        if about.dtype in _TYPES  # a field is one value, which the list of slots is not
     ]
     return {"@type": "cr:RecordSet", "@id": name, "name": name, "field": fields}

@@ -10,9 +10,10 @@ from django.db.models import Count, Q
 from acquisition import reports
 from acquisition.jobs import findings, kinds
 from acquisition.models import Campaign, Job
+from acquisition.models.campaign import _OPTIONAL
 from acquisition.models.publication import Publication
 from acquisition.recruiting import paying
-from acquisition.release import _licences, _publishing
+from acquisition.release import _licences, _publishing, _variety, records
 from acquisition.release._course import Course, count_course
 from acquisition.release.records import Column
 from acquisition.reports.shapes import Report
@@ -56,10 +57,22 @@ class Facts:
     job_files: list[str] = field(default_factory=list)
     job_origins: Counter[str] = field(default_factory=Counter)
 
-    # `gather` reads these three at once, so that they come from its snapshot.
+    @cached_property
+    def _training_files(self) -> list[str]:
+        return []
+
+    @cached_property
+    def _spread(self) -> _variety.Spread:
+        return _variety.Spread(next(iter(records._published(self.campaign)), ""))
+
+    # `gather` reads these four at once, so that they come from its snapshot.
     @cached_property
     def _course(self) -> Course:
         return count_course(self.campaign)
+
+    @cached_property
+    def _shown(self) -> list[str]:
+        return _variety.shown(self.campaign)
 
     @cached_property
     def _publication(self) -> Publication:
@@ -96,7 +109,8 @@ class Facts:
 
 
 def settings(campaign: Campaign) -> dict[str, Any]:
-    return {name: getattr(campaign, name) for name in SETTINGS}
+    unused = campaign._unused_settings()
+    return {name: getattr(campaign, name) for name in (*SETTINGS, *_OPTIONAL) if name not in unused}
 
 
 def _one_line(text: str) -> str:
@@ -135,5 +149,5 @@ def gather(campaign: Campaign) -> Facts:
         overruled=campaign.sentences.exclude(Q(grammaticality_ruling=None, equivalence_ruling=None)).count(),
         unprocessed=campaign.changes.exists(),
     )
-    _ = facts._course, facts._publication, facts._left_out
+    _ = facts._course, facts._shown, facts._publication, facts._left_out
     return facts

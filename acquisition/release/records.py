@@ -1,6 +1,5 @@
 """The rows that a release publishes, and their columns. Nothing by a worker who withdrew is among them."""
 
-import hashlib
 import heapq
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -8,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from acquisition.campaigns import exports
+from acquisition.campaigns import _columns, _slots, _splits, exports
 from acquisition.db import batching
 from acquisition.downloads import Row
 from acquisition.jobs import findings
@@ -17,8 +16,7 @@ from acquisition.models.study import origin
 from scoring import tokenize
 from scoring.corpus.overlap import word_overlap
 
-SEED = 2012
-SPLITS = ("train", "dev", "test")
+SEED, SPLITS = _splits.SEED, _splits.SPLITS
 LABELS: dict[str, int] = {Sentence.Status.ACCEPTED: 1, Sentence.Status.NOT_EQUIVALENT: 0}
 # A status follows a withdrawal only once the background work has caught up.
 WITHHELD = Q(status=Sentence.Status.WITHDRAWN) | Q(worker__withdrawn_at__isnull=False)
@@ -70,6 +68,18 @@ VOTE_COLUMNS = {
 }
 
 
+_SLOTS = Column("slots", "The values kept: name, value, and start and end in code points of paraphrase")
+
+
+def _published(campaign: Campaign) -> dict[str, str]:
+    return _columns.published(campaign, PARAPHRASE_COLUMNS)
+
+
+def _paraphrase_columns(campaign: Campaign) -> dict[str, Column]:
+    theirs = dict.fromkeys(_published(campaign), Column("string", "From the file that the source came from"))
+    return PARAPHRASE_COLUMNS | ({"slots": _SLOTS} if campaign.keeps_values else {}) | theirs
+
+
 def paraphrases(campaign: Campaign) -> Iterator[Row]:
     """Every paraphrase. A withdrawn one keeps its row, without text or author, as later rounds may descend from it."""
     stored = [field.attname for field in Sentence._meta.concrete_fields if field.attname in PARAPHRASE_COLUMNS]
@@ -85,6 +95,9 @@ def paraphrases(campaign: Campaign) -> Iterator[Row]:
         withheld=WITHHELD,
     )
     split_of, source_tokens = _splitter(campaign), lru_cache(maxsize=1000)(_tokens)
+    published, keeps_values = _published(campaign), campaign.keeps_values
+    if published or keeps_values:
+        columns = columns.annotate(marked=F("chain__marked"), extra=F("chain__extra"))
     for row in batching.in_batches(columns):
         row |= {
             "split": split_of(row["source_key"]),
@@ -100,16 +113,19 @@ def paraphrases(campaign: Campaign) -> Iterator[Row]:
                 "overlap": word_overlap(row["source"], row["paraphrase"]),
                 "worker": row["pseudonym"],
             }
-        yield {name: row.get(name) for name in PARAPHRASE_COLUMNS}
+        cells = {name: row.get(name) for name in PARAPHRASE_COLUMNS}
+        if keeps_values:
+            source, text = _slots.read(campaign, row["marked"] or row["source"]), row["paraphrase"] or ""
+            cells["slots"] = _slots.as_slots(text, source.found_in(text))
+            cells["source_tokens"] = source_tokens(source.wording(source.text))
+            cells["paraphrase_tokens"] = None if row["withheld"] else _tokens(source.wording(text))
+        for name, column in published.items():
+            cells[name] = row["extra"].get(column, "")
+        yield cells
 
 
 def _tokens(text: str) -> str:
     return " ".join(tokenize(text))
-
-
-def _lot(key: str) -> int:
-    """Sources with the same text differ only after the 32nd character, and so share a split."""
-    return int.from_bytes(hashlib.blake2b(f"{SEED} {key[:32]}".encode(), digest_size=8).digest())
 
 
 def _splitter(campaign: Campaign) -> Callable[[str], str]:
@@ -118,6 +134,8 @@ def _splitter(campaign: Campaign) -> Callable[[str], str]:
     While any chain is open all sources draw lots, so that a chain keeps its split as the campaign goes on. After that,
     those that never started do not. If there is still nothing to train on, only those with a labelled pair draw.
     """
+    if campaign.group_column:
+        return _splits.by_group(campaign)
     if campaign.chains.filter(end="").exists():
         return _draw_lots(campaign.chains.all())
     written = Sentence.objects.filter(chain=OuterRef("pk"))
@@ -134,10 +152,10 @@ def _draw_lots(chains: QuerySet[Chain]) -> Callable[[str], str]:
     if sources < len(SPLITS):
         return lambda key: "train"
     tenth = max(1, round(sources / 10))
-    lots = (_lot(row["key"]) for row in batching.in_batches(chains.values("id", "key")))
+    lots = (_splits.lot(row["key"]) for row in batching.in_batches(chains.values("id", "key")))
     lowest = heapq.nsmallest(2 * tenth, lots)
     last_test, last_dev = lowest[tenth - 1], lowest[-1]
-    return lambda key: "train" if (lot := _lot(key)) > last_dev else "dev" if lot > last_test else "test"
+    return lambda key: "train" if (lot := _splits.lot(key)) > last_dev else "dev" if lot > last_test else "test"
 
 
 def votes(campaign: Campaign) -> Iterator[Row]:

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from django.db.models import Count
 
-from acquisition.campaigns import estimates, verdicts
+from acquisition.campaigns import _measuring, estimates, verdicts
 from acquisition.campaigns.reconciling import METRICS
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
@@ -14,22 +14,37 @@ from acquisition.reports import shapes, sums
 from acquisition.reports.sums import Row
 from hits import money
 from hits.models import Worker
+from scoring._breakdown import breakdown
 from scoring.agreement import alpha_from_counts
 from scoring.intervals import mean_interval_from_sums
 
 Status = Sentence.Status
 SET_ASIDE = (Status.DUPLICATE, Status.WITHDRAWN)
 PLACES = 9
+# Diversity is measured on at most so many paraphrases: few where it is only a by-product, so that reports stay quick.
+_MOST_MEASURED, _FEW_MEASURED = 5_000, 500
 
 
 def report(campaign: Campaign) -> shapes.Report:
-    """Counts, cost, agreement and divergence, ready for JSON. The same state always gives the same report."""
+    """Counts, cost, agreement, divergence and diversity, for JSON. The same state always gives the same report."""
+    figures = _without_diversity(campaign)
+    averaged = _averaged(figures["basis"])
+    texts = _measuring.sample(campaign, averaged, _MOST_MEASURED if campaign._is_specialised else _FEW_MEASURED)
+    figures["diversity"] = breakdown(texts, max(len(texts), sum(figures["statuses"][status] for status in averaged)))
+    return figures
+
+
+def _averaged(basis: str) -> list[Status]:
+    return [Status.ACCEPTED] if basis == "accepted" else [status for status in Status if status != Status.WITHDRAWN]
+
+
+def _without_diversity(campaign: Campaign) -> shapes.Report:
     groups = sums.paraphrases(campaign)
     counts, chains = _counts(groups), _chains(campaign)
     accepted = [group for group in groups if group["status"] == Status.ACCEPTED]
     # A campaign that judges only its last round accepts nothing before it, so there all that is written is averaged.
     basis = "written" if campaign.validate == Campaign.Validate.END else "accepted"
-    averaged = [Status.ACCEPTED] if basis == "accepted" else [s for s in Status if s != Status.WITHDRAWN]
+    averaged = _averaged(basis)
     best, costs = sums.best_of_chains(campaign, averaged), sums.cost_by_round(campaign)
     by_round: dict[int, list[Row]] = {number: [] for number in range(1, campaign.rounds + 1)}
     for group in groups:

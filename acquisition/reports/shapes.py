@@ -1,6 +1,8 @@
 """The shape of a campaign's report. `docs/dashboard.md` defines each figure. Amounts are decimal strings."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
+
+from scoring._breakdown import Breakdown
 
 
 class Mean(TypedDict):
@@ -76,6 +78,7 @@ class Report(Crowd, Chains, Counts):
     rounds: list[Round]
     agreement: dict[str, Agreement]  # by kind of vote
     length: Length
+    diversity: NotRequired[Breakdown]  # left out only where a dashboard does not show it
 
 
 def divergence(figures: Divergence, column: str) -> float | None:

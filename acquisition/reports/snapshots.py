@@ -13,11 +13,12 @@ from acquisition.background import errands
 from acquisition.jobs import findings, kinds, reports
 from acquisition.models import Campaign, Errand, Job, Snapshot, Study
 from acquisition.models.study import Progress
-from acquisition.reports.figures import report
+from acquisition.reports.figures import _without_diversity, report
 from acquisition.studies import lifecycle
 
 log = logging.getLogger(__name__)
 MOST_PARAPHRASES, MOST_SOURCES, MOST_ANNOTATIONS = 10_000, 200_000, 3_000  # more are not counted in a request
+_MOST_WITH_DIVERSITY = 500
 ALIGNMENT_WEIGHT = kinds.alignment.KIND.weight
 GOOD_FOR = timedelta(minutes=1)
 REST = 10  # after a count of 7 s, the next waits 70 s, which leaves the database to the workers
@@ -27,7 +28,8 @@ Count = Callable[[], Mapping[str, Any] | None]
 
 
 def of_campaign(campaign: Campaign) -> Snapshot:
-    limits = ((campaign.sentences, MOST_PARAPHRASES), (campaign.chains, MOST_SOURCES))
+    paraphrases = min(MOST_PARAPHRASES, _MOST_WITH_DIVERSITY) if campaign._is_specialised else MOST_PARAPHRASES
+    limits = ((campaign.sentences, paraphrases), (campaign.chains, MOST_SOURCES))
     large = any(rows.order_by("id").values("id")[most : most + 1] for rows, most in limits)
     return _latest(campaign, "report", large=large)
 
@@ -49,7 +51,8 @@ def _are_large(jobs: Iterable[Job]) -> bool:
 
 def _counter(study: Study, subject: str) -> Count:
     if isinstance(study, Campaign):
-        return partial(findings.audit_findings if subject == "findings" else report, study)
+        figures = report if study._is_specialised else _without_diversity
+        return partial(findings.audit_findings if subject == "findings" else figures, study)
     return partial(reports.report, cast(Job, study))
 
 

@@ -11,8 +11,8 @@ from django.db import transaction
 from django.utils.text import slugify
 
 from acquisition.accounts import access
-from acquisition.campaigns import gold as campaign_gold
 from acquisition.campaigns import _columns, sources
+from acquisition.campaigns import gold as campaign_gold
 from acquisition.db import batching
 from acquisition.models import Campaign
 from acquisition.studies import lifecycle

@@ -97,6 +97,7 @@ class CampaignSerializer(StudySerializer):
     context_columns = _column_names("context_columns")
     judge_columns = _column_names("judge_columns")
     publish_columns = _column_names("publish_columns")
+    json_columns = _column_names("json_columns")
     preset = serializers.ChoiceField(list(PRESETS), write_only=True, required=False, help_text="Other fields win.")
 
     class Meta:

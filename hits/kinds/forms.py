@@ -1,12 +1,12 @@
 from collections import Counter
 from collections.abc import Iterator
-from hits.kinds import _taboo, _values
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from hits import text
+from hits.kinds import _taboo, _values
 from hits.payloads import Payload
 
 

@@ -25,7 +25,7 @@ def labelled(context: Context) -> SafeString:
 @register.filter
 def filled(question: str, context: Context) -> str:
     """The question, with its value in place of each {column}."""
-    values = {label: value for label, value in context or ()}
+    values = {column[0]: column[1] for column in context or ()}
     if not values:
         return question
 

@@ -24,11 +24,12 @@ def describe(
     language: str = "en",
     profile: Path | None = None,
     progress: Callable[[float], object] | None = None,
+    watch: Callable[[TextPair], object] = lambda pair: None,
 ) -> dict[str, Any]:
     """Report on `pairs` and `test` together; only the baseline tells them apart.
 
     With `progress`, an iterable that has no length is read twice. An iterator is read once, and reports no
-    progress until it ends.
+    progress until it ends. `watch` is given each pair once.
     """
     parts = [pairs] if test is None else [pairs, test]
     total = sum(map(_count, parts)) if progress else 0
@@ -40,6 +41,7 @@ def describe(
     for number, part in enumerate(parts):
         for pair in part:
             census.add(pair, in_test=number == 1)
+            watch(pair)
             if total and census.pairs % 1_000 == 0:
                 advance(counted * min(1, census.pairs / total))
 

@@ -15,9 +15,11 @@ from acquisition.campaigns.reconciling import METRICS
 from acquisition.models import Campaign
 from acquisition.reports import pace, shapes, snapshots
 from acquisition.reports.troubles import troubles
+from scoring import _breakdown
 
 # The status of the paraphrases that each step of the funnel loses.
 LOSSES = {"kept": "withdrawn", "distinct": "duplicate", "grammatical": "ungrammatical", "equivalent": "not_equivalent"}
+_MOST_GROUPS = 20
 USUAL_STATES = ("open", "finished", "no_survivor")  # listed even while no chain is in them
 # The pages on which a trouble is put right.
 REMEDIES = {
@@ -62,9 +64,11 @@ def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
                 status.replace("_", " "),
                 report["statuses"].get(status),
             )
-            for step, label, count in pictures.steps(report)
+            for step, label, count in pictures.steps(report, grammar=campaign.check_grammar)
         ],
-        "funnel": pictures.funnel(report),
+        "funnel": pictures.funnel(report, grammar=campaign.check_grammar),
+        "diversity": _diversity(report),
+        "agreements": {kind: found for kind, found in report["agreement"].items() if kind in campaign.kinds},
         "lengths": pictures.lengths(report),
         "table": [
             (row, [(shapes.divergence(row, name), row["intervals"][name]) for name in METRICS.values()])
@@ -74,6 +78,13 @@ def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
             (state, STATES[state], n) for state in STATES if (n := report["chains"][state]) or state in USUAL_STATES
         ],
     }
+
+
+def _diversity(report: shapes.Report) -> dict[str, Any] | None:
+    if "diversity" not in report:
+        return None
+    rows, notes = _breakdown.labelled(report["diversity"], _MOST_GROUPS)
+    return {"rows": rows, "notes": notes}
 
 
 def _comparison(request: HttpRequest, campaign: Campaign, report: shapes.Report) -> dict[str, Any]:

@@ -63,7 +63,9 @@ def divergence(campaign: Campaign, report: Report, other: tuple[Campaign, Report
     series = [_means(every, report, column), Series(best, [START, *bests], dashed=True)]
     if other:
         series.append(_means(_label(*other, f"all {other[1]['basis']}"), other[1], column))
-    if paper := PAPER.get(campaign.charted_metric):
+    # The paper's figures are for long sentences, with every word counted.
+    comparable = campaign.material == Campaign.Material.SENTENCES and not campaign.keeps_values
+    if comparable and (paper := PAPER.get(campaign.charted_metric)):
         points = [Point(number, value) for number, value in enumerate(paper[: campaign.rounds], 1)]
         series.append(Series("Negri et al. (2012), exhaustive", [START, *points], reference=True))
     return charts.lines(
@@ -76,7 +78,7 @@ def divergence(campaign: Campaign, report: Report, other: tuple[Campaign, Report
     )
 
 
-def steps(report: Report) -> list[tuple[str, str, int]]:
+def steps(report: Report, *, grammar: bool = True) -> list[tuple[str, str, int]]:
     """The funnel's names, labels and counts. Withdrawal and judging are steps only if they lost something.
 
     Without the latter, a paraphrase whose grammar nobody has judged would look like an ungrammatical one.
@@ -86,11 +88,13 @@ def steps(report: Report) -> list[tuple[str, str, int]]:
         counts["kept"] = report["written"] - statuses["withdrawn"]
     if (judged := counts["grammatical"] + statuses["ungrammatical"]) < counts["distinct"]:
         counts["judged"] = judged
+    if not grammar and not statuses["ungrammatical"]:  # a researcher can still rule so
+        del counts["grammatical"]
     return [(step, label, counts[step]) for step, label in STEPS.items() if step in counts]
 
 
-def funnel(report: Report) -> Chart:
-    counts = [(label, count) for _, label, count in steps(report)]
+def funnel(report: Report, *, grammar: bool = True) -> Chart:
+    counts = [(label, count) for _, label, count in steps(report, grammar=grammar)]
     return charts.histogram(_title("From written to accepted", report), counts, x="Step", y="Paraphrases")
 
 

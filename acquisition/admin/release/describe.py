@@ -43,7 +43,7 @@ def _ask(request: HttpRequest, form: StudyForm | FileForm) -> Errand:
     given = form.cleaned_data
     if isinstance(form, StudyForm):
         return description_errand.ask_for_study(
-            request.user, form.studies[given["study"]], negatives=given["negatives"]
+            request.user, form.studies[given["study"]], negatives=given["negatives"], models=given["models"]
         )
     return description_errand.ask_for_file(
         request.user,
@@ -52,6 +52,8 @@ def _ask(request: HttpRequest, form: StudyForm | FileForm) -> Errand:
         language=given["language"],
         second=given["second"].read() if given["second"] else b"",
         aligned=given["aligned"],
+        group_column=given["group_column"],
+        models=given["models"],
         **_reading.posted(request, "PAIRS"),
     )
 

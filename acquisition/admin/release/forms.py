@@ -8,11 +8,20 @@ from acquisition.reading import MAX_BYTES
 from acquisition.studies import lifecycle
 
 
+def _models() -> forms.BooleanField:
+    return forms.BooleanField(
+        label="Add embedding and syntactic distance",
+        required=False,
+        help_text="Between paraphrases of one source or group. For English, with retold[analysis].",
+    )
+
+
 class StudyForm(forms.Form):
     study = forms.TypedChoiceField(label="Campaign or job", coerce=int)
     negatives = forms.BooleanField(
         label="Include negatives", required=False, help_text="A campaign's paraphrases that were judged not equivalent."
     )
+    models = _models()
 
     def __init__(self, user: Any, data: Any = None) -> None:
         super().__init__(data)
@@ -40,6 +49,10 @@ class FileForm(forms.Form):
     aligned = forms.BooleanField(
         label="The files are line-aligned", required=False, help_text="Sources in the first, paraphrases in the second."
     )
+    group_column = forms.CharField(
+        required=False, max_length=200, help_text="Such as intent. Diversity is measured within each of its values."
+    )
+    models = _models()
 
     def clean(self) -> None:
         if self.cleaned_data.get("aligned") and not self.files.get("second"):

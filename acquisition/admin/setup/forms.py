@@ -20,7 +20,8 @@ GROUPS = {
     "Rounds": ("rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "taboo_words"),
     "Judging": ("check_grammar", "validate", "vote_lead", "max_votes", "highlight", "meaning_check"),
     "Values to keep": ("slots", "keep_numbers"),
-    "Columns of your file": (*_columns.LISTS, "group_column", "question_column", "question_id_column"),
+    "Columns of your file": (*_columns.LISTS, "group_column"),
+    "The layout of benchmark.jsonl": ("question_column", "question_id_column", "json_columns"),
     "Source filters": ("min_words", "self_contained"),
     "Gold": ("gold_min_seen", "gold_rate", "gold_max_miss", "starter_gold"),
     "Workers": ("independence", "crowd_size", "lease_minutes", "declaration"),
@@ -58,7 +59,7 @@ class _ColumnsField(forms.CharField):
 
 
 def _model_fields(model: type[Study], *names: str) -> dict[str, Any]:
-    classes: dict[str, Any] = _SHARES | dict.fromkeys(_columns.LISTS, _ColumnsField)
+    classes: dict[str, Any] = _SHARES | dict.fromkeys([*_columns.LISTS, "json_columns"], _ColumnsField)
     return fields_for_model(model, names, help_texts=HELP, labels=_LABELS, field_classes=classes)
 
 

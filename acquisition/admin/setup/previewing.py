@@ -2,8 +2,8 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 
-from acquisition.campaigns import gold as campaign_gold
 from acquisition.campaigns import _slots, payloads
+from acquisition.campaigns import gold as campaign_gold
 from acquisition.models import Campaign, Chain, taxonomy
 from acquisition.models.campaign import MEANING, WRITE
 from hits import money

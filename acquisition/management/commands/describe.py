@@ -34,6 +34,8 @@ class Command(BaseCommand):
         )
         add("--test", type=Path, metavar="FILE", help="the test pairs that go with a single FILE")
         add("--language", default="en", help="the code that chooses the stemmer (default: en)")
+        add("--group-column", default="", metavar="NAME", help="measure diversity within each of its values too")
+        add("--models", action="store_true", help="add embedding and syntactic distance (needs retold[analysis])")
         add("--json", action="store_true", help="print an object, or a list of them for several corpora")
         choice = parser.add_mutually_exclusive_group().add_argument
         choice("--profile", type=Path, metavar="FILE", help="a task profile (default: the data folder's)")
@@ -71,7 +73,8 @@ def _describe(paths: list[Path], name: str, options: dict[str, Any]) -> Report:
         else:
             pairs = read_files(paths[0], **given)
         profile = options["profile"] or not options["no_profile"]
-        return describe_pairs(pairs, name=name, language=options["language"], test=test, profile=profile)
+        chosen = {option: options[option] for option in ("language", "group_column", "models")}
+        return describe_pairs(pairs, name=name, test=test, profile=profile, **chosen)
     except (ReadError, OSError) as error:
         raise CommandError(_reading.explain(error)) from error
 

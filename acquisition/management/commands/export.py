@@ -11,8 +11,10 @@ from acquisition.management._files import replacing
 from acquisition.management.base import DatabaseCommand, find_campaign
 
 FORMATS = {"jsonl": "corpus.jsonl", "csv": "corpus.csv", "votes": "votes.jsonl", "release": "release.zip"}
+FORMATS |= {"parquet": "corpus.parquet", "rasa": "nlu.yml", "conll": "corpus.conll", "benchmark": "benchmark.jsonl"}
 ENDINGS = {"votes.jsonl": "votes", ".csv": "csv", ".zip": "release"}
-NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".tsv", ".parquet")
+ENDINGS |= {".parquet": "parquet", ".yml": "rasa", ".yaml": "rasa", ".conll": "conll"}
+NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".tsv")
 
 
 def _format_of(output: Path | None) -> str:
@@ -34,6 +36,8 @@ class Command(DatabaseCommand):
     def handle(self, slug: str, output: Path | None, include: str, **options: Any) -> None:
         chosen = options["format"] or _format_of(output)
         campaign = find_campaign(slug)
+        if chosen == "parquet" and output is None and sys.stdout.isatty():
+            raise CommandError("Parquet is not text. Name a file with --output.")
         if chosen != "release":
             content = exports.campaign_file(campaign, FORMATS[chosen], everything=include == "all")
         elif output is None and sys.stdout.isatty():

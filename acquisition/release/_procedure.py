@@ -67,9 +67,8 @@ def selection(facts: Facts) -> Iterator[str]:
     if campaign.keep is None:
         which = f"every {kept}"
     else:
-        measure = (
-            f"{campaign.get_metric_display()} from the {'source' if campaign.measure_from == 'source' else 'input'}"
-        )
+        start = "source" if campaign.measure_from == "source" else "input"
+        measure = f"{campaign.get_metric_display()} from the {start}"
         if campaign.metric == Campaign.Metric.NOVELTY:
             measure = "n-gram distance from the nearest earlier text of its chain"
         which = (

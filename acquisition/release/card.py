@@ -202,11 +202,8 @@ def _diversity(facts: Facts) -> Iterator[str]:
 def _people(facts: Facts) -> Iterator[str]:
     campaign = facts.campaign
     yield "## Workers"
-    if prices := [
-        f"{money.to_text(price)} for {kind}"
-        for kind, price in sorted(campaign.prices.items())
-        if price and kind in campaign.kinds
-    ]:
+    rates = {kind: money.price(campaign, kind) for kind in sorted(campaign.kinds)}
+    if prices := [f"{money.to_text(price)} for {kind}" for kind, price in rates.items() if price]:
         yield f"The latest piece rates, in {campaign.currency} per task, were {', '.join(prices)}."
     yield (
         "Workers appear under random pseudonyms, with no platform id. Their texts were not screened for personal "

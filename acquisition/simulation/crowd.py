@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from acquisition.background import work
 from acquisition.models import Campaign
+from acquisition.simulation import _obeying
 from acquisition.simulation.visitor import Visitor
 from acquisition.simulation.world import World
 from hits.errors import Refused
@@ -18,6 +19,7 @@ from hits.models import Assignment, Worker
 MOST_WORKERS = 1000
 PATIENCE_SECONDS = 120  # for background work that makes no progress
 SLOPPY_ERRORS, SLOPPY_SPOILS, ABANDONS, TURNS_AFTER = 0.15, 0.3, 0.3, 12
+_SLOPPY_DROPS, _MOST_REFUSALS = 0.3, 3
 
 
 def _count(default: int, text: str) -> Any:
@@ -49,7 +51,7 @@ class _Bot:
         self.temper, self.world, self.rng = temper, world, random.Random(seed)
         self.visitor = Visitor(campaign.worker_url, secret=seed, simulated=True)
         self.turns_at = campaign.gold_min_seen + TURNS_AFTER
-        self.done = 0
+        self.language, self.done = campaign.language, 0
 
     def turn(self, campaign: Campaign) -> bool:
         """Take one step. False if there was nothing to do."""
@@ -67,11 +69,23 @@ class _Bot:
             work.tidy(campaign.pk)
             self.visitor.open(page.action)
         else:
-            self.visitor.send(**self._answer(page.texts))
-            self.done += 1
+            self._do(page.texts, page.hidden.get("task"))
         if self.visitor.status != 200:
             raise Refused(f"A worker page answered {self.visitor.status}, so the simulation stopped.")
         return True
+
+    def _do(self, texts: dict[str, str], task: str | None) -> None:
+        """A refused text brings the same task back. They try again, and in the end skip it."""
+        fields = self._answer(texts)
+        if texts.get("keep") and self.temper == "sloppy" and self.rng.random() < _SLOPPY_DROPS:
+            careless = _obeying.of_page(texts, self.language).without_a_value(fields["text"])
+            self.visitor.send(**fields | {"text": careless})
+        for _ in range(_MOST_REFUSALS):
+            if self.visitor.page.hidden.get("task") != task or self.visitor.send(**fields).hidden.get("task") != task:
+                self.done += 1
+                return
+            fields = self._answer(texts)
+        self.visitor.send(skip="1")
 
     def _answer(self, texts: dict[str, str]) -> dict[str, str]:
         bad = self.temper == "turning" and self.done >= self.turns_at
@@ -79,7 +93,8 @@ class _Bot:
         fields = {}
         if "input" in texts:
             spoil = bad or self.temper == "spoiling" or (sloppy and self.rng.random() < SLOPPY_SPOILS)
-            fields["text"] = self.world.rewrite(texts["input"], self.rng, spoil=spoil)
+            rules = _obeying.of_page(texts, self.language)
+            fields["text"] = self.world.rewrite(texts["input"], self.rng, spoil=spoil, rules=rules)
         if "a" in texts:
             wrong = bad or (sloppy and self.rng.random() < SLOPPY_ERRORS)
             yes = self.temper == "always_yes" or self.world.truth(texts["a"], texts.get("b")) != wrong

@@ -7,9 +7,11 @@ from typing import Any
 
 import scoring
 from acquisition.models import Campaign
-from acquisition.simulation import rewriting
+from acquisition.simulation import _obeying, rewriting
 from hits import text
 from hits.models import Hit
+
+_TRIES = 30  # at a text that is still new once it follows the page's rules
 
 
 class World:
@@ -17,6 +19,7 @@ class World:
         units: Any = Hit.objects.filter(pool=campaign.pk, topic=None).values_list("payload", "expected")
         self._gold = {(payload["a"], payload.get("b")): expected["answer"] for payload, expected in units}
         self._unused = {scoring.token_key(source): list(texts) for source, texts in rewrites.items()}
+        self._checks_grammar = campaign.check_grammar
         self._source_of: dict[str, str] = {}
         self._used: dict[str, set[str]] = defaultdict(set)
         self._ungrammatical: set[str] = set()
@@ -34,19 +37,26 @@ class World:
             scoring.token_key(a) not in self._ungrammatical if b is None else scoring.token_key(b) not in self._changed
         )
 
-    def rewrite(self, shown: str, rng: random.Random, *, spoil: bool = False) -> str:
+    def rewrite(
+        self, shown: str, rng: random.Random, *, spoil: bool = False, rules: _obeying.Rules | None = None
+    ) -> str:
         """A text that is new to its chain. Meaning that the input has lost stays lost."""
         shown_key = scoring.token_key(shown)
         source = self._source_of.get(shown_key, shown_key)
         used = self._used[source]
         used.update([source, shown_key])
-        written = self._replay(source) or rewriting.rewrite(shown, rng, used)
+        obey = (rules or _obeying.Rules()).obey
+        draft = self._replay(source) or rewriting.rewrite(shown, rng, used)
+        for _ in range(_TRIES):
+            if scoring.token_key(written := obey(draft)) not in used:
+                break
+            used.add(scoring.token_key(draft))
+            draft = rewriting.rewrite(shown, rng, used)
         faults = self._changed if shown_key in self._changed else None
         if spoil:
-            spoiler, spoilt = rng.choice(
-                [(rewriting.garble, self._ungrammatical), (rewriting.drop_detail, self._changed)]
-            )
-            if scoring.token_key(bad := spoiler(written, rng)) not in used:
+            garbled = self._ungrammatical if self._checks_grammar else self._changed
+            spoiler, spoilt = rng.choice([(rewriting.garble, garbled), (rewriting.drop_detail, self._changed)])
+            if scoring.token_key(bad := obey(spoiler(written, rng))) not in used:
                 written, faults = bad, spoilt
         key = scoring.token_key(written)
         used.add(key)

@@ -35,7 +35,7 @@ class Command(DatabaseCommand):
             default=THREADS,
             help="threads in each for workers, and as many for researchers (default %(default)s)",
         )
-        parser.add_argument("--demo", action="store_true", help="add a simulated campaign and a pilot to try")
+        parser.add_argument("--demo", action="store_true", help="add simulated campaigns and a pilot to try")
 
     def handle(self, host: str, port: int, workers: int, threads: int, **options: Any) -> None:
         if min(workers, threads) < 1:

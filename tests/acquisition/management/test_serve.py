@@ -46,12 +46,12 @@ def test_the_demo_leads_from_two_printed_links_to_two_finished_campaigns_and_lea
     def states():
         return [campaign["state"] for campaign in api.get(campaigns).json()["results"]]
 
-    wait_until(lambda: states() == ["finished", "running"], 240, "the simulated crowd")
+    wait_until(lambda: states() == ["finished", "running", "finished"], 240, "the simulated crowd")
     assert float(api.get(f"{campaigns}{demo.SIMULATED}/").json()["spent"]) > 0
     corpus = api.get(f"{campaigns}{demo.SIMULATED}/corpus.jsonl").text
     assert corpus.count('"origin": "simulated"') == len(corpus.splitlines()) > 48
     assert work(worker_link) == 27
-    assert states() == ["finished", "finished"]
+    assert states() == ["finished"] * 3
 
     family = process.tree()
     assert len(family) == 3  # the command, gunicorn and its one worker
@@ -65,9 +65,11 @@ def test_preparing_the_demo_again_adds_nothing_and_spares_a_researchers_own_camp
     root = User.objects.create_superuser("root")
     assert demo.prepare().worker_url == demo.prepare().worker_url
     demo.play()
-    assert Campaign.objects.count() == 2 and not own.workers.exists()
-    pilot = Campaign.objects.get(members__user=root)
+    assert Campaign.objects.count() == 3 and not own.workers.exists()
+    pilot = Campaign.objects.get(members__user=root, state="running")
     assert (pilot.slug, pilot.chains.count()) == (demo.PILOT, demo.PILOT_SOURCES)
+    utterances = Campaign.objects.get(members__user=root, state="finished")
+    assert utterances.material == "utterances" and utterances.sentences.filter(status="accepted").count() > 27
 
 
 @pytest.mark.django_db

@@ -68,7 +68,9 @@ def review(pool: Pool) -> None:
         pool.brake = brake
         pool.save(update_fields=["brake"])
         if brake:
-            _events.record(pool.pk, "braked", explanation(pool))
+            _events.begin(pool.pk, _events.Kind.BRAKED, explanation(pool))
+        else:
+            _events.end(pool.pk, _events.Kind.BRAKED)
 
 
 @needs_lock
@@ -77,6 +79,7 @@ def release(pool: Pool) -> None:
     pool.brake = ""
     pool.brake_after = Worker.objects.filter(pool=pool.pk).order_by("id").values_list("id", flat=True).last() or 0
     pool.save(update_fields=["brake", "brake_after"])
+    _events.end(pool.pk, _events.Kind.BRAKED)
 
 
 def explanation(pool: Pool) -> str:

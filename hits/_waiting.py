@@ -1,19 +1,27 @@
 """A sitting without a task waits, up to a limit, while work is on its way or the study is paused."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from hits import rows, sittings, states
+from hits import sittings, states
 from hits._timing import Use
 from hits.models import Assignment, Pool, Sitting
 
-FOR_WORK = timedelta(minutes=3)
+FOR_WORK = timedelta(minutes=5)
+_LONGEST_STEP = timedelta(minutes=1)  # someone who has not asked for longer was away, and not waiting
 _LEAD_TO_MORE = ("paraphrase", "grammaticality", "equivalence", "collecting")
 
 
 def limit(pool: Pool) -> timedelta:
     return sittings._LONGEST_PAUSE if pool.state == Pool.State.PAUSED else FOR_WORK
+
+
+def count(sitting: Sitting, last_asked: datetime) -> None:
+    """Waiting is part of the sitting."""
+    if sitting.waiting_since and not sitting.end:
+        waited = min(timezone.now() - last_asked, _LONGEST_STEP)
+        sittings._count(sitting, {Use.WAITING: waited.total_seconds()})
 
 
 def goes_on(pool: Pool, sitting: Sitting) -> bool:
@@ -25,18 +33,18 @@ def goes_on(pool: Pool, sitting: Sitting) -> bool:
         return False
     if sitting.waiting_since is None:
         sitting.waiting_since = now
-        rows.update(sitting, "waiting_since")
+        sitting.save(update_fields=["waiting_since"])
     return True
 
 
 def _work_is_on_its_way(pool: Pool) -> bool:
+    """Someone holds a task whose answer will bring others, or is about to take one, or has just answered."""
     held = Assignment.objects.filter(pool=pool.pk, state=Assignment.State.LEASED, hit__kind__in=_LEAD_TO_MORE)
-    return held.exists() or states.work_is_coming(pool)
+    practising = sittings.under_way(pool).filter(worker__practice_step__isnull=False)
+    return held.exists() or states.work_is_coming(pool) or (practising.exists() and states.claimable(pool).exists())
 
 
-def stop(sitting: Sitting, longest: timedelta) -> None:
-    """The wait counts towards the sitting. Someone who was away for longer was not waiting all that time."""
+def stop(sitting: Sitting) -> None:
     if sitting.waiting_since:
-        waited = min(timezone.now() - sitting.waiting_since, longest)
         sitting.waiting_since = None
-        sittings._count(sitting, {Use.WAITING: round(waited.total_seconds(), 1)})
+        sitting.save(update_fields=["waiting_since"])

@@ -22,11 +22,7 @@ _AFRESH = rows.Join(
 def ask(worker: Worker) -> Assignment | None:
     """The task that the worker holds, after leasing one if they held none."""
     with locked(worker.pool_id) as pool:
-        worker = rows.get(Worker, worker.pk)
-        if worker.left_at:
-            worker.left_at = None
-            rows.update(worker, "left_at")
-        return _lease_if_idle(pool, worker)
+        return _lease_if_idle(pool, rows.get(Worker, worker.pk))
 
 
 def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | None = None) -> Assignment:
@@ -103,7 +99,7 @@ def stop_waiting(worker: Worker) -> None:
         worker = rows.get(Worker, worker.pk)
         sitting = sittings.latest(worker)
         if sitting and _may_stop_waiting(worker, sitting) and not leasing.current(worker):
-            _waiting.stop(sitting, _waiting.limit(pool))
+            _waiting.count(sitting, worker.seen_at)
             sittings._conclude(pool, sitting, Sitting.End.NO_WORK)
 
 

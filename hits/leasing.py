@@ -25,8 +25,8 @@ def lease_next(pool: Pool, worker: Worker) -> bool:
     """
     sitting = sittings.latest(worker)
     served = _serve_sitting(pool, worker, sitting) if sitting else _serve(pool, worker)
-    worker.seen_at = timezone.now()
-    rows.update(worker, "cursors", "gold_dealt", "wait", "seen_at", "done", "earned", "seconds")
+    worker.seen_at, worker.left_at = timezone.now(), None
+    rows.update(worker, "cursors", "gold_dealt", "wait", "seen_at", "left_at", "done", "earned", "seconds")
     return served
 
 
@@ -47,6 +47,7 @@ def _serve(pool: Pool, worker: Worker, *, winding_up: bool = False) -> bool:
 
 def _serve_sitting(pool: Pool, worker: Worker, sitting: Sitting) -> bool:
     """Nobody is stranded: a sitting for which no task is on its way ends, with its full reward."""
+    _waiting.count(sitting, worker.seen_at)
     worker.seen_at = timezone.now()
     rows.update(worker, "seen_at", "done")  # reaping and the budget read these
     if sitting.end == Sitting.End.LAPSED:
@@ -56,13 +57,12 @@ def _serve_sitting(pool: Pool, worker: Worker, sitting: Sitting) -> bool:
     end = sittings.reason_to_end(pool, worker, sitting)
     if not end:
         if _serve(pool, worker, winding_up=bool(sitting.work_minutes) and queues._few_topics_left(pool)):
-            _waiting.stop(sitting, sittings._LONGEST_PAUSE)
+            _waiting.stop(sitting)
             return True
         if worker.practice_step is not None:
             return False
     sitting = rows.get(Sitting, sitting.pk)  # a pause for the budget may just have ended it
     if not sitting.end and (end or not _waiting.goes_on(pool, sitting)):
-        _waiting.stop(sitting, _waiting.limit(pool))
         sittings._conclude(pool, sitting, end or Sitting.End.NO_WORK)
     return False
 

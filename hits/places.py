@@ -1,5 +1,7 @@
 """How much work is on offer to people who have yet to come."""
 
+from collections import Counter
+
 from django.db.models import F, QuerySet, Sum
 
 from hits import money, sittings
@@ -13,14 +15,19 @@ def in_started_topics(pool: Pool) -> QuerySet[Hit]:
 
 def free_seats(pool: Pool) -> int:
     """In started topics, and in as many new ones as the budget could finish."""
-    seats = in_started_topics(pool).aggregate(free=Sum(F("seats") - F("taken"), default=0))["free"]
+    return _free_by_kind(pool).total()
+
+
+def _free_by_kind(pool: Pool) -> Counter[str]:
+    started = in_started_topics(pool).order_by().values_list("kind").annotate(free=Sum(F("seats") - F("taken")))
+    seats = Counter(dict(started))
     unstarted = Hit.objects.filter(pool=pool.pk, ticket__isnull=False, queue=Hit.Queue.START)
     if first := unstarted.order_by("ticket").first():
         topics = unstarted.count()
         if pool.budget is not None and (cost := money.topic_cost(pool)):
             spare = pool.budget - pool.committed - pool.earmarked + money.prepaid(pool)
             topics = min(topics, max(spare, 0) // cost)
-        seats += topics * first.seats
+        seats[first.kind] += topics * first.seats
     return seats
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from hits import _lookups, _timing, money, rows
+from hits import _lookups, _timing, money
 from hits._timing import Use
 from hits.locking import needs_lock
 from hits.models import Hit, Pool, Recruiter, Sitting, Worker
@@ -89,7 +89,7 @@ def resume(pool: Pool, worker: Worker, sitting: Sitting) -> None:
 
 def _count(sitting: Sitting, seconds: dict[str, float]) -> None:
     sitting.used |= {use: round(sitting.used.get(use, 0) + more, 1) for use, more in seconds.items()}
-    rows.update(sitting, "used", "waiting_since")
+    sitting.save(update_fields=["used"])
 
 
 def _count_answer(worker: Worker, hit: Hit, unit: Hit | None) -> None:

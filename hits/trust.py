@@ -26,7 +26,7 @@ def _by_gold(pool: Pool, seen: int, missed: int) -> Worker.Trust:
     if missed > allowed * pool.gold_min_seen:
         return Worker.Trust.UNTRUSTED
     # Hidden gold makes up the rest. A miss there brings back the rest of the probation.
-    is_clean = seen >= pool.gold_clean_start and not missed
+    is_clean = seen >= pool.gold_clean_start and not missed and pool.gold_rate > 0
     return Worker.Trust.TRUSTED if is_clean else Worker.Trust.PROBATION
 
 

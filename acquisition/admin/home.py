@@ -26,8 +26,8 @@ def move(request: pages.Request, study: Study, name: str) -> HttpResponse:
     study = lifecycle.MOVES[name](study, request.user)
     if name == "launch":
         messages.warning(request, staleness.launch_warning(request, study))  # an empty message is dropped
-    rotated = "The old link now lets nobody new in."
-    messages.success(request, rotated if name == "rotate-link" else f"It is now {study.state}.")
+    said = {"rotate-link": "The old link now lets nobody new in.", "release-brake": "New people are let in again."}
+    messages.success(request, said.get(name, f"It is now {study.state}."))
     return redirect(pages.url(study))
 
 

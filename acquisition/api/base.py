@@ -96,3 +96,9 @@ class StudyViewSet(
     def rotate_link(self, request: Request, slug: str) -> Response:
         """Replace `worker_url`. People who have joined carry on."""
         return self._move("rotate-link")
+
+    @extend_schema(request=None)
+    @action(["post"], detail=True, url_path="release-brake")
+    def release_brake(self, request: Request, slug: str) -> Response:
+        """Let new people in again. Only those who come from now on can put the brake back on."""
+        return self._move("release-brake")

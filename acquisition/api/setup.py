@@ -52,6 +52,11 @@ class CostRangeSerializer(serializers.Serializer):
     high = MoneyField()
 
 
+class _TermsSerializer(serializers.Serializer):
+    work_minutes = serializers.IntegerField(source="minutes")
+    reward = MoneyField(allow_null=True, help_text="Null in a currency other than USD and GBP.")
+
+
 class LaunchCheckSerializer(serializers.Serializer):
     sources = serializers.IntegerField()
     paraphrases = serializers.IntegerField()
@@ -59,6 +64,8 @@ class LaunchCheckSerializer(serializers.Serializer):
     tasks = CountRangeSerializer()
     hours = HourRangeSerializer()
     cost = CostRangeSerializer()
+    sittings = CountRangeSerializer(allow_null=True, help_text="Null without a platform.")
+    suggested_sitting = _TermsSerializer()
     meaning_model = serializers.CharField(help_text="off, missing, loading, ready or failed. Ask again while loading.")
     obstacles = serializers.ListField(child=serializers.CharField(), help_text="These stop the launch.")
     warnings = serializers.ListField(child=serializers.CharField())

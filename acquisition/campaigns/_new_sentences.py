@@ -62,7 +62,7 @@ def score(campaign: Campaign, numbers: Iterable[int], most: int | None = None) -
         )
     if scored and campaign.meaning_check:
         model = meaning.load()  # if it cannot load, the chain waits and the dashboard says why
-        pairs = [(sources[sentence.chain_id], sentence.text) for sentence in scored.values()]
+        pairs = [(chains[sentence.chain_id].source, sentence.text) for sentence in scored.values()]
         for sentence, score in zip(scored.values(), model.scores(pairs), strict=True):
             sentence.meaning, sentence.flagged = score, score < meaning.THRESHOLD
             sentence.meaning_signature = model.signature

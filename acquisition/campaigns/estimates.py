@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from acquisition.models import Campaign
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
-from hits import money
+from hits import _timing, money
 
-SECONDS = {WRITE: 90, GRAMMAR: 15, MEANING: 25}  # assumed time for one task
+SECONDS = {kind: _timing.ASSUMED[kind] for kind in (WRITE, GRAMMAR, MEANING)}
 PROBABLE_DISPUTE = 1 / 3  # see `effort`
 
 

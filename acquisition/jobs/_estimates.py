@@ -2,10 +2,7 @@
 
 from acquisition.models import Job
 from acquisition.models.job import COLLECT
-from hits import money
-
-# The assumed time for one task.
-SECONDS = {Job.Kind.RATING: 25, Job.Kind.AUDIT: 40, Job.Kind.COMPARISON: 30, Job.Kind.ALIGNMENT: 300, COLLECT: 90}
+from hits import _timing, money
 
 
 def smallest_crowd(job: Job) -> int:
@@ -28,4 +25,4 @@ def cost(job: Job, counts: dict[str, int]) -> int:
 
 
 def hours(counts: dict[str, int]) -> float:
-    return round(sum(SECONDS[kind] * count for kind, count in counts.items()) / 3600, 2)
+    return round(sum(_timing.ASSUMED[kind] * count for kind, count in counts.items()) / 3600, 2)

@@ -4,6 +4,7 @@ from acquisition.downloads import Row
 from acquisition.jobs import coverage, kinds, results
 from acquisition.jobs.kinds.base import Figures
 from acquisition.models import Job, JobPair
+from hits import _spending, money
 
 
 def report(job: Job) -> Figures:
@@ -18,6 +19,12 @@ def report(job: Job) -> Figures:
         "annotations": sum(row["n"] for row in rows),
         "simulated": is_simulated(rows),
         job.kind: kinds.of(job).figures(annotated),
+    }
+    by_use = _spending.by_use(job)
+    found["cost"] = {
+        "currency": job.currency,
+        "spent": money.to_text(sum(by_use.values())),
+        "by_use": {use: money.to_text(amount) for use, amount in by_use.items()},
     }
     if kinds.of(job).has_coverage:
         found["coverage"] = coverage.count(job.pairs.filter(state=JobPair.State.READY))

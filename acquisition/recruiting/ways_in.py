@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -11,12 +11,13 @@ from django.http import StreamingHttpResponse
 from acquisition import downloads
 from acquisition.accounts import access
 from acquisition.models import Study
-from acquisition.studies import lifecycle, rewards
+from acquisition.studies import lifecycle
+from acquisition.studies._sizing import Sizing
 from hits import money, platforms, states
 from hits.errors import Refused
 from hits.locking import locked_again
 from hits.models import Invitation, Pool, Recruiter
-from hits.places import free_seats, sittings_left
+from hits.places import _free_by_kind, sittings_left
 
 MOST_INVITATIONS = 10_000
 RECRUITER_FIELDS = (
@@ -142,5 +143,9 @@ def affordable_places(study: Pool, recruiter: Recruiter) -> int | None:
 
 def places(study: Pool, recruiter: Recruiter) -> Places:
     """The further sittings that the tasks on offer now would fill. Their answers will bring more tasks."""
-    by_work = math.ceil(free_seats(study) / rewards.real_tasks(study, recruiter) - sittings_left(study))
+    if study.brake:
+        return Places(0, affordable_places(study, recruiter))
+    free = _free_by_kind(study)
+    sizing = Sizing(study if isinstance(study, Study) else cast(Study, lifecycle.of_pool(study.pk)), recruiter)
+    by_work = math.ceil(sizing.sittings(free) - sittings_left(study))
     return Places(max(by_work, 0), affordable_places(study, recruiter))

@@ -140,13 +140,17 @@ def gold(facts: Facts) -> Iterator[str]:
         return
     if campaign.gold_min_seen:
         yield f"Workers began with a probation of {count(campaign.gold_min_seen, 'gold question')}."
+    if campaign.gold_min_seen and campaign.gold_clean_start:
+        clean = f", or after {campaign.gold_clean_start} answers if all were right" if campaign.gold_rate else ""
+        yield f"It ended early once failing it was certain{clean}."
     if short := course.standing.short_of_probation:
         yield f"The work of {count(short, 'worker')} counts although they were graded on fewer."
     chance = f"{campaign.gold_rate * 100:g}%"
     hidden = f"a judging task was hidden gold with a chance of {chance}, and " if campaign.gold_rate else ""
+    often = "" if campaign.gold_on_every_page else f", after probation with a chance of {chance}"
     yield (
         f"As long as a worker had gold left to see, {hidden}each writing task included a visible gold question "
-        "on the equivalence of two other sentences."
+        f"on the equivalence of two other sentences{often}."
     )
     yield f"Workers missed {course.grading.missed:,} of {count(course.grading.answers, 'graded gold question')}."
     if course.grading.retired:

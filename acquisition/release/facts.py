@@ -22,6 +22,7 @@ from hits.models import Hit, Recruiter, Worker
 SETTINGS = (
     *("task", "language", "rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "validate"),
     *("vote_lead", "max_votes", "gold_min_seen", "gold_rate", "gold_max_miss", "starter_gold", "independence"),
+    *("gold_clean_start", "gold_on_every_page"),
     *("min_words", "self_contained", "meaning_check", "highlight", "no_ai_notice", "block_paste"),
 )
 

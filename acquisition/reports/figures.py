@@ -12,7 +12,7 @@ from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.reports import shapes, sums
 from acquisition.reports.sums import Row
-from hits import money
+from hits import _spending, _timing, money
 from hits.models import Worker
 from scoring.agreement import alpha_from_counts
 from scoring.intervals import mean_interval_from_sums
@@ -31,6 +31,7 @@ def report(campaign: Campaign) -> shapes.Report:
     basis = "written" if campaign.validate == Campaign.Validate.END else "accepted"
     averaged = [Status.ACCEPTED] if basis == "accepted" else [s for s in Status if s != Status.WITHDRAWN]
     best, costs = sums.best_of_chains(campaign, averaged), sums.cost_by_round(campaign)
+    costs.update(_rewards_by_round(campaign))
     by_round: dict[int, list[Row]] = {number: [] for number in range(1, campaign.rounds + 1)}
     for group in groups:
         by_round.setdefault(group["round"], []).append(group)
@@ -151,12 +152,27 @@ def _workers(campaign: Campaign) -> shapes.Crowd:
     }
 
 
+def _rewards_by_round(campaign: Campaign) -> Counter[int]:
+    """What sittings spent on writing and judging, divided by the expected time of each round's tasks in them."""
+    costs: Counter[int] = Counter()
+    spent = +_spending.rewards_for_work(campaign)
+    tasks = sums._tasks_in_sittings(campaign) if spent else {}
+    for use, amount in spent.items():
+        seconds: Counter[int] = Counter()
+        for (number, kind), count in sorted(tasks.items()):
+            seconds[number] += count * estimates.SECONDS[kind] * (_timing.use_of(kind) == use)
+        costs.update(_spending.divide(amount, seconds) if seconds.total() else {})
+    return costs
+
+
 def _cost(campaign: Campaign, accepted: int, on_rounds: int) -> shapes.Cost:
-    spent, budget = Campaign.objects.values_list("spent", "budget").get(pk=campaign.pk)
+    by_use, budget = _spending.by_use(campaign), Campaign.objects.values_list("budget", flat=True).get(pk=campaign.pk)
+    spent = sum(by_use.values())  # and not the pool's own figure, which may have moved on during the count
     return {
         "currency": campaign.currency,
         "spent": money.to_text(spent),
         "outside_rounds": money.to_text(spent - on_rounds),
         "budget": None if budget is None else money.to_text(budget),
         "per_accepted": money.to_text(round(spent / accepted)) if accepted else None,
+        "by_use": {use: money.to_text(amount) for use, amount in by_use.items()},
     }

@@ -49,6 +49,7 @@ class Cost(TypedDict):
     outside_rounds: str
     budget: str | None
     per_accepted: str | None
+    by_use: dict[str, str]
 
 
 class Agreement(TypedDict):

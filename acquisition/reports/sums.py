@@ -11,9 +11,9 @@ from django.db import connection
 
 from acquisition.campaigns.reconciling import METRICS
 from acquisition.models import Campaign, Sentence
-from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 from acquisition.reports.shapes import LengthBin
-from hits.models import Assignment, Hit
+from hits.models import Assignment, Hit, Sitting
 
 Row = dict[str, Any]
 SCALE = 10**12
@@ -63,18 +63,33 @@ def best_of_chains(campaign: Campaign, statuses: Sequence[str]) -> dict[int, lis
     return defaultdict(list, {row["round"]: [row] for row in _select(sql, campaign.pk, *map(str, statuses))})
 
 
-def cost_by_round(campaign: Campaign) -> Counter[int]:
-    """What writing and judging each round's paraphrases has cost, in millionths."""
-    start = f"SELECT s.round, SUM(a.cost) AS cost_sum FROM {_SENTENCES} s JOIN"
-    writing = f"{start} {_ASSIGNMENTS} a ON a.id = s.assignment_id WHERE s.campaign_id = %s GROUP BY s.round"
-    judging = (
-        f"{start} {_HITS} h ON h.topic = s.chain_id AND h.subject = s.id JOIN {_ASSIGNMENTS} a ON a.hit_id = h.id "
-        "WHERE s.campaign_id = %s AND h.pool_id = %s AND h.kind IN (%s, %s) AND a.state = 'submitted' GROUP BY s.round"
+def _over_answers(campaign: Campaign, select: str, rest: str) -> list[Row]:
+    """Over the assignments `a` that wrote or judged each paraphrase `s`, by round and kind."""
+    start = f"SELECT s.round, {{}} AS kind, {select} FROM {_SENTENCES} s JOIN"
+    writing = (
+        f"{start.format('%s')} {_ASSIGNMENTS} a ON a.id = s.assignment_id "
+        f"WHERE s.campaign_id = %s {rest} GROUP BY s.round"
     )
+    judging = (
+        f"{start.format('h.kind')} {_HITS} h ON h.topic = s.chain_id AND h.subject = s.id "
+        f"JOIN {_ASSIGNMENTS} a ON a.hit_id = h.id WHERE s.campaign_id = %s AND h.pool_id = %s AND h.kind IN (%s, %s) "
+        f"AND a.state = 'submitted' {rest} GROUP BY s.round, h.kind"
+    )
+    return _select(writing, WRITE, campaign.pk) + _select(judging, campaign.pk, campaign.pk, GRAMMAR, MEANING)
+
+
+def cost_by_round(campaign: Campaign) -> Counter[int]:
+    """What writing and judging each round's paraphrases has cost at piece rates, in millionths."""
     costs: Counter[int] = Counter()
-    for row in _select(writing, campaign.pk) + _select(judging, campaign.pk, campaign.pk, GRAMMAR, MEANING):
+    for row in _over_answers(campaign, "SUM(a.cost) AS cost_sum", ""):
         costs[row["round"]] += row["cost_sum"]
     return costs
+
+
+def _tasks_in_sittings(campaign: Campaign) -> dict[tuple[int, str], int]:
+    """By round and kind."""
+    recruited = f"AND a.worker_id IN (SELECT worker_id FROM {Sitting._meta.db_table} WHERE pool_id = {campaign.pk:d})"
+    return {(row["round"], row["kind"]): row["n"] for row in _over_answers(campaign, "COUNT(*) AS n", recruited)}
 
 
 def lengths(campaign: Campaign) -> list[LengthBin]:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef, Sum
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
@@ -14,7 +14,7 @@ from acquisition.models import Campaign, Chain, Job, Study
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.reports import _reopening
 from acquisition.steering import queues
-from hits import gold, money, stalls
+from hits import _brake, gold, money, stalls
 from hits.models import Worker
 from scoring.meaning import MeaningUnavailable
 
@@ -31,7 +31,7 @@ class Trouble(NamedTuple):
 
 
 def troubles(campaign: Campaign) -> list[Trouble]:
-    checks = (_failures, _unattended, _budget, _stall, _reopened, _stranded, _gold)
+    checks = (_failures, _unattended, _braked, _budget, _stall, _reopened, _stranded, _gold)
     return [trouble for check in checks for trouble in check(campaign)]
 
 
@@ -78,14 +78,32 @@ def _unattended(study: Study) -> Iterator[Trouble]:
         )
 
 
+def _braked(study: Study) -> Iterator[Trouble]:
+    if study.brake and study.state != Study.State.FINISHED:
+        yield Trouble(
+            "brake",
+            f"The brake is on, as money was going out for no accepted work. {_brake.explanation(study)}",
+            "Look at those workers, and for a faulty gold unit. If they may be one person, replace the worker link "
+            "or use invitations. Then release the brake.",
+        )
+
+
 def _budget(study: Study) -> Iterator[Trouble]:
     if study.reason == Study.Reason.BUDGET:
+        raising = f"Raise the budget, which also resumes the {_nouns(study)[0]}, or close it and keep what you have."
         yield Trouble(
             "budget",
             f"The budget is used up: {money.to_text(study.spent)} of {money.to_text(study.budget or 0)} "
             f"{study.currency} is spent, and the rest pays for no more work.",
-            f"Raise the budget, which also resumes the {_nouns(study)[0]}, or close it and keep what you have.",
+            "Much of it went to people whose work does not count. Find out why before you spend more."
+            if study.brake or _mostly_wasted(study)
+            else raising,
         )
+
+
+def _mostly_wasted(study: Study) -> bool:
+    lost = study.workers.filter(trust=Worker.Trust.UNTRUSTED).aggregate(pay=Sum(F("earned") + F("rewards"), default=0))
+    return 2 * money.with_fee(study, lost["pay"]) > study.spent
 
 
 def _stall(campaign: Campaign) -> Iterator[Trouble]:

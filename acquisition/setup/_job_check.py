@@ -4,8 +4,8 @@ from acquisition.jobs import _estimates, gold_units
 from acquisition.jobs import method as jobs
 from acquisition.models import Job
 from acquisition.setup import _warnings
-from acquisition.setup.launch_check import LaunchCheck, Range
-from hits import gold, money
+from acquisition.setup.launch_check import LaunchCheck, Range, _sizing, _with_rewards
+from hits import gold
 
 
 def check(job: Job) -> LaunchCheck:
@@ -15,8 +15,11 @@ def check(job: Job) -> LaunchCheck:
     pairs = given + job.collect
     workers = max(job.crowd_size or 0, smallest) if pairs else 0
     low, high = (_estimates.tasks(job, workers=workers, hidden_gold=hidden) for hidden in (False, True))
-    rewards = pairs * money.with_fee(job, job.topic_reward)
-    cost = Range(_estimates.cost(job, low) + rewards, _estimates.cost(job, high) + rewards)
+    least, most = (_estimates.tasks(job, workers=0, hidden_gold=hidden) for hidden in (False, True))
+    sizing, sittings = _sizing(job), None
+    if sizing.recruiter.pk and pairs:
+        sittings = Range(*sizing.range(least, most, most, fewest_people=smallest, crowd=smallest))
+    cost = _with_rewards(Range(_estimates.cost(job, low), _estimates.cost(job, high)), sizing, sittings)
     probation = _estimates.cost(job, {job.kind: workers * job.gold_min_seen})
     return LaunchCheck(
         sources=given,
@@ -31,7 +34,11 @@ def check(job: Job) -> LaunchCheck:
             *_crowd_warnings(job, smallest),
             *_gold_warnings(job),
             *_warnings.about_money(job, pairs, probation, cost.low, cost.high),
+            *sizing.warnings(most),
+            *_warnings.about_the_link(job, smallest),
         ],
+        sittings=sittings,
+        suggested_sitting=sizing.suggest(most, smallest),
     )
 
 

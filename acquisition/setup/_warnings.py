@@ -3,8 +3,10 @@
 import math
 from fractions import Fraction
 
+from acquisition.config import _address
 from acquisition.models import Job, Study
 from hits import money
+from hits.models import Recruiter
 
 
 def about_probation(study: Study) -> list[str]:
@@ -47,4 +49,17 @@ def about_money(study: Study, topics: int, probation: int, low: float, high: flo
     elif study.budget < high:
         risk = "much hidden gold is dealt" if is_job else "judges often disagree"
         found.append(f"The budget lies within the cost range. If {risk}, the {noun} pauses early.")
+    return found
+
+
+def about_the_link(study: Study, smallest_crowd: int) -> list[str]:
+    found = []
+    if any(study.prices.values()):
+        found.append(
+            "A paid open link cannot tell one person from several: whoever clears their cookies starts again, and is "
+            "paid again. The brake only limits the loss. If you know the people, send them invitations instead."
+        )
+    is_for_outsiders = smallest_crowd > 1 or Recruiter.objects.filter(pool=study.pk).exists()
+    if is_for_outsiders and (warning := _address.warning()):
+        found.append(warning)
     return found

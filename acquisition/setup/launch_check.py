@@ -6,8 +6,11 @@ from django.contrib.auth.models import User
 
 from acquisition.campaigns import estimates, meaning_trial
 from acquisition.campaigns import method as campaigns
-from acquisition.models import Campaign, Errand
+from acquisition.models import Campaign, Errand, Study
 from acquisition.setup import _warnings
+from acquisition.studies._sizing import Sizing, Terms
+from hits import money
+from hits.models import Recruiter
 from scoring import meaning
 
 
@@ -28,6 +31,8 @@ class LaunchCheck:
     meaning_model: str  # off, missing, loading, ready or failed
     obstacles: list[str]  # these stop the launch
     warnings: list[str]
+    sittings: Range | None = None  # with a platform, if all the work is done there
+    suggested_sitting: Terms | None = None
 
 
 def check(campaign: Campaign, user: User) -> LaunchCheck:
@@ -36,10 +41,17 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
     workers = max(campaign.crowd_size or 0, smallest) if chains else 0
     low = estimates.effort(campaign, chains=chains, workers=workers, dispute=0, hidden_gold=False)
     high = estimates.effort(campaign, chains=chains, workers=workers, dispute=1)
-    cost = Range(
-        low.cost(campaign) + estimates.rewards(campaign, chains=chains, dispute=0, hidden_gold=False),
-        high.cost(campaign) + estimates.rewards(campaign, chains=chains, dispute=1),
+    least, probable, most = (
+        estimates.effort(campaign, chains=chains, workers=0, dispute=dispute, hidden_gold=dispute > 0).tasks
+        for dispute in (0, estimates.PROBABLE_DISPUTE, 1)
     )
+    sizing, sittings = _sizing(campaign), None
+    if sizing.recruiter.pk and chains:
+        fewest = min(smallest, (campaign.vote_lead or campaign.max_votes) + 1)
+        sittings = Range(*sizing.range(least, probable, most, fewest_people=fewest, crowd=smallest))
+        low = estimates.effort(campaign, chains=chains, workers=fewest, dispute=0, hidden_gold=False)
+        high = estimates.effort(campaign, chains=chains, workers=int(sittings.high), dispute=1)
+    cost = _with_rewards(Range(low.cost(campaign), high.cost(campaign)), sizing, sittings)
     probation = estimates.effort(campaign, chains=0, workers=workers, dispute=0).cost(campaign)
     return LaunchCheck(
         sources=chains,
@@ -53,8 +65,21 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
         warnings=[
             *_warnings.about_probation(campaign),
             *_warnings.about_money(campaign, chains, probation, cost.low, cost.high),
+            *sizing.warnings(probable),
+            *_warnings.about_the_link(campaign, smallest),
         ],
+        sittings=sittings,
+        suggested_sitting=sizing.suggest(probable, smallest),
     )
+
+
+def _sizing(study: Study) -> Sizing:
+    return Sizing(study, Recruiter.objects.filter(pool=study.pk, enabled=True).first())
+
+
+def _with_rewards(cost: Range, sizing: Sizing, sittings: Range | None) -> Range:
+    each = money.with_fee(sizing.study, sizing.recruiter.reward)
+    return Range(cost.low + each * sittings.low, cost.high + each * sittings.high) if sittings else cost
 
 
 def _meaning_model(campaign: Campaign, user: User) -> str:

@@ -17,6 +17,10 @@ PRESETS = {
         "For four or five people: the best paraphrase of each round advances, on at most three votes.",
         {"max_votes": 3},
     ),
+    "paid": Preset(
+        "For a paid crowd, as on Prolific: the standard method, with less paid time spent on gold.",
+        {"gold_clean_start": 4, "gold_on_every_page": False},
+    ),
     "pilot": Preset(
         "For trying it alone: one person does every step, with no gold.",
         {

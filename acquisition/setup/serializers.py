@@ -68,6 +68,7 @@ class StudySerializer(StrictSerializer, serializers.ModelSerializer):
         fields: tuple[str, ...] = (
             *("name", "slug", "language", "state", "reason", "worker_url", "created_at", "launched_at", "finished_at"),
             *("gold_min_seen", "gold_rate", "gold_max_miss", "independence", "crowd_size", "lease_minutes"),
+            *("gold_clean_start", "gold_on_every_page", "brake"),
             *("currency", "budget", "prices", "fee", "spent", "committed"),
             *("highlight", "no_ai_notice", "block_paste", "record_signals", "declaration", "texts"),
         )

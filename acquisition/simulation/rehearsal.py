@@ -25,6 +25,7 @@ from acquisition.models.study import Progress
 from acquisition.setup import campaign_file
 from hits.errors import Refused
 from hits.locking import locked_again
+from hits.models import Recruiter
 
 MOST_WORKERS = 200
 MOST_SOURCES = 30
@@ -70,6 +71,8 @@ def run_errand(errand: Errand, progress: Progress) -> dict[str, Any]:
     a_chain = estimates.effort(campaign, chains=1, workers=0, dispute=0).total
     sample = max(1, min(MOST_SOURCES, TASKS_AIMED_AT // a_chain))
     arguments = errand.arguments | {"sources": campaign.chains.count()}
+    terms = ("reward", "tasks", "minutes", "work_minutes", "task_seconds")
+    arguments["recruiter"] = Recruiter.objects.filter(pool=campaign.pk, enabled=True).values(*terms).first()
     with tempfile.TemporaryDirectory(prefix="retold-rehearsal-") as folder:
         Path(folder, "campaign.json").write_bytes(b"".join(campaign_file.save(campaign, most_sources=sample)))
         return _stage(Path(folder), arguments, progress)

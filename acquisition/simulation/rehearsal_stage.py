@@ -1,6 +1,7 @@
 """The process in which a rehearsal runs. Its data folder is temporary, and holds the campaign's file."""
 
 import json
+import math
 import sys
 from collections import Counter
 from typing import Any
@@ -11,15 +12,17 @@ from django.db import connection
 
 from acquisition.campaigns import estimates
 from acquisition.models import Campaign, Chain, Sentence
+from acquisition.models.campaign import WRITE
 from acquisition.models.study import Progress
 from acquisition.reading import ReadError
 from acquisition.setup import campaign_file
 from acquisition.simulation import crowd
 from acquisition.simulation.rehearsal import QUALITIES
 from acquisition.studies import lifecycle
+from acquisition.studies._sizing import Sizing
 from hits import money
 from hits.errors import Refused
-from hits.models import Assignment, Hit
+from hits.models import Assignment, Hit, Recruiter
 
 
 def main() -> None:
@@ -36,8 +39,21 @@ def main() -> None:
         say(refused=str(error))
 
 
-def perform(copy: Campaign, progress: Progress, *, sources: int, workers: int, quality: str, seed: int) -> dict:
-    """Run a draft that holds a sample of the real campaign's `sources`, and scale up what happened."""
+def perform(
+    copy: Campaign,
+    progress: Progress,
+    *,
+    sources: int,
+    workers: int,
+    quality: str,
+    seed: int,
+    recruiter: dict[str, Any] | None = None,
+) -> dict:
+    """Run a draft that holds a sample of the real campaign's `sources`, and scale up what happened.
+
+    `recruiter` has the terms of its platform's sittings.
+    """
+    sizing = Sizing(copy, Recruiter(**recruiter or {}))  # before simulated times can sway it
     budget, checked_meaning, sample = copy.budget, copy.meaning_check, copy.chains.count()
     crowd_size = max(workers, estimates.smallest_crowd(copy))
     changes = {"budget": None, "meaning_check": False, "declaration": "", "crowd_size": crowd_size}
@@ -57,7 +73,12 @@ def perform(copy: Campaign, progress: Progress, *, sources: int, workers: int, q
     tasks, cost = _scaled(copy, scale)
     ends = Counter(copy.chains.values_list("end", flat=True))
     waiting = Counter(copy.hits.filter(ticket__isnull=False).values_list("kind", flat=True))
-    notes = []
+    notes, sittings, rewards = [], None, 0
+    if recruiter:
+        sittings = _sittings(copy, sizing, scale, outcome)
+        rewards = sittings * money.with_fee(copy, sizing.recruiter.reward)
+        cost += rewards
+        notes.append(f"The cost holds about {sittings:,} sittings, worked out from the tasks that count.")
     if sample < sources:
         notes.append(f"Rehearsed on the first {sample:,} of {sources:,} sources. Tasks and cost are scaled up to all.")
     if ends[""]:
@@ -80,6 +101,8 @@ def perform(copy: Campaign, progress: Progress, *, sources: int, workers: int, q
         "tasks_by_kind": {kind: round(count) for kind, count in tasks.tasks.items()},
         "hours": round(tasks.hours, 2),
         "cost": money.to_text(cost),
+        "sittings": sittings,
+        "rewards": money.to_text(rewards),
         "currency": copy.currency,
         "accepted": round(copy.sentences.filter(status=Sentence.Status.ACCEPTED).count() * scale),
         "excluded_workers": outcome.excluded,
@@ -100,3 +123,11 @@ def _scaled(copy: Campaign, scale: float) -> tuple[estimates.Effort, int]:
         tasks[kind] += 1 if role == Hit.Role.GOLD and gold_seen[worker] <= copy.gold_min_seen else scale
     effort = estimates.Effort({kind: round(count) for kind, count in tasks.items()})
     return effort, effort.cost(copy)
+
+
+def _sittings(copy: Campaign, sizing: Sizing, scale: float, outcome: crowd.Outcome) -> int:
+    """Those that the work fills, those of the people who are excluded, and the last ones, which are cut short."""
+    counted = copy.assignments.filter(counted=True, hit__role=Hit.Role.WORK).values_list("hit__kind", flat=True)
+    tasks = {kind: scale * n / (1 if kind == WRITE else 1 - copy.gold_rate) for kind, n in Counter(counted).items()}
+    passing = max(outcome.workers - outcome.excluded, 1) / outcome.workers
+    return math.ceil(sizing.sittings(tasks) / passing + estimates.smallest_crowd(copy))

@@ -12,7 +12,7 @@ from acquisition.campaigns import method as campaigns
 from acquisition.jobs import method as jobs
 from acquisition.models import Campaign, Job, Member, Study
 from acquisition.studies import rewards
-from hits import money, states, wording
+from hits import _brake, money, states, wording
 from hits.errors import Refused
 from hits.locking import creating, locked_again, needs_lock
 from hits.models import Recruiter
@@ -178,4 +178,20 @@ def rotate_link(study: S, user: User | None) -> S:
     return study
 
 
-MOVES = {"launch": launch, "pause": pause, "resume": resume, "close": close, "rotate-link": rotate_link}
+def _release_brake(study: S, user: User | None) -> S:
+    with locked_again(study) as study:
+        if not study.brake:
+            raise Refused("The brake is not on.")
+        _brake.release(study)
+        access.log(study, user, "release_brake")
+    return study
+
+
+MOVES = {
+    "launch": launch,
+    "pause": pause,
+    "resume": resume,
+    "close": close,
+    "rotate-link": rotate_link,
+    "release-brake": _release_brake,
+}

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from django.core.exceptions import ValidationError
 
 from acquisition.models import Study
+from acquisition.studies._sizing import Sizing
 from hits import money
 from hits.locking import needs_lock
 from hits.models import Pool, Recruiter
@@ -20,7 +21,8 @@ TASKS_A_MINUTE = 2  # assumed, for a sitting that is measured in minutes
 
 def real_tasks(study: Pool, recruiter: Recruiter) -> float:
     """The tasks that are not probation in a newcomer's sitting."""
-    tasks = min(recruiter.tasks or math.inf, (recruiter.minutes or math.inf) * TASKS_A_MINUTE)
+    minutes = min(recruiter.minutes or math.inf, recruiter.work_minutes or math.inf)
+    tasks = min(recruiter.tasks or math.inf, minutes * TASKS_A_MINUTE)
     return max(tasks - study.gold_min_seen, 1)
 
 
@@ -29,9 +31,15 @@ def reprice(study: Study, recruiter: Recruiter, topic_cost: Callable[[Study], in
     if recruiter.tasks and recruiter.tasks <= study.gold_min_seen:
         message = f"Probation would fill the platform's sittings of {recruiter.tasks} tasks. Lengthen them first."
         raise ValidationError({"gold_min_seen": message})
-    counting = copy.copy(study)  # at a price of 1 a task, the cost of a topic is its number of tasks
-    counting.prices, counting.fee = dict.fromkeys(study.kinds, money.UNIT), 0
-    tasks = topic_cost(counting) / money.UNIT
-    share = recruiter.reward * tasks / real_tasks(study, recruiter) if recruiter.enabled else 0
+    needed = Sizing(study, recruiter).sittings(_topic_tasks(study, topic_cost))
+    share = recruiter.reward * needed if recruiter.enabled else 0
     study.topic_reward = min(math.ceil(share), money.LARGEST)
     study.save(update_fields=["topic_reward"])
+
+
+def _topic_tasks(study: Study, topic_cost: Callable[[Study], int]) -> dict[str, float]:
+    counting, tasks = copy.copy(study), {}
+    for kind in study.kinds:  # if only this kind has a price, of 1, then a topic's cost is the number of such tasks
+        counting.prices, counting.fee = {kind: money.UNIT}, 0
+        tasks[kind] = topic_cost(counting) / money.UNIT
+    return tasks

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from hits import joining, platforms
 from hits.errors import NoPlace, Refused
+from hits.kinds import KINDS
 from hits.models import Invitation, Pool, Recruiter, Worker
 from hits.prolific import account
 from hits.views import pages
@@ -38,7 +39,8 @@ def enter(request: HttpRequest, key: str) -> HttpResponse:
     secret = _secret(request)
     if joining.find(pool, secret):
         return _remembering(pages.to_work(pool), secret)
-    return _welcome(request, pool, lambda new: joining.join(pool, new, simulated=SIMULATED in request.META))
+    simulated = SIMULATED in request.META
+    return _welcome(request, pool, lambda new: joining.join(pool, new, simulated=simulated), braked=bool(pool.brake))
 
 
 @pages.worker_page
@@ -94,13 +96,15 @@ def _welcome(
     join: Callable[[str], object],
     *,
     taken: bool = False,
+    braked: bool = False,
     arrival: platforms.Arrival | None = None,
 ) -> HttpResponse:
     recruiter = arrival.recruiter if arrival else None
     declaration = joining.declaration(pool, recruiter)
 
     def show(page: str, **context: Any) -> HttpResponse:
-        response = pages.show(request, pool, None, page, recruiter=recruiter, declaration=declaration, **context)
+        context |= {"recruiter": recruiter, "declaration": declaration, "rates": _rates(pool)}
+        response = pages.show(request, pool, None, page, **context)
         return _remembering(response, _secret(request))
 
     if "decline" in request.POST:
@@ -109,6 +113,8 @@ def _welcome(
         return show("done", declined=True, code=code, exit_url=exit_url)
     if pool.state != Pool.State.RUNNING and not arrival:  # for an arrival, `has_place` has decided
         return show("done" if pool.state == Pool.State.FINISHED else "wait")
+    if braked:
+        return show("wait", braked=True)
     if request.method != "POST" or "waiting" in request.POST:
         return show("welcome")
     if not request.POST.get("consent"):
@@ -121,6 +127,17 @@ def _welcome(
         return _admit(request, pool, join, taken=taken)
     except Refused as refusal:
         return show("welcome", error=str(refusal), status=400 if arrival else 429)
+
+
+def _rates(pool: Pool) -> list[tuple[str, int]]:
+    labels = {
+        "paraphrase": _("Rewriting a sentence"),
+        "collecting": _("Rewriting a sentence"),
+        "grammaticality": _("Judging its grammar"),
+        "equivalence": _("Judging its meaning"),
+    }
+    priced = [kind for kind in KINDS if pool.prices.get(kind)]
+    return [(labels.get(kind, _("Annotating a pair")), pool.prices[kind]) for kind in priced]
 
 
 def _admit(request: HttpRequest, pool: Pool, join: Callable[[str], object], *, taken: bool = False) -> HttpResponse:

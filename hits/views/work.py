@@ -8,7 +8,7 @@ from django.middleware.csrf import CsrfViewMiddleware
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
-from hits import _lookups, answering, leasing, money, practice, signs, sittings, states, text, wording
+from hits import _lookups, _waiting, answering, leasing, money, practice, signs, sittings, states, text, wording
 from hits.kinds import KINDS
 from hits.models import Assignment, Pool, Worker
 from hits.payloads import Payload
@@ -39,7 +39,7 @@ def work(request: HttpRequest, pool: Pool, worker: Worker) -> HttpResponse:
     if "step" in request.POST:
         practice.step(worker, request.POST["step"], {"yes": True, "no": False}.get(request.POST.get("answer", "")))
     elif "finish" in request.POST:
-        answering.stop_waiting(worker)
+        (answering.stop_waiting if worker.way == Worker.Way.PLATFORM else answering._leave)(worker)
     else:
         answering.ask(worker)
     return pages.to_work(pool)
@@ -55,12 +55,14 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
         sitting = sittings.latest(worker)
     if sitting and sitting.late_check == sitting.Check.DENIED and not sitting.earned:
         return pages.refuse(str(account.UNKNOWN_VISIT), 403)
-    if sitting and sitting.end == sitting.End.LAPSED and not worker.withdrawn_at:
+    if sitting and sitting.end == sitting.End.LAPSED and not (worker.withdrawn_at or sitting.unearned):
         return pages.show(request, pool, worker, "wait", **context)
     no_more_tasks = pool.state == Pool.State.FINISHED or not worker.counts
     is_over = bool(sitting.end) if sitting else no_more_tasks  # a sitting has its own end, which brings the code
-    if is_over:
-        return leaving.done(request, pool, worker, sitting, **context)
+    if is_over or worker.left_at:
+        may_come_back = bool(sitting and sitting.unearned and worker.counts) or not is_over
+        may_go_on = may_come_back and pool.state != Pool.State.FINISHED
+        return leaving.done(request, pool, worker, sitting, may_go_on=may_go_on, **context)
     if worker.practice_step is not None:
         units = practice.units(pool.pk)
         position, explaining = divmod(worker.practice_step, 2)
@@ -76,6 +78,9 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
             explaining=explaining,
             **question(pool, unit.kind, unit.payload, wording.texts(pool.handle, pool.wording_id)),
         )
+    if sitting:
+        context["longest_wait"] = round(_waiting.limit(pool).total_seconds() / 60)
+        context["may_finish"] = answering._may_stop_waiting(worker, sitting)
     return pages.show(request, pool, worker, "wait", work_is_coming=states.work_is_coming(pool), **context)
 
 

@@ -14,7 +14,8 @@ from hits.kinds.alignment_form import AlignmentForm
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = """<!doctype html><html lang="en" dir="{{ direction }}"><meta charset="utf-8"><title>Align</title>
 <meta name="viewport" content="width=device-width"><link rel="stylesheet" href="/theme.css">
-<main><h1>Align</h1><form id="task" method="post"><input type="hidden" name="lease" value="{{ lease }}">
+<main data-worker="{{ worker }}" data-done="0"><h1>Align</h1>
+<form id="task" method="post"><input type="hidden" name="task" value="{{ lease }}">
 {% for error in form.alignment.errors %}<p role="alert">{{ error }}</p>{% endfor %}
 {% include "hits/alignment_editor.html" %}
 <button>Send</button> <button name="skip" value="1" formnovalidate>Skip</button></form></main>"""
@@ -27,8 +28,8 @@ body { background: var(--bg); color: var(--ink); font: 16px/1.5 sans-serif; marg
 
 @contextmanager
 def editor_page(payload):
-    """Yields the page's state: change `payload`, `lease`, `direction` or `refusal`; read `url`, `answers`."""
-    state = SimpleNamespace(payload=payload, lease=1, direction="ltr", refusal=None, answers=[])
+    """Yields the page's state: change `payload`, `worker`, `lease`, `direction` or `refusal`; read `url`, `answers`."""
+    state = SimpleNamespace(payload=payload, worker=1, lease=1, direction="ltr", refusal=None, answers=[])
     libraries = {name: f"django.templatetags.{name}" for name in ("i18n", "static")}
     template = Engine(dirs=[ROOT / "templates"], libraries=libraries).from_string(PAGE)
 

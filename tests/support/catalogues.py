@@ -3,14 +3,15 @@
 Django's makemessages cannot do this: the templates lie outside their app, and the taxonomy is translated at run time.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
+import django
 from django.utils.translation.template import templatize
-
-from acquisition.models import taxonomy
 
 ROOT = Path(__file__).resolve().parents[2]
 APPS = ("hits", "acquisition")
@@ -36,7 +37,7 @@ def _sources(app):
     else:
         paths = (path for pattern in WORKERS_READ for path in sorted(ROOT.glob(f"acquisition/{pattern}.py")))
         yield from (path.read_text("utf-8") for path in paths)
-        tasks = taxonomy.TASKS.values()
+        tasks = import_module("acquisition.models.taxonomy").TASKS.values()  # only once Django is set up
         yield "\n".join(f"gettext({text!r})" for task in tasks for text in (task.goal, *task.example))
 
 
@@ -66,4 +67,6 @@ def update(new_languages):
 
 
 if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
     update(sys.argv[1:])

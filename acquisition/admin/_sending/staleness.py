@@ -18,6 +18,7 @@ _MOVES = {
     "resume": ("pause",),
     "close": ("add_round", "add_sources", "add_pairs"),
     "rotate-link": ("rotate_link",),
+    "release-brake": ("release_brake",),
 }
 _RULINGS = ("overrule", "undo_ruling", "make_gold")
 _PROLIFIC = {

@@ -22,7 +22,8 @@ USUAL_STATES = ("open", "finished", "no_survivor")  # listed even while no chain
 # The pages on which a trouble is put right.
 REMEDIES = {
     "meaning_model": [("setup", "Open the set-up")],
-    "budget": [("setup_pay", "Raise the budget")],
+    "budget": [("setup_pay", "Open the budget")],
+    "brake": [("workers", "See the workers"), ("gold", "See the gold"), ("recruiting", "Recruit")],
     "stall": [("stalls", "See the stalled tasks"), ("recruiting", "Recruit")],
     "reopened": [("stalls", "See the waiting tasks"), ("recruiting", "Recruit")],
     "lost_votes": [("chains", "See the chains"), ("workers", "See the workers")],

@@ -19,6 +19,7 @@ _PARTS = {
     "retire_gold": "gold",
     "make_gold": "gold",
     "add_round": "rounds",
+    "set_recruiter": "sittings",
 }
 
 

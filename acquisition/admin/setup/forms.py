@@ -19,7 +19,7 @@ GROUPS = {
     "Rounds": ("rounds", "paraphrases_per_input", "keep", "metric", "measure_from"),
     "Judging": ("validate", "vote_lead", "max_votes", "highlight", "meaning_check"),
     "Source filters": ("min_words", "self_contained"),
-    "Gold": ("gold_min_seen", "gold_rate", "gold_max_miss", "starter_gold"),
+    "Gold": ("gold_min_seen", "gold_rate", "gold_max_miss", "gold_clean_start", "gold_on_every_page", "starter_gold"),
     "Workers": ("independence", "crowd_size", "lease_minutes", "declaration"),
     "Outside help": ("no_ai_notice", "block_paste", "record_signals"),
 }

@@ -2,7 +2,6 @@
 
 export const SIDES = ["a", "b"];
 export const isModifier = (name) => name === "negation" || name === "modal";
-const DRAFT = `retold-alignment:${location.pathname}`;
 
 function parse(json) {
   try {
@@ -25,16 +24,10 @@ function usable(value) {
 }
 
 export class Work {
-  // `task` tells this lease from any other, so the next person at this computer starts afresh.
-  constructor({ texts, proposals, limits }, field, task) {
-    Object.assign(this, { texts, limits, field, task, history: [] });
-    let draft = null;
-    try {
-      draft = parse(localStorage.getItem(DRAFT));
-    } catch {
-      // Storage is blocked: the work lasts as long as the page.
-    }
-    if (draft?.task !== task) draft = null;
+  // `store` is the page's draft, which belongs to this worker and this pair.
+  constructor({ texts, proposals, limits }, field, store) {
+    Object.assign(this, { texts, limits, field, store, history: [] });
+    const draft = store?.kept.alignment;
     const kept = [draft?.value, parse(field.value)].find(usable);
     this.value = kept ?? { spans: [], links: [] };
     this.step = draft?.step ?? "sentence";
@@ -136,12 +129,13 @@ export class Work {
   }
 
   save() {
-    const { task, value, step } = this;
+    const { value, step, store } = this;
     this.field.value = JSON.stringify(value);
-    try {
-      localStorage.setItem(DRAFT, JSON.stringify({ task, value, step, seen: [...this.seen] }));
-    } catch {
-      // Storage is blocked or full: the form still holds the work.
-    }
+    if (!store) return;
+    const inWords = value.links
+      .map(({ source, target }) => [source, target].map((id) => this.words(this.span(id))).join(" ↔ "))
+      .join("\n");
+    Object.assign(store.kept, { alignment: { value, step, seen: [...this.seen] }, inWords });
+    store.save();
   }
 }

@@ -2,6 +2,7 @@
 
 import { isModifier, SIDES, Work } from "./alignment-state.js";
 import { wordPicker } from "./alignment-words.js";
+import { draft } from "./drafts.js";
 
 const LEVELS = ["sentence", "event", "element"];
 const root = document.querySelector("[data-alignment]");
@@ -21,10 +22,7 @@ function make(tag, properties, ...children) {
   return node;
 }
 
-const lease = all('input[type="hidden"]', form)
-  .filter((input) => !["alignment", "csrfmiddlewaretoken"].includes(input.name))
-  .map((input) => input.value);
-const work = new Work(setup, one('[name="alignment"]'), JSON.stringify([lease, setup.texts]));
+const work = new Work(setup, one('[name="alignment"]'), draft);
 const quote = (id) => make("bdi", {}, work.words(work.span(id)));
 
 function change(action, message, detail) {

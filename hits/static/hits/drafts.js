@@ -13,14 +13,16 @@ function settle(owner, task, done) {
 }
 
 /** Restores and keeps saving the page's draft. Returns `{ kept, save }`, or null on a page without a task. */
-export function openDraft(form, owner, done) {
+function openDraft(form, owner, done) {
   const task = form?.elements.task?.value;
   settle(owner, task, done);
   if (!task) return null;
 
   const boxes = [...form.querySelectorAll("textarea")];
   // A task's number changes when its lease runs out and it is taken again; its input does not.
-  const input = boxes.length ? form.querySelector('[data-text="input"]')?.textContent : null;
+  const editor = form.querySelector("[data-alignment]");
+  const written = boxes.length ? form.querySelector('[data-text="input"]')?.textContent : null;
+  const input = editor ? JSON.stringify(JSON.parse(editor.dataset.alignment).texts) : written;
   const key = `draft:${owner}:${input ? `input:${input}` : `task:${task}`}`;
   const record = read(key);
   const kept = record?.kept ?? {};
@@ -46,6 +48,25 @@ export function openDraft(form, owner, done) {
   });
 
   form.addEventListener("input", ({ target }) => boxes.includes(target) && save());
-  form.addEventListener("submit", ({ submitter }) => boxes.length && save(submitter?.name === "skip"));
+  form.addEventListener("submit", ({ submitter }) => (boxes.length || editor) && save(submitter?.name === "skip"));
   return { kept, save };
+}
+
+const { worker, done } = document.querySelector("[data-worker]")?.dataset ?? {};
+const owner = `${document.body.dataset.study}:${worker}`;
+export const draft = worker ? openDraft(document.getElementById("task"), owner, Number(done)) : null;
+
+/** Shows work whose task has gone to someone else, until the worker has finished another task. */
+export function showUnsent() {
+  const place = document.getElementById("unsent");
+  for (const record of place ? keys(`draft:${owner}:`).map(read) : []) {
+    const text = [...Object.values(record.texts), record.kept.inWords].filter(Boolean).join("\n").trim();
+    if (record.task || record.done !== Number(done) || !text) continue;
+    const notice = place.content.firstElementChild.cloneNode(true);
+    const { lang } = document.documentElement;
+    notice.append(
+      Object.assign(document.createElement("blockquote"), { textContent: text, translate: false, dir: "auto", lang }),
+    );
+    place.before(notice);
+  }
 }

@@ -1,5 +1,5 @@
 // What script adds to a worker page. Every page but the alignment editor also works without it.
-import { openDraft } from "./drafts.js";
+import { draft, showUnsent } from "./drafts.js";
 import { bindKeys } from "./keys.js";
 import { watchSigns } from "./signs.js";
 import { read, write } from "./storage.js";
@@ -7,12 +7,13 @@ import { assistWriter } from "./writing.js";
 
 const FIRST_WAIT = 2000;
 const LONGEST_WAIT = 60_000;
+const WAIT_IN_SITTING = 5000; // there the time is paid, and the server ends the wait
 const MOST_ASKS = 35; // about half an hour: by then the worker has probably left
 
 const main = document.querySelector("main");
 const form = document.getElementById("task");
 const { study } = document.body.dataset;
-const { worker, done } = document.querySelector("[data-worker]")?.dataset ?? {};
+const { worker } = document.querySelector("[data-worker]")?.dataset ?? {};
 
 // Instructions start closed once the worker has sent an answer under the same text.
 function foldKnownInstructions(details) {
@@ -24,16 +25,17 @@ function foldKnownInstructions(details) {
 
 // A hidden tab never asks: it would take a task that nobody is looking at.
 function askAgain(note) {
+  const inSitting = Boolean(document.getElementById("longest-wait"));
   const asks = read(`asks:${study}`)?.asks ?? 0;
   form.addEventListener("submit", () => write(`asks:${study}`, { asks: asks < MOST_ASKS ? asks + 1 : 0 }));
-  if (asks >= MOST_ASKS) return;
+  if (asks >= MOST_ASKS && !inSitting) return;
   note.hidden = false;
   const timer = setInterval(
     () => {
       const elsewhere = document.activeElement !== document.body && !form.contains(document.activeElement);
       if (!document.hidden && !elsewhere) form.requestSubmit();
     },
-    Math.min(FIRST_WAIT * 2 ** asks, LONGEST_WAIT),
+    Math.min(FIRST_WAIT * 2 ** asks, inSitting ? WAIT_IN_SITTING : LONGEST_WAIT),
   );
   form.addEventListener("submit", () => clearInterval(timer));
 }
@@ -47,7 +49,7 @@ const note = document.getElementById("asks-again");
 if (note && form) askAgain(note);
 else if (read(`asks:${study}`)?.asks) write(`asks:${study}`, { asks: 0 });
 
-const draft = worker && openDraft(form, `${study}:${worker}`, Number(done));
+showUnsent();
 if (draft) {
   watchSigns(form, draft);
   if (document.getElementById("changed")) assistWriter(form, draft);

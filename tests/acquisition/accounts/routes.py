@@ -37,6 +37,7 @@ _TABLE = {
         /admin/STUDY/pairs/ /admin/STUDY/pairs/*/
 
         /api/v1/STUDY/ /api/v1/STUDY/launch/ /api/v1/STUDY/pause/ /api/v1/STUDY/resume/ /api/v1/STUDY/close/
+        /api/v1/STUDY/release-brake/
         /api/v1/STUDY/rotate-link/ /api/v1/STUDY/sources/ /api/v1/STUDY/remove-sources/ /api/v1/STUDY/gold/
         /api/v1/STUDY/corpus.csv /api/v1/STUDY/corpus.jsonl /api/v1/STUDY/votes.jsonl /api/v1/STUDY/report/
         /api/v1/STUDY/chains/*/ /api/v1/STUDY/clone/ /api/v1/STUDY/campaign.json /api/v1/STUDY/launch-check/

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.db.models import Q
 from django.utils import timezone
 
-from hits import gold, leasing, payloads, practice
+from hits import gold, leasing, payloads, platforms, practice
 from hits.kinds import KINDS
 from hits.locking import locked, needs_lock
 from hits.models import Assignment, Hit, Invitation, Pool, Sitting, Worker
@@ -81,7 +81,10 @@ def erase(pool: Pool, person: Person) -> None:
     person._answers.exclude(pk__in=person._written.values("pk")).update(answer={}, signals=None)
     person._written.update(answer={"text": ""}, signals=None)
     Invitation.objects.filter(worker__in=person.workers).delete()
-    Sitting.objects.filter(worker__in=person.workers).update(submission="")
+    for sitting in Sitting.objects.filter(worker__in=person.workers):  # a link that has earned must not earn again
+        trace = platforms._trace(pool.pk, sitting.submission) if sitting.earned else ""
+        unchecked = "" if sitting.late_check == Sitting.Check.DUE else sitting.late_check
+        Sitting.objects.filter(pk=sitting.pk).update(submission=trace, late_check=unchecked)
     blank = {"platform_id": "", "declaration": "", "person": person._stranger, "erased_at": timezone.now()}
     for worker in person.workers:
         Worker.objects.filter(pk=worker.pk).update(token=secrets.token_hex(32), **blank)

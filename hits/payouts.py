@@ -13,6 +13,7 @@ from hits.models import Payment, Payout, Pool, Sitting, Worker
 
 State = Payout.State
 SENDING_AT_MOST = timedelta(minutes=2)  # after this, the process that was sending must have died
+_ARRIVES_WITHIN = timedelta(minutes=30)  # Prolific takes an order for bonuses at once, and pays it later
 
 
 @needs_lock
@@ -30,6 +31,19 @@ def grant_bonus(pool: Pool, worker_id: int, amount: int, before: int | None = No
     Worker.objects.filter(pk=worker_id).update(bonus=F("bonus") + amount, bonus_cost=F("bonus_cost") + cost)
     pool.committed += cost
     pool.spent += cost
+
+
+@needs_lock
+def _raise_reward(pool: Pool, sitting: Sitting, reward: int) -> None:
+    """The platform pays this sitting more than it was promised. While the budget lacks the money, nothing changes."""
+    cost = money.with_fee(pool, reward)
+    more, dearer = reward - sitting.reward, cost - sitting.cost
+    if sitting.reward and more > 0 and not sitting.payout_id and money.fits(pool, dearer):
+        Sitting.objects.filter(pk=sitting.pk).update(reward=reward, cost=cost)
+        pool.committed += dearer
+        if sitting.earned:
+            pool.spent += dearer
+            Worker.objects.filter(pk=sitting.worker_id).update(rewards=F("rewards") + more)
 
 
 def in_cents(owed: Mapping[int, int]) -> dict[int, int]:
@@ -100,8 +114,9 @@ def needs_a_person(payout: Payout) -> bool:
 @needs_lock
 def conclude(payout: Payout, state: str) -> None:
     """Record what became of a payout. What was not paid is due again."""
-    payout.state = state
-    payout.save(update_fields=["state", "changed_at"])
+    taken = payout.state == State.SENDING and state == State.PAID
+    payout.state, payout.check_at = state, timezone.now() + _ARRIVES_WITHIN if taken else None
+    payout.save(update_fields=["state", "changed_at", "check_at"])
     if state == State.CANCELLED:
         payout.sittings.update(payout=None)
         _hold(payout, -1)

@@ -4,15 +4,18 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from django.core.exceptions import ValidationError
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from hits.errors import Refused
-from hits.models import Recruiter
+from hits.models import Recruiter, Sitting
 from hits.models.worker import new_code
 
 Platform = Recruiter.Platform
 _PROLIFIC_EXIT = "https://app.prolific.com/submissions/complete?cc={code}"
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,127}")
+_ERASED = "erased:"  # no id has a colon
 
 
 def preset(platform: str) -> dict[str, Any]:
@@ -31,6 +34,29 @@ def preset(platform: str) -> dict[str, Any]:
         Platform.SONA: {"id_parameter": "survey_code", "redirect": True},
     }
     return {"platform": platform, "id_parameter": "id"} | presets.get(platform, {})
+
+
+def _check_way_back(recruiter: Recruiter) -> None:
+    """Raise ValidationError if the platform could not give people their credit."""
+    address = recruiter.finish_url
+    if recruiter.platform == Platform.SONA and "{id}" not in address:
+        raise ValidationError(
+            {
+                "finish_url": "SONA would give nobody credit. Copy its client-side completion address, "
+                "and put {id} in place of the XXXX after survey_code=."
+            }
+        )
+    if recruiter.platform == Platform.CONNECT and not recruiter.code and (not address or "{code}" in address):
+        raise ValidationError(
+            {"code": "Connect would give nobody credit. Copy your project's completion code, or its redirect address."}
+        )
+
+
+def _trace(pool_id: int, submission: str) -> str:
+    """What erasure leaves of a submission's id: enough to know it again, and only with the site's secret key."""
+    if not submission or submission.startswith(_ERASED):
+        return submission
+    return _ERASED + salted_hmac("hits.erased", f"{pool_id}:{submission}", algorithm="sha256").hexdigest()
 
 
 def study_url(recruiter: Recruiter) -> str:
@@ -63,4 +89,6 @@ def read_arrival(recruiter: Recruiter, query: Mapping[str, Any]) -> Arrival:
     if recruiter.study_id and given(recruiter.study_parameter) != recruiter.study_id:
         raise Refused(_("This link is for another study. Please open the study again from the platform's own page."))
     submission = given(recruiter.submission_parameter) if recruiter.submission_parameter else platform_id
+    if Sitting.objects.filter(pool=recruiter.pool_id, submission=_trace(recruiter.pool_id, submission)).exists():
+        raise Refused(_("This link has earned its reward already, and its data has been erased. It cannot be used again."))
     return Arrival(recruiter, platform_id, submission)

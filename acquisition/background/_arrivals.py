@@ -37,7 +37,9 @@ def check(errand: Errand, progress: Progress) -> None:
     recruiter = Recruiter.objects.get(pool=errand.pool_id)
     due = _due().filter(pool=errand.pool_id)
     due.filter(started_at__lt=timezone.now() - GIVE_UP_AFTER).update(late_check="")
-    (due.filter(submission="") if recruiter.can_verify else due).update(late_check="")  # erased, or the token is gone
+    if not recruiter.can_verify:  # the token is gone
+        due.update(late_check="")
+    due.filter(submission="").update(late_check="")  # erased
     for sitting in due.select_related("worker").order_by("?")[:A_TURN]:  # so that one that always fails blocks none
         try:
             known = account.look_up(Arrival(recruiter, sitting.worker.platform_id, sitting.submission))

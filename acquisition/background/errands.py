@@ -30,6 +30,8 @@ RUNNERS = {
     "scoring": "acquisition.background.work._score_with_model",
     "snapshots": "acquisition.reports.snapshots._take_due",
     "arrivals": "acquisition.background._arrivals.check",
+    "autopilot": "acquisition.recruiting._piloting.run_errand",
+    "bonuses": "acquisition.recruiting._bonus_check.run_errand",
 }
 PRESUMED_DEAD = timedelta(seconds=15)
 MOST_TRIES = 2

@@ -10,7 +10,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Q
 from django.utils import timezone
 
-from acquisition.background import _arrivals, errands
+from acquisition.background import _arrivals, _prolific, errands
 from acquisition.campaigns import _new_sentences
 from acquisition.db import _sharing
 from acquisition.models import Campaign, Errand, Study
@@ -83,6 +83,7 @@ def sweep(*, with_model: bool = True) -> None:
     """Do whatever no message announced: lost wake-ups, run-out leases, HITs that everyone skipped."""
     drain(with_model=with_model)
     _arrivals.schedule_checks()
+    _prolific.schedule()
     overdue = Assignment.objects.filter(state=Assignment.State.LEASED, expires_at__lt=timezone.now())
     live = Pool.objects.filter(
         Q(state=Pool.State.RUNNING) | Q(reason=Pool.Reason.BUDGET) | Q(pk__in=overdue.values("pool"))

@@ -26,7 +26,8 @@ from django.utils.duration import duration_iso_string
 
 FORMAT, VERSION = "retold-backup", 1
 # A session's key signs its holder in, so it must not lie about in a file.
-LEFT_OUT = {"django_session", "acquisition_signinattempt"}
+# A restored copy must not spend on Prolific until someone confirms the autopilot again.
+LEFT_OUT = {"django_session", "acquisition_signinattempt", "hits_autopilot"}
 
 Migration = tuple[str, str]
 

@@ -17,6 +17,7 @@ from hits.errors import Refused
 from hits.locking import locked_again
 from hits.models import Invitation, Pool, Recruiter
 from hits.places import free_seats, sittings_left
+from hits.prolific import _permission
 
 MOST_INVITATIONS = 10_000
 RECRUITER_FIELDS = (
@@ -90,6 +91,8 @@ def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> Re
             setattr(recruiter, name, values[name])
         _check(study, recruiter)
         recruiter.save()
+        if not recruiter.autopilot:
+            _permission.revoke(recruiter)
         lifecycle.reprice(study)
         states.review(study)
         access.log(study, user, "set_recruiter", platform=platform, fields=sorted(changed))
@@ -98,6 +101,10 @@ def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> Re
 
 def _check(study: Study, recruiter: Recruiter) -> None:
     recruiter.full_clean()
+    if recruiter.enabled:
+        platforms._check_way_back(recruiter)
+    if recruiter.autopilot and recruiter.platform != Recruiter.Platform.PROLIFIC:
+        raise ValidationError({"autopilot": "Only Prolific has an autopilot."})
     if not (recruiter.tasks or recruiter.minutes):
         raise ValidationError({"tasks": "Give a number of tasks, of minutes, or both."})
     if recruiter.tasks and recruiter.tasks <= study.gold_min_seen:

@@ -1,3 +1,4 @@
+from hits.models import _autopilot  # noqa: F401
 from hits.models.hit import Assignment, Change, Hit
 from hits.models.payout import Payment, Payout
 from hits.models.pool import Pool, Wording

@@ -21,6 +21,7 @@ class Payout(models.Model):
     total = models.BigIntegerField()
     created_at = models.DateTimeField(auto_now_add=True)
     changed_at = models.DateTimeField(auto_now=True)
+    check_at = models.DateTimeField(null=True)  # when to see whether an order that Prolific took has arrived
 
 
 class Payment(models.Model):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, TypeVar
 
-from hits.prolific.records import Account, BonusBatch, Draft, Study, Submission
+from hits.prolific.records import Account, BonusBatch, Draft, Study, Submission, _limits
 from hits.prolific.transport import OutcomeUnknown, ProlificError, Transport, failure
 
 __all__ = ["API_URL", "MAX_BONUSES", "Draft", "OutcomeUnknown", "Prolific", "ProlificError"]
@@ -55,6 +55,21 @@ class Prolific:
         """Resume a study that is paused or awaiting review."""
         return self._transition(study_id, "START")
 
+    def stop(self, study_id: str) -> Study:
+        """End recruiting. Only more places start it again."""
+        return self._transition(study_id, "STOP")
+
+    def change(
+        self, study: Study, *, total: int | None = None, repeat: bool | None = None, at_once: int | None = None
+    ) -> Study:
+        """Set these values in one call, or in none if the study has them. A higher `total` also activates it."""
+        body: dict[str, Any] = {} if total in (None, study.places) else {"total_available_places": total}
+        visits = study.visits if repeat in (None, study.repeat) else -1 if repeat else 1
+        limits = _limits(visits, study.at_once if at_once is None else at_once)
+        if limits != _limits(study.visits, study.at_once):
+            body["submissions_config"] = limits
+        return self._ask("PATCH", f"studies/{_checked(study.id)}/", Study.from_json, json=body) if body else study
+
     def add_places(self, study_id: str, *, total: int) -> Study:
         """Raise the places to `total`, so that asking twice adds them once. They can never go down."""
         body = {"total_available_places": total}
@@ -85,6 +100,11 @@ class Prolific:
         path = f"submissions/{_checked(submission_id)}/transition/"
         return self._ask("POST", path, Submission.from_json, json={"action": "APPROVE"})
 
+    def hand_in(self, submission_id: str, late_code: str) -> Submission:
+        """Complete a submission for its participant, so that it awaits review. A second call is ignored."""
+        path = f"submissions/{_checked(submission_id)}/transition/"
+        return self._ask("POST", path, Submission.from_json, json={"action": "COMPLETE", "completion_code": late_code})
+
     def prepare_bonuses(self, study_id: str, cents: Mapping[str, int]) -> BonusBatch:
         """Price a batch of bonuses, given by participant or submission ID. This pays nothing."""
         if not 0 < len(cents) <= MAX_BONUSES:
@@ -107,7 +127,8 @@ class Prolific:
         """Send the order once. Prolific pays again each time, so record the attempt before calling.
 
         After `OutcomeUnknown`, a person must compare `Submission.bonus_cents` with the batch, allowing
-        Prolific some minutes. After any other `ProlificError`, nothing was paid.
+        Prolific some minutes. After any other `ProlificError`, nothing was paid. An order that is
+        accepted is carried out later, and may yet fail.
         """
         self._transport.call("POST", f"bulk-bonus-payments/{_checked(batch_id)}/pay/", repeatable=False)
 

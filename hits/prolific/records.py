@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any, Self
 
 _PLACEHOLDERS = "&".join(f"{name}={{{{%{name}%}}}}" for name in ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID"))
+_NO_LIMIT = -1
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Draft:
     countries: Sequence[str] = ()
     languages: Sequence[str] = ()
     project: str = ""
+    repeat: bool = False  # One person may take several places.
+    late_code: str = ""  # With it the researcher hands in a submission that has timed out.
 
     def as_json(self) -> dict[str, Any]:
         """Everything but the screeners, whose IDs have to be looked up."""
@@ -30,6 +34,8 @@ class Draft:
         if self.no_consent_code:
             reason = "Did not give consent"
             codes.append(_code(self.no_consent_code, "NO_CONSENT", action="REQUEST_RETURN", return_reason=reason))
+        if self.late_code:
+            codes.append(_code(self.late_code, "COMPLETED", action="MANUALLY_REVIEW") | {"actor": "researcher"})
         return {
             "name": self.name,
             "description": self.description,
@@ -39,8 +45,13 @@ class Draft:
             "estimated_completion_time": self.minutes,
             "reward": self.reward_cents,
             "completion_codes": codes,
+            "submissions_config": _limits(_NO_LIMIT if self.repeat else 1, _NO_LIMIT),
             **({"project": self.project} if self.project else {}),
         }
+
+
+def _limits(visits: int, at_once: int) -> dict[str, int]:
+    return {"max_submissions_per_participant": visits, "max_concurrent_submissions": at_once}
 
 
 def _code(code: str, code_type: str, **action: str) -> dict[str, Any]:
@@ -64,10 +75,33 @@ class Study:
     status: str  # Such as UNPUBLISHED, ACTIVE, PAUSED, AWAITING REVIEW or COMPLETED.
     places: int
     reward_cents: int
+    currency: str = ""  # That of its workspace. Empty if Prolific does not say.
+    visits: int = 1  # The places that one person may take; -1 is any number.
+    at_once: int = _NO_LIMIT  # The most submissions that are reserved or active together.
+    late_code: str = ""
+
+    @property
+    def repeat(self) -> bool:
+        return self.visits != 1
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(data["id"], data["status"], int(data["total_available_places"]), int(data["reward"]))
+        limits = data.get("submissions_config") or {}
+        ours = (
+            each["code"]
+            for each in data.get("completion_codes") or ()
+            if each.get("actor") == "researcher" and [a["action"] for a in each["actions"]] == ["MANUALLY_REVIEW"]
+        )
+        return cls(
+            data["id"],
+            data["status"],
+            int(data["total_available_places"]),
+            int(data["reward"]),
+            currency=data.get("currency_code") or "",
+            visits=int(limits.get("max_submissions_per_participant") or 1),
+            at_once=int(limits.get("max_concurrent_submissions") or _NO_LIMIT),
+            late_code=next(ours, ""),
+        )
 
 
 @dataclass(frozen=True)
@@ -78,10 +112,20 @@ class Submission:
     code: str
     study_ids: tuple[str, ...]  # The study and, in a quota study, its parent. Rows of a list may have none.
     bonus_cents: tuple[Decimal, ...]  # Each bonus paid so far. Rows of a list may have none.
+    started_at: datetime | None = None
+
+    @property
+    def live(self) -> bool:
+        """The person has reserved a place, or is at work."""
+        return self.status in ("RESERVED", "ACTIVE")
+
+    @property
+    def holds_a_place(self) -> bool:
+        return not self.forfeited and self.status != "SCREENED OUT"
 
     @property
     def forfeited(self) -> bool:
-        """It has ended without its reward."""
+        """It has ended without its reward, and its place is free again. One that timed out can still be paid."""
         return self.status in ("RETURNED", "TIMED-OUT", "REJECTED")
 
     @classmethod
@@ -94,7 +138,13 @@ class Submission:
             code=data.get("entered_code") or data.get("study_code") or "",
             study_ids=tuple(filter(None, [data.get("study_id"), data.get("parent_study_id")])),
             bonus_cents=tuple(map(Decimal, data.get("bonus_payments") or ())),
+            started_at=_time(data["started_at"]) if data.get("started_at") else None,
         )
+
+
+def _time(text: str) -> datetime:
+    time = datetime.fromisoformat(text)
+    return time.replace(tzinfo=time.tzinfo or UTC)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ from decimal import Decimal
 from http.cookies import SimpleCookie
 from urllib.parse import parse_qsl, urlsplit
 
+from django.utils import timezone
+
 from tests.support.loopback import serving
 
 TOKEN = "stand-in-token-0123456789"
@@ -30,7 +32,12 @@ _TRANSITIONS = {
     ("UNPUBLISHED", "PUBLISH"): "ACTIVE",
     ("ACTIVE", "PAUSE"): "PAUSED",
     ("PAUSED", "START"): "ACTIVE",
+    ("AWAITING REVIEW", "START"): "ACTIVE",  # to refill returned places
+    ("ACTIVE", "STOP"): "AWAITING REVIEW",
+    ("PAUSED", "STOP"): "AWAITING REVIEW",
 }
+_LIVE, _PLACE_FREED = ("RESERVED", "ACTIVE"), ("RETURNED", "TIMED-OUT", "REJECTED")
+_LIMITS = {"max_submissions_per_participant": 1, "max_concurrent_submissions": -1}
 
 
 class Refusal(Exception):
@@ -70,6 +77,10 @@ class StandIn:
         self.requests = []  # (method, path) of each API call.
         self.largest_page = 20
         self.link_origin = None  # Where paging links point, if not here.
+        self.currency = "USD"  # Of the workspace. The account itself always says USD.
+        self.funds = None  # In cents, for all places with their fee. None is plenty.
+        self.bonuses_fail = False  # Orders are accepted, and nothing is paid.
+        self._stopped = set()
         self._faults = []
         self._ids = (f"{number:024x}" for number in itertools.count(0xABC << 84))
         self._lock, self._closing, self._stack = threading.RLock(), threading.Event(), ExitStack()
@@ -94,13 +105,28 @@ class StandIn:
     def take_url(self, study_id):
         return f"{self.url}/take/{study_id}"
 
-    def arrive(self, study_id):
-        """A new participant takes a place. Returns their submission, whose `url` leads to the study."""
+    def free_places(self, study_id):
+        """How many people could take a place just now."""
+        study, rows = _find(self.studies, study_id), self._submissions_of(study_id)
+        free = study["total_available_places"] - self._taken(study_id)
+        if (at_once := study["submissions_config"]["max_concurrent_submissions"]) != -1:
+            free = min(free, at_once - sum(row["status"] in _LIVE for row in rows))
+        return max(free, 0) if study["status"] == "ACTIVE" else 0
+
+    def may_return(self, study_id, participant):
+        """Whether this person may take a further place, if one is free."""
+        theirs = [row for row in self._submissions_of(study_id) if row["participant"] == participant]
+        most = self.studies[study_id]["submissions_config"]["max_submissions_per_participant"]
+        return (most == -1 or len(theirs) < most) and not any(row["status"] in _LIVE for row in theirs)
+
+    def arrive(self, study_id, participant=None):
+        """A new or a known participant takes a place. Returns their submission, whose `url` leads to the study."""
         study = _find(self.studies, study_id)
-        taken = sum(row["status"] != "RETURNED" for row in self._submissions_of(study_id))
-        if study["status"] != "ACTIVE" or taken >= study["total_available_places"]:
+        if not self.free_places(study_id):
             raise Refusal(400, "This study has no free place.")
-        session, participant = next(self._ids), next(self._ids)
+        if participant and not self.may_return(study_id, participant):
+            raise Refusal(400, "You have taken part in this study.")
+        session, participant = next(self._ids), participant or next(self._ids)
         url = study["external_study_url"]
         for name, value in {"PROLIFIC_PID": participant, "STUDY_ID": study_id, "SESSION_ID": session}.items():
             url = url.replace("{{%" + name + "%}}", value)
@@ -110,20 +136,53 @@ class StandIn:
             "study_id": study_id,
             "status": "ACTIVE",
             "entered_code": None,
+            "started_at": timezone.now().isoformat(),
             "bonus_payments": [],
             "url": url,
         }
         return self.submissions[session]
 
     def complete(self, submission_id, code):
-        """The participant hands in a code. One that the study does not know is left for review."""
+        """The participant hands in a code. Any code leaves it for review: REQUEST_RETURN only asks for a return."""
         submission = _find(self.submissions, submission_id)
         if submission["status"] == "ACTIVE":
             codes = self.studies[submission["study_id"]].get("completion_codes", [])
             actions = {action["action"] for c in codes if c["code"] == code for action in c["actions"]}
-            status = "RETURNED" if "REQUEST_RETURN" in actions else "AWAITING REVIEW"
-            submission.update(entered_code=code, status=status)
+            submission.update(entered_code=code, return_requested="REQUEST_RETURN" in actions)
+            self._move(submission, "AWAITING REVIEW")
         return submission
+
+    def give_back(self, submission_id):
+        """The participant returns their submission, which frees its place."""
+        return self._move(self.submissions[submission_id], "RETURNED")
+
+    def time_out(self, submission_id):
+        """Its place is freed, though the participant may still be at work in the study."""
+        return self._move(self.submissions[submission_id], "TIMED-OUT")
+
+    def paid(self, study_id):
+        """The rewards paid so far, in cents and without the fee. A raised reward goes to earlier submissions too."""
+        approved = sum(row["status"] == "APPROVED" for row in self._submissions_of(study_id))
+        return approved * self.studies[study_id]["reward"]
+
+    def _move(self, submission, status):
+        submission["status"] = status
+        self._settle(self.studies[submission["study_id"]])
+        return submission
+
+    def _taken(self, study_id):
+        return sum(row["status"] not in _PLACE_FREED for row in self._submissions_of(study_id))
+
+    def _settle(self, study):
+        """A study whose places are all handed in awaits review, and is complete when no submission does."""
+        statuses = {row["status"] for row in self._submissions_of(study["id"])}
+        full = self._taken(study["id"]) >= study["total_available_places"] and statuses.isdisjoint(_LIVE)
+        if study["status"] in ("AWAITING REVIEW", "COMPLETED") or (full and study["status"] in ("ACTIVE", "PAUSED")):
+            study["status"] = "COMPLETED" if statuses.isdisjoint([*_LIVE, "AWAITING REVIEW"]) else "AWAITING REVIEW"
+
+    def _require_funds(self, study, places):
+        if self.funds is not None and _with_fee(study["reward"] * places) > self.funds:
+            raise Refusal(400, "Your workspace has insufficient funds.")
 
     def _respond(self, method, target, headers, body):
         with self._lock:
@@ -168,11 +227,11 @@ class StandIn:
             "POST study-cost-calculator/": (200, self._price),
             "POST studies/": (201, self._create_study),
             r"GET studies/(\w+)/": (200, lambda _, key: _find(self.studies, key)),
-            r"PATCH studies/(\w+)/": (200, self._change_places),
+            r"PATCH studies/(\w+)/": (200, self._change_study),
             r"POST studies/(\w+)/transition/": (200, self._move_study),
             "GET submissions/": (200, self._list_submissions),
             r"GET submissions/(\w+)/": (200, lambda _, key: _find(self.submissions, key)),
-            r"POST submissions/(\w+)/transition/": (200, self._approve),
+            r"POST submissions/(\w+)/transition/": (200, self._move_submission),
             "POST submissions/bonus-payments/": (201, self._prepare_bonuses),
             r"POST bulk-bonus-payments/(\w+)/pay/": (202, self._pay_bonuses),
         }
@@ -204,22 +263,39 @@ class StandIn:
             if not set(screener["selected_values"]) <= set(SCREENERS.get(screener["filter_id"], ())):
                 raise Refusal(400, {"filters": ["Unknown choice."]})
         key = next(self._ids)
-        self.studies[key] = {**data, "id": key, "status": "UNPUBLISHED"}
+        own = {"id": key, "status": "UNPUBLISHED", "currency_code": self.currency}
+        self.studies[key] = data | own | {"submissions_config": _LIMITS | data.get("submissions_config", {})}
         return self.studies[key]
 
-    def _change_places(self, data, key):
+    def _change_study(self, data, key):
         study = _find(self.studies, key)
-        places = data["total_available_places"]
-        if study["status"] != "UNPUBLISHED" and places < study["total_available_places"]:
+        before = study["total_available_places"]
+        places = data.get("total_available_places", before)
+        if any(limit != -1 and limit < 1 for limit in data.get("submissions_config", {}).values()):
+            raise Refusal(400, {"submissions_config": ["A limit is -1, or at least 1."]})
+        if study["status"] != "UNPUBLISHED" and places < before:
             raise Refusal(400, {"total_available_places": ["Places can only go up."]})
+        if study["status"] != "UNPUBLISHED" and places > before:
+            self._require_funds(study, places)
+            self._stopped.discard(key)
+            study["status"] = "ACTIVE"
         study["total_available_places"] = places
+        if "submissions_config" in data:
+            study["submissions_config"] = _LIMITS | data["submissions_config"]
         return study
 
     def _move_study(self, data, key):
         study = _find(self.studies, key)
-        if not (status := _TRANSITIONS.get((study["status"], data["action"]))):
+        status = _TRANSITIONS.get((study["status"], data["action"]))
+        no_refill = key in self._stopped or self._taken(key) >= study["total_available_places"]
+        if not status or (study["status"] == "AWAITING REVIEW" and no_refill):
             raise Refusal(400, f"Cannot {data['action']} a study that is {study['status']}.")
+        if data["action"] == "PUBLISH":
+            self._require_funds(study, study["total_available_places"])
+        if data["action"] == "STOP":
+            self._stopped.add(key)
         study["status"] = status
+        self._settle(study)
         return study
 
     def _list_submissions(self, query):
@@ -232,6 +308,7 @@ class StandIn:
         names = {
             "id": "id",
             "status": "status",
+            "started_at": "started_at",
             "participant_id": "participant",
             "study_code": "entered_code",
         }
@@ -240,12 +317,18 @@ class StandIn:
             "_links": {"next": {"href": link if page * size < len(rows) else None}},
         }
 
-    def _approve(self, data, key):
+    def _move_submission(self, data, key):
         submission = _find(self.submissions, key)
-        if data["action"] != "APPROVE" or submission["status"] not in ("AWAITING REVIEW", "APPROVED"):
-            raise Refusal(400, f"Cannot {data['action']} a submission that is {submission['status']}.")
-        submission["status"] = "APPROVED"
-        return submission
+        action, status = data["action"], submission["status"]
+        if action == "APPROVE" and status in ("AWAITING REVIEW", "APPROVED"):
+            return self._move(submission, "APPROVED")
+        if action == "COMPLETE" and status in ("ACTIVE", "TIMED-OUT", "AWAITING REVIEW"):
+            codes = self.studies[submission["study_id"]].get("completion_codes", [])
+            if data.get("completion_code") not in [c["code"] for c in codes if c.get("actor") == "researcher"]:
+                raise Refusal(400, {"completion_code": ["This is not one of the researcher's codes."]})
+            submission["entered_code"] = data["completion_code"]
+            return self._move(submission, "AWAITING REVIEW")
+        raise Refusal(400, f"Cannot {action} a submission that is {status}.")
 
     def _prepare_bonuses(self, data):
         known = {row[key]: row for row in self._submissions_of(data["study_id"]) for key in ("id", "participant")}
@@ -259,5 +342,6 @@ class StandIn:
 
     def _pay_bonuses(self, data, key):
         for submission, cents in _find(self.batches, key):  # Again on every call, as Prolific does.
-            submission["bonus_payments"].append(cents)
+            if not self.bonuses_fail:
+                submission["bonus_payments"].append(cents)
         return "The bonuses will be paid."

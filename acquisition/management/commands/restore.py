@@ -28,6 +28,7 @@ class Command(DatabaseCommand):
             raise CommandError(f"Cannot read {file}: {error.strerror or error}.") from None
         self.stdout.write(f"Restored {restored.rows:,} rows, as they were at {restored.made_at}.")
         self.stdout.write("Payouts made since then show as due again, and people erased since then are back.")
+        self.stdout.write("No autopilot acts on Prolific until you confirm it again.")
         if not restored.same_key:
             self.stdout.write(
                 "This installation has another secret key, so it cannot read stored Prolific tokens. "

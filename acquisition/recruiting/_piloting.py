@@ -1,0 +1,297 @@
+"""One step of the autopilot: read the study on Prolific, and bring it in line with the study here.
+
+Each write is an absolute value worked out from what has just been read, or an approval, which Prolific pays once. So a
+step may die anywhere, or get no answer, and the next one buys nothing twice.
+"""
+
+import logging
+import math
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django.db import InterfaceError, OperationalError
+from django.utils import timezone
+
+from acquisition.models import Action, Errand, Study
+from acquisition.models.study import Progress
+from acquisition.recruiting import prolific, ways_in
+from acquisition.recruiting.prolific import _ACTIVE, _COMPLETED, _PAUSED, AWAITING_REVIEW, UNPUBLISHED, Review
+from acquisition.studies import lifecycle
+from hits import leasing, money, sittings, states
+from hits.errors import Refused
+from hits.locking import locked
+from hits.models import Assignment, Sitting
+from hits.models._autopilot import Autopilot
+from hits.prolific import _permission, account, records
+from hits.prolific.client import Prolific, ProlificError
+
+log = logging.getLogger(__name__)
+Halt, Stance = Autopilot.Halt, Autopilot.Stance
+NAME = "the autopilot"  # in the log; no user name has a space
+EVERY = timedelta(seconds=25)
+WHEN_IDLE = timedelta(minutes=10)
+WATCH_UNPAID_FOR = timedelta(days=1)  # Prolific gives nobody longer to hand in their code
+COMING_FOR = timedelta(minutes=15)  # someone who has not consented by then is no longer counted on
+PATIENCE = timedelta(minutes=10)  # with failures that may pass by themselves
+APPROVALS_A_STEP = 20
+_ENDED = (AWAITING_REVIEW, _COMPLETED)
+
+
+class _SwitchedOff(Exception):
+    """Or confirmed anew, during the step."""
+
+
+class Crowd(NamedTuple):
+    """The submissions on Prolific, counted."""
+
+    taken: int  # they hold a place
+    live: int  # of those, reserved or at work
+    coming: int  # of those, yet to consent here
+    late: int  # timed out, so their place is free again, but they will be paid
+    handed_in: int  # reached review, whatever became of them
+
+    @classmethod
+    def of(cls, reviews: Sequence[Review]) -> "Crowd":
+        since = timezone.now() - COMING_FOR
+        strangers = [each for each, sitting in reviews if each.live and not sitting]
+        timed_out = [sitting for each, sitting in reviews if each.status == prolific._TIMED_OUT and sitting]
+        over = [each for each, _ in reviews if not each.live]
+        return cls(
+            taken=sum(each.holds_a_place for each, _ in reviews),
+            live=len(reviews) - len(over),
+            coming=sum(not each.started_at or each.started_at > since for each in strangers),
+            late=sum(sitting.reward > 0 and not sitting.payout_id for sitting in timed_out),
+            handed_in=sum(each.holds_a_place or bool(each.code) or each.status == "REJECTED" for each in over),
+        )
+
+
+def run_errand(errand: Errand, progress: Progress) -> None:
+    if study := lifecycle.of_pool(errand.pool_id or 0):
+        step(study)
+
+
+def step(study: Study) -> None:
+    """Does nothing unless the autopilot is confirmed. Failures go on its record, and are not raised."""
+    if pilot := _permission.in_force().filter(recruiter__pool=study.pk).select_related("recruiter__pool").first():
+        _Step(study, pilot).take()
+
+
+class _Step:
+    remote: records.Study
+
+    def __init__(self, study: Study, pilot: Autopilot) -> None:
+        self.study, self.pilot, self.recruiter = study, pilot, pilot.recruiter
+        self.row = _permission.in_force().filter(pk=pilot.pk, confirmed_at=pilot.confirmed_at)
+        self.troubles: list[Exception] = []
+
+    def take(self) -> None:
+        try:
+            # The next step is booked first, so that it comes whatever happens to this one.
+            self._save(due_at=timezone.now() + EVERY, stance=_permission.stance(self.recruiter.pool, self.recruiter))
+            self._attempt(self._work)
+            self._report()
+        except _SwitchedOff:
+            return
+
+    def _attempt(self, part: Callable[..., object], *args: Any) -> bool:
+        try:
+            part(*args)
+        except (_SwitchedOff, OperationalError, InterfaceError):
+            raise
+        except (ProlificError, Refused) as error:
+            self.troubles.append(error)
+            return False
+        except Exception as error:
+            log.exception("the autopilot of pool %s failed", self.study.pk)
+            self.troubles.append(ProlificError(f"Retold failed with {type(error).__name__}. See the server's log."))
+            return False
+        return True
+
+    def _work(self) -> None:
+        self._read()
+        recruiting = self.pilot.stance == Stance.RECRUIT
+        if not recruiting:  # before the list is read, which may fail
+            self._attempt(self._stop if self.pilot.stance == Stance.FINISH else self._pause)
+        reviews = [] if self.remote.status == UNPUBLISHED else prolific._reviews(self.study, self.recruiter)
+        self._free_returned(reviews)
+        crowd = Crowd.of(reviews)
+        self._notice_halt(crowd)
+        if recruiting:
+            self._attempt(self._recruit, crowd)
+        payable = prolific._payable(self.remote, reviews)
+        for review in payable[:APPROVALS_A_STEP]:
+            if not self._attempt(self._approve, review) and not _about_one_submission(self.troubles[-1]):
+                break
+        places = crowd.taken if self.remote.status in (UNPUBLISHED, *_ENDED) else max(self.remote.places, crowd.taken)
+        self._save(
+            looked_at=timezone.now(),
+            bought=math.ceil((places + crowd.late) * self._price() / Autopilot.PRICED / money.CENT) * money.CENT,
+            to_review=sum(each.undecided or (each.unpaid and each not in payable) for each in reviews),
+        )
+        if not (recruiting or crowd.live or payable or self.troubles or self.remote.status == _ACTIVE):
+            self._rest()
+
+    def _read(self) -> None:
+        known = self.recruiter.status, self.recruiter.places
+        self.recruiter, self.remote = prolific._read(self.study)
+        if known != (self.remote.status, self.remote.places):  # such as by a step that got no answer
+            self._log("seen_on_prolific", status=self.remote.status.lower(), places=self.remote.places)
+
+    def _notice_halt(self, crowd: Crowd) -> None:
+        status, halt = self.remote.status, self.pilot.halt
+        cut_short = status in _ENDED and crowd.handed_in < self.remote.places
+        if status == _ACTIVE:
+            halt = ""
+        elif (status == _PAUSED and not halt) or (cut_short and halt != Halt.STOPPED):
+            halt = Halt.THEIRS
+        if halt != self.pilot.halt:
+            self._save(halt=halt)
+
+    def _recruit(self, crowd: Crowd) -> None:
+        if self.pilot.halt == Halt.THEIRS:
+            raise Refused(
+                "The study was paused or stopped on Prolific, and not by the autopilot, which leaves it so. "
+                "Restart it there, or confirm the autopilot again."
+            )
+        try:
+            wanted = self._wanted(crowd)
+        except Refused:
+            self._close_free_places(crowd)
+            raise
+        if wanted <= 0:
+            self._close_free_places(crowd)
+        elif self.remote.status in (UNPUBLISHED, _ACTIVE, _PAUSED, *_ENDED):  # and not on its way between two of them
+            self._offer(wanted, crowd)
+
+    def _wanted(self, crowd: Crowd) -> int:
+        """How many more people should take a place now."""
+        study = type(self.study)._default_manager.get(pk=self.study.pk)
+        if _permission.stance(study, self.recruiter) != Stance.RECRUIT:
+            return 0
+        prolific._require_currency(study, self.remote)
+        prolific._require_fee(study, Autopilot.PRICED * self.recruiter.reward, self._price())
+        needed = ways_in.places(study, self.recruiter).now - crowd.coming
+        room = self._places_in_cap(crowd) - crowd.taken
+        if needed > 0 and room <= 0 and not crowd.live:
+            raise self._cap_reached()
+        return min(needed, room, self.pilot.at_once - crowd.live)
+
+    def _places_in_cap(self, crowd: Crowd) -> int:
+        return (self.pilot.cap or 0) * Autopilot.PRICED // self._price() - crowd.late
+
+    def _cap_reached(self) -> Refused:
+        cap = money.to_text(self.pilot.cap or 0)
+        return Refused(f"The cap of {cap} pays for no further place, and work is waiting. Confirm a higher cap.")
+
+    def _price(self) -> int:
+        if self.pilot.priced_reward != self.recruiter.reward:
+            self._save(price=prolific.price(self.recruiter, Autopilot.PRICED), priced_reward=self.recruiter.reward)
+        return self.pilot.price
+
+    def _close_free_places(self, crowd: Crowd) -> None:
+        """Places cannot be taken back, so only a pause keeps people from those that have come free."""
+        if self.remote.places > crowd.taken:
+            self._pause()
+
+    def _offer(self, wanted: int, crowd: Crowd) -> None:
+        before = self.remote
+        total = crowd.taken + wanted
+        if before.status != UNPUBLISHED:
+            only_places_restart = before.status == _COMPLETED or (
+                before.status == AWAITING_REVIEW and self.pilot.halt == Halt.STOPPED
+            )
+            total = max(total, before.places + only_places_restart)
+            if total > max(before.places, self._places_in_cap(crowd)):
+                raise self._cap_reached()
+        # With more places free than people wanted, the limit on people at once holds the rest back.
+        at_once = crowd.live + wanted if total - crowd.taken > wanted else self.pilot.at_once
+        self._call(lambda client: client.change(before, total=total, repeat=self.recruiter.repeat, at_once=at_once))
+        if (total, at_once) != (before.places, before.at_once):
+            self._log("set_prolific_places", places=total, at_once=at_once)
+        if self.remote.status == UNPUBLISHED:
+            self._call(lambda client: client.publish(before.id))
+            self._log("publish_on_prolific", places=total)
+        elif self.remote.status in _ENDED and total > before.places:
+            self._save(halt=Halt.THEIRS)  # places should have restarted it, so buy no more in that hope
+        elif self.remote.status in (_PAUSED, AWAITING_REVIEW):
+            self._call(lambda client: client.start(before.id))
+            self._log("resume_on_prolific")
+        if self.remote.status == _ACTIVE and self.pilot.halt:
+            self._save(halt="")
+
+    def _pause(self) -> None:
+        if self.remote.status == _ACTIVE:
+            self._save(halt=Halt.PAUSED)  # first, as the answer may never come
+            self._call(lambda client: client.pause(self.remote.id))
+            self._log("pause_on_prolific")
+
+    def _stop(self) -> None:
+        if self.remote.status in (_ACTIVE, _PAUSED):
+            theirs = self.remote.status == _PAUSED and self.pilot.halt in ("", Halt.THEIRS)
+            self._save(halt=Halt.THEIRS if theirs else Halt.STOPPED)
+            self._call(lambda client: client.stop(self.remote.id))
+            self._log("stop_on_prolific")
+
+    def _approve(self, review: Review) -> None:
+        self._require_permission()
+        self._log("approve_on_prolific", worker=prolific._pay(self.recruiter, self.remote, review).worker.pseudonym)
+
+    def _free_returned(self, reviews: Sequence[Review]) -> None:
+        """Whoever has given their place back will not be paid, so their task and their reward go to someone else."""
+        gone = [sitting.pk for each, sitting in reviews if each.status == "RETURNED" and sitting and not sitting.end]
+        if gone:
+            with locked(self.study.pk) as pool:
+                for sitting in list(sittings.under_way(pool).filter(pk__in=gone).select_related("worker")):
+                    if task := leasing.current(sitting.worker):
+                        leasing.release(pool, task, Assignment.State.EXPIRED)
+                    sittings.lapse(pool, sitting)
+                    self._log("returned_on_prolific", worker=sitting.worker.pseudonym)
+                states.review(pool)
+
+    def _rest(self) -> None:
+        """Nobody is on their way or at work on Prolific. A change of stance here wakes it at once."""
+        now = timezone.now()
+        unpaid = Sitting.objects.filter(pool=self.study.pk, reward__gt=0, approved=False, payout=None)
+        done = self.pilot.stance == Stance.FINISH and not unpaid.exclude(ended_at__lt=now - WATCH_UNPAID_FOR).exists()
+        self._save(due_at=None if done else now + WHEN_IDLE)
+
+    def _report(self) -> None:
+        if not self.troubles:
+            if self.pilot.failing_since:
+                self._save(failing_since=None, stuck=False)
+                self._log("autopilot_recovered")
+            return
+        now, lasting = timezone.now(), [each for each in self.troubles if _needs_a_person(each)]
+        trouble, since = str((lasting or self.troubles)[0]), self.pilot.failing_since or now
+        stuck = bool(lasting) or self.pilot.stuck or now - since >= PATIENCE
+        with locked(self.study.pk) as pool:
+            if not self.pilot.failing_since or stuck != self.pilot.stuck:
+                self._log("autopilot_stuck" if stuck else "autopilot_failed", trouble=trouble)
+            self._save(trouble=trouble, trouble_at=now, failing_since=since, stuck=stuck)
+
+    def _call(self, write: Callable[[Prolific], records.Study]) -> None:
+        self._require_permission()
+        self.remote = write(account.client(self.recruiter))
+        prolific._note(self.recruiter, self.remote)
+
+    def _require_permission(self) -> None:
+        if not self.row.exists():
+            raise _SwitchedOff
+
+    def _save(self, **values: Any) -> None:
+        if not self.row.update(**values):
+            raise _SwitchedOff
+        vars(self.pilot).update(values)
+
+    def _log(self, verb: str, **detail: Any) -> None:
+        Action.objects.create(pool_id=self.study.pk, researcher=NAME, verb=verb, detail=detail)
+
+
+def _needs_a_person(error: Exception) -> bool:
+    """A refusal, here or there, as for a bad token or an empty balance. Waiting cures a 429 or a server error."""
+    return not isinstance(error, ProlificError) or error.status in (400, 401, 402, 403, 404)
+
+
+def _about_one_submission(error: Exception) -> bool:
+    return isinstance(error, ProlificError) and error.status in (400, 404, 409)

@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("acquisition.api.reports")),
     path("", include("acquisition.api.steering")),
     path("", include("acquisition.api.recruiting")),
+    path("", include("acquisition.api._prolific")),
     path("", include("acquisition.api.release")),
     path("", include("acquisition.api.jobs")),
 ]

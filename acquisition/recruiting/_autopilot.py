@@ -27,11 +27,8 @@ _DOING = {
 STATES = tuple(_DOING)
 
 
-def confirm(study: Study, cap: int | None, user: User | None, *, at_once: int = _permission.AT_ONCE) -> None:
-    """Allow it to spend until all the study's places cost `cap`, fees included. None is the budget as it is now."""
-    cap = study.budget if cap is None else cap
-    if cap is None:
-        raise Refused("The study has no budget, so give the autopilot a cap.")
+def confirm(study: Study, cap: int, user: User | None, *, at_once: int = _permission.AT_ONCE) -> None:
+    """Allow it to spend until all the study's places cost `cap`, fees included."""
     recruiter, _ = prolific._read_to_spend(study)
     price = prolific.price(recruiter, Autopilot.PRICED)
     if cap * Autopilot.PRICED < price:

@@ -12,6 +12,7 @@ from acquisition.accounts import access
 from acquisition.models import Study
 from acquisition.recruiting import paying, ways_in
 from acquisition.studies import lifecycle
+from acquisition.studies.rewards import TASKS_A_MINUTE
 from hits import money, payouts, platforms, sittings, states
 from hits.errors import Refused
 from hits.locking import locked, locked_again
@@ -63,6 +64,14 @@ def forget_token(study: Study, user: User | None) -> None:
 def price(recruiter: Recruiter, places: int) -> int:
     """What Prolific would charge, with its fee and VAT."""
     return math.ceil(account.client(recruiter).price(recruiter.reward // money.CENT, places)) * money.CENT
+
+
+def _suggestions(study: Study) -> dict[str, Any]:
+    """The places and minutes of a draft."""
+    recruiter = recruiter_of(study, with_study=False)
+    by_tasks = math.ceil((recruiter.tasks or 1) / TASKS_A_MINUTE)
+    minutes = recruiter.work_minutes or recruiter.minutes or by_tasks
+    return {"places": max(ways_in.places(study, recruiter).now, 1), "minutes": minutes}
 
 
 def create_draft(study: Study, user: User | None, **details: Any) -> None:
@@ -253,7 +262,7 @@ def pause(study: Study, user: User | None) -> None:
     access.log(study, user, "pause_on_prolific")
 
 
-def stop(study: Study, user: User | None) -> None:
+def _stop(study: Study, user: User | None) -> None:
     """End recruiting there. Only more places start it again, and the autopilot adds none."""
     recruiter = refresh(study)
     _require_status(recruiter, "stopped", _ACTIVE, _PAUSED)

@@ -7,6 +7,7 @@ and `completion_url` receives the completion code. Its state is in `studies`, `s
 import html
 import itertools
 import json
+import pickle
 import re
 import threading
 from contextlib import ExitStack
@@ -71,7 +72,8 @@ def _with_fee(cents):
 
 
 class StandIn:
-    def __init__(self):
+    def __init__(self, file=None):
+        """With a `file` (a Path), its state outlives the process: a new stand-in takes up where the last one died."""
         self.token = TOKEN
         self.studies, self.submissions, self.batches = {}, {}, {}
         self.requests = []  # (method, path) of each API call.
@@ -82,7 +84,10 @@ class StandIn:
         self.bonuses_fail = False  # Orders are accepted, and nothing is paid.
         self._stopped = set()
         self._faults = []
-        self._ids = (f"{number:024x}" for number in itertools.count(0xABC << 84))
+        self._file = file
+        if file and file.exists():
+            self.studies, self.submissions, self.batches, self._stopped = pickle.loads(file.read_bytes())  # noqa: S301
+        self._numbers = itertools.count(len(self.studies) + 2 * len(self.submissions) + len(self.batches))
         self._lock, self._closing, self._stack = threading.RLock(), threading.Event(), ExitStack()
 
     def __enter__(self):
@@ -120,13 +125,24 @@ class StandIn:
         return (most == -1 or len(theirs) < most) and not any(row["status"] in _LIVE for row in theirs)
 
     def arrive(self, study_id, participant=None):
+        """The address that a new or a known participant is sent to, or None if there is no place for them."""
+        try:
+            return self.take_place(study_id, participant)["url"]
+        except Refusal:
+            return None
+
+    def submission_at(self, address):
+        """The submission that an address from `arrive` belongs to."""
+        return next(row for row in reversed(self.submissions.values()) if row["url"] == address)
+
+    def take_place(self, study_id, participant=None):
         """A new or a known participant takes a place. Returns their submission, whose `url` leads to the study."""
         study = _find(self.studies, study_id)
         if not self.free_places(study_id):
             raise Refusal(400, "This study has no free place.")
         if participant and not self.may_return(study_id, participant):
             raise Refusal(400, "You have taken part in this study.")
-        session, participant = next(self._ids), participant or next(self._ids)
+        session, participant = self._new_id(), participant or self._new_id()
         url = study["external_study_url"]
         for name, value in {"PROLIFIC_PID": participant, "STUDY_ID": study_id, "SESSION_ID": session}.items():
             url = url.replace("{{%" + name + "%}}", value)
@@ -140,6 +156,7 @@ class StandIn:
             "bonus_payments": [],
             "url": url,
         }
+        self._store()
         return self.submissions[session]
 
     def complete(self, submission_id, code):
@@ -168,7 +185,17 @@ class StandIn:
     def _move(self, submission, status):
         submission["status"] = status
         self._settle(self.studies[submission["study_id"]])
+        self._store()
         return submission
+
+    def _new_id(self):
+        return f"{(0xABC << 84) + next(self._numbers):024x}"
+
+    def _store(self):
+        if self._file:
+            new = self._file.with_suffix(".new")
+            new.write_bytes(pickle.dumps((self.studies, self.submissions, self.batches, self._stopped)))
+            new.replace(self._file)
 
     def _taken(self, study_id):
         return sum(row["status"] not in _PLACE_FREED for row in self._submissions_of(study_id))
@@ -194,6 +221,8 @@ class StandIn:
                     reply = self._route(method, urlsplit(target), headers, body)
                 except Refusal as refusal:
                     reply = _error(*refusal.args)
+                if method != "GET":
+                    self._store()
             if fault is None:
                 return reply
             fault.times -= 1
@@ -206,7 +235,7 @@ class StandIn:
     def _route(self, method, url, headers, body):
         data = json.loads(body) if body else dict(parse_qsl(url.query))
         if url.path.startswith("/take/"):
-            submission = self.arrive(url.path.removeprefix("/take/"))
+            submission = self.take_place(url.path.removeprefix("/take/"))
             cookie = f"prolific_submission={submission['id']}; Path=/submissions"
             return 302, {"Location": submission["url"], "Set-Cookie": cookie}, ""
         if url.path == "/submissions/complete":
@@ -262,7 +291,7 @@ class StandIn:
         for screener in data.get("filters", []):
             if not set(screener["selected_values"]) <= set(SCREENERS.get(screener["filter_id"], ())):
                 raise Refusal(400, {"filters": ["Unknown choice."]})
-        key = next(self._ids)
+        key = self._new_id()
         own = {"id": key, "status": "UNPUBLISHED", "currency_code": self.currency}
         self.studies[key] = data | own | {"submissions_config": _LIMITS | data.get("submissions_config", {})}
         return self.studies[key]
@@ -335,7 +364,7 @@ class StandIn:
         lines = [line.split(",") for line in data["csv_bonuses"].splitlines()]
         if any(who not in known for who, _ in lines):
             raise Refusal(400, {"csv_bonuses": ["An ID is not in this study."]})
-        key = next(self._ids)
+        key = self._new_id()
         self.batches[key] = [(known[who], int(Decimal(units) * 100)) for who, units in lines]
         amount = sum(cents for _, cents in self.batches[key])
         return {"id": key, "study": data["study_id"], "amount": amount, "total_amount": _with_fee(amount)}

@@ -60,6 +60,11 @@ _TABLE = {
         /admin/STUDY/workers/*/record/ /admin/STUDY/workers/*/erase/ /admin/STUDY/delete/
         /admin/STUDY/recruiting/invitations/
         /api/v1/STUDY/invitations.csv /api/v1/STUDY/recruiter/ /api/v1/STUDY/payouts/*/payout.csv
+        /api/v1/STUDY/prolific/ /api/v1/STUDY/prolific/token/ /api/v1/STUDY/prolific/draft/
+        /api/v1/STUDY/prolific/price/ /api/v1/STUDY/prolific/publish/ /api/v1/STUDY/prolific/places/
+        /api/v1/STUDY/prolific/pause/ /api/v1/STUDY/prolific/resume/ /api/v1/STUDY/prolific/stop/
+        /api/v1/STUDY/prolific/refresh/ /api/v1/STUDY/prolific/submissions/ /api/v1/STUDY/prolific/approve/
+        /api/v1/STUDY/prolific/bonuses/ /api/v1/STUDY/prolific/autopilot/ /api/v1/STUDY/payouts/*/received/
     """,
     ("viewer", "owner"): "/admin/STUDY/team/ /api/v1/STUDY/team/ /api/v1/STUDY/team/*/",
     ("owner", "owner"): "/api/v1/STUDY/team-invitations/ /api/v1/STUDY/team-invitations/*/",

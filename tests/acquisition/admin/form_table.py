@@ -115,7 +115,7 @@ def published(stand_in):
 
 
 def submitted(stand_in):
-    visit = stand_in.arrive(campaign().recruiter.study_id)
+    visit = stand_in.take_place(campaign().recruiter.study_id)
     stand_in.complete(visit["id"], Guest(campaign(), visit["url"]).answer(3).texts["code"])
 
 

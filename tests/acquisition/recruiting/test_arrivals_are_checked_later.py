@@ -26,7 +26,7 @@ def test_after_one_time_out_nobody_waits_and_all_are_verified_later(campaign, st
     monkeypatch.setattr(account, "ARRIVAL_TIMEOUT", 0.2)
     stand_in.fail("submissions/", "timeout")
     stand_in.requests.clear()
-    visits = [stand_in.arrive(campaign.recruiter.study_id) for _ in range(3)]
+    visits = [stand_in.take_place(campaign.recruiter.study_id) for _ in range(3)]
     assert {Guest(campaign, visit["url"]).page.kind for visit in visits} == {"paraphrase"}
     assert len(stand_in.requests) == 1
 
@@ -42,7 +42,7 @@ def test_after_one_time_out_nobody_waits_and_all_are_verified_later(campaign, st
 def test_while_one_arrival_is_being_verified_the_next_does_not_wait(campaign, stand_in):
     stand_in.requests.clear()
     with account._asking:
-        Guest(campaign, stand_in.arrive(campaign.recruiter.study_id)["url"])
+        Guest(campaign, stand_in.take_place(campaign.recruiter.study_id)["url"])
     assert (stand_in.requests, campaign.sittings.get().late_check) == ([], "due")
 
 
@@ -64,7 +64,7 @@ def test_someone_whom_prolific_denies_later_gets_no_reward_and_does_not_count(ca
 
 def test_without_the_token_the_checks_are_dropped_and_nobody_is_denied(campaign, stand_in):
     stand_in.fail("submissions/", 503)
-    Guest(campaign, stand_in.arrive(campaign.recruiter.study_id)["url"])
+    Guest(campaign, stand_in.take_place(campaign.recruiter.study_id)["url"])
     prolific.forget_token(campaign, None)
     check_now()
     assert list(campaign.sittings.values_list("verified", "late_check", "end")) == [(False, "", "")]

@@ -59,7 +59,7 @@ def test_no_places_are_added_while_the_budget_would_miss_prolifics_fee(stand_in)
 @pytest.mark.parametrize("lapsed_first", [True, False])
 def test_an_unfinished_sitting_that_is_approved_on_prolific_counts_as_spent(stand_in, lapsed_first):
     campaign = published(stand_in)
-    submission = stand_in.arrive(campaign.recruiter.study_id)
+    submission = stand_in.take_place(campaign.recruiter.study_id)
     guest = Guest(campaign, submission["url"])
     if lapsed_first:
         go_away(campaign, guest)
@@ -74,7 +74,7 @@ def test_an_unfinished_sitting_that_is_approved_on_prolific_counts_as_spent(stan
 
 def test_approvals_that_the_budget_does_not_hold_are_pointed_out(stand_in):
     campaign = published(stand_in)
-    away, stranger = (stand_in.arrive(campaign.recruiter.study_id) for _ in range(2))
+    away, stranger = (stand_in.take_place(campaign.recruiter.study_id) for _ in range(2))
     go_away(campaign, Guest(campaign, away["url"]))
     lifecycle.update(campaign, {"budget": DOLLAR}, None)
     away["status"] = stranger["status"] = "APPROVED"
@@ -86,7 +86,7 @@ def test_approvals_that_the_budget_does_not_hold_are_pointed_out(stand_in):
 
 def test_someone_who_finished_here_but_timed_out_on_prolific_is_pointed_out(stand_in):
     campaign = published(stand_in)
-    submission = stand_in.arrive(campaign.recruiter.study_id)
+    submission = stand_in.take_place(campaign.recruiter.study_id)
     Guest(campaign, submission["url"]).answer(3)
     assert 'id="unpaid"' not in signed_in().get(SUBMISSIONS).text
     submission["status"] = "TIMED-OUT"
@@ -96,7 +96,7 @@ def test_someone_who_finished_here_but_timed_out_on_prolific_is_pointed_out(stan
 @pytest.mark.parametrize("status", [403, 404])
 def test_a_token_that_cannot_see_the_study_turns_nobody_away(stand_in, status):
     campaign = published(stand_in)
-    submission = stand_in.arrive(campaign.recruiter.study_id)
+    submission = stand_in.take_place(campaign.recruiter.study_id)
     stand_in.fail("/api/", status, times=2)
     assert Guest(campaign, submission["url"]).page.kind == "paraphrase"
     assert not campaign.sittings.get().verified

@@ -39,7 +39,7 @@ def preset(platform: str) -> dict[str, Any]:
 def _check_way_back(recruiter: Recruiter) -> None:
     """Raise ValidationError if the platform could not give people their credit."""
     address = recruiter.finish_url
-    if recruiter.platform == Platform.SONA and "{id}" not in address:
+    if recruiter.platform == Platform.SONA and ("{id}" not in address or "survey_code=XXXX" in address):
         raise ValidationError(
             {
                 "finish_url": "SONA would give nobody credit. Copy its client-side completion address, "

@@ -50,6 +50,7 @@ class ProlificDraftSerializer(StrictSerializer):
 
 class ProlificPriceSerializer(StrictSerializer):
     price = MoneyField(help_text="Of all the study's places, with Prolific's fee and VAT.")
+    autopilot_cap = MoneyField(read_only=True, allow_null=True, help_text="What publishing would also confirm.")
 
 
 class ProlificSubmissionSerializer(serializers.Serializer):
@@ -164,8 +165,9 @@ class _Prolific(StudyRoutes):
     @action(["get"], detail=True, url_path="prolific/price")
     def prolific_price(self, request: Request, slug: str) -> Response:
         """What publishing would cost."""
-        recruiter = prolific.refresh(self.get_object())
-        return Response(ProlificPriceSerializer({"price": prolific.price(recruiter, recruiter.places)}).data)
+        recruiter = prolific.refresh(study := self.get_object())
+        price, cap = prolific.price(recruiter, recruiter.places), prolific._cap_on_publishing(study, recruiter)
+        return Response(ProlificPriceSerializer({"price": price, "autopilot_cap": cap}).data)
 
     @extend_schema(request=ProlificPriceSerializer, responses=ProlificStudySerializer)
     @action(["post"], detail=True, url_path="prolific/publish")

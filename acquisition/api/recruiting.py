@@ -73,7 +73,10 @@ class PaySerializer(serializers.Serializer):
     paid = MoneyField()
     due = MoneyField(help_text="The total of a payout made now.")
     median_hourly = MoneyField(allow_null=True)
-    underpaid = serializers.BooleanField(help_text="The median is under Prolific's minimum, in USD or GBP.")
+    reward_hourly = MoneyField(allow_null=True, help_text="On Prolific: the reward alone, over the median sitting.")
+    underpaid = serializers.BooleanField(
+        help_text="That, or else the median, is under Prolific's minimum, in USD or GBP."
+    )
 
 
 class PayoutSerializer(serializers.ModelSerializer):

@@ -16,13 +16,13 @@ from hits.models._autopilot import Autopilot
 from hits.prolific import _permission
 
 _DOING = {
-    "off": "Off.",
-    "unconfirmed": "It does nothing until you confirm a cap.",
-    "starting": "It takes its first step in a few seconds.",
-    "recruit": "It opens places as work appears, and approves finished sittings.",
-    "hold": "Nobody new is let in here, so it opens no places. It still approves finished sittings.",
-    "finish": "The study has finished. It approves the last sittings, and recruits again if the study reopens.",
-    "stuck": "It needs you. It keeps trying meanwhile.",
+    "off": "The autopilot is off. It can open places and approve sittings for you, up to a cap.",
+    "unconfirmed": "The autopilot does nothing until you confirm a cap.",
+    "starting": "The autopilot takes its first step in a few seconds.",
+    "recruit": "The autopilot opens places as work appears, and approves finished sittings.",
+    "hold": "Nobody new is let in here, so the autopilot opens no places. It still approves finished sittings.",
+    "finish": "The study has finished. The autopilot approves the last sittings, and recruits again if it reopens.",
+    "stuck": "The autopilot needs you.",
 }
 STATES = tuple(_DOING)
 

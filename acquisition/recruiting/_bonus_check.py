@@ -1,7 +1,7 @@
 """Seeing whether the bonuses that Prolific agreed to pay have arrived. It pays them later, and may fail."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import timedelta
 
 from django.db.models import Sum
@@ -10,7 +10,7 @@ from django.utils import timezone
 from acquisition.accounts import access
 from acquisition.models import Errand
 from acquisition.models.study import Progress
-from hits import money, payouts
+from hits import _events, money, payouts
 from hits.locking import locked
 from hits.models import Payment, Payout, Recruiter
 from hits.prolific import account
@@ -35,24 +35,33 @@ def run_errand(errand: Errand, progress: Progress) -> None:
             continue
         with locked(payout.pool_id) as pool:
             if this.update(check_at=None) and missing:
+                message = (
+                    f"Prolific took the order for payout {payout.pk}, but has not paid {len(missing)} of its people. "
+                    "Look on Prolific, then mark it as paid or not paid."
+                )
+                # First, so that it takes the place of the usual message.
+                _events.record(pool.pk, _events.Kind.UNKNOWN_PAYMENT, message, occurrence=f"payout {payout.pk}")
                 payouts.conclude(payout, Payout.State.UNKNOWN)
-                access.log(pool, None, "bonuses_missing_on_prolific", payout=payout.pk, people=missing)
+                workers = payout.payments.filter(worker__platform_id__in=missing).values_list("worker__pseudonym")
+                access.log(pool, None, "bonuses_missing_on_prolific", payout=payout.pk, workers=[w for (w,) in workers])
 
 
-def _missing(payout: Payout) -> int:
-    """How many of its people have received less than this order and the earlier ones add up to."""
+def _missing(payout: Payout) -> set[str]:
+    """Its participants who lack a bonus of its amount, besides those that earlier orders of that amount explain."""
     recruiter = Recruiter.objects.get(pool=payout.pool_id)
-    people = payout.payments.exclude(worker__platform_id="").values("worker__platform_id")
-    ordered = Payment.objects.filter(
+    orders = Payment.objects.filter(
         payout__pool=payout.pool_id,
         payout__pk__lte=payout.pk,
         payout__through_prolific=True,
         payout__state=Payout.State.PAID,
-        worker__platform_id__in=people,
-    )
-    owed = Counter(dict(ordered.values_list("worker__platform_id").annotate(Sum("pay"))))
+    ).exclude(worker__platform_id="")
+    amounts = list(orders.values_list("payout", "worker__platform_id").annotate(Sum("pay")))
+    ordered = Counter((who, amount) for _, who, amount in amounts)
+    due = {who: amount for pk, who, amount in amounts if pk == payout.pk}
     client = account.client(recruiter)
+    received: dict[str, list[int]] = defaultdict(list)
     for submission in client.submissions(recruiter.study_id):
-        if owed[submission.participant] > 0:
-            owed[submission.participant] -= int(sum(client.submission(submission.id).bonus_cents) * money.CENT)
-    return sum(amount > 0 for amount in owed.values())
+        if submission.participant in due:
+            bonuses = client.submission(submission.id).bonus_cents
+            received[submission.participant] += [int(cents * money.CENT) for cents in bonuses]
+    return {who for who, amount in due.items() if received[who].count(amount) < ordered[who, amount]}

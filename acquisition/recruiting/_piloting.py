@@ -18,7 +18,7 @@ from acquisition.models.study import Progress
 from acquisition.recruiting import prolific, ways_in
 from acquisition.recruiting.prolific import _ACTIVE, _COMPLETED, _PAUSED, AWAITING_REVIEW, UNPUBLISHED, Review
 from acquisition.studies import lifecycle
-from hits import leasing, money, sittings, states
+from hits import _events, leasing, money, sittings, states
 from hits.errors import Refused
 from hits.locking import locked
 from hits.models import Assignment, Sitting
@@ -34,12 +34,17 @@ WHEN_IDLE = timedelta(minutes=10)
 WATCH_UNPAID_FOR = timedelta(days=1)  # Prolific gives nobody longer to hand in their code
 COMING_FOR = timedelta(minutes=15)  # someone who has not consented by then is no longer counted on
 PATIENCE = timedelta(minutes=10)  # with failures that may pass by themselves
+SLOW_AFTER = timedelta(hours=1)  # of not being able to read the study at all
 APPROVALS_A_STEP = 20
 _ENDED = (AWAITING_REVIEW, _COMPLETED)
 
 
 class _SwitchedOff(Exception):
     """Or confirmed anew, during the step."""
+
+
+class _Halted(Refused):
+    """Nothing has failed, but recruiting waits for a researcher's decision."""
 
 
 class Crowd(NamedTuple):
@@ -56,13 +61,12 @@ class Crowd(NamedTuple):
         since = timezone.now() - COMING_FOR
         strangers = [each for each, sitting in reviews if each.live and not sitting]
         timed_out = [sitting for each, sitting in reviews if each.status == prolific._TIMED_OUT and sitting]
-        over = [each for each, _ in reviews if not each.live]
         return cls(
             taken=sum(each.holds_a_place for each, _ in reviews),
-            live=len(reviews) - len(over),
+            live=sum(each.live for each, _ in reviews),
             coming=sum(not each.started_at or each.started_at > since for each in strangers),
             late=sum(sitting.reward > 0 and not sitting.payout_id for sitting in timed_out),
-            handed_in=sum(each.holds_a_place or bool(each.code) or each.status == "REJECTED" for each in over),
+            handed_in=sum(each._handed_in for each, _ in reviews),
         )
 
 
@@ -84,6 +88,7 @@ class _Step:
         self.study, self.pilot, self.recruiter = study, pilot, pilot.recruiter
         self.row = _permission.in_force().filter(pk=pilot.pk, confirmed_at=pilot.confirmed_at)
         self.troubles: list[Exception] = []
+        self.has_read = False
 
     def take(self) -> None:
         try:
@@ -119,7 +124,7 @@ class _Step:
         self._notice_halt(crowd)
         if recruiting:
             self._attempt(self._recruit, crowd)
-        payable = prolific._payable(self.remote, reviews)
+        payable = self._within_cap(prolific._payable(self.remote, reviews), crowd)
         for review in payable[:APPROVALS_A_STEP]:
             if not self._attempt(self._approve, review) and not _about_one_submission(self.troubles[-1]):
                 break
@@ -135,6 +140,7 @@ class _Step:
     def _read(self) -> None:
         known = self.recruiter.status, self.recruiter.places
         self.recruiter, self.remote = prolific._read(self.study)
+        self.has_read = True
         if known != (self.remote.status, self.remote.places):  # such as by a step that got no answer
             self._log("seen_on_prolific", status=self.remote.status.lower(), places=self.remote.places)
 
@@ -150,7 +156,7 @@ class _Step:
 
     def _recruit(self, crowd: Crowd) -> None:
         if self.pilot.halt == Halt.THEIRS:
-            raise Refused(
+            raise _Halted(
                 "The study was paused or stopped on Prolific, and not by the autopilot, which leaves it so. "
                 "Restart it there, or confirm the autopilot again."
             )
@@ -180,9 +186,18 @@ class _Step:
     def _places_in_cap(self, crowd: Crowd) -> int:
         return (self.pilot.cap or 0) * Autopilot.PRICED // self._price() - crowd.late
 
+    def _within_cap(self, payable: list[Review], crowd: Crowd) -> list[Review]:
+        """Whoever timed out needs a place of their own, as theirs may have gone to someone else."""
+        late = [each for each in payable if each.late]
+        beyond = late[max(self._places_in_cap(crowd) + crowd.late - crowd.taken, 0) :]
+        if beyond:
+            message = "Someone timed out on Prolific but finished here, and the cap has no room for their reward."
+            self.troubles.append(_Halted(f"{message} Confirm a higher cap, or approve them yourself."))
+        return [each for each in payable if each not in beyond]
+
     def _cap_reached(self) -> Refused:
         cap = money.to_text(self.pilot.cap or 0)
-        return Refused(f"The cap of {cap} pays for no further place, and work is waiting. Confirm a higher cap.")
+        return _Halted(f"The cap of {cap} pays for no further place, and work is waiting. Confirm a higher cap.")
 
     def _price(self) -> int:
         if self.pilot.priced_reward != self.recruiter.reward:
@@ -245,7 +260,7 @@ class _Step:
                 for sitting in list(sittings.under_way(pool).filter(pk__in=gone).select_related("worker")):
                     if task := leasing.current(sitting.worker):
                         leasing.release(pool, task, Assignment.State.EXPIRED)
-                    sittings.lapse(pool, sitting)
+                    sittings.deny(pool, sitting)
                     self._log("returned_on_prolific", worker=sitting.worker.pseudonym)
                 states.review(pool)
 
@@ -263,12 +278,17 @@ class _Step:
                 self._log("autopilot_recovered")
             return
         now, lasting = timezone.now(), [each for each in self.troubles if _needs_a_person(each)]
-        trouble, since = str((lasting or self.troubles)[0]), self.pilot.failing_since or now
+        worst, since = (lasting or self.troubles)[0], self.pilot.failing_since or now
         stuck = bool(lasting) or self.pilot.stuck or now - since >= PATIENCE
-        with locked(self.study.pk) as pool:
+        with locked(self.study.pk):
             if not self.pilot.failing_since or stuck != self.pilot.stuck:
-                self._log("autopilot_stuck" if stuck else "autopilot_failed", trouble=trouble)
-            self._save(trouble=trouble, trouble_at=now, failing_since=since, stuck=stuck)
+                self._log("autopilot_stuck" if stuck else "autopilot_failed", trouble=_for_anyone(worst))
+            if stuck and not self.pilot.stuck:
+                kind = _events.Kind.STALLED if isinstance(worst, _Halted) else _events.Kind.FAILING
+                _events.record(self.study.pk, kind, f"The autopilot needs you. {_for_anyone(worst)}")
+            self._save(trouble=str(worst), trouble_at=now, failing_since=since, stuck=stuck)
+            if not self.has_read and now - since >= SLOW_AFTER:
+                self._save(due_at=now + WHEN_IDLE)
 
     def _call(self, write: Callable[[Prolific], records.Study]) -> None:
         self._require_permission()
@@ -286,6 +306,14 @@ class _Step:
 
     def _log(self, verb: str, **detail: Any) -> None:
         Action.objects.create(pool_id=self.study.pk, researcher=NAME, verb=verb, detail=detail)
+
+
+def _for_anyone(error: Exception) -> str:
+    """For viewers, mail and webhooks. Prolific's own words may name a participant."""
+    if not isinstance(error, ProlificError):
+        return str(error)
+    status = f" with HTTP {error.status}" if error.status else ""
+    return f"A call to Prolific failed{status}. The study's Prolific page says why."
 
 
 def _needs_a_person(error: Exception) -> bool:

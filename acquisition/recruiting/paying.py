@@ -15,7 +15,7 @@ from acquisition.models import Study
 from hits import money, payouts, states
 from hits.errors import Refused
 from hits.locking import locked
-from hits.models import Payout, Sitting, Worker
+from hits.models import Payout, Recruiter, Sitting, Worker
 
 LEAST_HOURLY = {"USD": 8 * money.UNIT, "GBP": 6 * money.UNIT}  # Prolific's minimum
 COLUMNS = ("worker", "way", "platform_id", "code", "rewards", "pay", "amount", "currency")
@@ -91,6 +91,16 @@ def median_hourly(study: Study) -> int | None:
     return round(statistics.median(rates) / money.CENT) * money.CENT if rates else None
 
 
+def _reward_hourly(study: Study) -> int | None:
+    """The rate by which Prolific judges a study: its reward alone, over the median length of a finished sitting."""
+    recruiter = Recruiter.objects.filter(pool=study.pk, platform=Recruiter.Platform.PROLIFIC).first()
+    finished = study.sittings.filter(worker__simulated=False, duplicate=False).exclude(end__in=["", Sitting.End.LAPSED])
+    lengths = [(end - start).total_seconds() for start, end in finished.values_list("started_at", "ended_at") if end]
+    if not (recruiter and lengths and (median := statistics.median(lengths)) > 0):
+        return None
+    return round(recruiter.reward * 3600 / median / money.CENT) * money.CENT
+
+
 @dataclass(frozen=True)
 class Summary:
     """Where the money is. `spent` is the sum of the first four."""
@@ -106,10 +116,12 @@ class Summary:
     due: int
     median_hourly: int | None
     least_hourly: int | None
+    reward_hourly: int | None = None  # on Prolific, where piece rates and bonuses do not count towards the minimum
 
     @property
     def underpaid(self) -> bool:
-        return self.median_hourly is not None and self.median_hourly < (self.least_hourly or 0)
+        rate = self.median_hourly if self.reward_hourly is None else self.reward_hourly
+        return rate is not None and rate < (self.least_hourly or 0)
 
 
 def summary(study: Study) -> Summary:
@@ -128,5 +140,6 @@ def summary(study: Study) -> Summary:
         paid=approved + settled,
         due=rewards_due + sum(payouts.pay_due(study).values()),
         median_hourly=median_hourly(study),
+        reward_hourly=_reward_hourly(study),
         least_hourly=LEAST_HOURLY.get(study.currency),
     )

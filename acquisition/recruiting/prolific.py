@@ -178,7 +178,7 @@ def _require_room(study: Study, recruiter: Recruiter, places: int) -> None:
     with locked_again(study) as study:
         lifecycle.reprice(study)
         if _permission.stance(study, recruiter) != Autopilot.Stance.RECRUIT:
-            raise Refused("People would find no work. Launch or resume first, and let new people in.")
+            raise Refused("People would find no work. Launch or resume first, let people in, and release any brake.")
         unfilled = places - study.sittings.filter(reward__gt=0).count()
         affordable = ways_in.affordable_places(study, recruiter)
         if affordable is not None and unfilled > affordable:
@@ -276,15 +276,20 @@ def resume(study: Study, user: User | None) -> None:
     recruiter, remote = _read_to_spend(study)
     remedies = {_COMPLETED: "Add places to restart it.", UNPUBLISHED: "Publish it instead."}
     _require_status(recruiter, "resumed", _PAUSED, AWAITING_REVIEW, remedy=remedies.get(remote.status, ""))
-    if remote.status == AWAITING_REVIEW:
-        taken = sum(review.submission.holds_a_place for review in _reviews(study, recruiter))
-        if taken >= remote.places:
-            raise Refused("Every place on Prolific is taken. Add places to restart the study.")
+    if remote.status == AWAITING_REVIEW and not _free_again(recruiter, _reviews(study, recruiter)):
+        raise Refused("The study on Prolific is full or was stopped. Add places to restart it.")
     _require_room(study, recruiter, recruiter.places)
     _before_opening(recruiter, remote)
     _note(recruiter, account.client(recruiter).start(recruiter.study_id))
     _halt(recruiter, "")
     access.log(study, user, "resume_on_prolific")
+
+
+def _free_again(recruiter: Recruiter, reviews: Sequence["Review"]) -> int:
+    """The places of a study that filled up, which have come back since. One that was stopped early has none."""
+    filled = sum(each._handed_in for each, _ in reviews) >= recruiter.places
+    free = recruiter.places - sum(each.holds_a_place for each, _ in reviews)
+    return max(free, 0) if filled and recruiter.status == AWAITING_REVIEW else 0
 
 
 class Review(NamedTuple):

@@ -124,6 +124,11 @@ class Submission:
         return not self.forfeited and self.status != "SCREENED OUT"
 
     @property
+    def _handed_in(self) -> bool:
+        """It has reached review, whatever became of it there."""
+        return not self.live and (self.holds_a_place or bool(self.code) or self.status == "REJECTED")
+
+    @property
     def forfeited(self) -> bool:
         """It has ended without its reward, and its place is free again. One that timed out can still be paid."""
         return self.status in ("RETURNED", "TIMED-OUT", "REJECTED")

@@ -11,6 +11,7 @@ from django.http import HttpRequest
 
 from acquisition.admin._sending import stamps
 from acquisition.models import Study
+from acquisition.recruiting import _piloting
 from hits.errors import Refused
 
 _DESIGN = ("change_settings", "set_recruiter", "add_sources", "remove_sources", "add_pairs", "remove_pairs", "add_gold")
@@ -24,8 +25,10 @@ _PROLIFIC = {
     **dict.fromkeys(["token", "forget"], ("set_prolific_token",)),
     "discard": ("create_prolific_draft", "publish_on_prolific"),
     "places": ("set_prolific_places", "publish_on_prolific"),
-    "resume": ("pause_on_prolific",),
+    "resume": ("pause_on_prolific", "stop_on_prolific"),
+    "stop": ("resume_on_prolific", "set_prolific_places"),
 }
+_AUTOPILOT = ("confirm_autopilot", "switch_off_autopilot", "set_recruiter", "pause_on_prolific", "stop_on_prolific")
 
 
 class _Sent(NamedTuple):
@@ -55,6 +58,9 @@ _RIVALS: dict[str, Callable[[_Sent], Q]] = {
     "worker": lambda sent: Q(verb__in=["exclude", "reinstate", "follow_gold"], detail__worker=sent("pseudonym")),
     "worker_erase": lambda sent: Q(verb="erase_worker", detail__workers__icontains=sent("pseudonym")),
     "prolific": lambda sent: Q(verb__in=_PROLIFIC.get(sent("action"), ())),
+    "prolific_submissions": lambda sent: Q(verb__in=_PROLIFIC.get(sent("action"), ())),
+    "prolific_publish": lambda sent: Q(verb__in=["set_recruiter", "change_settings"]),  # they set the autopilot's cap
+    "prolific_autopilot": lambda sent: Q(verb__in=() if sent("action") else _AUTOPILOT) & ~Q(researcher=_piloting.NAME),
     **dict.fromkeys(["overrule", "review_answer", "make_gold"], _ruling),
 }
 

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -6,8 +7,9 @@ from acquisition.admin._numbers import FeeField
 from acquisition.admin._sending.edits import EditsOnly
 from acquisition.admin.forms import AmountField
 from acquisition.recruiting import ways_in
-from hits import money
+from hits import _timing, money
 from hits.models import Recruiter
+from hits.prolific import _permission
 
 
 class RecruiterForm(EditsOnly, forms.ModelForm):
@@ -15,7 +17,34 @@ class RecruiterForm(EditsOnly, forms.ModelForm):
 
     class Meta:
         model = Recruiter
-        fields = ways_in.RECRUITER_FIELDS
+        fields = [name for name in ways_in.RECRUITER_FIELDS if name != "task_seconds"]
+        labels = {"autopilot": "Use the autopilot"}
+        help_texts = {"autopilot": "It opens places and approves sittings, once you have confirmed a spending cap."}
+
+    field_order = ["enabled", "reward", "work_minutes", "tasks", "minutes", "repeat", "autopilot"]
+
+    def __init__(self, *args: Any, kinds: Sequence[str] = (), **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.platform != Recruiter.Platform.PROLIFIC:
+            del self.fields["autopilot"]
+        self._seconds = {f"seconds_{kind}": kind for kind in kinds}
+        for name, kind in self._seconds.items():
+            self.initial[name] = (self.instance.task_seconds or {}).get(kind)
+            self.fields[name] = forms.FloatField(
+                label=f"Seconds for one {kind} task",
+                min_value=1,
+                max_value=3600,
+                required=False,
+                help_text=f"For minutes of work. Empty starts at {_timing.ASSUMED[kind]} and follows the median.",
+            )
+        self._track()
+
+    def _as_settings(self, values: dict[str, Any]) -> dict[str, Any]:
+        """With the fields for seconds gathered into `task_seconds`."""
+        given = {self._seconds[name]: value for name, value in values.items() if name in self._seconds}
+        seconds = {kind: value for kind, value in ((self.instance.task_seconds or {}) | given).items() if value}
+        others = {name: value for name, value in values.items() if name not in self._seconds}
+        return others | ({"task_seconds": seconds or None} if given else {})
 
 
 class InvitationsForm(forms.Form):
@@ -98,3 +127,11 @@ class ConfirmationForm(forms.Form):
 
     amount = forms.IntegerField(widget=forms.HiddenInput)
     confirm = forms.BooleanField(label="I want to pay this")
+
+
+class _AutopilotForm(forms.Form):
+    cap = AmountField(
+        label="Spending cap", help_text="For all the study's places, earlier ones too, with Prolific's fee and VAT."
+    )
+    at_once = forms.IntegerField(label="People at work at once", min_value=1, max_value=_permission.MOST_AT_ONCE)
+    confirm = forms.BooleanField(label="Retold may spend up to this cap without asking again")

@@ -13,18 +13,18 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from acquisition.admin import pages
 from acquisition.admin.recruiting import forms
+from acquisition.config import _address
 from acquisition.models import Study
-from acquisition.recruiting import prolific, ways_in
-from acquisition.studies import rewards
+from acquisition.recruiting import _autopilot, prolific, ways_in
 from hits import money
 from hits.errors import Refused
-from hits.models import Recruiter
 from hits.prolific.client import ProlificError
 
 PAGE_SIZE = 100
 _MOVES: dict[str, Callable[..., object]] = {
     "pause": prolific.pause,
     "resume": prolific.resume,
+    "stop": prolific._stop,
     "discard": prolific.discard_draft,
     "forget": prolific.forget_token,
     "refresh": lambda study, user: prolific.refresh(study),
@@ -56,7 +56,7 @@ def overview(request: pages.Request, study: Study) -> HttpResponse:
     recruiter, action = prolific.recruiter_of(study, with_study=False), request.POST.get("action")
     places = ways_in.places(study, recruiter)
     token = forms.TokenForm(request.POST if action == "token" else None)
-    draft = forms.DraftForm(request.POST if action == "draft" else None, initial=_suggestions(recruiter, places.now))
+    draft = forms.DraftForm(request.POST if action == "draft" else None, initial=prolific._suggestions(study))
     more = forms.PlacesForm(request.POST if action == "places" else None, initial={"places": recruiter.places})
     if action in _MOVES:
         _MOVES[action](study, request.user)
@@ -67,13 +67,8 @@ def overview(request: pages.Request, study: Study) -> HttpResponse:
         prolific.set_places(study, more.cleaned_data["places"], request.user)
     elif not _drafted(request, study, draft):
         context = {"recruiter": recruiter, "places": places, "token": token, "draft": draft, "more": more}
-        return _show(request, study, "prolific", "Prolific", **context)
+        return _show(request, study, "prolific", "Prolific", pilot=_autopilot.state(recruiter), **context)
     return redirect(request.path)
-
-
-def _suggestions(recruiter: Recruiter, places: int) -> dict[str, Any]:
-    minutes = recruiter.minutes or -(-(recruiter.tasks or 1) // rewards.TASKS_A_MINUTE)
-    return {"places": places or None, "minutes": minutes}
 
 
 def _drafted(request: pages.Request, study: Study, form: forms.DraftForm) -> bool:
@@ -104,6 +99,7 @@ def publish(request: pages.Request, study: Study) -> HttpResponse:
         price=price,
         missing_fee=prolific.missing_fee(study, recruiter.places * recruiter.reward, price),
         places=ways_in.places(study, recruiter),
+        cap=prolific._cap_on_publishing(study, recruiter),
         public=settings.BASE_URL.startswith("https:"),
     )
 
@@ -112,6 +108,9 @@ def publish(request: pages.Request, study: Study) -> HttpResponse:
 def submissions(request: pages.Request, study: Study) -> HttpResponse:
     action = request.POST.get("action")
     form = forms.ConfirmationForm(request.POST if action == "bonuses" else None)
+    if action == "resume":
+        prolific.resume(study, request.user)
+        return redirect(pages.url(study, "prolific"))
     if action == "approve":
         approved, left = prolific.approve(study, request.user)
         messages.success(request, f"Approved: {approved}. Still to approve: {left}.")
@@ -120,7 +119,9 @@ def submissions(request: pages.Request, study: Study) -> HttpResponse:
         payout = prolific.pay_bonuses(study, form.cleaned_data["amount"], request.user)
         messages.success(request, f"Prolific has taken the order to pay {money.to_text(payout.total)} in bonuses.")
         return redirect(request.path)
-    reviews = prolific.submissions(study)
+    recruiter, remote = prolific._read(study)
+    reviews = prolific._reviews(study, recruiter)
+    payable = {review.submission.id for review in prolific._payable(remote, reviews)}
     bonuses = prolific.bonuses_due(study, prolific.participants(reviews))
     form.initial["amount"] = bonuses.total
     return _show(
@@ -129,9 +130,33 @@ def submissions(request: pages.Request, study: Study) -> HttpResponse:
         "submissions",
         "Submissions on Prolific",
         reviews=Paginator(reviews, PAGE_SIZE).get_page(request.GET.get("page")),
-        approvable=sum(review.approvable for review in reviews),
+        approvable=len(payable),
+        undecided=sum(review.undecided for review in reviews),
+        underbooked=sum(review._promised_less(recruiter.reward) for review in reviews),
+        free_again=prolific._free_again(recruiter, reviews),
         uncounted=sum(review.uncounted for review in reviews),
-        unpaid=sum(review.unpaid for review in reviews),
+        unpaid=sum(review.unpaid and review.submission.id not in payable for review in reviews),
         bonuses=bonuses,
         form=form,
     )
+
+
+@_reporting
+def _autopilot_page(request: pages.Request, study: Study) -> HttpResponse:
+    """Showing it and switching off make no call, so they work while Prolific is down."""
+    recruiter = prolific.recruiter_of(study)
+    if request.POST.get("action") == "off":
+        _autopilot.switch_off(study, request.user)
+        messages.success(request, "The autopilot is off. The study on Prolific stays as it is, so pause it if need be.")
+        return redirect(pages.url(study, "prolific"))
+    pilot, budget = _autopilot.state(recruiter), study.budget and study.budget // money.CENT * money.CENT
+    form = forms._AutopilotForm(request.POST or None, initial={"cap": pilot.cap or budget, "at_once": pilot.at_once})
+    try:
+        if form.is_valid():
+            _autopilot.confirm(study, form.cleaned_data["cap"], request.user, at_once=form.cleaned_data["at_once"])
+            messages.success(request, "The autopilot is on.")
+            return redirect(pages.url(study, "prolific"))
+    except (ProlificError, Refused) as error:
+        form.add_error(None, str(error))
+    context = {"form": form, "recruiter": recruiter, "pilot": pilot, "address_warning": _address.warning()}
+    return _show(request, study, "prolific_autopilot", "Autopilot", **context)

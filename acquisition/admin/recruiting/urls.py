@@ -11,6 +11,7 @@ urlpatterns = [
     study_path("recruiting/prolific/", prolific.overview, "prolific", read=EDITOR),
     study_path("recruiting/prolific/publish/", prolific.publish, "prolific_publish", read=EDITOR),
     study_path("recruiting/prolific/submissions/", prolific.submissions, "prolific_submissions", read=EDITOR),
+    study_path("recruiting/prolific/autopilot/", prolific._autopilot_page, "prolific_autopilot", read=EDITOR),
     study_path("pay/", pay.pay_tab, "pay"),
     study_path("pay/<int:number>/", pay.payout, "payout", read=EDITOR),
     study_path("pay/<int:number>.csv", pay.payout_file, "payout_file", read=EDITOR),

@@ -11,8 +11,9 @@ from django.shortcuts import redirect
 from acquisition.admin import pages
 from acquisition.admin.forms import _ticked, saved
 from acquisition.admin.recruiting import forms, record
+from acquisition.config import _address
 from acquisition.models import Study
-from acquisition.recruiting import ways_in
+from acquisition.recruiting import _autopilot, prolific, ways_in
 from acquisition.studies import lifecycle
 from hits import platforms
 from hits.models import Recruiter, Sitting
@@ -44,11 +45,19 @@ def recruiting_tab(request: pages.Request, study: Study) -> HttpResponse:
         declaring=declaring,
         invitations=study.invitations.aggregate(made=Count("id"), used=Count("worker")),
         recruiter=current,
+        length=current and _length(current),
+        pilot=current and _autopilot.state(current),
+        address_warning=_address.warning(),
         platforms=Recruiter.Platform.choices,
         study_link=current and platforms.study_url(current),
         places=current and ways_in.places(study, current),
         sittings=[(label, ends[end]) for end, label in [("", "Under way"), *Sitting.End.choices] if end in ends],
     )
+
+
+def _length(recruiter: Recruiter) -> str:
+    limits = {"minutes of work": recruiter.work_minutes, "tasks": recruiter.tasks, "minutes": recruiter.minutes}
+    return " or ".join(f"{limit} {unit}" for unit, limit in limits.items() if limit)
 
 
 def _invitations(request: pages.Request, study: Study) -> HttpResponse:
@@ -70,13 +79,13 @@ def recruiter(request: pages.Request, study: Study, platform: str) -> HttpRespon
     shown = ways_in.recruiter_of(study)
     if shown is None or shown.platform != platform:
         shown = Recruiter(**platforms.preset(platform))
-    form = forms.RecruiterForm(request.POST or None, instance=shown)
+    form = forms.RecruiterForm(request.POST or None, instance=shown, kinds=study.kinds)
 
     def save(values: dict[str, Any]) -> None:
         # A preset's codes are random, so a new platform takes all that its page showed.
-        ways_in.set_recruiter(
-            study, (form.edits() if form.instance.pk else values) | {"platform": platform}, request.user
-        )
+        values = form._as_settings(form.edits() if form.instance.pk else values)
+        if warning := prolific._set_recruiter(study, values | {"platform": platform}, request.user)[1]:
+            messages.warning(request, warning)
 
     if saved(form, save):
         messages.success(request, "Saved. Sittings under way keep their terms.")

@@ -58,7 +58,7 @@ _TABLE = {
         /admin/STUDY/recruiting/prolific/ /admin/STUDY/recruiting/prolific/publish/
         /admin/STUDY/recruiting/prolific/submissions/ /admin/STUDY/pay/*/ /admin/STUDY/pay/*.csv
         /admin/STUDY/workers/*/record/ /admin/STUDY/workers/*/erase/ /admin/STUDY/delete/
-        /admin/STUDY/recruiting/invitations/
+        /admin/STUDY/recruiting/invitations/ /admin/STUDY/recruiting/prolific/autopilot/
         /api/v1/STUDY/invitations.csv /api/v1/STUDY/recruiter/ /api/v1/STUDY/payouts/*/payout.csv
         /api/v1/STUDY/prolific/ /api/v1/STUDY/prolific/token/ /api/v1/STUDY/prolific/draft/
         /api/v1/STUDY/prolific/price/ /api/v1/STUDY/prolific/publish/ /api/v1/STUDY/prolific/places/

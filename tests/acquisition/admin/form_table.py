@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from acquisition.accounts import api_tokens, signing_in, teams
 from acquisition.jobs import pairs
 from acquisition.models import Campaign, Errand, Job
-from acquisition.recruiting import paying, prolific, ways_in
+from acquisition.recruiting import _autopilot, paying, prolific, ways_in
 from acquisition.setup import campaign_file, uploads
 from acquisition.simulation import rehearsal
 from acquisition.steering import rulings, trusting
@@ -112,6 +112,10 @@ def drafted(stand_in):
 
 def published(stand_in):
     prolific.publish(campaign(), 80 * DOLLAR, None)
+
+
+def piloted():
+    _autopilot.confirm(campaign(), 90 * DOLLAR, None)
 
 
 def submitted(stand_in):
@@ -307,6 +311,20 @@ TABLE = [
         at(PROLIFIC + "publish/", recruited, with_token, drafted),
         "Publish",
         {"confirm": "on"},
+        ELSEWHERE,
+    ),
+    Case(
+        "recruiting/prolific_autopilot#1",
+        at(PROLIFIC + "autopilot/", recruited, with_token, drafted),
+        "Start the autopilot",
+        {"confirm": "on"},
+        lambda: _autopilot.confirm(campaign(), 9 * DOLLAR, None),
+    ),
+    Case(
+        "recruiting/prolific_autopilot#2",
+        at(PROLIFIC + "autopilot/", recruited, with_token, drafted, piloted),
+        "Switch it off",
+        {},
         ELSEWHERE,
     ),
     Case(

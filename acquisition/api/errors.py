@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from acquisition.reading import ReadError
 from hits.errors import Refused
+from hits.prolific.client import OutcomeUnknown, ProlificError
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -16,6 +17,9 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         return Response({"file": [str(error)], "line": error.line, **question}, status=400)
     if isinstance(error, Refused):
         return Response({"detail": str(error)}, status=409)
+    if isinstance(error, ProlificError):  # not a 5xx, which clients and proxies repeat by themselves
+        about = {"prolific_status": error.status, "outcome_unknown": isinstance(error, OutcomeUnknown)}
+        return Response({"detail": str(error), **about}, status=424)
     if isinstance(error, RequestDataTooBig):
         return Response({"detail": "The request's body is over 2.5 MB. Send large content as a file."}, status=413)
     if isinstance(error, RecursionError) and "decoding a JSON" in str(error):

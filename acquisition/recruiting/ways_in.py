@@ -18,12 +18,13 @@ from hits.errors import Refused
 from hits.locking import locked_again
 from hits.models import Invitation, Pool, Recruiter
 from hits.places import _free_by_kind, sittings_left
+from hits.prolific import _permission
 
 MOST_INVITATIONS = 10_000
 RECRUITER_FIELDS = (
     *("enabled", "reward", "tasks", "minutes", "code", "finish_url", "redirect", "decline_code", "decline_url"),
     *("id_parameter", "submission_parameter", "study_parameter", "study_id"),
-    *("work_minutes", "task_seconds", "repeat"),
+    *("work_minutes", "task_seconds", "repeat", "autopilot"),
 )
 _PROLIFIC_HOLDS = {
     "reward",
@@ -94,6 +95,8 @@ def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> Re
             setattr(recruiter, name, values[name])
         _check(study, recruiter)
         recruiter.save()
+        if not recruiter.autopilot:
+            _permission.revoke(recruiter)
         lifecycle.reprice(study)
         states.review(study)
         access.log(study, user, "set_recruiter", platform=platform, fields=sorted(changed))
@@ -102,6 +105,10 @@ def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> Re
 
 def _check(study: Study, recruiter: Recruiter) -> None:
     recruiter.full_clean()
+    if recruiter.enabled:
+        platforms._check_way_back(recruiter)
+    if recruiter.autopilot and recruiter.platform != Recruiter.Platform.PROLIFIC:
+        raise ValidationError({"autopilot": "Only Prolific has an autopilot."})
     if not (recruiter.tasks or recruiter.minutes or recruiter.work_minutes):
         raise ValidationError({"tasks": "Give the minutes of work, or else a number of tasks, of minutes, or both."})
     _check_seconds(study, recruiter.task_seconds)

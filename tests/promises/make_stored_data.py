@@ -135,7 +135,7 @@ class Maker:
         return person
 
     def join_from_prolific(self):
-        return self.join(CAMPAIGN, self.prolific.arrive(PROLIFIC_STUDY)["url"])
+        return self.join(CAMPAIGN, self.prolific.take_place(PROLIFIC_STUDY)["url"])
 
     def latest_worker(self):
         return f"{CAMPAIGN}workers/{read(self.api, f'{CAMPAIGN}workers/')[-1]['worker']}/"

@@ -52,7 +52,7 @@ def campaign(draft):
 @pytest.fixture
 def submission(campaign, stand_in):
     """Of someone who has finished a sitting and is due 0.15 at piece rates."""
-    submission = stand_in.arrive(campaign.recruiter.study_id)
+    submission = stand_in.take_place(campaign.recruiter.study_id)
     return stand_in.complete(submission["id"], Guest(campaign, submission["url"]).answer(3).texts["code"])
 
 
@@ -159,7 +159,7 @@ def test_places_are_added_and_the_study_is_paused_and_resumed(campaign, stand_in
 
 
 def test_an_arrival_that_prolific_denies_is_refused(campaign, stand_in):
-    real = stand_in.arrive(campaign.recruiter.study_id)
+    real = stand_in.take_place(campaign.recruiter.study_id)
     for name in ("participant", "id"):
         assert "does not know this visit" in Guest(campaign, real["url"].replace(real[name], "f" * 24)).page.markup
     assert not campaign.workers.exists()
@@ -168,7 +168,7 @@ def test_an_arrival_that_prolific_denies_is_refused(campaign, stand_in):
 @pytest.mark.parametrize("status", [401, 429, 500])
 def test_trouble_at_prolific_strands_no_arrival(campaign, stand_in, status):
     stand_in.fail("submissions/", status)
-    assert Guest(campaign, stand_in.arrive(campaign.recruiter.study_id)["url"]).page.kind == "paraphrase"
+    assert Guest(campaign, stand_in.take_place(campaign.recruiter.study_id)["url"]).page.kind == "paraphrase"
     assert not campaign.sittings.get().verified
 
 
@@ -177,8 +177,8 @@ def test_an_empty_list_says_so(campaign):
 
 
 def test_approval_pages_past_twenty_and_leaves_strangers_to_a_person(campaign, stand_in):
-    strangers = [stand_in.complete(stand_in.arrive(campaign.recruiter.study_id)["id"], "DONE") for _ in range(22)]
-    last = stand_in.arrive(campaign.recruiter.study_id)
+    strangers = [stand_in.complete(stand_in.take_place(campaign.recruiter.study_id)["id"], "DONE") for _ in range(22)]
+    last = stand_in.take_place(campaign.recruiter.study_id)
     stand_in.complete(last["id"], Guest(campaign, last["url"]).answer(3).texts["code"])
     stand_in.fail("page=2", 429, times=2)
     assert prolific.approve(campaign, None) == (1, 0)

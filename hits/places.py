@@ -13,6 +13,10 @@ def in_started_topics(pool: Pool) -> QuerySet[Hit]:
     return Hit.objects.filter(pool=pool.pk, ticket__isnull=False, queue__lt=Hit.Queue.START).order_by("queue", "ticket")
 
 
+def _unstarted(pool: Pool) -> QuerySet[Hit]:
+    return Hit.objects.filter(pool=pool.pk, ticket__isnull=False, queue=Hit.Queue.START)
+
+
 def free_seats(pool: Pool) -> int:
     """In started topics, and in as many new ones as the budget could finish."""
     return _free_by_kind(pool).total()
@@ -21,7 +25,7 @@ def free_seats(pool: Pool) -> int:
 def _free_by_kind(pool: Pool) -> Counter[str]:
     started = in_started_topics(pool).order_by().values_list("kind").annotate(free=Sum(F("seats") - F("taken")))
     seats = Counter(dict(started))
-    unstarted = Hit.objects.filter(pool=pool.pk, ticket__isnull=False, queue=Hit.Queue.START)
+    unstarted = _unstarted(pool)
     if first := unstarted.order_by("ticket").first():
         topics = unstarted.count()
         if pool.budget is not None and (cost := money.topic_cost(pool)):

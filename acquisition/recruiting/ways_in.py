@@ -1,26 +1,31 @@
 """A researcher's side of recruiting: invitations, the recruiter, and how many people the work needs."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.db.models import F, Sum
 from django.http import StreamingHttpResponse
 
 from acquisition import downloads
 from acquisition.accounts import access
-from acquisition.models import Study
+from acquisition.campaigns import estimates
+from acquisition.models import Campaign, Study
+from acquisition.models.campaign import WRITE
 from acquisition.studies import lifecycle
 from acquisition.studies._sizing import Sizing
-from hits import money, platforms, states
+from hits import money, platforms, sittings, states
 from hits.errors import Refused
 from hits.locking import locked_again
 from hits.models import Invitation, Pool, Recruiter
-from hits.places import _free_by_kind, sittings_left
+from hits.places import _free_by_kind, _unstarted, sittings_left
 from hits.prolific import _permission
 
 MOST_INVITATIONS = 10_000
+_WORTH_A_PLACE = 150  # seconds of work that is still to come
 RECRUITER_FIELDS = (
     *("enabled", "reward", "tasks", "minutes", "code", "finish_url", "redirect", "decline_code", "decline_url"),
     *("id_parameter", "submission_parameter", "study_parameter", "study_id"),
@@ -155,4 +160,17 @@ def places(study: Pool, recruiter: Recruiter) -> Places:
     free = _free_by_kind(study)
     sizing = Sizing(study if isinstance(study, Study) else cast(Study, lifecycle.of_pool(study.pk)), recruiter)
     by_work = math.ceil(sizing.sittings(free) - sittings_left(study))
+    if recruiter.work_minutes and isinstance(sizing.study, Campaign) and free.total():
+        by_work = max(by_work, _team(sizing.study, sizing, free) - sittings.under_way(study).count())
     return Places(max(by_work, 0), affordable_places(study, recruiter))
+
+
+def _team(campaign: Campaign, sizing: Sizing, free: Counter[str]) -> int:
+    """The people who should be here together. One alone would do a step of each chain, and leave with a full reward."""
+    started = campaign.chains.filter(end="").exclude(pk__in=_unstarted(campaign).values("topic"))
+    rounds = started.aggregate(left=Sum(campaign.rounds - F("round"), default=0))["left"]
+    a_chain = sizing.time_of(estimates.effort(campaign, chains=1, workers=0, dispute=0).tasks)
+    a_paraphrase = a_chain / sum(estimates.paraphrases_by_round(campaign))
+    votes = sizing.time_of({kind: seats for kind, seats in free.items() if kind != WRITE})
+    ahead = a_chain * rounds / campaign.rounds + a_paraphrase * free[WRITE] + votes
+    return min(estimates.smallest_crowd(campaign), math.ceil(ahead / _WORTH_A_PLACE))

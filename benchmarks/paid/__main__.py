@@ -31,7 +31,6 @@ def study(**options: Any) -> Figures:
     with tempfile.TemporaryDirectory(prefix="retold-paid-") as folder:
         environment = {name: value for name, value in os.environ.items() if not name.startswith(own)} | {
             "RETOLD_DATA_DIR": folder,
-            "RETOLD_BASE_URL": "https://localhost",
             "DJANGO_SETTINGS_MODULE": "acquisition.config.settings",
         }
         command = [sys.executable, "-c", _STUDY, json.dumps(options)]

@@ -43,6 +43,7 @@ class Crowd:
     rng: random.Random
     returning: bool  # whether every other place goes to someone who has been here before
     next_arrival: float = 0
+    last_left: float = 0
     at_work: list[Person] = field(default_factory=list)
     at_home: list[Person] = field(default_factory=list)
     lengths: list[float] = field(default_factory=list)  # of the sittings that ended with a code
@@ -80,6 +81,7 @@ class Crowd:
             person.due = now + SECONDS[page.kind] + VISIBLE_QUESTION * (page.texts.keys() >= {"input", "a"})
             return True
         self.at_work.remove(person)
+        self.last_left = now
         submission = prolific.submission_at(person.address)["id"]
         if turned_away:
             prolific.give_back(submission)

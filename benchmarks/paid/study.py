@@ -23,7 +23,7 @@ from tests.support.campaigns import api_client, assert_verified, make_campaign
 from tests.support.prolific import StandIn
 
 MINUTES, REWARD, FEE = 20, Decimal("4.00"), Decimal("0.3334")
-BACKGROUND_EVERY, SWEEP_EVERY, DOWNTIME, LONGEST = 3, 30, 60, 48 * 3600  # seconds
+BACKGROUND_EVERY, SWEEP_EVERY, DOWNTIME, PATIENCE = 3, 30, 60, 900  # seconds
 START = datetime(2027, 1, 4, 9, tzinfo=UTC)
 ROUTE = "/api/v1/campaigns/study/"
 
@@ -61,7 +61,7 @@ def run(*, sources: int, seed: int, preset: str | None, returning: bool, kill: b
         else:
             state = _confirm(prolific, sources, seed, preset, returning)
         campaign = Campaign.objects.get()
-        while state.now < LONGEST and not _is_over(state, prolific):
+        while state.crowd.at_work or (state.now < state.crowd.last_left + PATIENCE and not _is_over(state, prolific)):
             state.now += 1
             state.crowd.act(state.now, prolific, state.study)
             if state.now % BACKGROUND_EVERY:
@@ -111,9 +111,7 @@ def _die_when_places_are_bought(prolific: StandIn, study: str) -> None:
 
 
 def _is_over(state: State, prolific: StandIn) -> bool:
-    if state.crowd.at_work or prolific.studies[state.study]["status"] != "COMPLETED":
-        return False
-    return not Campaign.objects.filter(state=Campaign.State.RUNNING).exists()
+    return prolific.studies[state.study]["status"] == "COMPLETED" and Campaign.objects.get().state == "finished"
 
 
 def _figures(campaign: Campaign, state: State, prolific: StandIn) -> dict[str, Any]:
@@ -123,7 +121,8 @@ def _figures(campaign: Campaign, state: State, prolific: StandIn) -> dict[str, A
     paid = Decimal(prolific.paid(state.study)) / 100
     bought = prolific.studies[state.study]["total_available_places"]
     return {
-        "finished": report["state"] == "finished" and state.now < LONGEST,
+        "finished": _is_over(state, prolific),
+        "braked": bool(Campaign.objects.get().brake),
         "later_actions": campaign.actions.filter(researcher="researcher").count() - state.confirmed,
         "accepted": len(accepted),
         "good": sum(truth(text, None) and truth(source, text) for source, text in accepted),

@@ -14,6 +14,8 @@ x-retold: &retold
     RETOLD_BASE_URL: ${RETOLD_BASE_URL:-http://127.0.0.1:8000}
     RETOLD_DATA_DIR: /data
     RETOLD_MEANING_MODEL: ${RETOLD_MEANING_MODEL:-}
+    EMAIL_URL: ${EMAIL_URL:-}
+    RETOLD_OUTBOUND_ALLOW: ${RETOLD_OUTBOUND_ALLOW:-}
   volumes:
     - data:/data
   depends_on:

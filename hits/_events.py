@@ -17,6 +17,8 @@ RELAPSE = timedelta(minutes=30)  # a trouble that is back within this time is st
 
 def record(pool_id: int, kind: str, message: str, *, occurrence: str = "") -> None:
     """Note one event. Of several calls that name the same `occurrence`, such as "payout 3", only the first counts."""
+    if occurrence and Event.objects.filter(pool=pool_id, kind=kind, occurrence=occurrence).exists():
+        return  # spares a sweep the write
     event = Event(pool_id=pool_id, kind=Kind(kind), message=message, occurrence=occurrence)
     Event.objects.bulk_create([event], ignore_conflicts=True)
 

@@ -7,7 +7,7 @@ import tempfile
 
 os.environ["RETOLD_DATA_DIR"] = tempfile.mkdtemp(prefix="retold-tests-")
 atexit.register(shutil.rmtree, os.environ["RETOLD_DATA_DIR"], ignore_errors=True)
-for name in ("DATABASE_URL", "REDIS_URL", "RETOLD_BASE_URL", "RETOLD_SECRET_KEY"):
+for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "RETOLD_OUTBOUND_ALLOW", "RETOLD_BASE_URL", "RETOLD_SECRET_KEY"):
     os.environ.pop(name, None)
 
 from acquisition.config.settings import *  # noqa: E402, F403

@@ -1,21 +1,41 @@
 """The list of a researcher's studies, and the buttons that every study has."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 
+from acquisition._telling import mail
 from acquisition.accounts import access
 from acquisition.admin import pages
 from acquisition.admin._sending import staleness
-from acquisition.models import Study
+from acquisition.models import Snapshot, Study
+from acquisition.reports import _attention, snapshots
 from acquisition.studies import lifecycle
 
 
 @pages.researcher_page
-def home(request: HttpRequest) -> HttpResponse:
-    found = {plural: access.visible(model, request.user).order_by("-pk") for plural, model in pages.MODELS.items()}
-    return pages.show(request, "workbench/home.html", "Campaigns and jobs", lists=found)
+def home(request: pages.Request) -> HttpResponse:
+    user = request.user
+    found = {plural: list(access.visible(model, user).order_by("-pk")) for plural, model in pages.MODELS.items()}
+    studies = [study for some in found.values() for study in some]
+    needs = _attention.needs(studies)
+    lists = {
+        plural: [(study, _progress(study), needs.get(study.pk)) for study in some] for plural, some in found.items()
+    }
+    return pages.show(
+        request,
+        "workbench/home.html",
+        "Campaigns and jobs",
+        lists=lists,
+        attention=[(study, need) for study in studies for need in needs.get(study.pk, [])],
+        lacks_address=settings.SENDS_MAIL and not user.email and mail.is_wanted(user),
+    )
+
+
+def _progress(study: Study) -> Snapshot | None:
+    return None if study.state == Study.State.DRAFT else snapshots._of_progress(study)
 
 
 def move(request: pages.Request, study: Study, name: str) -> HttpResponse:

@@ -16,6 +16,7 @@ TABS = {
         ("corpus", "Corpus"),
         ("setup", "Set-up"),
         ("team", "Team"),
+        ("notifications", "Notifications"),
         ("log", "Log"),
     ],
     "jobs": [
@@ -27,6 +28,7 @@ TABS = {
         ("pay", "Pay"),
         ("job_setup", "Set-up"),
         ("team", "Team"),
+        ("notifications", "Notifications"),
         ("log", "Log"),
     ],
 }
@@ -41,6 +43,7 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
         item("New campaign", "add_circle", "/admin/new-campaign/"),
         item("New annotation job", "rate_review", "/admin/new-job/"),
         item("Describe a corpus", "query_stats", "/admin/describe/"),
+        item("Your account", "mail", "/admin/account/"),
         item("API tokens", "key", "/admin/tokens/"),
         item("API reference", "code", "/api/v1/docs/"),
     ]

@@ -9,4 +9,5 @@ urlpatterns = [
     path("", include("acquisition.admin.recruiting.urls")),
     path("", include("acquisition.admin.release.urls")),
     path("", include("acquisition.admin.jobs.urls")),
+    path("", include("acquisition.admin._notifications")),
 ]

@@ -14,4 +14,5 @@ urlpatterns = [
     path("", include("acquisition.api.recruiting")),
     path("", include("acquisition.api.release")),
     path("", include("acquisition.api.jobs")),
+    path("", include("acquisition.api._telling")),
 ]

@@ -30,6 +30,7 @@ RUNNERS = {
     "scoring": "acquisition.background.work._score_with_model",
     "snapshots": "acquisition.reports.snapshots._take_due",
     "arrivals": "acquisition.background._arrivals.check",
+    "telling": "acquisition._telling.deliveries.run_errand",
 }
 PRESUMED_DEAD = timedelta(seconds=15)
 MOST_TRIES = 2

@@ -10,6 +10,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Q
 from django.utils import timezone
 
+from acquisition._telling import deliveries, watching
 from acquisition.background import _arrivals, errands
 from acquisition.campaigns import _new_sentences
 from acquisition.db import _sharing
@@ -85,10 +86,17 @@ def sweep(*, with_model: bool = True) -> None:
     _arrivals.schedule_checks()
     overdue = Assignment.objects.filter(state=Assignment.State.LEASED, expires_at__lt=timezone.now())
     live = Pool.objects.filter(
-        Q(state=Pool.State.RUNNING) | Q(reason=Pool.Reason.BUDGET) | Q(open_sittings__gt=0) | Q(pk__in=overdue.values("pool"))
+        Q(state=Pool.State.RUNNING)
+        | Q(reason=Pool.Reason.BUDGET)
+        | Q(open_sittings__gt=0)
+        | Q(pk__in=overdue.values("pool"))
     )
     for pk in live.values_list("pk", flat=True):
         tidy(pk)
+    watching.look()
+    deliveries.address_news()
+    for pk in deliveries.pools_to_serve():
+        errands.schedule(pk, deliveries.ERRAND)
 
 
 def tidy(pool_id: int) -> None:

@@ -8,6 +8,8 @@ _PRIVATE = re.compile(
         [
             r"(?:(?<=/[wir]/)|(?<=/work/))[\w-]{20,}",  # links that let people in
             r"(?<=/admin/welcome/)[^\s/]+",
+            r"(?<=/admin/reset/)[^\s/]+/[^\s/]+",
+            r"(?<=whsec_)[\w+/=]+",  # a webhook's secret
             r"(?<=\?)[^\s=?]+=\S*",  # a query, which carries platform ids
             r"(?<=ip=)\S+",  # gunicorn names the sender of a malformed request
             r"(?<=://)[^\s/@]+(?=@)",  # a password in a URL

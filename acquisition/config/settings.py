@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
+from acquisition.config import _outside
 from acquisition.config.paths import data_dir, secret_key
 
 PACKAGE_DIR = Path(__file__).resolve().parent.parent
@@ -60,6 +61,13 @@ HITS_PREPARED_STATEMENTS = _prepared == "on"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
+
+SENDS_MAIL = bool(os.environ.get("EMAIL_URL"))
+if SENDS_MAIL:
+    globals().update(_outside.mail(os.environ["EMAIL_URL"], _base.hostname))
+EMAIL_TIMEOUT = 15
+PASSWORD_RESET_TIMEOUT = 2 * 3600
+OUTBOUND_ALLOW = _outside.allowed(os.environ.get("RETOLD_OUTBOUND_ALLOW", ""))
 
 # `hits` imports neither `scoring` nor Celery, so it is handed these two functions by name.
 HITS_IDENTITY_SPANS = "scoring.identity_spans"
@@ -180,6 +188,7 @@ LOGGING = {
     "loggers": {
         "acquisition": {"level": "INFO"},
         "hits": {"level": "INFO"},
+        "httpx2": {"level": "WARNING"},  # it would log each webhook's whole address
         "gunicorn.error": {"handlers": ["stderr"], "propagate": False},
     },
 }

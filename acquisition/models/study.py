@@ -19,7 +19,16 @@ class Study(Pool):
 
     PLURAL: ClassVar[str]  # its name in URLs
     FROZEN: ClassVar[frozenset[str]] = frozenset(
-        {"language", "currency", "independence", "gold_min_seen", "gold_rate", "gold_max_miss", "gold_clean_start", "gold_on_every_page"}
+        {
+            "language",
+            "currency",
+            "independence",
+            "gold_min_seen",
+            "gold_rate",
+            "gold_max_miss",
+            "gold_clean_start",
+            "gold_on_every_page",
+        }
     )
 
     slug = models.SlugField(max_length=60, unique=True, help_text="Its name in addresses and commands.")

@@ -13,6 +13,7 @@ from acquisition.background import errands
 from acquisition.jobs import findings, kinds, reports
 from acquisition.models import Campaign, Errand, Job, Snapshot, Study
 from acquisition.models.study import Progress
+from acquisition.reports import _progress
 from acquisition.reports.figures import report
 from acquisition.studies import lifecycle
 
@@ -42,12 +43,18 @@ def of_findings(campaign: Campaign) -> Snapshot:
     return _latest(campaign, "findings", large=_are_large(jobs))
 
 
+def _of_progress(study: Study) -> Snapshot:
+    return _latest(study, "progress", large=_progress.is_large(study))
+
+
 def _are_large(jobs: Iterable[Job]) -> bool:
     """By the annotations that they will have when complete."""
     return sum(job.pairs.count() * job.raters * kinds.of(job).weight for job in jobs) > MOST_ANNOTATIONS
 
 
 def _counter(study: Study, subject: str) -> Count:
+    if subject == "progress":
+        return partial(_progress.count, study)
     if isinstance(study, Campaign):
         return partial(findings.audit_findings if subject == "findings" else report, study)
     return partial(reports.report, cast(Job, study))

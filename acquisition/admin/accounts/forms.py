@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import UsernameField
 from django.contrib.auth.models import User
@@ -13,6 +14,10 @@ from hits.text import validate_storable
 
 
 class SignInForm(AuthenticationForm):
+    @property
+    def can_reset(self) -> bool:
+        return settings.SENDS_MAIL
+
     def clean(self) -> dict[str, Any]:
         name = self.cleaned_data.get("username")
         if not name or not self.cleaned_data.get("password"):

@@ -13,6 +13,7 @@ from acquisition.admin._sending.edits import EditsOnly
 from acquisition.admin.accounts.forms import SignInForm
 
 admin.site.login_form = SignInForm
+admin.site.login_template = "workbench/accounts/sign_in.html"
 admin.site.unregister([Group, User])
 
 

@@ -7,14 +7,14 @@ from tests.support import routes
 
 # By (who may read, who may write). `anyone` gets nothing private; `link` needs a key that cannot be guessed.
 _TABLE = {
-    ("anyone", "anyone"): "/ /healthz /api/v1/schema/ /api/v1/docs/ /admin/login/",
-    ("link", "link"): "/w/*/ /i/*/ /r/*/ /admin/join/*/ /admin/welcome/*/",
+    ("anyone", "anyone"): "/ /healthz /api/v1/schema/ /api/v1/docs/ /admin/login/ /admin/password_reset/",
+    ("link", "link"): "/w/*/ /i/*/ /r/*/ /admin/join/*/ /admin/welcome/*/ /admin/reset/*/*/",
     ("worker", "worker"): "/work/*/ /work/*/withdraw/",
     ("researcher", "researcher"): """
         /admin/ /admin/tokens/ /admin/new-campaign/ /admin/new-campaign/from-file/ /admin/new-job/
         /admin/describe/ /admin/describe/reports/ /admin/logout/ /admin/password_change/ /admin/password_change/done/
         /admin/search/ /admin/autocomplete/ /admin/jsi18n/ /admin/r/*/*/ /admin/*
-        /api/v1/campaigns/ /api/v1/jobs/ /api/v1/campaign-files/
+        /api/v1/campaigns/ /api/v1/jobs/ /api/v1/campaign-files/ /admin/account/
     """,
     ("maker", "maker"): "/admin/tokens/*/revoke/ /admin/describe/reports/*/progress/ /admin/describe/reports/*/delete/",
     ("superuser", "superuser"): """
@@ -22,7 +22,7 @@ _TABLE = {
         /admin/auth/user/*/password/ /admin/auth/user/*/history/
     """,
     ("nobody", "nobody"): "/admin/auth/user/*/delete/",
-    ("viewer", "viewer"): "/admin/STUDY/setup/preview/*/",
+    ("viewer", "viewer"): "/admin/STUDY/setup/preview/*/ /admin/STUDY/notifications/test-mail/",
     ("viewer", "editor"): """
         /admin/STUDY/ /admin/STUDY/chains/ /admin/STUDY/chains/*/ /admin/STUDY/chains/*/end/
         /admin/STUDY/corpus/ /admin/STUDY/corpus/* /admin/STUDY/corpus/release.zip /admin/STUDY/download/*
@@ -34,7 +34,7 @@ _TABLE = {
         /admin/STUDY/review/ /admin/STUDY/review/*/ /admin/STUDY/paraphrases/*/ruling/
         /admin/STUDY/stalls/ /admin/STUDY/stalls/*/decide/ /admin/STUDY/workers/ /admin/STUDY/workers/*/
         /admin/STUDY/gold/ /admin/STUDY/log/ /admin/STUDY/recruiting/ /admin/STUDY/pay/
-        /admin/STUDY/pairs/ /admin/STUDY/pairs/*/
+        /admin/STUDY/pairs/ /admin/STUDY/pairs/*/ /admin/STUDY/notifications/
 
         /api/v1/STUDY/ /api/v1/STUDY/launch/ /api/v1/STUDY/pause/ /api/v1/STUDY/resume/ /api/v1/STUDY/close/
         /api/v1/STUDY/rotate-link/ /api/v1/STUDY/sources/ /api/v1/STUDY/remove-sources/ /api/v1/STUDY/gold/
@@ -49,7 +49,7 @@ _TABLE = {
         /api/v1/STUDY/workers/ /api/v1/STUDY/workers/*/ /api/v1/STUDY/workers/*/exclude/
         /api/v1/STUDY/workers/*/reinstate/ /api/v1/STUDY/workers/*/follow-gold/
         /api/v1/STUDY/gold-units/ /api/v1/STUDY/gold-units/*/retire/ /api/v1/STUDY/log/
-        /api/v1/STUDY/effects/ /api/v1/STUDY/publication/
+        /api/v1/STUDY/effects/ /api/v1/STUDY/publication/ /api/v1/STUDY/events/ /api/v1/STUDY/deliveries/
     """,
     # Pages that only confirm a change, and whatever shows platform ids or links that let people in.
     ("editor", "editor"): """
@@ -59,6 +59,8 @@ _TABLE = {
         /admin/STUDY/recruiting/prolific/submissions/ /admin/STUDY/pay/*/ /admin/STUDY/pay/*.csv
         /admin/STUDY/workers/*/record/ /admin/STUDY/workers/*/erase/ /admin/STUDY/delete/
         /admin/STUDY/recruiting/invitations/
+        /admin/STUDY/webhooks/*/test/ /admin/STUDY/webhooks/*/delete/
+        /api/v1/STUDY/webhooks/ /api/v1/STUDY/webhooks/*/ /api/v1/STUDY/webhooks/*/test/
         /api/v1/STUDY/invitations.csv /api/v1/STUDY/recruiter/ /api/v1/STUDY/payouts/*/payout.csv
     """,
     ("viewer", "owner"): "/admin/STUDY/team/ /api/v1/STUDY/team/ /api/v1/STUDY/team/*/",

@@ -1,0 +1,85 @@
+"""A forgotten password: Django's own views, in our frame and with a limit on the mail."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.conf import settings
+from django.contrib import admin, messages
+from django.contrib.auth import forms, views
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse_lazy
+from django.views.generic.base import ContextMixin
+
+from acquisition.accounts import signing_in
+from acquisition.admin.accounts.forms import _attributes
+from acquisition.config import error_pages
+
+_HOURS = settings.PASSWORD_RESET_TIMEOUT // 3600
+
+
+class _AddressForm(forms.PasswordResetForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["email"].label = "E-mail address"
+        self.fields["email"].widget.attrs |= _attributes("email") | {"autofocus": ""}
+
+    def get_users(self, email: str) -> Iterator[Any]:
+        return filter(signing_in._may_mail_reset, super().get_users(email))
+
+
+class _PasswordForm(forms.SetPasswordForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.widget.attrs |= _attributes("new-password")
+        self.fields["new_password1"].help_text = "At least 8 characters, and not a common password."
+
+
+class _Framed(ContextMixin):
+    request: HttpRequest
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return admin.site.each_context(self.request) | super().get_context_data(**kwargs)
+
+
+class Ask(_Framed, views.PasswordResetView):
+    form_class = _AddressForm
+    template_name = "workbench/accounts/reset.html"
+    subject_template_name = "workbench/accounts/reset_subject.txt"
+    email_template_name = "workbench/accounts/reset_mail.txt"
+    success_url = reverse_lazy("admin:login")
+    title = "Reset your password"
+    extra_context = {"button": "Mail me a link"}
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if not settings.SENDS_MAIL:
+            remedy = (
+                "Ask whoever runs it to set a new password, under Researchers or with `retold changepassword NAME`."
+            )
+            return error_pages.answer(request, 404, "This site sends no mail", remedy)
+        return super().dispatch(request, *args, **kwargs)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        # The link is built on the site's own address, never on the request's Host header.
+        self.extra_email_context = {"base_url": settings.BASE_URL, "hours": _HOURS}
+        sent = "If an account has that address, a link is on its way. If none comes, ask whoever runs this site."
+        messages.info(self.request, sent)
+        return super().form_valid(form)
+
+
+class Choose(_Framed, views.PasswordResetConfirmView):
+    form_class = _PasswordForm
+    template_name = "workbench/accounts/reset.html"
+    success_url = reverse_lazy("admin:login")
+    title = "Choose a new password"
+    extra_context = {"button": "Set the password"}
+
+    def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
+        if not self.validlink:
+            cause = f"It is incomplete, used or over {_HOURS} hours old. Ask for another on the sign-in page."
+            return error_pages.answer(self.request, 404, "This link does not work", cause)
+        return super().render_to_response(context, **options)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, f"The password is set. Sign in as {self.user}.")
+        return super().form_valid(form)

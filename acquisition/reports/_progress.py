@@ -1,0 +1,33 @@
+"""How far a study has come, by one pass over its chains or pairs."""
+
+from typing import TypedDict, cast
+
+from acquisition.models import Campaign, Job, Study
+from acquisition.reports import figures
+from hits.models import Hit
+
+MOST_COUNTED = 2000  # chains or pairs, in a request
+
+
+class Progress(TypedDict):
+    percent: int
+    detail: str
+
+
+def is_large(study: Study) -> bool:
+    rows = study.chains if isinstance(study, Campaign) else cast(Job, study).pairs
+    return bool(rows.order_by("id").values("id")[MOST_COUNTED : MOST_COUNTED + 1])
+
+
+def count(study: Study) -> Progress:
+    if isinstance(study, Campaign):
+        found = figures._chains(study)
+        ended = found["sources"] - found["chains"]["open"]
+        return {
+            "percent": int(round(found["progress"] * 100, 7)),
+            "detail": f"{ended:,} of {found['sources']:,} chains ended",
+        }
+    job = cast(Job, study)
+    wanted = job.pairs.filter(collected=False).count() + job.collect
+    done = job.hits.filter(role=Hit.Role.WORK, kind=job.kind, open=False, taken__gte=job.raters).count()
+    return {"percent": 100 * done // (wanted or 1), "detail": f"{done:,} of {wanted:,} pairs complete"}

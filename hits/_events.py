@@ -28,7 +28,9 @@ def begin(pool_id: int, kind: str, message: str) -> None:
     events = Event.objects.filter(pool=pool_id, kind=kind)
     if events.filter(ongoing=True).exists():
         return
-    if not events.filter(ended_at__gte=timezone.now() - RELAPSE).update(ongoing=True, ended_at=None):
+    # Whoever has taken the brake off believes that people are coming in, so they must hear if it is back.
+    recent = events.filter(ended_at__gte=timezone.now() - RELAPSE).exclude(kind=Kind.BRAKED)
+    if not recent.update(ongoing=True, ended_at=None):
         event = Event(pool_id=pool_id, kind=Kind(kind), message=message, ongoing=True)
         Event.objects.bulk_create([event], ignore_conflicts=True)
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 from acquisition._telling import mail, notices, webhooks
 from acquisition._telling.notices import NotDelivered
 from acquisition.accounts import access
-from acquisition.models import Campaign, Errand, Study
+from acquisition.models import Errand, Study
 from acquisition.models._telling import Delivery
 from acquisition.models.study import Progress
 from acquisition.studies import lifecycle
@@ -29,7 +29,6 @@ MOST_AN_HOUR = 20  # events of one study, to one receiver
 MOST_TESTS_AN_HOUR = 10  # of one study
 _HOUR = timedelta(hours=1)
 _SLICE_SECONDS = 3  # before other studies get their turn
-_DEMO = ("demo-simulated", "demo-pilot")
 _State = Delivery.State
 
 
@@ -37,17 +36,12 @@ def of(study: Study) -> QuerySet[Delivery]:
     return study.deliveries.select_related("event", "webhook", "user")
 
 
-def is_demo(pool_id: int) -> bool:
-    """Someone's own campaign with one of these slugs is not."""
-    return Campaign.objects.filter(pk=pool_id, slug__in=_DEMO, actions__verb="create", actions__researcher="").exists()
-
-
 def address_news() -> None:
     for pool_id in set(Event.objects.filter(news=True).values_list("pool", flat=True)):
         with locked(pool_id) as pool:
             news = list(pool.events.filter(news=True).order_by("id"))
             pool.events.filter(pk__in=[event.pk for event in news]).update(news=False)
-            for event in [] if is_demo(pool_id) else news:
+            for event in news:
                 for user in mail.readers(pool_id):
                     pool.deliveries.create(event=event, user=user)
                 for webhook in pool.webhooks.filter(enabled=True, created_at__lte=event.at):

@@ -39,10 +39,14 @@ def send(user: User, notice: Notice) -> str:
         f"You get this as a member of the study's team. To stop such mail, open {settings.BASE_URL}/admin/account/",
     ]
     domain = parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2]
-    headers = {"Message-ID": f"<{notice.key}@{domain}>", "Auto-Submitted": "auto-generated"}
-    subject = f"[Retold] {notice.headline}: {name}"
+    post(user, f"{notice.headline}: {name}", "\n\n".join(paragraphs) + "\n", {"Message-ID": f"<{notice.key}@{domain}>"})
+    return "The mail server took it."
+
+
+def post(user: User, subject: str, text: str, headers: dict[str, str] | None = None) -> None:
+    headers = {"Auto-Submitted": "auto-generated", **(headers or {})}
     try:
-        EmailMessage(subject, "\n\n".join(paragraphs) + "\n", to=[user.email], headers=headers).send()
+        EmailMessage(f"[Retold] {subject}", text, to=[user.email], headers=headers).send()
     except smtplib.SMTPRecipientsRefused as error:
         [(code, _)] = error.recipients.values()
         raise NotDelivered(f"The mail server refused the address (SMTP {code}).", final=code >= 500) from None
@@ -54,4 +58,3 @@ def send(user: User, notice: Notice) -> str:
         raise NotDelivered("The mail server's TLS, certificate or sign-in does not fit EMAIL_URL.") from None
     except OSError:
         raise NotDelivered("The mail server in EMAIL_URL could not be reached, or did not answer.") from None
-    return "The mail server took it."

@@ -7,7 +7,7 @@ from acquisition.models import Job, Study
 from acquisition.studies import lifecycle
 from hits import _events, payouts, stalls
 from hits.locking import locked_again
-from hits.models import Change, Payout, Pool
+from hits.models import Change, Payout, Pool, Recruiter
 from hits.models._event import Event
 
 _STALLED = (
@@ -43,5 +43,8 @@ def _note(study: Study) -> None:
 
 
 def _is_stalled(study: Study) -> bool:
-    """As the study's own page has it."""
-    return (_steering.stalled(study) if isinstance(study, Job) else stalls.stalled(study)).exists()
+    """As the study's own page has it, except that an autopilot is given time to bring more people."""
+    if not (_steering.stalled(study) if isinstance(study, Job) else stalls.stalled(study)).exists():
+        return False
+    on_autopilot = Recruiter.objects.filter(pool=study.pk, autopilot=True).exists()
+    return not (on_autopilot and stalls.active_workers(study).exists())

@@ -16,7 +16,6 @@ from hits.errors import Refused
 
 LINK_LIFETIME = timedelta(days=1)
 MOST_ATTEMPTS, ATTEMPT_MINUTES = 10, 10
-_MOST_RESETS = 3  # mails for one account, in the same time
 _LINK_SALT = "retold.first-researcher"
 
 
@@ -68,17 +67,6 @@ def count_attempt(name: str) -> None:
 
 def forget_attempts(name: str) -> None:
     SignInAttempt.objects.filter(name_digest=_digest(name)).delete()
-
-
-def _may_mail_reset(user: User) -> bool:
-    """Counts the request. Anyone can ask for a reset, so this keeps them from flooding a researcher's inbox."""
-    digest = salted_hmac("retold.reset", str(user.pk), algorithm="sha256").hexdigest()
-    recent = SignInAttempt.objects.filter(at__gte=timezone.now() - timedelta(minutes=ATTEMPT_MINUTES))
-    attempt = SignInAttempt.objects.create(name_digest=digest)
-    if recent.filter(name_digest=digest, pk__lte=attempt.pk).count() > _MOST_RESETS:
-        attempt.delete()
-        return False
-    return True
 
 
 def _digest(name: str) -> str:

@@ -48,7 +48,6 @@ def notifications(request: pages.Request, study: Study) -> HttpResponse:
         "notifications",
         form=WebhookForm() if secret else form,
         secret=secret,
-        demo=deliveries.is_demo(study.pk),
         sends_mail=settings.SENDS_MAIL,
         readers=list(mail.readers(study.pk)),
         webhooks=study.webhooks.order_by("id"),

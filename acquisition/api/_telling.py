@@ -38,7 +38,7 @@ class EventSerializer(serializers.Serializer):
     kind = serializers.CharField(help_text=f"One of {', '.join(Event.Kind.values)}.")
     message = serializers.CharField()
     at = serializers.DateTimeField()
-    ongoing = serializers.BooleanField(help_text="A stall or a failure that has not ended.")
+    ongoing = serializers.BooleanField(help_text="A stall, a brake or a failure that has not ended.")
 
 
 class DeliverySerializer(serializers.Serializer):

@@ -31,6 +31,7 @@ RUNNERS = {
     "snapshots": "acquisition.reports.snapshots._take_due",
     "arrivals": "acquisition.background._arrivals.check",
     "telling": "acquisition._telling.deliveries.run_errand",
+    "password_reset": "acquisition._telling.resets.run_errand",
 }
 PRESUMED_DEAD = timedelta(seconds=15)
 MOST_TRIES = 2

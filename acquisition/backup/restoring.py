@@ -48,7 +48,6 @@ def restore(file: IO[bytes]) -> Restored:
                 cursor.execute(f"DELETE FROM {table}")
             next(lines)
             rows = _load(lines, tables)
-            _silence(tables)
             for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
                 cursor.execute(statement)
     except (ValueError, TypeError, KeyError, ValidationError, DataError, IntegrityError) as error:
@@ -110,15 +109,6 @@ def _load(lines: Iterable[bytes], tables: dict[str, type[models.Model]]) -> int:
         elif item["rows"] == rows and not waiting:
             return rows
     raise ValueError("rows or tables are missing from it")
-
-
-def _silence(tables: dict[str, type[models.Model]]) -> None:
-    """What was still to be told has probably been told since. A backup of an early release lacks these tables."""
-    if events := tables.get("hits_event"):
-        events._base_manager.filter(news=True).update(news=False)
-    if deliveries := tables.get("acquisition_delivery"):
-        waiting = deliveries._base_manager.filter(state="waiting")
-        waiting.update(state="dropped", outcome="It came back with a backup, and may have been sent since.")
 
 
 class _Table:

@@ -22,6 +22,7 @@ class Need(NamedTuple):
 
 
 _BUDGET = Need("Budget", "The budget is used up. Raise it, or close the study.")
+_BRAKED = Need("Braked", "Newcomers keep failing gold or withdrawing, so nobody new is let in.")
 _STALLED = Need("Stalled", "Work is waiting that nobody here can do.")
 _FAILING = Need("Failing", "Background work fails, so some of the study cannot move.")
 _UNATTENDED = Need("Unattended", "Answers have waited over a minute for background work.")
@@ -44,6 +45,8 @@ def _found(studies: Sequence[Study]) -> Iterator[tuple[int, Need]]:
     for study in studies:
         if study.reason == Pool.Reason.BUDGET:
             yield study.pk, _BUDGET
+        if study.brake and study.state != Pool.State.FINISHED:
+            yield study.pk, _BRAKED
     lasting = {Event.Kind.STALLED.value: _STALLED, Event.Kind.FAILING.value: _FAILING}
     for pk, kind in Event.objects.filter(pool__in=ids, ongoing=True, kind__in=lasting).values_list("pool", "kind"):
         yield pk, lasting[kind]

@@ -1,6 +1,5 @@
-"""A forgotten password: Django's own views, in our frame and with a limit on the mail."""
+"""A forgotten password: Django's own views, in our frame."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
@@ -10,11 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse_lazy
 from django.views.generic.base import ContextMixin
 
-from acquisition.accounts import signing_in
+from acquisition._telling import resets
 from acquisition.admin.accounts.forms import _attributes
 from acquisition.config import error_pages
-
-_HOURS = settings.PASSWORD_RESET_TIMEOUT // 3600
 
 
 class _AddressForm(forms.PasswordResetForm):
@@ -23,8 +20,8 @@ class _AddressForm(forms.PasswordResetForm):
         self.fields["email"].label = "E-mail address"
         self.fields["email"].widget.attrs |= _attributes("email") | {"autofocus": ""}
 
-    def get_users(self, email: str) -> Iterator[Any]:
-        return filter(signing_in._may_mail_reset, super().get_users(email))
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        resets.request(self.cleaned_data["email"])
 
 
 class _PasswordForm(forms.SetPasswordForm):
@@ -45,8 +42,6 @@ class _Framed(ContextMixin):
 class Ask(_Framed, views.PasswordResetView):
     form_class = _AddressForm
     template_name = "workbench/accounts/reset.html"
-    subject_template_name = "workbench/accounts/reset_subject.txt"
-    email_template_name = "workbench/accounts/reset_mail.txt"
     success_url = reverse_lazy("admin:login")
     title = "Reset your password"
     extra_context = {"button": "Mail me a link"}
@@ -60,8 +55,6 @@ class Ask(_Framed, views.PasswordResetView):
         return super().dispatch(request, *args, **kwargs)
 
     def form_valid(self, form: Any) -> HttpResponse:
-        # The link is built on the site's own address, never on the request's Host header.
-        self.extra_email_context = {"base_url": settings.BASE_URL, "hours": _HOURS}
         sent = "If an account has that address, a link is on its way. If none comes, ask whoever runs this site."
         messages.info(self.request, sent)
         return super().form_valid(form)
@@ -76,7 +69,7 @@ class Choose(_Framed, views.PasswordResetConfirmView):
 
     def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
         if not self.validlink:
-            cause = f"It is incomplete, used or over {_HOURS} hours old. Ask for another on the sign-in page."
+            cause = f"It is incomplete, used or over {resets.HOURS} hours old. Ask for another on the sign-in page."
             return error_pages.answer(self.request, 404, "This link does not work", cause)
         return super().render_to_response(context, **options)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 
+from acquisition._telling import webhooks
 from acquisition.accounts import api_tokens, signing_in, teams
 from acquisition.jobs import pairs
 from acquisition.models import Campaign, Errand, Job
@@ -23,6 +24,7 @@ from tests.support.jobs import as_file, make_job, pair_rows, work_through
 
 C, J = "/admin/campaigns/study/", "/admin/jobs/job/"
 ELSEWHERE = "the same form, from another tab"
+HOOK = "https://hooks.example/retold"  # never called
 MONEY = {"prices": PRICES, "budget": 500 * DOLLAR}
 PASSWORDS = {"username": "newcomer", "password1": "a long enough phrase", "password2": "a long enough phrase"}
 
@@ -147,6 +149,14 @@ def payout():
     paying.make_payout(campaign(), None)
 
 
+def hooked():
+    webhooks.add(campaign(), HOOK, researcher())
+
+
+def with_address():
+    User.objects.filter(pk=researcher().pk).update(email="researcher@example.org")
+
+
 def held():
     uploads.hold(campaign(), researcher(), "a.txt", sentence(50).encode())
 
@@ -231,6 +241,12 @@ TABLE = [
     Case("setup/team#3", at(C + "team/", running), "Make a link"),
     Case("setup/team#3", at(C + "team/", running, team_link), "Withdraw", {}, ELSEWHERE),
     Case("setup/invitation#1", join_page, "Join as researcher", {}, ELSEWHERE),
+    # Notifications
+    Case("accounts/account#1", at("/admin/account/"), "Save", {"wants_mail": None}, with_address),
+    Case("notifications#1", at(C + "notifications/", running, with_address), "Mail me a test", {}, ELSEWHERE),
+    Case("notifications#2", at(C + "notifications/", running, hooked), "Send a test", {}, ELSEWHERE),
+    Case("notifications#3", at(C + "notifications/", running, hooked), "Delete", {}, ELSEWHERE),
+    Case("notifications#4", at(C + "notifications/", running), "Add a webhook", {"url": HOOK}, ELSEWHERE),
     # Jobs
     Case("jobs/new#1", at("/admin/new-job/"), "Create the job", {"name": "Ratings"}),
     Case(
@@ -363,5 +379,6 @@ TABLE = [
 # These change nothing by themselves.
 EXEMPT = {
     "recruiting/find#1": "a search",
+    "accounts/reset#1": "nobody is signed in: see test_resetting_a_password.py",
     "accounts/resume#1": "it carries another form: see test_nothing_typed_is_lost.py",
 }

@@ -47,6 +47,7 @@ def stand_in(db, request, monkeypatch):
         return mark_safe(f'{field[:-1]} data-origin="{name_of(path, start)}">')
 
     monkeypatch.setattr(CsrfTokenNode, "render", with_origin)
+    monkeypatch.setattr(settings, "SENDS_MAIL", True)  # for the forms that need it; no errand is run, so none is sent
     if not re.search("prolific|publish|submissions", request.node.name):
         return None
     server = request.getfixturevalue("prolific_server")

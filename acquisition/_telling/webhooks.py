@@ -27,7 +27,7 @@ from hits.prolific import account
 MOST = 5
 LONGEST_URL = 1000
 SECONDS = 15
-_LONGEST_WAIT = timedelta(hours=24)  # that a receiver may ask for
+_LONGEST_WAIT = timedelta(hours=6)  # that a receiver may ask for
 
 
 def add(study: Study, url: str, user: User) -> tuple[Webhook, str]:

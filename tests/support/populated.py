@@ -2,7 +2,6 @@
 
 import re
 
-from acquisition._telling import webhooks
 from acquisition.accounts import api_tokens, teams
 from acquisition.models import Errand
 from acquisition.recruiting import paying, ways_in
@@ -54,7 +53,7 @@ class Populated:
             "rehearsals": Errand.objects.create(user=owner, pool=study, kind="rehearsal").pk,
             "reports": Errand.objects.create(user=owner, kind="describe", arguments={"name": PRIVATE_TEXT}).pk,
             "setup/sources": uploads.hold(study, researcher("editor"), "a.txt", PRIVATE_TEXT.encode()).pk,
-            "webhooks": webhooks.add(study, f"https://hooks.example/{PRIVATE_TEXT}", owner)[0].pk,
+            "webhooks": study.webhooks.create(url=f"about:{PRIVATE_TEXT}", host=PRIVATE_TEXT).pk,
             "team": "leaver",
             "team-invitations": teams.invite(study, "viewer", owner)[0].pk,
             "join": teams.invite(study, "viewer", owner)[1].split("/")[-2],

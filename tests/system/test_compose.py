@@ -45,6 +45,7 @@ def test_the_extras_and_the_model_come_from_the_env_file(tmp_path):
     for service in (services["web"], services["worker"]):
         assert service["build"]["args"] == {"EXTRAS": "[meaning]"}
         assert service["environment"]["RETOLD_MEANING_MODEL"] == "some/model"
+        assert {"EMAIL_URL", "RETOLD_OUTBOUND_ALLOW"} <= service["environment"].keys()
 
 
 class Stack(ExitStack):

@@ -15,7 +15,7 @@ from acquisition.campaigns import method
 from acquisition.recruiting import paying
 from acquisition.reports import _progress
 from acquisition.studies import lifecycle
-from hits import _brake, payouts
+from hits import _brake, joining, payouts
 from hits.locking import locked
 from hits.models import Change, Recruiter
 from tests.acquisition.recruiting.people import CENT
@@ -114,7 +114,7 @@ def test_the_brake_is_told_each_time_that_it_goes_on():
         for number in range(_brake.MOST_LOST):
             person = Person(campaign)
             person.do(text=f"Built in 1850, bridge {times} {number} still carries traffic.")
-            person.client.post(f"/work/{campaign.handle}/withdraw/", {"confirm": "yes"})
+            joining.withdraw(person.worker)
         assert kinds(campaign).count("braked") == times and "nobody new is let in" in attention()
         with locked(campaign.pk) as pool:
             _brake.release(pool)

@@ -32,6 +32,8 @@ RUNNERS = {
     "arrivals": "acquisition.background._arrivals.check",
     "telling": "acquisition._telling.deliveries.run_errand",
     "password_reset": "acquisition._telling.resets.run_errand",
+    "autopilot": "acquisition.recruiting._piloting.run_errand",
+    "bonuses": "acquisition.recruiting._bonus_check.run_errand",
 }
 PRESUMED_DEAD = timedelta(seconds=15)
 MOST_TRIES = 2

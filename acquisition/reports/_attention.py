@@ -12,6 +12,7 @@ from acquisition.models._telling import Delivery
 from acquisition.reports.troubles import UNATTENDED
 from hits import payouts
 from hits.models import Change, Payout, Pool
+from hits.models._autopilot import Autopilot
 from hits.models._event import Event
 
 
@@ -26,6 +27,7 @@ _BRAKED = Need("Braked", "Newcomers keep failing gold or withdrawing, so nobody 
 _STALLED = Need("Stalled", "Work is waiting that nobody here can do.")
 _FAILING = Need("Failing", "Background work fails, so some of the study cannot move.")
 _UNATTENDED = Need("Unattended", "Answers have waited over a minute for background work.")
+_AUTOPILOT = Need("Autopilot", "The autopilot cannot go on without you.", "recruiting")
 _PAYMENT = Need("Payment", "It is not known whether a payout went through.", "pay")
 _UNDELIVERED = Need("Not delivered", "The last message to a webhook or a researcher did not arrive.", "notifications")
 
@@ -47,6 +49,9 @@ def _found(studies: Sequence[Study]) -> Iterator[tuple[int, Need]]:
             yield study.pk, _BUDGET
         if study.brake and study.state != Pool.State.FINISHED:
             yield study.pk, _BRAKED
+    stuck = Autopilot.objects.filter(recruiter__pool__in=ids, stuck=True).exclude(cap=None)
+    for pk in stuck.values_list("recruiter__pool", flat=True):
+        yield pk, _AUTOPILOT
     lasting = {Event.Kind.STALLED.value: _STALLED, Event.Kind.FAILING.value: _FAILING}
     for pk, kind in Event.objects.filter(pool__in=ids, ongoing=True, kind__in=lasting).values_list("pool", "kind"):
         yield pk, lasting[kind]

@@ -18,6 +18,7 @@ from acquisition.studies import lifecycle
 from hits import _brake, joining, payouts
 from hits.locking import locked
 from hits.models import Change, Recruiter
+from hits.models._autopilot import Autopilot
 from tests.acquisition.recruiting.people import CENT
 from tests.acquisition.steering.scenes import one_paraphrase
 from tests.acquisition.telling.receivers import background
@@ -74,6 +75,14 @@ def test_an_autopilot_gets_time_to_end_a_stall():
     assert kinds(campaign) == ["stalled"]
 
 
+def test_a_stuck_autopilot_needs_attention_until_it_is_switched_off():
+    recruiter = Recruiter.objects.create(pool=make_campaign(preset="pilot"), autopilot=True)
+    Autopilot.objects.create(recruiter=recruiter, cap=CENT, at_once=1, confirmed_at=timezone.now(), stuck=True)
+    assert "autopilot cannot go on" in attention() and "/recruiting/" in attention()
+    Autopilot.objects.update(cap=None)
+    assert attention() == ""
+
+
 def test_failing_work_is_told_at_the_third_failure_without_the_errors_words(monkeypatch):
     def fail(*args, **options):
         raise ValueError("a worker's text")
@@ -113,7 +122,7 @@ def test_the_brake_is_told_each_time_that_it_goes_on():
     for times in (1, 2):
         for number in range(_brake.MOST_LOST):
             person = Person(campaign)
-            person.do(text=f"Built in 1850, bridge {times} {number} still carries traffic.")
+            person.do(text=f"Built in 1850, bridge {times} {number} still carries traffic.", answer="yes")
             joining.withdraw(person.worker)
         assert kinds(campaign).count("braked") == times and "nobody new is let in" in attention()
         with locked(campaign.pk) as pool:

@@ -19,10 +19,8 @@ def test_they_fit_a_phone_and_are_accessible(transactional_db, live_server, new_
     background()
     page, visitor = (new_page(viewport={"width": 360, "height": 740}) for _ in range(2))
     share_session(signed_in(), page, live_server)
-    for tab, addresses in (
-        (page, ["", "account/", "jobs/job/notifications/"]),
-        (visitor, ["login/", "password_reset/"]),
-    ):
+    visits = {page: ["", "account/", "jobs/job/notifications/"], visitor: ["login/", "password_reset/"]}
+    for tab, addresses in visits.items():
         for address in addresses:
             assert tab.goto(f"{live_server.url}/admin/{address}").ok
             assert tab.evaluate("document.documentElement.scrollWidth") <= 360, address

@@ -10,7 +10,7 @@ from tests.support.processes import wait_until
 
 @pytest.fixture
 def person(prolific_server, study_id):
-    return prolific_server.arrive(study_id)
+    return prolific_server.take_place(study_id)
 
 
 @pytest.fixture

@@ -53,13 +53,12 @@ def send_test(study: Study, user: User, webhook: int | None = None) -> Delivery:
     with locked(study.pk):
         if study.actions.filter(verb="send_test", at__gt=timezone.now() - _HOUR).count() >= MOST_TESTS_AN_HOUR:
             raise Refused(f"A study sends at most {MOST_TESTS_AN_HOUR} tests in an hour. Try again later.")
-        if webhook is not None:
-            receiver = {"webhook": webhooks.find(study, webhook), "user": None}
-        elif mail.readers(study.pk).contains(user):
-            receiver = {"webhook": None, "user": user}
-        else:
+        hook = None if webhook is None else webhooks.find(study, webhook)
+        if not hook and not mail.readers(study.pk).contains(user):
             raise Refused("You get no mail about this study, so there is nothing to test. See “Your account”.")
-        delivery, is_new = study.deliveries.get_or_create(event=None, state=_State.WAITING, **receiver)
+        delivery, is_new = study.deliveries.get_or_create(
+            event=None, state=_State.WAITING, webhook=hook, user=None if hook else user
+        )
         if is_new:
             access.log(study, user, "send_test", to=delivery.to)
     return delivery

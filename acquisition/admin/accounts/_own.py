@@ -56,7 +56,7 @@ def account(request: pages.Request) -> HttpResponse:
         _save(user, form.edits())
         messages.success(request, "Saved.")
         return redirect("account")
-    context = {"form": form, "proof": proof, "sends_mail": settings.SENDS_MAIL}
+    context: dict[str, Any] = {"form": form, "proof": proof, "sends_mail": settings.SENDS_MAIL}
     return pages.show(request, "workbench/accounts/account.html", "Your account", **context)
 
 

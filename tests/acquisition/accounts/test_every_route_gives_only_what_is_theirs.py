@@ -99,7 +99,8 @@ def test_people_without_the_right_are_refused_and_see_and_change_nothing(visitor
 def test_the_least_right_is_enough(visitors):
     """It also shows that the addresses refused above lead to something."""
     routes = [route for route in walk() if route.needs in (*TEAM, "maker", "worker")]
-    routes.sort(key=lambda route: (route.method != "get", bool(re.search("close|erase|withdraw", route.key))))
+    last = r"close|erase|withdraw|webhooks/\*/(delete/)?$"
+    routes.sort(key=lambda route: (route.method != "get", bool(re.search(last, route.key))))
     statuses = {route: visitors.ask(ALLOWED[route.needs][0], route).status_code for route in routes}
     assert {route: status for route, status in statuses.items() if status in (401, 403, 404) or status >= 500} == {}
 

@@ -15,4 +15,5 @@ urlpatterns = [
     path("", include("acquisition.api._prolific")),
     path("", include("acquisition.api.release")),
     path("", include("acquisition.api.jobs")),
+    path("", include("acquisition.api._telling")),
 ]

@@ -30,6 +30,8 @@ RUNNERS = {
     "scoring": "acquisition.background.work._score_with_model",
     "snapshots": "acquisition.reports.snapshots._take_due",
     "arrivals": "acquisition.background._arrivals.check",
+    "telling": "acquisition._telling.deliveries.run_errand",
+    "password_reset": "acquisition._telling.resets.run_errand",
     "autopilot": "acquisition.recruiting._piloting.run_errand",
     "bonuses": "acquisition.recruiting._bonus_check.run_errand",
 }

@@ -10,6 +10,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Q
 from django.utils import timezone
 
+from acquisition._telling import deliveries, watching
 from acquisition.background import _arrivals, _prolific, errands
 from acquisition.campaigns import _new_sentences
 from acquisition.db import _sharing
@@ -93,6 +94,10 @@ def sweep(*, with_model: bool = True) -> None:
     )
     for pk in live.values_list("pk", flat=True):
         tidy(pk)
+    watching.look()
+    deliveries.address_news()
+    for pk in deliveries.pools_to_serve():
+        errands.schedule(pk, deliveries.ERRAND)
 
 
 def tidy(pool_id: int) -> None:

@@ -53,6 +53,7 @@ class Populated:
             "rehearsals": Errand.objects.create(user=owner, pool=study, kind="rehearsal").pk,
             "reports": Errand.objects.create(user=owner, kind="describe", arguments={"name": PRIVATE_TEXT}).pk,
             "setup/sources": uploads.hold(study, researcher("editor"), "a.txt", PRIVATE_TEXT.encode()).pk,
+            "webhooks": study.webhooks.create(url=f"about:{PRIVATE_TEXT}", host=PRIVATE_TEXT).pk,
             "team": "leaver",
             "team-invitations": teams.invite(study, "viewer", owner)[0].pk,
             "join": teams.invite(study, "viewer", owner)[1].split("/")[-2],

@@ -23,7 +23,7 @@ from tests.support.campaigns import api_client, assert_verified, make_campaign
 from tests.support.prolific import StandIn
 
 MINUTES, REWARD, FEE = 20, Decimal("4.00"), Decimal("0.3334")
-BACKGROUND_EVERY, SWEEP_EVERY, DOWNTIME, PATIENCE = 3, 30, 60, 900  # seconds
+BACKGROUND_EVERY, SWEEP_EVERY, DOWNTIME, PATIENCE = 5, 60, 60, 900  # seconds
 START = datetime(2027, 1, 4, 9, tzinfo=UTC)
 ROUTE = "/api/v1/campaigns/study/"
 

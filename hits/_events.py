@@ -17,6 +17,8 @@ RELAPSE = timedelta(minutes=30)  # a trouble that is back within this time is st
 
 def record(pool_id: int, kind: str, message: str, *, occurrence: str = "") -> None:
     """Note one event. Of several calls that name the same `occurrence`, such as "payout 3", only the first counts."""
+    if occurrence and Event.objects.filter(pool=pool_id, kind=kind, occurrence=occurrence).exists():
+        return  # spares a sweep the write
     event = Event(pool_id=pool_id, kind=Kind(kind), message=message, occurrence=occurrence)
     Event.objects.bulk_create([event], ignore_conflicts=True)
 
@@ -26,7 +28,9 @@ def begin(pool_id: int, kind: str, message: str) -> None:
     events = Event.objects.filter(pool=pool_id, kind=kind)
     if events.filter(ongoing=True).exists():
         return
-    if not events.filter(ended_at__gte=timezone.now() - RELAPSE).update(ongoing=True, ended_at=None):
+    # Whoever has taken the brake off believes that people are coming in, so they must hear if it is back.
+    recent = events.filter(ended_at__gte=timezone.now() - RELAPSE).exclude(kind=Kind.BRAKED)
+    if not recent.update(ongoing=True, ended_at=None):
         event = Event(pool_id=pool_id, kind=Kind(kind), message=message, ongoing=True)
         Event.objects.bulk_create([event], ignore_conflicts=True)
 

@@ -1,4 +1,4 @@
-"""Recruiting and paying, for campaigns and jobs alike. Prolific's own API is driven from the admin only."""
+"""Recruiting and paying, for campaigns and jobs alike."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from acquisition.accounts import access
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
 from acquisition.models import Campaign, Job
-from acquisition.recruiting import erasure, paying, ways_in
+from acquisition.recruiting import erasure, paying, prolific, ways_in
 from acquisition.setup.serializers import FlagField, MoneyField, StrictSerializer
 from hits import platforms
 from hits.models import Invitation, Payout, Recruiter
@@ -73,7 +73,10 @@ class PaySerializer(serializers.Serializer):
     paid = MoneyField()
     due = MoneyField(help_text="The total of a payout made now.")
     median_hourly = MoneyField(allow_null=True)
-    underpaid = serializers.BooleanField(help_text="The median is under Prolific's minimum, in USD or GBP.")
+    reward_hourly = MoneyField(allow_null=True, help_text="On Prolific: the reward alone, over the median sitting.")
+    underpaid = serializers.BooleanField(
+        help_text="That, or else the median, is under Prolific's minimum, in USD or GBP."
+    )
 
 
 class PayoutSerializer(serializers.ModelSerializer):
@@ -133,8 +136,8 @@ class _Recruiting(StudyRoutes):
     @recruiter.mapping.put
     def set_recruiter(self, request: Request, slug: str) -> Response:
         """Set up a platform. Fields left out keep their values, or take those of the platform's preset."""
-        recruiter = ways_in.set_recruiter(self.get_object(), self.valid(RecruiterSerializer), self.user)
-        return Response(RecruiterSerializer(recruiter).data)
+        recruiter, warning = prolific._set_recruiter(self.get_object(), self.valid(RecruiterSerializer), self.user)
+        return Response({**RecruiterSerializer(recruiter).data, **({"warning": warning} if warning else {})})
 
     @extend_schema(responses=PaySerializer)
     @action(["get"], detail=True)

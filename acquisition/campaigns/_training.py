@@ -57,8 +57,7 @@ def as_rasa(campaign: Campaign, chosen: Choice | None = None) -> Iterator[bytes]
 
 
 def _rasa_lines(campaign: Campaign, chosen: Choice | None) -> Iterator[str]:
-    yield 'version: "3.1"\n'
-    heading, left_out = "nlu:\n", []
+    heading, left_out = 'version: "3.1"\nnlu:\n', []
     for intent, examples in groupby(_examples(campaign, chosen, by_intent=True), lambda example: example.intent):
         opening, listed = _yaml([{"intent": intent}]) + "  examples: |\n", []
         for example in examples:
@@ -72,8 +71,8 @@ def _rasa_lines(campaign: Campaign, chosen: Choice | None) -> Iterator[str]:
         if listed:
             yield heading + _yaml([{"intent": intent, "examples": listed}])
             heading = ""
-    if heading:
-        yield "nlu: []\n"
+    if heading and (left_out or not chosen):  # a release has no empty files
+        yield heading.replace("nlu:", "nlu: []")
     yield from (f"# Paraphrase {pk} is left out: Rasa would take its brackets for a slot.\n" for pk in left_out)
 
 

@@ -23,7 +23,7 @@ GROUPS = {
     "Columns of your file": (*_columns.LISTS, "group_column"),
     "The layout of benchmark.jsonl": ("question_column", "question_id_column", "json_columns"),
     "Source filters": ("min_words", "self_contained"),
-    "Gold": ("gold_min_seen", "gold_rate", "gold_max_miss", "starter_gold"),
+    "Gold": ("gold_min_seen", "gold_rate", "gold_max_miss", "gold_clean_start", "gold_on_every_page", "starter_gold"),
     "Workers": ("independence", "crowd_size", "lease_minutes", "declaration"),
     "Outside help": ("no_ai_notice", "block_paste", "record_signals"),
 }

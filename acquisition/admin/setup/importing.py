@@ -88,7 +88,8 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
 
     suggestion = _suggesting.suggest(campaign, found.rows[: _suggesting.SAMPLE])
     if suggestion and "adopt" in request.POST:
-        campaign = _adopt(request, campaign, suggestion)
+        _adopt(request, campaign, suggestion)
+        campaign.refresh_from_db()
         suggestion = _suggesting.suggest(campaign, found.rows[: _suggesting.SAMPLE])
     keep = _numbers(given.getlist("keep"))
     screen = partial(sources.screen, campaign, found.rows, **choices)
@@ -119,14 +120,13 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
     return steps.show(request, campaign, "setup_sources", "import", **context)
 
 
-def _adopt(request: pages.Request, campaign: Campaign, suggestion: _suggesting.Suggestion) -> Campaign:
+def _adopt(request: pages.Request, campaign: Campaign, suggestion: _suggesting.Suggestion) -> None:
     column = request.POST.get("main_column", "")
     values = presets._fitted(suggestion.preset, suggestion.slots, column if column in suggestion.columns else "")
     if suggestion.is_chosen:  # what the researcher has changed since choosing the preset stays
         values = {name: value for name, value in values.items() if name == "slots" or "_column" in name}
-    campaign = lifecycle.update(campaign, values, request.user)
+    lifecycle.update(campaign, values, request.user)
     messages.success(request, f"The campaign has the preset “{suggestion.preset}”, fitted to this file.")
-    return campaign
 
 
 def _offer(controls: _reading.ReadingForm, columns: list[str]) -> None:

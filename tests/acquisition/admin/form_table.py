@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 
+from acquisition._telling import webhooks
 from acquisition.accounts import api_tokens, signing_in, teams
 from acquisition.jobs import pairs
 from acquisition.models import Campaign, Errand, Job
-from acquisition.recruiting import paying, prolific, ways_in
+from acquisition.recruiting import _autopilot, paying, prolific, ways_in
 from acquisition.setup import campaign_file, uploads
 from acquisition.simulation import rehearsal
 from acquisition.steering import rulings, trusting
@@ -18,11 +19,13 @@ from hits import gold
 from tests.acquisition.recruiting.people import CENT, DOLLAR, Guest, recruited_campaign
 from tests.acquisition.setup.helpers import GOLD, PRICES, file
 from tests.acquisition.steering.scenes import one_paraphrase
+from tests.acquisition.utterances.helpers import ALONE, written
 from tests.support.campaigns import add_sources, make_campaign, researcher, sentence
 from tests.support.jobs import as_file, make_job, pair_rows, work_through
 
 C, J = "/admin/campaigns/study/", "/admin/jobs/job/"
 ELSEWHERE = "the same form, from another tab"
+HOOK = "https://hooks.example/retold"  # never called
 MONEY = {"prices": PRICES, "budget": 500 * DOLLAR}
 PASSWORDS = {"username": "newcomer", "password1": "a long enough phrase", "password2": "a long enough phrase"}
 
@@ -59,6 +62,14 @@ def at(address, *steps):
 
 def draft():
     make_campaign(2, launch=False, **MONEY)
+
+
+def held_utterances():
+    uploads.hold(campaign(), researcher(), "seeds.csv", b"text,intent\nfly to [Rome](city),fly\n")
+
+
+def utterances():
+    written(make_campaign(["fly to [Rome](city)"], preset="utterances", **ALONE), lambda shown: "Rome, by air")
 
 
 def german_draft():
@@ -114,8 +125,12 @@ def published(stand_in):
     prolific.publish(campaign(), 80 * DOLLAR, None)
 
 
+def piloted():
+    _autopilot.confirm(campaign(), 90 * DOLLAR, None)
+
+
 def submitted(stand_in):
-    visit = stand_in.arrive(campaign().recruiter.study_id)
+    visit = stand_in.take_place(campaign().recruiter.study_id)
     stand_in.complete(visit["id"], Guest(campaign(), visit["url"]).answer(3).texts["code"])
 
 
@@ -145,6 +160,14 @@ def rehearsing():
 
 def payout():
     paying.make_payout(campaign(), None)
+
+
+def hooked():
+    webhooks.add(campaign(), HOOK, researcher())
+
+
+def with_address():
+    User.objects.filter(pk=researcher().pk).update(email="researcher@example.org")
 
 
 def held():
@@ -196,6 +219,8 @@ TABLE = [
     Case("setup/sources#1", at(C + "setup/sources/", draft), "Preview", {"pasted": sentence(50)}),
     Case("setup/sources#2", at(C + "setup/sources/", draft), "Remove all", {}, more_sources),
     Case("setup/import#1", at(C + "setup/sources/{uploads.pk}/", draft, held), "Import and continue", {}, ELSEWHERE),
+    Case("setup/import#1", at(C + "setup/sources/{uploads.pk}/", draft, held_utterances), "Use this preset"),
+    Case("dashboard/diversity#1", at(C, utterances), "Measure embedding and syntactic distance"),
     Case(
         "setup/texts#1",
         at(C + "setup/instructions/", draft),
@@ -231,6 +256,12 @@ TABLE = [
     Case("setup/team#3", at(C + "team/", running), "Make a link"),
     Case("setup/team#3", at(C + "team/", running, team_link), "Withdraw", {}, ELSEWHERE),
     Case("setup/invitation#1", join_page, "Join as researcher", {}, ELSEWHERE),
+    # Notifications
+    Case("accounts/account#1", at("/admin/account/"), "Save", {"wants_mail": None}, with_address),
+    Case("notifications#1", at(C + "notifications/", running, with_address), "Mail me a test", {}, ELSEWHERE),
+    Case("notifications#2", at(C + "notifications/", running, hooked), "Send a test", {}, ELSEWHERE),
+    Case("notifications#3", at(C + "notifications/", running, hooked), "Delete", {}, ELSEWHERE),
+    Case("notifications#4", at(C + "notifications/", running), "Add a webhook", {"url": HOOK}, ELSEWHERE),
     # Jobs
     Case("jobs/new#1", at("/admin/new-job/"), "Create the job", {"name": "Ratings"}),
     Case(
@@ -310,6 +341,20 @@ TABLE = [
         ELSEWHERE,
     ),
     Case(
+        "recruiting/prolific_autopilot#1",
+        at(PROLIFIC + "autopilot/", recruited, with_token, drafted),
+        "Start the autopilot",
+        {"confirm": "on"},
+        lambda: _autopilot.confirm(campaign(), 9 * DOLLAR, None),
+    ),
+    Case(
+        "recruiting/prolific_autopilot#2",
+        at(PROLIFIC + "autopilot/", recruited, with_token, drafted, piloted),
+        "Switch it off",
+        {},
+        ELSEWHERE,
+    ),
+    Case(
         "recruiting/submissions#1",
         at(PROLIFIC + "submissions/", *ON_PROLIFIC, submitted),
         "Approve them",
@@ -363,5 +408,6 @@ TABLE = [
 # These change nothing by themselves.
 EXEMPT = {
     "recruiting/find#1": "a search",
+    "accounts/reset#1": "nobody is signed in: see test_resetting_a_password.py",
     "accounts/resume#1": "it carries another form: see test_nothing_typed_is_lost.py",
 }

@@ -175,7 +175,7 @@ def test_broken_markup_and_an_unknown_column_are_named():
     assert [(line["line"], line["reason"][:13]) for line in done["skipped"]] == [
         (n, "Broken markup") for n in (1, 2, 3)
     ]
-    assert "No source has the column “intnet”" in api_client().post(f"{API}launch/").content.decode()
+    assert "No source has the column “intnet”" in api_client().post(f"{API}launch/").json()["detail"]
     assert api_client().patch(API, {"context_columns": ["a", "a"]}, format="json").status_code == 400
 
 

@@ -7,7 +7,7 @@ from tests.support.prolific import StandIn
 
 
 def arrivals(server, study_id, count):
-    return [server.arrive(study_id)["participant"] for _ in range(count)]
+    return [server.take_place(study_id)["participant"] for _ in range(count)]
 
 
 def listed(prolific, study_id):

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from statistics import quantiles
 from time import perf_counter
 
@@ -39,7 +40,7 @@ def stalls(postgres: Postgres) -> Iterator[str]:
         with running_site(database) as site, ExitStack() as clients, ThreadPoolExecutor() as thread:
             in_site(site, "from benchmarks.filling import fill; fill('study', 5000)")
             person = _bystander(site)
-            watching = thread.submit(_watch, lambda person=person: timed_step(person))
+            watching = thread.submit(_watch, partial(timed_step, person))
             for _ in range(50):
                 clients.enter_context(stalling.post_all_but(site, person, {"text": "Never whole"}, 3))
             for _ in range(20):
@@ -59,8 +60,8 @@ def prolific(postgres: Postgres) -> Iterator[str]:
             stand_in.fail("/api/", "timeout", times=10_000)
             comers = [crowd.Remote(site, f"{url}?PROLIFIC_PID=p{n}&STUDY_ID=study1&SESSION_ID=s{n}") for n in range(50)]
             with ThreadPoolExecutor() as thread:
-                watching = thread.submit(_watch, lambda person=person: timed_step(person))
-                arrivals = crowd.at_once(lambda comer=comer: timed_step(comer) for comer in comers)
+                watching = thread.submit(_watch, partial(timed_step, person))
+                arrivals = crowd.at_once(partial(timed_step, comer) for comer in comers)
             let_in = sum(comer.page.kind == "paraphrase" for comer in comers)
             yield f"{stack}, a hanging Prolific: {let_in} of 50 came in, the last after {max(arrivals):.1f} s"
             yield f"{stack}, beside them: a cycle's {watching.result()} (target: 1 s)"

@@ -59,7 +59,7 @@ class ReadingForm(forms.Form):
     def _select(self, name: str, choices: dict[str, str]) -> None:
         chosen = self.data.get(self.add_prefix(name))
         extra = {chosen: chosen[:60]} if chosen and chosen not in choices else {}
-        self.fields[name].widget = forms.Select(choices={"": "Automatic"} | choices | extra)
+        self.fields[name].widget = forms.Select(choices=({"": "Automatic"} | choices | extra).items())
         self[name].help_text = ""
 
 

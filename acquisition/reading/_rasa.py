@@ -43,7 +43,7 @@ def _check(text: str) -> None:
     depth = 0
     for count, event in enumerate(yaml.parse(text, yaml.CBaseLoader)):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        line = event.start_mark.line + 1
+        line = event.start_mark.line + 1 if event.start_mark else 1
         _limits.check(depth, _MAX_DEPTH, "levels of YAML", line)
         _limits.check(count, _MAX_NODES, "YAML values", line)
         if isinstance(event, yaml.AliasEvent):  # A few of them can stand for billions of examples.

@@ -69,7 +69,8 @@ class Content:
     @cached_property
     def _encoding(self) -> str:
         """The sample starts where ASCII ends, so that a late accent counts."""
-        sample = b"".join(islice(dropwhile(bytes.isascii, self._chunks()), 3)) or self._head
+        chunks = list(islice(dropwhile(bytes.isascii, self._chunks()), 3))
+        sample = b"".join(chunks) or self._head
         found = self._given or chardet.detect(sample, compat_names=False, exclude_encodings=_NEVER_MEANT)["encoding"]
         return found or "utf-8"
 

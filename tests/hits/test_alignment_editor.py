@@ -78,7 +78,7 @@ def test_removing_an_event_takes_its_elements_and_links_and_can_be_undone(page, 
     expect(user.find("[data-links] li")).to_have_count(0)
 
 
-def test_work_survives_a_reload_and_an_error_but_never_reaches_another_lease(page, task):
+def test_work_survives_a_reload_and_an_error_but_never_reaches_another_worker(page, task):
     user = start(page, task)
     align_example(user)
     page.reload()
@@ -94,7 +94,7 @@ def test_work_survives_a_reload_and_an_error_but_never_reaches_another_lease(pag
     user.submit()
     assert readable(task.answers[0]) == EXAMPLE_LINKS
 
-    task.lease = 2
+    task.worker = task.lease = 2
     start(page, task)
     assert page.input_value('[name="alignment"]') == '{"spans":[],"links":[]}'
 
@@ -110,7 +110,7 @@ def test_sending_leads_through_the_steps_not_yet_seen_but_skipping_does_not(page
         expect(page.locator(f'[data-level="{level}"]')).to_be_visible()
     assert task.answers == []
 
-    task.lease = 2
+    task.worker = task.lease = 2
     start(page, task)
     with page.expect_navigation():
         page.click("text=Skip")

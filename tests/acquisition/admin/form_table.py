@@ -75,6 +75,10 @@ def paused():
     lifecycle.pause(campaign(), None)
 
 
+def braked():
+    Campaign.objects.update(brake="gold")
+
+
 def judged():
     """With a close vote, which comes up for review."""
     one_paraphrase((True, True), (True, False, True), **MONEY)
@@ -202,6 +206,7 @@ TABLE = [
         "base#2", at(C + "log/", running, paused), "Resume", {}, lambda: (lifecycle.resume(campaign(), None), paused())
     ),
     Case("confirm_move#1", at(C + "do/rotate-link/", running), "Replace the link", {}, ELSEWHERE),
+    Case("release_brake#1", at(C, running, braked), "Release the brake", {}, ELSEWHERE),
     Case("confirm_move#1", at(C + "do/close/", running), "Close", {}, more_sources),
     Case("confirm_move#1", at(C + "delete/", draft), "Delete", {}, more_sources),
     # Setting a campaign up
@@ -358,7 +363,8 @@ TABLE = [
         ELSEWHERE,
     ),
     # Describing
-    Case("release/corpus#1", at(C + "corpus/", judged), "Describe this corpus"),
+    Case("release/corpus#1", at(C + "corpus/", judged), "Save the details", {"creators": "A laboratory"}),
+    Case("release/corpus#2", at(C + "corpus/", judged), "Describe this corpus"),
     Case("release/describe#1", at("/admin/describe/", judged), "Describe it"),
     Case("release/describe#2", at("/admin/describe/"), "Upload and describe", {"file": as_file(pair_rows(2))}),
     Case("release/delete_report#1", at("/admin/describe/reports/{errand.pk}/delete/", report), "Delete", {}, ELSEWHERE),

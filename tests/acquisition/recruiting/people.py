@@ -12,6 +12,7 @@ from acquisition.simulation.visitor import Visitor
 from hits import joining
 from hits.views.pages import COOKIE
 from tests.support.campaigns import NO_GOLD, make_campaign
+from tests.support.crowd import TRUTH
 
 DOLLAR, CENT = 1_000_000, 10_000
 _numbers = itertools.count()
@@ -54,6 +55,15 @@ class Guest(Visitor):
             work.drain()
             if self.page.kind == "wait":
                 self.send()
+        return self.page
+
+    def judge(self, right=True):
+        """Answer one page, and its gold question rightly or wrongly."""
+        texts = self.page.texts
+        truth = TRUTH.get((texts.get("a"), texts.get("b")))
+        answer = "yes" if truth is None or truth == right else "no"
+        self.send(text=f"A quite different wording, the {next(_numbers)}th of its kind.", answer=answer)
+        work.drain()
         return self.page
 
 

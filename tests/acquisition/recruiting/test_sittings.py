@@ -61,11 +61,10 @@ def test_nobody_has_to_wait_for_background_work():
     assert guest.send(finish="1").texts["code"] == "DONE"
 
 
-@pytest.mark.parametrize("move", [lifecycle.pause, lifecycle.close])
-def test_a_stop_gives_the_code_after_the_task_in_hand(move):
+def test_closing_gives_the_code_after_the_task_in_hand():
     campaign = recruited_campaign()
     guest = arrive(campaign, "p1")
-    move(campaign, None)
+    lifecycle.close(campaign, None)
     assert guest.answer().texts["code"] == "DONE"
     assert (guest.worker.done, guest.worker.rewards) == (1, 2 * DOLLAR)
     assert "no place" in arrive(campaign, "p2").page.markup

@@ -90,7 +90,5 @@ def read_arrival(recruiter: Recruiter, query: Mapping[str, Any]) -> Arrival:
         raise Refused(_("This link is for another study. Please open the study again from the platform's own page."))
     submission = given(recruiter.submission_parameter) if recruiter.submission_parameter else platform_id
     if Sitting.objects.filter(pool=recruiter.pool_id, submission=_trace(recruiter.pool_id, submission)).exists():
-        raise Refused(
-            _("This link has earned its reward already, and its data has been erased. It cannot be used again.")
-        )
+        raise Refused(_("This link has earned its reward already, and its data has been erased."))
     return Arrival(recruiter, platform_id, submission)

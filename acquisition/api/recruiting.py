@@ -74,9 +74,7 @@ class PaySerializer(serializers.Serializer):
     due = MoneyField(help_text="The total of a payout made now.")
     median_hourly = MoneyField(allow_null=True)
     reward_hourly = MoneyField(allow_null=True, help_text="On Prolific: the reward alone, over the median sitting.")
-    underpaid = serializers.BooleanField(
-        help_text="That, or else the median, is under Prolific's minimum, in USD or GBP."
-    )
+    underpaid = serializers.BooleanField(help_text="That, or else the median, is under Prolific's minimum.")
 
 
 class PayoutSerializer(serializers.ModelSerializer):

@@ -177,6 +177,11 @@ class StandIn:
         """Its place is freed, though the participant may still be at work in the study."""
         return self._move(self.submissions[submission_id], "TIMED-OUT")
 
+    def raise_reward(self, study_id, cents):
+        """As a researcher does on Prolific's own site."""
+        self.studies[study_id]["reward"] = cents
+        self._store()
+
     def paid(self, study_id):
         """The rewards paid so far, in cents and without the fee. A raised reward goes to earlier submissions too."""
         approved = sum(row["status"] == "APPROVED" for row in self._submissions_of(study_id))

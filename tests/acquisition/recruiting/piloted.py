@@ -11,7 +11,7 @@ from acquisition.background import errands, work
 from tests.acquisition.recruiting.people import DOLLAR, Guest, fresh, recruited_campaign
 from tests.support.campaigns import researcher
 
-API = "/api/v1/campaigns/study/"
+API, PAGE = "/api/v1/campaigns/study/", "/admin/campaigns/study/recruiting/prolific/"
 
 
 class Piloted:
@@ -84,3 +84,12 @@ class Piloted:
 
     def logged(self, verb):
         return list(self._campaign.actions.filter(verb=verb).order_by("id").values_list("detail", flat=True))
+
+    @property
+    def events(self):
+        return list(self._campaign.events.order_by("id").values_list("kind", "message"))
+
+    @property
+    def writes(self):
+        """The calls so far that could change something on Prolific."""
+        return [each for each in self.stand_in.requests if each[0] != "GET" and "calculator" not in each[1]]

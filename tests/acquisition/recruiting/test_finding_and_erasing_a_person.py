@@ -64,7 +64,8 @@ def test_equal_ids_in_two_studies_are_one_person_only_where_ids_name_people(plat
     workers = []
     for slug in ("study", "second"):
         campaign = make_campaign(**NO_GOLD, slug=slug)
-        recruiter = ways_in.set_recruiter(campaign, {"platform": platform, "tasks": 3}, None)
+        values = {"platform": platform, "tasks": 3, "finish_url": "https://platform.example/{id}"}
+        recruiter = ways_in.set_recruiter(campaign, values, None)
         workers.append(Guest(campaign, f"{recruiter.url}?{recruiter.id_parameter}=17").worker)
     page = signed_in().get(f"{ADMIN}/workers/{workers[0]}/erase/").text
     assert (workers[1].pseudonym in page) == same

@@ -84,12 +84,12 @@ def test_approvals_that_the_budget_does_not_hold_are_pointed_out(stand_in):
     assert_verified()
 
 
-def test_someone_who_finished_here_but_timed_out_on_prolific_is_pointed_out(stand_in):
+def test_someone_who_finished_here_but_returned_their_submission_is_pointed_out(stand_in):
     campaign = published(stand_in)
     submission = stand_in.take_place(campaign.recruiter.study_id)
     Guest(campaign, submission["url"]).answer(3)
     assert 'id="unpaid"' not in signed_in().get(SUBMISSIONS).text
-    submission["status"] = "TIMED-OUT"
+    submission["status"] = "RETURNED"
     assert 'id="unpaid">1<' in signed_in().get(SUBMISSIONS).text
 
 

@@ -141,18 +141,16 @@ class _Step:
         known = self.recruiter.status, self.recruiter.places
         self.recruiter, self.remote = prolific._read(self.study)
         self.has_read = True
+        if self.remote.status == _ACTIVE and self.pilot.halt:  # here, as after a lost answer `remote` is out of date
+            self._save(halt="")
         if known != (self.remote.status, self.remote.places):  # such as by a step that got no answer
             self._log("seen_on_prolific", status=self.remote.status.lower(), places=self.remote.places)
 
     def _notice_halt(self, crowd: Crowd) -> None:
         status, halt = self.remote.status, self.pilot.halt
         cut_short = status in _ENDED and crowd.handed_in < self.remote.places
-        if status == _ACTIVE:
-            halt = ""
-        elif (status == _PAUSED and not halt) or (cut_short and halt != Halt.STOPPED):
-            halt = Halt.THEIRS
-        if halt != self.pilot.halt:
-            self._save(halt=halt)
+        if (status == _PAUSED and not halt) or (cut_short and halt != Halt.STOPPED):
+            self._save(halt=Halt.THEIRS)
 
     def _recruit(self, crowd: Crowd) -> None:
         if self.pilot.halt == Halt.THEIRS:

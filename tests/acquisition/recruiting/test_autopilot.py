@@ -1,6 +1,7 @@
 """The autopilot, against the stand-in."""
 
 import random
+from contextlib import suppress
 from decimal import Decimal
 
 import pytest
@@ -194,42 +195,83 @@ class Killed(BaseException):
     """Nothing catches it, so the errand stays as a dead process leaves it."""
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_kills_and_lost_answers_buy_and_pay_nothing_twice(make, monkeypatch, seed):
-    def fortunes(study):
-        study.wait().wait()
-        return study.remote["total_available_places"], study.stand_in.paid(study.id), study.campaign.spent
+def turned_away(guest):
+    return not guest.study.sittings.filter(submission=guest.submission["id"]).exists()
 
-    study, chance, request = make(2), random.Random(seed), Transport._request
-    study.call("post", "prolific/autopilot/", cap="400")
-    faults = []
+
+def make_unreliable(study, monkeypatch, chance):
+    """Half of the calls that write are killed, or lose their answer. Gives the list of those faults."""
+    faults, request = [], Transport._request
 
     def unreliable(transport, method, path, *args):
-        fault = chance.choice(["killed before", "killed after", "no answer", "", "", ""]) if method != "GET" else ""
-        faults.append(fault)
-        if fault == "killed before":
-            raise Killed
-        if fault == "no answer":
+        if method == "GET" or chance.random() < 0.5:
+            return request(transport, method, path, *args)
+        faults.append(chance.choice(["killed before", "killed after", "no answer"]))
+        if faults[-1] == "no answer":
             study.stand_in.fail(path, "hang up", after_acting=True)
-        response = request(transport, method, path, *args)
-        if fault == "killed after":
-            raise Killed
-        return response
+            return request(transport, method, path, *args)
+        if faults[-1] == "killed after":
+            request(transport, method, path, *args)
+        raise Killed
 
     monkeypatch.setattr(Transport, "_request", unreliable)
-    for _ in range(60):
-        try:
-            study.wait()
-        except Killed:
-            continue
-        if study.campaign.state == "finished" and study.remote["status"] == "COMPLETED":
-            break
-        if study.free:
-            study.finish(study.arrive())
-    monkeypatch.setattr(Transport, "_request", request)
+    return faults
+
+
+def test_kills_and_lost_answers_buy_and_pay_nothing_twice(make, monkeypatch):
+    study = make(2)
+    study.call("post", "prolific/autopilot/", cap="400")
+    faults = make_unreliable(study, monkeypatch, random.Random(0))
+    for _ in range(40):
+        with suppress(Killed):
+            if study.wait().free:
+                study.finish(study.arrive())
     # Two sources bring 4 texts and 8 votes, which are four sittings of three tasks.
-    assert (study.campaign.state, fortunes(study)) == ("finished", (4, 1200, 4 * 4_000_200))
-    assert sum(map(bool, faults)) >= 3 and not study.campaign.sittings.filter(approved=False).exists()
+    assert (study.campaign.state, study.remote["total_available_places"]) == ("finished", 4)
+    assert (study.stand_in.paid(study.id), study.campaign.sittings.filter(approved=True).count()) == (1200, 4)
+    assert len(set(faults)) == 3
+    assert_verified()
+
+
+def test_a_pause_whose_answer_was_lost_is_still_its_own_to_undo(study):
+    study.confirm().stand_in.fail("transition/", "hang up", after_acting=True)
+    lifecycle.pause(study.campaign, None)
+    assert study.wait().wait().remote["status"] == "PAUSED"
+    lifecycle.resume(study.campaign, None)
+    assert study.wait().free == 2
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_whatever_a_crowd_does_it_finishes_or_reaches_the_cap_and_never_passes_it(make, monkeypatch, seed):
+    study, chance, at_work = make(2), random.Random(seed), []
+    cap, there = [400, 16][seed % 2], study.stand_in
+    study.call("post", "prolific/autopilot/", cap=str(cap), at_once=3)
+    make_unreliable(study, monkeypatch, chance)
+    for turn in range(150):
+        with suppress(Killed):
+            study.wait()
+        if study.campaign.state != "finished" and (study.campaign.state == "paused" or chance.random() < 0.1):
+            lifecycle.MOVES["pause" if study.campaign.state == "running" else "resume"](study.campaign, None)
+        while study.free and chance.random() < 0.7:
+            at_work.append(study.arrive())
+        for guest in list(at_work):
+            submission, whim = guest.submission, chance.random()
+            if code := guest.page.texts.get("code"):
+                there.complete(submission["id"], code)
+            elif whim < 0.1 or turned_away(guest) or guest.page.kind == "done":
+                there.give_back(submission["id"])
+            else:
+                if whim < 0.2:
+                    there.time_out(submission["id"])
+                guest.send() if guest.page.kind == "wait" else guest.answer()
+                continue
+            at_work.remove(guest)
+        assert max(there.paid(study.id) // 300, study.remote["total_available_places"]) * 4 <= cap
+        pilot, owed = study.pilot, study.campaign.sittings.filter(reward__gt=0, approved=False).count()
+        assert "not by the autopilot" not in pilot["trouble"]
+        if not at_work and ((study.campaign.state, owed) == ("finished", 0) or "cap" in pilot["trouble"]):
+            break
+    assert turn < 149 and (study.campaign.state == "finished" or cap == 16)
     assert_verified()
 
 

@@ -34,7 +34,7 @@ def divide(amount: int, weights: Mapping[K, float]) -> dict[K, int]:
     {'a': 3, 'b': 7}
     """
     total = sum(weights.values())
-    parts = {key: int(amount * weight / total) for key, weight in weights.items()}
+    parts = {key: round(amount * weight / total) for key, weight in weights.items()}
     parts[max(weights, key=weights.__getitem__)] += amount - sum(parts.values())
     return parts
 

@@ -81,7 +81,8 @@ def resume(pool: Pool, worker: Worker, sitting: Sitting) -> None:
     """Take up a lapsed sitting again if the budget allows. The time away does not count."""
     recruiter = Recruiter.objects.get(pool=pool.pk)
     may_return = not worker.withdrawn_at and sitting.late_check != Sitting.Check.DENIED
-    has_a_point = pool.state == Pool.State.RUNNING or (worker.done > sitting.done_before and not sitting.unearned)
+    may_have_earned = worker.done > sitting.done_before and (worker.counts or not sitting.unearned)
+    has_a_point = pool.state == Pool.State.RUNNING or may_have_earned
     if sitting.ended_at and may_return and has_a_point and affordable(pool, recruiter, sitting.submission):
         sitting.started_at += timezone.now() - sitting.ended_at
         _open(pool, sitting, recruiter.reward)

@@ -170,7 +170,7 @@ def gold(facts: Facts) -> Iterator[str]:
 def workers(facts: Facts) -> Iterator[str]:
     report, standing = facts.report, facts._course.standing
     noun = "simulated worker" if report["origin"] == "simulated" else "worker"
-    excluded = standing.failed_gold + standing.excluded_by_hand
+    excluded = standing.failed_gold + standing.excluded_by_hand + standing.denied
     yield (
         f"In all, {count(sum(report['workers'].values()), noun)} took part, of whom "
         f"{were(excluded) if excluded else 'none was'} excluded and {facts.withdrew or 'none'} withdrew"
@@ -180,6 +180,8 @@ def workers(facts: Facts) -> Iterator[str]:
         yield f"The gold rule excluded {count(standing.failed_gold, noun)}."
     if standing.excluded_by_hand:
         yield f"A researcher excluded {count(standing.excluded_by_hand, noun)} by hand."
+    if standing.denied:
+        yield f"We excluded {count(standing.denied, noun)} whose submission Prolific did not confirm."
     if standing.reinstated:
         against = standing.reinstated_against_gold
         despite = f", of whom the gold rule would exclude {against:,}" if against else ""

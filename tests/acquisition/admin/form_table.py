@@ -371,7 +371,13 @@ TABLE = [
     # Stepping in
     Case("steering/add_round#1", at(C + "add-round/", judged), "Add round 2", {}, ELSEWHERE),
     Case("steering/chain_actions#1", at(CHAIN, unjudged), "End the chain", {}, ELSEWHERE),
-    Case("steering/ruling_buttons#1", at(CHAIN, judged), "No", {}, ruling("equivalence", True)),
+    Case(
+        "steering/ruling_buttons#1",
+        at(C + "paraphrases/{sentences.pk}/ruling/", judged),
+        "No",
+        {},
+        ruling("equivalence", True),
+    ),
     Case(
         "steering/make_gold#1",
         at(C + "paraphrases/{sentences.pk}/gold/", with_gold),

@@ -10,7 +10,7 @@ from acquisition.models import Job
 from acquisition.simulation.crowd import Mix, simulate
 from tests.support.alignment import EXAMPLE_LINKS, A, B, Keyboard, Mouse, align_example, readable
 from tests.support.axe import assert_accessible
-from tests.support.campaigns import NO_GOLD, make_campaign, researcher
+from tests.support.campaigns import NO_GOLD, expire_leases, make_campaign, researcher
 from tests.support.jobs import as_file, pair_rows
 from tests.support.researchers import share_session
 
@@ -159,3 +159,17 @@ def test_alignment_keeps_its_offsets_through_emoji_and_combining_marks(admin, ne
     annotator.submit()
     (row,) = admin.results()
     assert readable(row["annotations"][0], row["source"], row["paraphrase"]) == EXAMPLE_LINKS
+
+
+def test_an_alignment_is_shown_when_its_seat_has_gone_and_restored_when_it_is_back(admin, new_page):
+    admin.create("alignment", [{"source": A, "paraphrase": B}], language="nl")
+    annotator = Mouse(page := admin.launch_for(new_page()))
+    align_example(annotator)
+    drawn = page.input_value('[name="alignment"]')
+    expire_leases(Job.objects.get())
+    page.reload()
+    assert " ↔ " in page.text_content(".notice blockquote")
+    with page.expect_navigation():
+        page.click("#task .primary")
+    annotator.step("event")
+    assert (page.input_value('[name="alignment"]'), page.query_selector(".notice blockquote")) == (drawn, None)

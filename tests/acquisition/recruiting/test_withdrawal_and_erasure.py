@@ -36,6 +36,7 @@ def test_someone_who_withdraws_keeps_their_pay_and_their_text_stops_counting():
     campaign = small_campaign()
     guest = arrive(campaign, "p1")
     write(guest)
+    campaign.sittings.update(verified=True)  # or one task would be too little for the reward
     address = f"/work/{campaign.handle}/withdraw/"
     assert "cannot be undone" in guest.open(address).markup
     assert guest.worker.withdrawn_at is None

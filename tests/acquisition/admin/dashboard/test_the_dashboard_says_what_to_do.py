@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 
 from acquisition.background import work
-from acquisition.campaigns import reconciling
+from acquisition.campaigns import _new_sentences
 from acquisition.models import Campaign, Member
 from acquisition.studies import lifecycle
 from hits import gold, joining
@@ -101,7 +101,7 @@ def test_failing_background_work_shows_its_error_as_text(admin, monkeypatch, err
     def fail(*arguments):
         raise error("<b>no room</b>")
 
-    monkeypatch.setattr(reconciling, "_score_new", fail)
+    monkeypatch.setattr(_new_sentences, "score", fail)
     Person(make_campaign(preset="pilot")).do(text="Something else entirely.")
     assert troubles(admin) == [code]
     assert "&lt;b&gt;no room" in admin.get(DASHBOARD).text

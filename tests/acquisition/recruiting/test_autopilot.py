@@ -247,7 +247,7 @@ def test_whatever_a_crowd_does_it_finishes_or_reaches_the_cap_and_never_passes_i
     cap, there = [400, 16][seed % 2], study.stand_in
     study.call("post", "prolific/autopilot/", cap=str(cap), at_once=3)
     make_unreliable(study, monkeypatch, chance)
-    for turn in range(150):
+    for _ in range(150):
         with suppress(Killed):
             study.wait()
         if study.campaign.state != "finished" and (study.campaign.state == "paused" or chance.random() < 0.1):

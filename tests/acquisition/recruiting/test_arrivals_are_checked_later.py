@@ -11,6 +11,7 @@ from acquisition.recruiting import prolific
 from hits.prolific import account, transport
 from tests.acquisition.recruiting.people import DOLLAR, Guest, fresh
 from tests.acquisition.recruiting.test_prolific import campaign, draft, stand_in  # noqa: F401 (fixtures)
+from tests.acquisition.release.releases import files_of
 from tests.support.campaigns import assert_verified
 
 # ruff: noqa: F811
@@ -59,6 +60,8 @@ def test_someone_whom_prolific_denies_later_gets_no_reward_and_does_not_count(ca
     assert "Prolific does not know this visit" in guest.open(made_up).markup
     assert (guest.worker.rewards, fresh(campaign).committed < DOLLAR) == (0, True)
     assert set(campaign.sentences.values_list("status", flat=True)) == {"withdrawn"}
+    methods = files_of(fresh(campaign))["paper/methods.tex"]
+    assert "1 worker whose submission Prolific did not confirm" in methods and "by hand" not in methods
     assert_verified()
 
 

@@ -271,7 +271,9 @@ def test_whatever_a_crowd_does_it_finishes_or_reaches_the_cap_and_never_passes_i
         assert "not by the autopilot" not in pilot["trouble"]
         if not at_work and ((study.campaign.state, owed) == ("finished", 0) or "cap" in pilot["trouble"]):
             break
-    assert turn < 149 and (study.campaign.state == "finished" or cap == 16)
+    else:
+        pytest.fail("The study never came to rest.")
+    assert study.campaign.state == "finished" or cap == 16
     assert_verified()
 
 

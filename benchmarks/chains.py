@@ -53,8 +53,8 @@ def compare() -> None:
     """The two chains take turns, as the speed of a shared machine drifts."""
     for number, (shape, sizes) in enumerate(SHAPES.items()):
         chains = [_answers(f"chain-{number}-{values['rounds']}", values) for values in sizes]
-        for paraphrases, answers in chains:
-            list(itertools.islice(answers, paraphrases - TIMED))
+        for paraphrases, timed in chains:
+            list(itertools.islice(timed, paraphrases - TIMED))
         turns = itertools.islice(zip(*(answers for _, answers in chains), strict=False), 2 * TIMED)
         short, long = zip(*turns, strict=True)
         for name, average in {"median": median, "mean": mean}.items():

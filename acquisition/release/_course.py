@@ -40,6 +40,7 @@ class Standing(NamedTuple):
     reinstated: int
     reinstated_against_gold: int
     short_of_probation: int  # their work counts
+    denied: int  # excluded because Prolific did not know their submission
 
 
 class Grading(NamedTuple):
@@ -142,10 +143,13 @@ def _standing(campaign: Campaign) -> Standing:
     held = trusting.held(campaign)  # gold keeps them out, although a ruling does it
     ruled = [worker for worker in workers.exclude(ruling=None) if worker.pseudonym not in held]
     reinstated = [worker for worker in ruled if worker.ruling]
-    by_hand = len(ruled) - len(reinstated)
+    unknown = {action.detail["worker"] for action in campaign.actions.filter(verb="denied_by_prolific")}
+    denied = sum(not worker.ruling and worker.pseudonym in unknown for worker in ruled)
+    by_hand = len(ruled) - len(reinstated) - denied
     worked = Assignment.objects.filter(worker=OuterRef("pk"), counted=True, hit__role=Hit.Role.WORK)
     return Standing(
-        failed_gold=workers.filter(trust=Worker.Trust.UNTRUSTED).count() - by_hand,
+        failed_gold=workers.filter(trust=Worker.Trust.UNTRUSTED).count() - by_hand - denied,
+        denied=denied,
         excluded_by_hand=by_hand,
         reinstated=len(reinstated),
         reinstated_against_gold=sum(

@@ -10,4 +10,4 @@ from tests.support.campaigns import Person, make_campaign
 )
 def test_a_script_in_the_language_code_decides_the_direction(language, direction):
     page = Person(make_campaign(preset="pilot", language=language)).page
-    assert f'data-text="input" lang="{language}" dir="{direction}"' in page.markup
+    assert f'data-text="input" translate="no" lang="{language}" dir="{direction}"' in page.markup

@@ -97,7 +97,8 @@ def test_uploading_gold_turns_it_on_with_a_probation_unless_that_is_unticked():
     assert (job().gold_min_seen, job().gold_rate, _job_check.check(job()).warnings) == (6, 0.15, [])
 
 
-def test_both_launch_checks_warn_when_one_slip_would_exclude():
+def test_both_launch_checks_warn_when_one_slip_would_exclude(settings):
+    settings.BASE_URL = "https://retold.example.org"
     gold_units.upload(make_job(launch=False, gold_rate=0.2), gold_file(), "gold.jsonl", None)
     (warning,) = _job_check.check(job()).warnings
     assert "one early slip on gold excludes" in warning and "probation of 4 or more" in warning

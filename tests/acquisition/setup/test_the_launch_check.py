@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from acquisition.background import errands
 from acquisition.models import Errand
+from acquisition.recruiting import ways_in
 from acquisition.simulation.crowd import Mix, simulate
 from acquisition.studies import lifecycle
 from scoring import meaning
@@ -45,15 +46,16 @@ def test_the_smallest_careful_crowd_finishes_within_the_range(values):
 )
 def test_a_short_budget_is_warned_of(owner, budget, warning):
     make_campaign(10, launch=False, prices=PRICES, budget=budget * 10**6)
-    assert [warning in found for found in check()["warnings"]] == ([True] if warning else [])
+    assert [warning in found for found in check()["warnings"] if "budget" in found] == ([True] if warning else [])
     assert (warning or "Ready to launch") in owner.get(SETUP).text
 
 
 def test_a_platforms_rewards_count_towards_the_cost():
-    make_campaign(10, preset="pilot", launch=False, budget=10**6, topic_reward=2 * 10**6, fee=Decimal("0.5"))
-    found = check()
-    assert found["cost"] == {"low": "30.00", "high": "30.00"}
-    assert ["that needs 3.00 USD" in warning for warning in found["warnings"]] == [True]
+    campaign = make_campaign(10, preset="pilot", launch=False, budget=10**6, fee=Decimal("0.5"))
+    ways_in.set_recruiter(campaign, {"platform": "prolific", "reward": 2 * 10**6, "tasks": 9}, None)
+    found = check()  # a chain takes 9 tasks
+    assert (found["sittings"], found["cost"]) == ({"low": 10, "high": 16}, {"low": "30.00", "high": "48.00"})
+    assert ["that needs 3.00 USD" in warning for warning in found["warnings"] if "budget" in warning] == [True]
 
 
 def test_obstacles_are_listed(owner):

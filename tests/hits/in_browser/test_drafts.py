@@ -57,8 +57,10 @@ def test_after_an_expired_lease_text_waits_for_its_own_input_and_lands_on_no_oth
     next(other for other in others if other.page.texts["input"] != first).send(skip="1")
     page.reload()
     assert kind(page) == "wait" and not page.query_selector("#asks-again")
+    assert page.text_content(".notice blockquote") == TYPED
     click(page)
     assert page.text_content("#input") != first and page.input_value("#text") == ""
+    assert page.text_content(".notice blockquote") == TYPED
     page.fill("#text", "Other work")
     expire_leases(campaign, reap=False)
     click(page)

@@ -60,7 +60,7 @@ def test_sources_without_a_paraphrase_never_take_the_whole_train_split(monkeypat
     campaign = two_of_seventeen()
     unlucky = list(campaign.sentences.values_list("chain__key", flat=True))
     keys = sorted(campaign.chains.values_list("key", flat=True), key=lambda key: key not in unlucky)
-    monkeypatch.setattr("acquisition.release.records._lot", keys.index)
+    monkeypatch.setattr("acquisition.campaigns._splits.lot", keys.index)
     assert "The train split is empty so far" in files_of(campaign)["README.md"]
     files = files_of(lifecycle.close(campaign, None))
     assert len(rows(files, "pairs/natural/train.jsonl")) == 2

@@ -41,7 +41,7 @@ def collection(facts: Facts) -> Iterator[str]:
     yield (
         f"We ran up to {count(last, 'round')}{planned}, asking for "
         f"{count(campaign.paraphrases_per_input, 'paraphrase')} of each input; a writer saw "
-        f"{'no earlier text of the chain' if facts._shown else 'only that input'}."
+        f"{'no other text of the chain with it' if facts._shown else 'only that input'}."
     )
     yield from facts._shown
     if course.added_rounds:

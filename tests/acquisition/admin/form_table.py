@@ -225,7 +225,7 @@ TABLE = [
     Case("setup/sources#2", at(C + "setup/sources/", draft), "Remove all", {}, more_sources),
     Case("setup/import#1", at(C + "setup/sources/{uploads.pk}/", draft, held), "Import and continue", {}, ELSEWHERE),
     Case("setup/import#1", at(C + "setup/sources/{uploads.pk}/", draft, held_utterances), "Use this preset"),
-    Case("dashboard/diversity#1", at(C, utterances), "Measure embedding and syntactic distance"),
+    Case("dashboard/diversity#1", at(C, utterances), "Measure meaning and syntax"),
     Case(
         "setup/texts#1",
         at(C + "setup/instructions/", draft),

@@ -27,7 +27,7 @@ def test_a_text_that_lacks_a_value_comes_back_with_its_draft_and_task():
     assert refused.hidden["task"] == page.hidden["task"] and "spelt the same: “York”." in refused.markup
     assert ">Fly me out of New York &lt;now&gt;</textarea>" in refused.markup
     judging = person.do(text="😀 to york, leaving New York")
-    assert judging.kind == "equivalence" and "can be swapped" in judging.markup
+    assert judging.kind == "equivalence" and "plays the same part" in judging.markup
     person.do(answer="yes")
     assert lines()[0]["slots"] == [
         {"name": "destination", "value": "york", "start": 5, "end": 9},
@@ -157,3 +157,16 @@ def test_starter_gold_is_balanced_keeps_its_values_and_has_no_surface_cue(materi
     for values in cues.values():
         for threshold, _ in values:
             assert 0.3 < sum((value >= threshold) == answer for value, answer in values) / len(values) < 0.7
+
+
+def test_a_long_chain_which_is_planned_in_part_gets_its_taboo_words_too():
+    settings = ALONE | {"rounds": 3, "paraphrases_per_input": 3, "keep": None, "taboo_words": 1}
+    numbers, barred = iter(range(100)), []
+
+    def write(shown):
+        barred.append(shown.get("taboo"))
+        return f"{'' if barred[-1] else 'book'} n{next(numbers)} New York York"
+
+    written(running([FLIGHT], **settings), write, people=3)
+    assert barred == [None] * 3 + [["book"]] * 9 + [["book"]] * 27
+    assert_verified()

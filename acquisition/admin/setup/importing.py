@@ -75,7 +75,7 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
     given = request.POST if request.method == "POST" else request.GET
     controls = _reading.ReadingForm(given, _options.SOURCES)
     options = controls.options()
-    choices = {name: bool(given.get(name)) for name in ("first_sentence", "keep_duplicates")}
+    choices: dict[str, Any] = {name: bool(given.get(name)) for name in ("first_sentence", "keep_duplicates")}
     context: dict[str, Any] = {"upload": upload, "controls": controls, **choices}
     try:
         found = reading.read_sources(bytes(upload.content), name=upload.name, **options)
@@ -151,7 +151,8 @@ def _first_rows(upload: Upload, options: dict[str, Any]) -> reading.Table | None
         return read(**given)
     except reading.ReadError as error:
         with suppress(reading.ReadError):
-            return read(**given | {"header": False}) if error.option == "header" else None
+            given["header"] = False
+            return read(**given) if error.option == "header" else None
     return None
 
 

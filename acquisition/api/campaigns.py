@@ -85,7 +85,7 @@ class CampaignFiles(StudyRoutes):
         """The rows of corpus.jsonl, with `source_columns` as JSON text."""
         return self._send("corpus.parquet")
 
-    @_file("application/yaml")
+    @extend_schema(responses={(200, "application/yaml"): OpenApiTypes.OBJECT})
     @action(["get"], detail=True, url_path="nlu.yml")
     def nlu_yml(self, request: Request, slug: str) -> StreamingHttpResponse:
         """The accepted paraphrases as Rasa training data, by intent and with their slots marked."""

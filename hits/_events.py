@@ -45,7 +45,7 @@ def entered(pool: Pool) -> None:
     if pool.state == Pool.State.FINISHED:
         record(pool.pk, Kind.FINISHED, f"{'A researcher closed it' if pool.closed else 'All work is done'}. {spent}.")
     elif pool.reason == Pool.Reason.BUDGET:
-        remedy = "Raise the budget, which also resumes the study, or close it and keep what you have."
+        remedy = "The study's page shows where the money went, and what you can do."
         record(pool.pk, Kind.PAUSED, f"The budget is used up: {spent}, and the rest pays for no more work. {remedy}")
     elif pool.state == Pool.State.PAUSED:
         record(pool.pk, Kind.PAUSED, "A researcher paused it. No tasks are given out until it is resumed.")

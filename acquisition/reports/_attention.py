@@ -22,7 +22,7 @@ class Need(NamedTuple):
     page: str = ""  # the name of the route on which it is put right, if that is not the study's first tab
 
 
-_BUDGET = Need("Budget", "The budget is used up. Raise it, or close the study.")
+_BUDGET = Need("Budget", "The budget is used up, so the study is paused.")
 _BRAKED = Need("Braked", "Newcomers keep failing gold or withdrawing, so nobody new is let in.")
 _STALLED = Need("Stalled", "Work is waiting that nobody here can do.")
 _FAILING = Need("Failing", "Background work fails, so some of the study cannot move.")

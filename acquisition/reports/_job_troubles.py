@@ -4,12 +4,23 @@ from collections.abc import Iterator
 
 from acquisition.jobs import _estimates, _steering
 from acquisition.models import Job
-from acquisition.reports.troubles import MOST_COUNTED, Trouble, _braked, _budget, _failures, _several, _unattended
+from acquisition.reports.troubles import (
+    MOST_COUNTED,
+    Trouble,
+    _autopilot,
+    _braked,
+    _budget,
+    _failures,
+    _several,
+    _unattended,
+)
 from hits.models import Worker
 
 
 def of(job: Job) -> list[Trouble]:
-    return [trouble for check in (_failures, _unattended, _braked, _budget, _stall) for trouble in check(job)]
+    return [
+        trouble for check in (_failures, _unattended, _braked, _autopilot, _budget, _stall) for trouble in check(job)
+    ]
 
 
 def _stall(job: Job) -> Iterator[Trouble]:

@@ -16,6 +16,7 @@ from acquisition.reports import _reopening
 from acquisition.steering import queues
 from hits import _brake, gold, money, stalls
 from hits.models import Worker
+from hits.prolific import _permission
 from scoring.meaning import MeaningUnavailable
 
 UNATTENDED = timedelta(minutes=1)
@@ -31,7 +32,7 @@ class Trouble(NamedTuple):
 
 
 def troubles(campaign: Campaign) -> list[Trouble]:
-    checks = (_failures, _unattended, _braked, _budget, _stall, _reopened, _stranded, _gold)
+    checks = (_failures, _unattended, _braked, _autopilot, _budget, _stall, _reopened, _stranded, _gold)
     return [trouble for check in checks for trouble in check(campaign)]
 
 
@@ -85,6 +86,15 @@ def _braked(study: Study) -> Iterator[Trouble]:
             f"The brake is on, as money was going out for no accepted work. {_brake.explanation(study)}",
             "Look at those workers, and for a faulty gold unit. If they may be one person, replace the worker link "
             "or use invitations. Then release the brake.",
+        )
+
+
+def _autopilot(study: Study) -> Iterator[Trouble]:
+    if _permission.in_force().filter(recruiter__pool=study.pk, stuck=True).exists():
+        yield Trouble(
+            "autopilot",
+            "The autopilot cannot go on without you, so people may not be recruited or paid.",
+            "The study's Prolific page, under Recruiting, says why.",  # its words may name a person
         )
 
 

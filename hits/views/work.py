@@ -8,7 +8,20 @@ from django.middleware.csrf import CsrfViewMiddleware
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
-from hits import _lookups, _waiting, answering, leasing, money, practice, signs, sittings, states, text, wording
+from hits import (
+    _events,
+    _lookups,
+    _waiting,
+    answering,
+    leasing,
+    money,
+    practice,
+    signs,
+    sittings,
+    states,
+    text,
+    wording,
+)
 from hits.kinds import KINDS
 from hits.models import Assignment, Pool, Worker
 from hits.payloads import Payload
@@ -81,6 +94,8 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
     if sitting:
         context["longest_wait"] = round(_waiting.limit(pool).total_seconds() / 60)
         context["may_finish"] = answering._may_stop_waiting(worker, sitting)
+    elif worker.done:  # they may have been given their code, and come back for it
+        context["reopened"] = pool.events.filter(kind=_events.Kind.FINISHED).exists()
     return pages.show(request, pool, worker, "wait", work_is_coming=states.work_is_coming(pool), **context)
 
 

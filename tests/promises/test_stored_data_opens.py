@@ -10,12 +10,14 @@ import math
 import re
 import time
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 
 from tests.promises.stored_data import RELEASES, TASKS, Admin, Person, at_rest, checked, read, run, truth_of
 from tests.support import crowd
 from tests.support.loopback import serving
+from tests.support.processes import wait_until
 from tests.support.servers import Api, Site, wait_until
 
 # Tables, or "table.column", that a migration since some release rewrites, renames or drops on purpose.
@@ -164,10 +166,13 @@ def arrive_by_old_links(release, site, api):
     links.append(
         re.sub(r"{{%\w+%}}", "7" * 24, recruiter["study_url"].replace("{{%STUDY_ID%}}", recruiter["study_id"]))
     )
-    people = [Person(site, link, truth) for link in links]
-    for person in people:
-        assert person.step().kind == "practice"
-    return people
+
+    def admitted(link):
+        """A platform's people are turned away for as long as others hold every task."""
+        person = Person(site, link, truth)
+        return person.page.kind == "welcome" and person.step().kind == "practice" and person
+
+    return [wait_until(partial(admitted, link), what="a place") for link in links]
 
 
 def newcomers(site, api, study, link):
@@ -236,7 +241,7 @@ def test_a_backup_opens_whole_and_its_work_can_be_finished(release, database, pr
     site.start()
     request.addfinalizer(lambda: print(site.log()[-20_000:]))  # pytest shows this when the test fails
     api = release.api(site)
-    people = come_back(release, site, api) + arrive_by_old_links(release, site, api)
+    people = arrive_by_old_links(release, site, api) + come_back(release, site, api)
     assert callers == {f"Token {release.outside['prolific_token']}"}
     for study in release.studies:
         people += newcomers(site, api, study, release.exports[study]["worker_url"])

@@ -21,6 +21,7 @@ LOSSES = {"kept": "withdrawn", "distinct": "duplicate", "grammatical": "ungramma
 USUAL_STATES = ("open", "finished", "no_survivor")  # listed even while no chain is in them
 # The pages on which a trouble is put right.
 REMEDIES = {
+    "autopilot": [("recruiting", "Open Recruiting")],
     "meaning_model": [("setup", "Open the set-up")],
     "budget": [("setup_pay", "Open the budget")],
     "brake": [("workers", "See the workers"), ("gold", "See the gold"), ("recruiting", "Recruit")],

@@ -17,7 +17,6 @@ import pytest
 from tests.promises.stored_data import RELEASES, TASKS, Admin, Person, at_rest, checked, read, run, truth_of
 from tests.support import crowd
 from tests.support.loopback import serving
-from tests.support.processes import wait_until
 from tests.support.servers import Api, Site, wait_until
 
 # Tables, or "table.column", that a migration since some release rewrites, renames or drops on purpose.

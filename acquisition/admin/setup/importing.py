@@ -14,10 +14,11 @@ from django.views.decorators.http import require_POST
 from acquisition import reading
 from acquisition.admin import _reading, pages
 from acquisition.admin.setup import forms, steps
-from acquisition.campaigns import sources
+from acquisition.campaigns import _suggesting, sources
 from acquisition.models import Campaign, Upload
 from acquisition.reading import _options, outcome
-from acquisition.setup import uploads
+from acquisition.setup import presets, uploads
+from acquisition.studies import lifecycle
 from hits.errors import Refused
 
 PAGE = 50
@@ -74,7 +75,7 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
     given = request.POST if request.method == "POST" else request.GET
     controls = _reading.ReadingForm(given, _options.SOURCES)
     options = controls.options()
-    choices = {name: bool(given.get(name)) for name in ("first_sentence", "keep_duplicates")}
+    choices: dict[str, Any] = {name: bool(given.get(name)) for name in ("first_sentence", "keep_duplicates")}
     context: dict[str, Any] = {"upload": upload, "controls": controls, **choices}
     try:
         found = reading.read_sources(bytes(upload.content), name=upload.name, **options)
@@ -85,6 +86,11 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
             controls.offer("sheet", error.choices)
         return steps.show(request, campaign, "setup_sources", "import", error=error, table=table, **context)
 
+    suggestion = _suggesting.suggest(campaign, found.rows[: _suggesting.SAMPLE])
+    if suggestion and "adopt" in request.POST:
+        _adopt(request, campaign, suggestion)
+        campaign.refresh_from_db()
+        suggestion = _suggesting.suggest(campaign, found.rows[: _suggesting.SAMPLE])
     keep = _numbers(given.getlist("keep"))
     screen = partial(sources.screen, campaign, found.rows, **choices)
     if request.POST.keys() & {"import", "import_all"}:
@@ -102,6 +108,7 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
         "read_as": found.read_as,
         "assumed": outcome.describe(found.read_as),
         "advice": sources.advice(screened),
+        "suggestion": suggestion,
         "unit": found.unit,
         "passed": len(passed) + len(keep & keepable),
         "filtered": len(keepable),
@@ -111,6 +118,15 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
         "kept_elsewhere": " ".join(map(str, keep - {item.row.line for item in page})),
     }
     return steps.show(request, campaign, "setup_sources", "import", **context)
+
+
+def _adopt(request: pages.Request, campaign: Campaign, suggestion: _suggesting.Suggestion) -> None:
+    column = request.POST.get("main_column", "")
+    values = presets._fitted(suggestion.preset, suggestion.slots, column if column in suggestion.columns else "")
+    if suggestion.is_chosen:  # what the researcher has changed since choosing the preset stays
+        values = {name: value for name, value in values.items() if name == "slots" or "_column" in name}
+    lifecycle.update(campaign, values, request.user)
+    messages.success(request, f"The campaign has the preset “{suggestion.preset}”, fitted to this file.")
 
 
 def _offer(controls: _reading.ReadingForm, columns: list[str]) -> None:
@@ -135,7 +151,8 @@ def _first_rows(upload: Upload, options: dict[str, Any]) -> reading.Table | None
         return read(**given)
     except reading.ReadError as error:
         with suppress(reading.ReadError):
-            return read(**given | {"header": False}) if error.option == "header" else None
+            given["header"] = False
+            return read(**given) if error.option == "header" else None
     return None
 
 

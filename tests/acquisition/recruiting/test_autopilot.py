@@ -61,6 +61,7 @@ def test_the_setting_alone_spends_nothing_and_publishing_with_it_confirms_the_bu
 def test_it_stops_at_the_cap_says_so_once_and_goes_on_with_a_higher_one(study):
     study.confirm("7.99").run().wait()
     assert (study.remote["total_available_places"], study.pilot["state"]) == (1, "stuck")
+    assert [each["code"] for each in study.call("get", "report/")["warnings"]] == ["autopilot"]
     ((kind, message),) = study.events
     assert kind == "stalled" and "cap of 7.99" in message
     assert "Confirm a higher cap" in signed_in().get(PAGE).text

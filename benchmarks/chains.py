@@ -55,8 +55,10 @@ def compare() -> None:
         chains = [_answers(f"chain-{number}-{values['rounds']}", values) for values in sizes]
         for paraphrases, timed in chains:
             list(itertools.islice(timed, paraphrases - TIMED))
-        turns = itertools.islice(zip(*(answers for _, answers in chains), strict=False), 2 * TIMED)
-        short, long = zip(*turns, strict=True)
+        turns: Iterator[tuple[float, ...]] = itertools.islice(
+            zip(*(answers for _, answers in chains), strict=False), 2 * TIMED
+        )
+        short, long = map(list, zip(*turns, strict=True))
         for name, average in {"median": median, "mean": mean}.items():
             cost, ratio = (
                 f"{1000 * average(short):.1f} against {1000 * average(long):.1f} ms",

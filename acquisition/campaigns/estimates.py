@@ -65,8 +65,9 @@ def effort(campaign: Campaign, *, chains: int, workers: int, dispute: float, hid
         judged = fewest + dispute * (judged - fewest)
     least = min(campaign.vote_lead or campaign.max_votes, campaign.max_votes)
     votes = chains * judged * (least + dispute * (campaign.max_votes - least))
-    each_kind = votes / (1 - campaign.gold_rate * hidden_gold) + workers * campaign.gold_min_seen / 2
-    return Effort({WRITE: chains * sum(written), GRAMMAR: each_kind, MEANING: each_kind})
+    judging = [kind for kind in campaign.kinds if kind != WRITE]
+    each_kind = votes / (1 - campaign.gold_rate * hidden_gold) + workers * campaign.gold_min_seen / len(judging)
+    return Effort({WRITE: chains * sum(written), **dict.fromkeys(judging, each_kind)})
 
 
 def topic_cost(campaign: Campaign) -> int:
@@ -81,7 +82,7 @@ def added_round(campaign: Campaign, *, finished: int, unfinished: int) -> Effort
     before, after = (effort(each, chains=1, workers=0, dispute=PROBABLE_DISPUTE).tasks for each in (campaign, longer))
     tasks = {kind: (finished + unfinished) * (after[kind] - before[kind]) for kind in after}
     if campaign.validate == Campaign.Validate.END:  # judging moves on, but finished chains have had theirs already
-        for kind in (GRAMMAR, MEANING):
+        for kind in tasks.keys() - {WRITE}:
             tasks[kind] += finished * before[kind]
     return Effort(tasks)
 

@@ -183,7 +183,7 @@ def _method(facts: Facts) -> Iterator[str]:
 
 def _diversity(facts: Facts) -> Iterator[str]:
     found = facts.report["diversity"]
-    if not facts.campaign._is_specialised or not found["overall"]["texts"]:
+    if not found["overall"]["texts"]:
         return
     rows, notes = _breakdown.labelled(found, _MOST_GROUPS)
     yield "## Diversity"

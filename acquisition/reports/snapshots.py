@@ -14,7 +14,7 @@ from acquisition.jobs import findings, kinds, reports
 from acquisition.models import Campaign, Errand, Job, Snapshot, Study
 from acquisition.models.study import Progress
 from acquisition.reports import _progress
-from acquisition.reports.figures import _without_diversity, report
+from acquisition.reports.figures import report
 from acquisition.studies import lifecycle
 
 log = logging.getLogger(__name__)
@@ -58,8 +58,7 @@ def _counter(study: Study, subject: str) -> Count:
     if subject == "progress":
         return partial(_progress.count, study)
     if isinstance(study, Campaign):
-        figures = report if study._is_specialised else _without_diversity
-        return partial(findings.audit_findings if subject == "findings" else figures, study)
+        return partial(findings.audit_findings if subject == "findings" else report, study)
     return partial(reports.report, cast(Job, study))
 
 

@@ -158,7 +158,7 @@ def _gold(campaign: Campaign) -> Iterator[Trouble]:
     unchecked = [
         worker.pseudonym
         for worker in busiest[:MOST_WORKERS_CHECKED]
-        if not all(gold.unseen(campaign, worker, [kind]) for kind in (GRAMMAR, MEANING))
+        if not all(gold.unseen(campaign, worker, [kind]) for kind in (GRAMMAR, MEANING) if kind in campaign.kinds)
     ]
     if unchecked:
         yield Trouble(

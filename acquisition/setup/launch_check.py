@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 
-from acquisition.campaigns import estimates, meaning_trial
+from acquisition.campaigns import _columns, estimates, meaning_trial
 from acquisition.campaigns import method as campaigns
 from acquisition.models import Campaign, Errand, Study
 from acquisition.setup import _warnings
@@ -63,6 +63,7 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
         meaning_model=_meaning_model(campaign, user),
         obstacles=campaigns.obstacles(campaign),
         warnings=[
+            *_columns.warnings(campaign),
             *_warnings.about_probation(campaign),
             *_warnings.about_money(campaign, chains, probation, cost.low, cost.high),
             *sizing.warnings(probable),

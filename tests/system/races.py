@@ -93,8 +93,8 @@ def people_in_the_last_seat(slug, patience):
     """Two people come for one seat, and each dawdles between finding it and taking it."""
     campaign, find, met = make_campaign(1, slug=slug, preset="pilot"), queues.find, threading.Barrier(2)
 
-    def find_and_dawdle(pool, worker):
-        hit = find(pool, worker)
+    def find_and_dawdle(pool, worker, **options):
+        hit = find(pool, worker, **options)
         with suppress(threading.BrokenBarrierError):
             met.wait(patience)
         return hit

@@ -103,5 +103,6 @@ def test_in_a_browser_a_report_arrives_is_compared_and_is_deleted(client, live_s
     assert page.locator("[aria-label=Figures] thead th").all_inner_texts() == ["Corpus", "<b>Ours</b>", "pairs.csv"]
     page.go_back()
     page.get_by_label("Delete pairs.csv").click()
+    page.get_by_role("button", name="Delete").click()
     page.get_by_text("The report was deleted.").wait_for()
     assert [errand.arguments["name"] for errand in Errand.objects.all()] == ["<b>Ours</b>"]

@@ -113,6 +113,7 @@ def test_in_mid_campaign(admin, settings, basis):
             "written": len(corpus),
             "pending": sum(row["status"] == "pending" for row in corpus),
             "spent": float(spent),
+            **{f"use-{use}": float(amount) for use, amount in report["cost"]["by_use"].items() if float(amount)},
             "per-accepted": float(spent) / len(accepted),
             "divergence": fmean(latest),
             **{f"funnel-{step}": count for step, count in funnel.items()},

@@ -160,7 +160,7 @@ def places(study: Pool, recruiter: Recruiter) -> Places:
     free = _free_by_kind(study)
     sizing = Sizing(study if isinstance(study, Study) else cast(Study, lifecycle.of_pool(study.pk)), recruiter)
     by_work = math.ceil(sizing.sittings(free) - sittings_left(study))
-    if recruiter.work_minutes and isinstance(sizing.study, Campaign) and free.total():
+    if (recruiter.work_minutes or recruiter.autopilot) and isinstance(sizing.study, Campaign) and free.total():
         by_work = max(by_work, _team(sizing.study, sizing, free) - sittings.under_way(study).count())
     return Places(max(by_work, 0), affordable_places(study, recruiter))
 

@@ -18,7 +18,7 @@ def check(job: Job) -> LaunchCheck:
     least, most = (_estimates.tasks(job, workers=0, hidden_gold=hidden) for hidden in (False, True))
     sizing, sittings = _sizing(job), None
     if sizing.recruiter.pk and pairs:
-        sittings = Range(*sizing.range(least, most, most, fewest_people=smallest, crowd=smallest))
+        sittings = Range(*sizing.range(least, most, most, fewest_people=smallest, last=2 * smallest))
     cost = _with_rewards(Range(_estimates.cost(job, low), _estimates.cost(job, high)), sizing, sittings)
     probation = _estimates.cost(job, {job.kind: workers * job.gold_min_seen})
     return LaunchCheck(

@@ -48,7 +48,9 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
     sizing, sittings = _sizing(campaign), None
     if sizing.recruiter.pk and chains:
         fewest = min(smallest, (campaign.vote_lead or campaign.max_votes) + 1)
-        sittings = Range(*sizing.range(least, probable, most, fewest_people=fewest, crowd=smallest))
+        one_by_one = campaign.rounds * (campaign.paraphrases_per_input + campaign.max_votes)
+        last = 2 * smallest if sizing.recruiter.work_minutes else one_by_one
+        sittings = Range(*sizing.range(least, probable, most, fewest_people=fewest, last=last))
         low = estimates.effort(campaign, chains=chains, workers=fewest, dispute=0, hidden_gold=False)
         high = estimates.effort(campaign, chains=chains, workers=int(sittings.high), dispute=1)
     cost = _with_rewards(Range(low.cost(campaign), high.cost(campaign)), sizing, sittings)

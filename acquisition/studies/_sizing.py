@@ -56,11 +56,11 @@ class Sizing:
             needed.append(self.time_of(tasks) / max(60 * minutes - newcomers * self.onboarding, 30))
         return max(needed)
 
-    def range(self, least: Tasks, probable: Tasks, most: Tasks, *, fewest_people: int, crowd: int) -> tuple[int, int]:
-        """However little work there is, verdicts need different people: the last sittings are mostly cut short."""
+    def range(self, least: Tasks, probable: Tasks, most: Tasks, *, fewest_people: int, last: int) -> tuple[int, int]:
+        """However little work there is, verdicts need different people: the `last` sittings are mostly cut short."""
         low = max(math.floor(self.sittings(least, newcomers=not self.recruiter.repeat)), fewest_people)
         high = max(self.sittings(most), self.sittings(probable) / (1 - _LOST))
-        return low, math.ceil(high) + 2 * crowd
+        return low, math.ceil(high) + last
 
     def suggest(self, tasks: Tasks, crowd: int) -> Terms:
         """Long enough that onboarding weighs little, and no longer than the work can fill for twice the crowd."""

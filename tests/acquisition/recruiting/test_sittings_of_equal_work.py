@@ -121,7 +121,7 @@ def test_someone_who_comes_back_goes_straight_to_work():
 
 
 def test_the_last_chains_get_several_people_at_once():
-    campaign = sized(2, 20, rounds=3)
+    campaign = sized(3, 20, rounds=3)
     assert ways_in.places(campaign, campaign.recruiter).now == 6
     arrive(campaign, "p1")
     assert ways_in.places(fresh(campaign), campaign.recruiter).now == 5

@@ -54,7 +54,7 @@ def test_a_platforms_rewards_count_towards_the_cost():
     campaign = make_campaign(10, preset="pilot", launch=False, budget=10**6, fee=Decimal("0.5"))
     ways_in.set_recruiter(campaign, {"platform": "prolific", "reward": 2 * 10**6, "tasks": 9}, None)
     found = check()  # a chain takes 9 tasks
-    assert (found["sittings"], found["cost"]) == ({"low": 10, "high": 16}, {"low": "30.00", "high": "48.00"})
+    assert (found["sittings"], found["cost"]) == ({"low": 10, "high": 20}, {"low": "30.00", "high": "60.00"})
     assert ["that needs 3.00 USD" in warning for warning in found["warnings"] if "budget" in warning] == [True]
 
 

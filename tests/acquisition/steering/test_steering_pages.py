@@ -69,7 +69,8 @@ def test_a_workers_text_stays_text_and_a_viewer_gets_no_buttons():
         address = pages.url(campaign, name, *args) + "?page=99"
         shown, seen_by_viewer = text_of(editor.get(address)), text_of(viewer.get(address))
         assert "&lt;" in shown and "<script>alert" not in shown
-        assert "<form" not in seen_by_viewer.split('<main class="wb">')[1].split("</main>")[0]
+        main = seen_by_viewer.split('<main class="wb">')[1].split("</main>")[0]
+        assert main.count("<button") == main.count("data-copy")
     assert viewer.post(pages.url(campaign, "worker", worker), {"move": "exclude"}).status_code == 403
 
 

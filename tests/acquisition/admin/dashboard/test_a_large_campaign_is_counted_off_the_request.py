@@ -36,6 +36,6 @@ def test_a_large_one_shows_its_last_count_with_its_age(visit, retold, monkeypatc
 
 def test_a_count_that_fails_says_why(visit, monkeypatch):
     monkeypatch.setattr(snapshots, "MOST_PARAPHRASES", 1)
-    monkeypatch.setattr(snapshots, "_without_diversity", lambda campaign: 1 / 0)
+    monkeypatch.setattr(snapshots, "report", lambda campaign: 1 / 0)
     visit()
     assert "ZeroDivisionError" in visit()

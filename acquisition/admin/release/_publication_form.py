@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.forms.models import fields_for_model
 
+from acquisition.admin._sending.edits import EditsOnly
 from acquisition.models import Campaign, Job
 from acquisition.models.publication import Publication
 from acquisition.release import _licences, _publishing
@@ -36,7 +37,7 @@ _STORED = fields_for_model(
 )
 
 
-class PublicationForm(forms.Form):
+class PublicationForm(EditsOnly, forms.Form):
     url = _STORED["url"]
     date_published = _STORED["date_published"]
     creators = _Names(label="Creators", help_text="People's names, one a line.")
@@ -72,3 +73,6 @@ class PublicationForm(forms.Form):
             self.cleaned_data["licence"] = name or _licences.OTHER
         elif name and "licence_name" in self.changed_data:
             self.add_error("licence_name", "Choose “other” as the licence, or leave this name empty.")
+
+    def _is_edited(self, name: str) -> bool:
+        return super()._is_edited(name) or (name == "licence" and super()._is_edited("licence_name"))

@@ -15,7 +15,7 @@ from acquisition.release import _publishing
 
 def corpus(request: pages.Request, campaign: Campaign) -> HttpResponse:
     form = PublicationForm(campaign, request.POST if request.method == "POST" else None)
-    if forms.saved(form, lambda values: _publishing.update(campaign, values, request.user)):
+    if forms.saved(form, lambda _: _publishing.update(campaign, form.edits(), request.user)):
         messages.success(request, "The details of publication are saved. The next release has them.")
         return redirect(request.path)
     statuses = dict(campaign.sentences.values_list("status").annotate(n=Count("*")))

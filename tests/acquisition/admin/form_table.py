@@ -11,6 +11,7 @@ from acquisition.accounts import api_tokens, signing_in, teams
 from acquisition.jobs import pairs
 from acquisition.models import Campaign, Errand, Job
 from acquisition.recruiting import _autopilot, paying, prolific, ways_in
+from acquisition.release import _publishing
 from acquisition.setup import campaign_file, uploads
 from acquisition.simulation import rehearsal
 from acquisition.steering import rulings, trusting
@@ -374,7 +375,13 @@ TABLE = [
         ELSEWHERE,
     ),
     # Describing
-    Case("release/corpus#1", at(C + "corpus/", judged), "Save the details", {"creators": "A laboratory"}),
+    Case(
+        "release/corpus#1",
+        at(C + "corpus/", judged),
+        "Save the details",
+        {"creators": "A laboratory"},
+        lambda: _publishing.update(campaign(), {"ethics": "Approved.", "licence": "mit"}, None),
+    ),
     Case("release/corpus#2", at(C + "corpus/", judged), "Describe this corpus"),
     Case("release/describe#1", at("/admin/describe/", judged), "Describe it"),
     Case("release/describe#2", at("/admin/describe/"), "Upload and describe", {"file": as_file(pair_rows(2))}),

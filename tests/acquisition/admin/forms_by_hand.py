@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
+from urllib.parse import urljoin
 
 
 @dataclass
@@ -31,7 +32,7 @@ class Tab(HTMLParser):
         given = dict(attributes)
         name, form = given.get("name"), self._form
         if tag == "form" and given.get("method") == "post":
-            self._form = Form(given.get("action") or self.address)
+            self._form = Form(urljoin(self.address, given.get("action") or ""))
             self.forms.append(self._form)
         elif form is None or "disabled" in given:
             return

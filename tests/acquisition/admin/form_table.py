@@ -377,7 +377,7 @@ TABLE = [
     # Describing
     Case(
         "release/corpus#1",
-        at(C + "corpus/", judged),
+        at(C + "corpus/", judged, lambda: _publishing.update(campaign(), {}, None)),
         "Save the details",
         {"creators": "A laboratory"},
         lambda: _publishing.update(campaign(), {"ethics": "Approved.", "licence": "mit"}, None),

@@ -87,6 +87,6 @@ def explanation(pool: Pool) -> str:
     stopped = "Nobody new is let in, except by invitation."
     if run is None:
         return stopped
-    what = "withdrew" if pool.brake == Pool.Brake.WITHDRAWALS else "failed gold or left before passing it"
-    cost = money.to_text(round(run.cost / money.CENT) * money.CENT)
-    return f"{stopped} Of the last {run.people} newcomers, {run.unproven} {what}. They cost {cost} {pool.currency}."
+    what = "withdrew" if pool.brake == Pool.Brake.WITHDRAWALS else "failed gold or have not passed it"
+    cost = money._in_words(pool, run.cost)
+    return f"{stopped} Of the last {run.people} newcomers, {run.unproven} {what}. So far they have cost {cost}."

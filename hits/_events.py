@@ -41,7 +41,7 @@ def end(pool_id: int, kind: str) -> None:
 
 def entered(pool: Pool) -> None:
     """The pool has just come into its state from another."""
-    spent = f"{money.to_text(pool.spent)} {pool.currency} is spent"
+    spent = f"{money._in_words(pool, pool.spent)} is spent"
     if pool.state == Pool.State.FINISHED:
         record(pool.pk, Kind.FINISHED, f"{'A researcher closed it' if pool.closed else 'All work is done'}. {spent}.")
     elif pool.reason == Pool.Reason.BUDGET:

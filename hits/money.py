@@ -23,6 +23,11 @@ def to_text(micros: int) -> str:
     return f"{'-' if micros < 0 else ''}{whole}.{f'{fraction:0{PLACES}}'.rstrip('0'):0<2}"
 
 
+def _in_words(pool: Pool, micros: int) -> str:
+    """For a sentence: to the cent, unless it is less than one."""
+    return f"{to_text(round(micros / CENT) * CENT or micros)} {pool.currency}"
+
+
 def price(pool: Pool, kind: str) -> int:
     return pool.prices.get(kind, 0)
 

@@ -116,7 +116,9 @@ def _has_earned(pool: Pool, sitting: Sitting, end: str) -> bool:
     tasks = Worker.objects.values_list("done", flat=True).get(pk=sitting.worker_id) - sitting.done_before
     is_taken_on_trust = sitting.verified or not Recruiter.objects.get(pool=pool.pk).reward
     if not tasks:
-        return is_taken_on_trust and end != End.WITHDREW and pool.state != Pool.State.PAUSED
+        # Someone who comes back gives no consent, and could otherwise collect one empty sitting after another.
+        gave_time = sum(sitting.used.values()) >= _timing.CONSENT or not sitting.task_seconds
+        return is_taken_on_trust and gave_time and end != End.WITHDREW and pool.state != Pool.State.PAUSED
     if is_taken_on_trust:
         return True
     if end == End.WITHDREW:

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import partial
 
 from acquisition.config import _address
 from acquisition.models import Job, Study
@@ -21,10 +22,7 @@ def about_probation(study: Study) -> list[str]:
 
 def about_money(study: Study, topics: int, probation: int, low: float, high: float) -> list[str]:
     """`probation` is its cost for all the workers, and the whole will cost from `low` to `high`."""
-
-    def amount(micros: int) -> str:
-        return f"{money.to_text(micros)} {study.currency}"
-
+    amount = partial(money._in_words, study)
     is_job = isinstance(study, Job)
     noun, topic = ("job", "pair") if is_job else ("campaign", "chain")
     unpaid = [kind for kind in study.kinds if not money.price(study, kind)]

@@ -80,8 +80,10 @@ def _arrive(request: HttpRequest, pool: Pool, arrival: platforms.Arrival) -> Htt
 
     here = joining.find(pool, _secret(request))
     if here and (here.way, here.platform_id) == (Worker.Way.PLATFORM, arrival.platform_id):
-        if not joining.needs_sitting(here, arrival):
+        if here.sittings.filter(submission=arrival.submission).exists():
             return pages.to_work(pool)
+        if not here.counts:
+            raise NoPlace  # their end page has the code of an earlier submission, which they would hand in for this one
         if request.method != "POST":
             return pages.show(request, pool, None, "wait", returning=True)
         return _admit(request, pool, join)

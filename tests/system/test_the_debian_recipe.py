@@ -92,6 +92,9 @@ def test_the_recipe_gives_a_site_behind_https_with_a_backup(tmp_path, redis_serv
         machine.paste("createuser --superuser postgres; psql -U postgres -c 'ALTER ROLE retold RENAME TO first'")
         assert re.findall(r"^(\w+)=", SETTINGS, re.MULTILINE) == ["HOST", "SOURCE"]
         machine.paste(PROGRAMS + ACCOUNTS + SERVICES)
+        secrets = (tmp_path / "etc/retold.env").read_text()
+        machine.paste(f"set +e\n{ACCOUNTS}")  # a second time, as after an error
+        assert (tmp_path / "etc/retold.env").read_text() == secrets
 
         for unit in (tmp_path / "etc/systemd/system").iterdir():
             (tmp_path / unit.name).write_text(machine.local(unit.read_text()))

@@ -18,8 +18,15 @@ class RecruiterForm(EditsOnly, forms.ModelForm):
     class Meta:
         model = Recruiter
         fields = [name for name in ways_in.RECRUITER_FIELDS if name != "task_seconds"]
-        labels = {"autopilot": "Use the autopilot"}
-        help_texts = {"autopilot": "It opens places and approves sittings, once you have confirmed a spending cap."}
+        labels = {
+            "autopilot": "Use the autopilot",
+            "tasks": "Or a number of tasks",
+            "minutes": "Or minutes by the clock",
+        }
+        help_texts = {
+            "autopilot": "It opens places and approves sittings, once you have confirmed a spending cap.",
+            "minutes": "With several limits, the first one reached ends the sitting.",
+        }
 
     field_order = ["enabled", "reward", "work_minutes", "tasks", "minutes", "repeat", "autopilot"]
 
@@ -81,7 +88,7 @@ class MoneyForm(EditsOnly, forms.Form):
         min_value=0,
         max_value=2,
         decimal_places=4,
-        help_text="The share added to every payment, with VAT. Prolific's is about 0.333 for universities.",
+        help_text="The share added to every payment, with VAT. Prolific's is a third for universities: 0.3334.",
     )
 
 

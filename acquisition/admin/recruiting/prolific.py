@@ -1,6 +1,7 @@
 """The pages that drive Prolific."""
 
 from collections.abc import Callable
+from decimal import Decimal
 from functools import wraps
 from typing import Any
 
@@ -16,6 +17,7 @@ from acquisition.admin.recruiting import forms
 from acquisition.config import _address
 from acquisition.models import Study
 from acquisition.recruiting import _autopilot, prolific, ways_in
+from acquisition.setup import _any_check
 from hits import money
 from hits.errors import Refused
 from hits.prolific.client import ProlificError
@@ -150,13 +152,19 @@ def _autopilot_page(request: pages.Request, study: Study) -> HttpResponse:
         messages.success(request, "The autopilot is off. The study on Prolific stays as it is, so pause it if need be.")
         return redirect(pages.url(study, "prolific"))
     pilot, budget = _autopilot.state(recruiter), study.budget and study.budget // money.CENT * money.CENT
-    form = forms._AutopilotForm(request.POST or None, initial={"cap": pilot.cap or budget, "at_once": pilot.at_once})
+    last = study.actions.filter(verb="confirm_autopilot").order_by("id").last()
+    cap = pilot.cap or (money.to_micros(Decimal(last.detail["cap"])) if last else budget)
+    form = forms._AutopilotForm(request.POST or None, initial={"cap": cap, "at_once": pilot.at_once})
+    check = _any_check.check(study, request.user)
+    place = money.with_fee(study, recruiter.reward)
     try:
         if form.is_valid():
             _autopilot.confirm(study, form.cleaned_data["cap"], request.user, at_once=form.cleaned_data["at_once"])
             messages.success(request, "The autopilot is on.")
+            if check.sittings and form.cleaned_data["cap"] < check.sittings.high * place:
+                messages.warning(request, "The cap may not pay for all the work. If not, recruiting stops there.")
             return redirect(pages.url(study, "prolific"))
     except (ProlificError, Refused) as error:
         form.add_error(None, str(error))
     context = {"form": form, "recruiter": recruiter, "pilot": pilot, "address_warning": _address.warning()}
-    return _show(request, study, "prolific_autopilot", "Autopilot", **context)
+    return _show(request, study, "prolific_autopilot", "Autopilot", sittings=check.sittings, place=place, **context)

@@ -14,6 +14,7 @@ from acquisition.admin.recruiting import forms, record
 from acquisition.config import _address
 from acquisition.models import Study
 from acquisition.recruiting import _autopilot, prolific, ways_in
+from acquisition.setup import _any_check
 from acquisition.studies import lifecycle
 from hits import platforms
 from hits.models import Recruiter, Sitting
@@ -92,5 +93,12 @@ def recruiter(request: pages.Request, study: Study, platform: str) -> HttpRespon
         return redirect(pages.url(study, "recruiting"))
     title = shown.get_platform_display()
     return pages.show(
-        request, "workbench/recruiting/platform.html", title, study, "recruiting", form=form, name=platform
+        request,
+        "workbench/recruiting/platform.html",
+        title,
+        study,
+        "recruiting",
+        form=form,
+        name=platform,
+        suggested=_any_check.check(study, request.user).suggested_sitting,
     )

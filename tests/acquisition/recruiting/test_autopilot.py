@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pytest
 
+from acquisition.admin import pages
 from acquisition.background import errands, work
 from acquisition.recruiting import _piloting, ways_in
 from acquisition.studies import lifecycle
@@ -14,7 +15,7 @@ from hits.models._autopilot import Autopilot
 from hits.prolific.transport import Transport
 from tests.acquisition.recruiting.people import DOLLAR, Guest
 from tests.acquisition.recruiting.piloted import PAGE, Piloted
-from tests.support.campaigns import add_sources, assert_verified, sentence
+from tests.support.campaigns import add_sources, assert_verified, researcher, sentence
 from tests.support.prolific import StandIn
 from tests.support.researchers import signed_in
 
@@ -294,3 +295,13 @@ def test_the_stand_in_takes_up_from_its_file(db, tmp_path, monkeypatch):
     second = StandIn(tmp_path / "prolific")
     assert second.submission_at(address)["status"] == "ACTIVE"
     assert second.arrive(study.id) and len(second.submissions) == 2
+
+
+def test_the_form_gives_the_need_and_remembers_the_last_cap(db, prolific_server, monkeypatch, client):
+    study = Piloted(prolific_server, monkeypatch, budget=90 * DOLLAR)
+    client.force_login(researcher())
+    address = pages.url(study.campaign, "prolific_autopilot")
+    assert "may not pay for all" in client.post(address, {"cap": "8", "at_once": 5}, follow=True).text
+    client.post(address, {"action": "off"})
+    page = client.get(address).text
+    assert 'name="cap" value="8.00"' in page and 'id="needed"' in page

@@ -125,3 +125,20 @@ def test_the_last_chains_get_several_people_at_once():
     assert ways_in.places(campaign, campaign.recruiter).now == 6
     arrive(campaign, "p1")
     assert ways_in.places(fresh(campaign), campaign.recruiter).now == 5
+
+
+def test_someone_who_comes_back_to_no_task_earns_nothing():
+    campaign = sized(1, 20, recruiter={"repeat": True, "reward": 0})  # without a reward, nobody needs verifying
+    guest = arrive(campaign, "p1", "s1")
+    assert guest.answer().texts["code"] == "DONE"
+    guest.open(arrival_url(campaign, "p1", "s2"))
+    assert "give your place back" in guest.send().markup
+    assert "code" not in guest.page.texts
+
+
+def test_an_excluded_person_with_a_new_submission_is_not_shown_their_old_code():
+    campaign = sized(minutes=20, recruiter={"repeat": True}, gold_min_seen=4, gold_rate=0.1)
+    guest = arrive(campaign, "p1", "s1")
+    assert guest.answer(4).texts["code"] == "DONE"
+    assert "no place" in guest.open(arrival_url(campaign, "p1", "s2")).markup
+    assert guest.open(arrival_url(campaign, "p1", "s1")).texts["code"] == "DONE"

@@ -59,7 +59,7 @@ def test_time_left_counts_only_those_who_can_work_and_are_here(admin, retold, ch
     Campaign.objects.update(state="running")
     page = admin.get(DASHBOARD).text
     assert ("with 1 at work" if active else "nobody is at work") in page
-    assert ("0 people can still work, and these settings can need 1" in " ".join(page.split())) == (not usable)
+    assert ("0 people can work just now, and these settings can need 1" in " ".join(page.split())) == (not usable)
 
 
 def test_a_withdrawn_text_is_lost_at_a_step_of_its_own(admin, retold):

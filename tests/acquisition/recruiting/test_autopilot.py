@@ -301,7 +301,7 @@ def test_the_form_gives_the_need_and_remembers_the_last_cap(db, prolific_server,
     study = Piloted(prolific_server, monkeypatch, budget=90 * DOLLAR)
     client.force_login(researcher())
     address = pages.url(study.campaign, "prolific_autopilot")
-    assert "may not pay for all" in client.post(address, {"cap": "8", "at_once": 5}, follow=True).text
+    assert "may not pay for all" in client.post(address, {"cap": "8", "at_once": 5, "confirm": "on"}, follow=True).text
     client.post(address, {"action": "off"})
     page = client.get(address).text
     assert 'name="cap" value="8.00"' in page and 'id="needed"' in page

@@ -8,7 +8,7 @@ from time import perf_counter
 from benchmarks.measuring import in_site, running_site
 from tests.support.servers import Postgres
 
-SHAPES = {
+SHAPES: dict[str, list[dict]] = {
     "Exhaustive, 510 against 4,094 paraphrases": [
         {"rounds": rounds, "keep": None, "validate": "end"} for rounds in (8, 11)
     ],
@@ -53,12 +53,10 @@ def compare() -> None:
     """The two chains take turns, as the speed of a shared machine drifts."""
     for number, (shape, sizes) in enumerate(SHAPES.items()):
         chains = [_answers(f"chain-{number}-{values['rounds']}", values) for values in sizes]
-        for paraphrases, timed in chains:
-            list(itertools.islice(timed, paraphrases - TIMED))
-        turns: Iterator[tuple[float, ...]] = itertools.islice(
-            zip(*(answers for _, answers in chains), strict=False), 2 * TIMED
-        )
-        short, long = map(list, zip(*turns, strict=True))
+        for paraphrases, answers in chains:
+            list(itertools.islice(answers, paraphrases - TIMED))
+        turns = itertools.islice(zip(*(answers for _, answers in chains), strict=False), 2 * TIMED)
+        short, long = zip(*turns, strict=True)
         for name, average in {"median": median, "mean": mean}.items():
             cost, ratio = (
                 f"{1000 * average(short):.1f} against {1000 * average(long):.1f} ms",

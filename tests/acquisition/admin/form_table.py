@@ -19,6 +19,7 @@ from hits import gold
 from tests.acquisition.recruiting.people import CENT, DOLLAR, Guest, recruited_campaign
 from tests.acquisition.setup.helpers import GOLD, PRICES, file
 from tests.acquisition.steering.scenes import one_paraphrase
+from tests.acquisition.utterances.helpers import ALONE, written
 from tests.support.campaigns import add_sources, make_campaign, researcher, sentence
 from tests.support.jobs import as_file, make_job, pair_rows, work_through
 
@@ -61,6 +62,14 @@ def at(address, *steps):
 
 def draft():
     make_campaign(2, launch=False, **MONEY)
+
+
+def held_utterances():
+    uploads.hold(campaign(), researcher(), "seeds.csv", b"text,intent\nfly to [Rome](city),fly\n")
+
+
+def utterances():
+    written(make_campaign(["fly to [Rome](city)"], preset="utterances", **ALONE), lambda shown: "Rome, by air")
 
 
 def german_draft():
@@ -215,6 +224,8 @@ TABLE = [
     Case("setup/sources#1", at(C + "setup/sources/", draft), "Preview", {"pasted": sentence(50)}),
     Case("setup/sources#2", at(C + "setup/sources/", draft), "Remove all", {}, more_sources),
     Case("setup/import#1", at(C + "setup/sources/{uploads.pk}/", draft, held), "Import and continue", {}, ELSEWHERE),
+    Case("setup/import#1", at(C + "setup/sources/{uploads.pk}/", draft, held_utterances), "Use this preset"),
+    Case("dashboard/diversity#1", at(C, utterances), "Measure embedding and syntactic distance"),
     Case(
         "setup/texts#1",
         at(C + "setup/instructions/", draft),

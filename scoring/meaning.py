@@ -14,6 +14,12 @@ from typing import Any
 
 DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
 THRESHOLD = 0.5  # A score below this is flagged.
+_MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+_MULTILINGUAL_THRESHOLD = 0.1  # docs/evidence.md has the reason
+# Those that it was trained to infer in, by its card.
+_ITS_LANGUAGES = frozenset(
+    "ar bn de en es fa fr he hi id it ja ko mr nl pl ps pt ru sv sw ta tr uk ur vi zh".split()  # noqa: SIM905
+)
 
 _INSTALL = 'They come with retold[meaning]. In the checkout, run: pip install ".[meaning]"'
 _CHOOSE = "set RETOLD_MEANING_MODEL to the name or folder of an entailment (NLI) model"
@@ -31,6 +37,31 @@ def is_installed() -> bool:
 
 def model_name() -> str:
     return os.environ.get("RETOLD_MEANING_MODEL", "").strip() or DEFAULT_MODEL
+
+
+def _is(name: str, model: str) -> bool:
+    """A folder with a model's name is taken for a copy of it."""
+    return Path(name).name == Path(model).name
+
+
+def _choose(language: str, *, kept: str = "") -> str:
+    """The model that a study has `kept`, or else the operator's, or else the default for the language."""
+    operators = os.environ.get("RETOLD_MEANING_MODEL", "").strip()
+    if kept:
+        return operators if _is(operators, kept) else kept
+    return operators or (DEFAULT_MODEL if language.split("-")[0] == "en" else _MULTILINGUAL)
+
+
+def _threshold(name: str) -> float:
+    return _MULTILINGUAL_THRESHOLD if _is(name, _MULTILINGUAL) else THRESHOLD
+
+
+def _misfit(name: str, language: str) -> str:
+    """Why this model's scores may mean little in this language. Of a model that we do not know, nothing is said."""
+    known = {"en"} if _is(name, DEFAULT_MODEL) else _ITS_LANGUAGES if _is(name, _MULTILINGUAL) else None
+    if known is None or language.split("-")[0] in known:
+        return ""
+    return f"The meaning model {Path(name).name} was not trained for the language {language}, so its flags may mislead."
 
 
 class MeaningModel:
@@ -108,7 +139,8 @@ def _load(name: str) -> MeaningModel:
     # Signatures are published with a corpus, so they leave out the path to a folder.
     title = folder.resolve().name if folder.is_dir() else name
     _speed_up(network.float().eval())
-    return MeaningModel(tokenizer, network, labels["entailment"], f"nli|{title}|min|v:1")
+    own = "" if _threshold(name) == THRESHOLD else f"|flag:{_threshold(name):g}"
+    return MeaningModel(tokenizer, network, labels["entailment"], f"nli|{title}|min{own}|v:1")
 
 
 def _speed_up(network: Any) -> None:

@@ -13,6 +13,7 @@ TABS = {
         ("gold", "Gold"),
         ("recruiting", "Recruiting"),
         ("pay", "Pay"),
+        ("machines", "Machines"),
         ("corpus", "Corpus"),
         ("setup", "Set-up"),
         ("team", "Team"),

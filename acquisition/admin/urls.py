@@ -10,4 +10,5 @@ urlpatterns = [
     path("", include("acquisition.admin.release.urls")),
     path("", include("acquisition.admin.jobs.urls")),
     path("", include("acquisition.admin._notifications")),
+    path("", include("acquisition.admin._machines")),
 ]

@@ -48,7 +48,11 @@ class CampaignViewSet(StudyViewSet):
         return Response(campaign_gold.add(campaign, units, self.user))
 
 
-class IncludeSerializer(serializers.Serializer):
+class _OriginSerializer(serializers.Serializer):
+    origin = serializers.ChoiceField(["people", "all"], default="people", help_text="With all, machines' rows too.")
+
+
+class IncludeSerializer(_OriginSerializer):
     include = serializers.ChoiceField(["accepted", "all"], default="accepted")
 
 
@@ -62,7 +66,8 @@ class CampaignFiles(StudyRoutes):
     def _send(self, name: str) -> StreamingHttpResponse:
         campaign, query = self.get_object(), IncludeSerializer(data=self.request.query_params)
         query.is_valid(raise_exception=True)
-        content = exports.campaign_file(campaign, name, everything=query.validated_data["include"] == "all")
+        everything, machines = (query.validated_data[option] == "all" for option in ("include", "origin"))
+        content = exports.campaign_file(campaign, name, everything=everything, machines=machines)
         return downloads.download(content, f"{campaign.slug}-{name}")
 
     @_file("application/x-ndjson", IncludeSerializer)
@@ -103,7 +108,7 @@ class CampaignFiles(StudyRoutes):
         """Each accepted paraphrase in its source's own columns, with the source's id."""
         return self._send("benchmark.jsonl")
 
-    @_file("application/x-ndjson")
+    @_file("application/x-ndjson", _OriginSerializer)
     @action(["get"], detail=True, url_path="votes.jsonl")
     def votes(self, request: Request, slug: str) -> StreamingHttpResponse:
         """Every vote on a paraphrase, counted or not."""

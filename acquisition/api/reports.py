@@ -10,6 +10,7 @@ from acquisition import reports
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
 from acquisition.api.serializers import SourceSerializer
+from acquisition.models._machines import MACHINE
 from acquisition.models.campaign import GRAMMAR, MEANING, Campaign, Chain, Sentence
 from acquisition.models.study import origin
 from acquisition.reports import pace
@@ -38,7 +39,7 @@ class ChainParaphraseSerializer(serializers.ModelSerializer):
         ]
 
     def get_origin(self, sentence: Sentence) -> str:
-        return origin(sentence.worker.simulated)
+        return origin(sentence.worker.simulated) if sentence.worker else MACHINE
 
     def get_votes(self, sentence: Sentence) -> dict:
         return {kind: tally(sentence, kind) for kind in (GRAMMAR, MEANING)}

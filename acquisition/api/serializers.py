@@ -16,7 +16,7 @@ class SourceSerializer(serializers.ModelSerializer):
     def to_representation(self, chain: Chain) -> dict:
         """A draft still holds its markup in `source`. Here `text` is always what a writer sees."""
         shown, campaign = super().to_representation(chain), chain.campaign
-        if campaign.keeps_values:
+        if campaign and campaign.keeps_values:
             source = _slots.of(campaign, chain)
             shown |= {"text": source.text, "slots": _slots.as_slots(source.text, source.kept)}
         return shown

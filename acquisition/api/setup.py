@@ -60,6 +60,7 @@ class _TermsSerializer(serializers.Serializer):
 class LaunchCheckSerializer(serializers.Serializer):
     sources = serializers.IntegerField()
     paraphrases = serializers.IntegerField()
+    machine_texts = serializers.IntegerField(help_text="The tasks and the cost hold their judging.")
     smallest_crowd = serializers.IntegerField()
     tasks = CountRangeSerializer()
     hours = HourRangeSerializer()

@@ -16,4 +16,5 @@ urlpatterns = [
     path("", include("acquisition.api.release")),
     path("", include("acquisition.api.jobs")),
     path("", include("acquisition.api._telling")),
+    path("", include("acquisition.api._machines")),
 ]

@@ -33,6 +33,8 @@ RUNNERS = {
     "telling": "acquisition._telling.deliveries.run_errand",
     "password_reset": "acquisition._telling.resets.run_errand",
     "autopilot": "acquisition.recruiting._piloting.run_errand",
+    "writing": "acquisition._machines.writing.run_errand",
+    "writer_trial": "acquisition._machines.writing.run_trial",
     "bonuses": "acquisition.recruiting._bonus_check.run_errand",
 }
 PRESUMED_DEAD = timedelta(seconds=15)
@@ -72,13 +74,19 @@ def run_next() -> bool:
     return errand is not None
 
 
+def _run_own(pool_id: int, kind: str) -> None:
+    """As `run_next`, for a command that must do no other study's work."""
+    if errand := _claim(pool=pool_id, kind=kind):
+        _run(errand)
+
+
 def _due() -> QuerySet[Errand]:
     now = timezone.now()
     abandoned = Q(state=_State.RUNNING, alive_at__lt=now - PRESUMED_DEAD)
     return Errand.objects.filter(Q(state=_State.WAITING, due_at__lte=now) | abandoned)
 
 
-def _claim(running_here: Counter[str] | None = None) -> Errand | None:
+def _claim(running_here: Counter[str] | None = None, **only: Any) -> Errand | None:
     """The oldest errand of a study that has none of that kind running. Without a study, the researcher counts as one.
 
     Endless work such as scoring goes in slices, each of which joins the back of the queue, so studies take turns.
@@ -88,7 +96,7 @@ def _claim(running_here: Counter[str] | None = None) -> Errand | None:
         return errand.kind, errand.pool_id, None if errand.pool_id else errand.user_id
 
     full = [kind for kind, count in (running_here or {}).items() if count >= _AT_ONCE]
-    due = list(_due().exclude(kind__in=full).only("kind", "pool", "user", "tries").order_by("due_at", "id"))
+    due = list(_due().filter(**only).exclude(kind__in=full).only("kind", "pool", "user", "tries").order_by("due_at", "id"))
     alive = Errand.objects.filter(state=_State.RUNNING, alive_at__gte=timezone.now() - PRESUMED_DEAD)
     taken = {turn(errand) for errand in alive.only("kind", "pool", "user")} if due else set()
     for errand in (errand for errand in due if turn(errand) not in taken):

@@ -10,6 +10,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Q
 from django.utils import timezone
 
+from acquisition._machines import calls
 from acquisition._telling import deliveries, watching
 from acquisition.background import _arrivals, _prolific, errands
 from acquisition.campaigns import _new_sentences
@@ -85,6 +86,8 @@ def sweep(*, with_model: bool = True) -> None:
     drain(with_model=with_model)
     _arrivals.schedule_checks()
     _prolific.schedule()
+    for pk in calls.campaigns_to_serve():
+        errands.schedule(pk, calls.ERRAND)
     overdue = Assignment.objects.filter(state=Assignment.State.LEASED, expires_at__lt=timezone.now())
     live = Pool.objects.filter(
         Q(state=Pool.State.RUNNING)

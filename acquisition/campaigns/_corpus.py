@@ -5,9 +5,12 @@ from functools import lru_cache
 from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
+
 from acquisition import downloads
-from acquisition.campaigns import _columns, _slots, _splits
+from acquisition.campaigns import _columns, _slots, _splits, _twins
 from acquisition.models import Campaign, Chain, Sentence
+from acquisition.models._machines import MACHINE, Output
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.models.study import origin
 from hits.models import Worker
@@ -18,6 +21,7 @@ COLUMNS = (
     *("pinc", "bleu_divergence", "lesk_divergence", "status", "advanced", "worker", "votes", "origin"),
     *("meaning", "flagged", "length_ratio", "task", "source_ref", "source_columns", "signature"),
 )
+OF_MACHINES = ("system", "model", "prompt", "settings", "prompt_tokens", "completion_tokens")
 _OWN = ("id", "chain_id", "text", "round", "parent_id", "pinc", "bleu_divergence", "lesk_divergence", "meaning")
 _VOTES = tuple(f"{kind}_{part}" for kind in (GRAMMAR, MEANING) for part in ("yes", "no", "ruling"))
 _REPEATED = ("status", "advanced", "flagged", "signature", "meaning_signature", *_VOTES)
@@ -36,13 +40,38 @@ JSON = Encoding(encode_basestring, downloads._encode, "null")
 CSV = Encoding(downloads._csv_text, lambda value: downloads._csv_text(downloads._encode(value)), "")
 
 
-def columns(campaign: Campaign) -> tuple[str, ...]:
+def columns(campaign: Campaign, machines: bool = False) -> tuple[str, ...]:
+    added = OF_MACHINES if machines else ()
     optional = {"slots": campaign.keeps_values, "split": campaign.group_column}
-    return (*COLUMNS, *(name for name in optional if optional[name]), *_columns.published(campaign, COLUMNS))
+    return (*COLUMNS, *(name for name in optional if optional[name]), *_columns.published(campaign, COLUMNS + added), *added)
 
 
-def batches(campaign: Campaign, encoding: Encoding, *, everything: bool) -> Iterator[list[tuple[Any, ...]]]:
-    """Each row has the cells of `columns`."""
+def batches(
+    campaign: Campaign, encoding: Encoding, *, everything: bool, machines: bool = False
+) -> Iterator[list[tuple[Any, ...]]]:
+    """Each row has the cells of `columns`. With `machines`, their rows follow people's."""
+    for batch in _batches(campaign, campaign.sentences.all(), encoding, everything):
+        yield [row + (encoding.null,) * len(OF_MACHINES) for row in batch] if machines else batch
+    for batch in _batches(campaign, _twins.sentences(campaign), encoding, everything) if machines else ():
+        made = provenance([row[0] for row in batch])
+        yield [(pk, made[pk][0], *cells, *_encoded(made[pk][1:], encoding)) for pk, _, *cells in batch]
+
+
+def provenance(sentences: list[int]) -> dict[Any, tuple[Any, ...]]:
+    """For machines' sentences: the id of people's chain on the same source, and then the values of `OF_MACHINES`."""
+    found = Output.objects.filter(sentence__in=sentences).values_list(
+        "sentence", "original", "system__name", *OF_MACHINES[1:]
+    )
+    return {pk: tuple(None if value == "" else value for value in values) for pk, *values in found}
+
+
+def _encoded(values: tuple[Any, ...], encoding: Encoding) -> list[Any]:
+    return [encoding.null if each is None else encoding.text(each) if isinstance(each, str) else each for each in values]
+
+
+def _batches(
+    campaign: Campaign, sentences: QuerySet[Sentence], encoding: Encoding, everything: bool
+) -> Iterator[list[tuple[Any, ...]]]:
     text, value, null = encoding
     task, split_of = text(campaign.task), _splits.by_group(campaign) if campaign.group_column else None
 
@@ -52,7 +81,7 @@ def batches(campaign: Campaign, encoding: Encoding, *, everything: bool) -> Iter
         by_kind = dict(zip((GRAMMAR, MEANING), tallies, strict=True))
         return text(status), value(advanced), value(flagged), text(f"{signed} {by_model}".strip()), value(by_kind)
 
-    sentences = campaign.sentences.all() if everything else campaign.sentences.filter(status=Sentence.Status.ACCEPTED)
+    sentences = sentences if everything else sentences.filter(status=Sentence.Status.ACCEPTED)
     stored, after = sentences.order_by("id").values_list(*_OWN, "length_ratio", "worker_id", *_REPEATED), 0
     while batch := list(stored.filter(id__gt=after)[:BATCH]):
         after = batch[-1][0]
@@ -93,20 +122,21 @@ def _chains(ids: set[int], encoding: Encoding) -> dict[int, tuple[Any, Any, Any]
     return {pk: (text(source), text(ref), value(dict(sorted(extra.items())))) for pk, source, ref, extra in found}
 
 
-def _workers(ids: set[int], encoding: Encoding) -> dict[int, tuple[Any, Any]]:
+def _workers(ids: set[int], encoding: Encoding) -> dict[int | None, tuple[Any, Any]]:
     found = Worker.objects.filter(pk__in=ids).values_list("id", "pseudonym", "simulated")
-    return {pk: (encoding.text(name), encoding.text(origin(simulated))) for pk, name, simulated in found}
+    people = {pk: (encoding.text(name), encoding.text(origin(simulated))) for pk, name, simulated in found}
+    return {None: (encoding.null, encoding.text(MACHINE))} | people
 
 
-def as_jsonl(campaign: Campaign, *, everything: bool) -> Iterator[bytes]:
-    names = (encode_basestring(column).replace("%", "%%") for column in columns(campaign))
+def as_jsonl(campaign: Campaign, *, everything: bool, machines: bool = False) -> Iterator[bytes]:
+    names = (encode_basestring(column).replace("%", "%%") for column in columns(campaign, machines))
     line = "{" + ", ".join(f"{name}: %s" for name in names) + "}\n"
-    for batch in batches(campaign, JSON, everything=everything):
+    for batch in batches(campaign, JSON, everything=everything, machines=machines):
         yield downloads._json_bytes("".join([line % row for row in batch]))
 
 
-def as_csv(campaign: Campaign, *, everything: bool) -> Iterator[bytes]:
-    line = ",".join(["%s"] * len(columns(campaign))) + "\r\n"
-    yield from downloads.as_csv([], columns(campaign))
-    for batch in batches(campaign, CSV, everything=everything):
+def as_csv(campaign: Campaign, *, everything: bool, machines: bool = False) -> Iterator[bytes]:
+    line = ",".join(["%s"] * len(columns(campaign, machines))) + "\r\n"
+    yield from downloads.as_csv([], columns(campaign, machines))
+    for batch in batches(campaign, CSV, everything=everything, machines=machines):
         yield "".join([line % row for row in batch]).encode()

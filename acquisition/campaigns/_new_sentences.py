@@ -1,12 +1,13 @@
 """Turning submitted paraphrases into scored sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db.models import Q, QuerySet
 
 import scoring
-from acquisition.campaigns import _slots, _variety, _windows, verdicts
+from acquisition.campaigns import _slots, _twins, _variety, _windows, meaning_trial, verdicts
 from acquisition.models import Campaign, Chain, Sentence
+from acquisition.models._machines import Output
 from acquisition.models.campaign import WRITE
 from hits import changes, rows
 from hits.models import Assignment
@@ -31,48 +32,59 @@ def waiting(campaign: Campaign, numbers: Iterable[int]) -> list[int]:
     """Those of these chains that have a paraphrase to score, in the order given."""
     numbers = list(dict.fromkeys(numbers))
     found = set(_unscored(campaign, numbers).values_list("hit__topic", flat=True))
+    if campaign.has_machines:
+        found.update(chain.pk for chain, _ in _twins.unscored(campaign, numbers))
     return [number for number in numbers if number in found]
 
 
-def score(campaign: Campaign, numbers: Iterable[int], most: int | None = None) -> dict[int, Sentence]:
-    """Unsaved sentences, by assignment, oldest first. It may be slow, so call it outside the lock."""
+def score(campaign: Campaign, numbers: Sequence[int], most: int | None = None) -> dict[int, Sentence]:
+    """Unsaved sentences, oldest first, by assignment or by minus a machine's output.
+
+    It may be slow, so call it outside the lock.
+    """
     columns = ("id", "worker", "answer", "hit__topic", "hit__subject", "hit__payload")
     found = list(_unscored(campaign, numbers).order_by("ended_at", "id").values_list(*columns)[:most])
     chains = {chain.pk: chain for chain in rows.among(Chain, "id", [row[3] for row in found])}
     scored = {}
     for pk, worker, answer, number, parent, payload in found:
-        source, text = chains[number].source, answer["text"]
-        kept = _slots.of(campaign, chains[number])
-        wording = kept.wording(text)
-        from_source = scoring.divergence(kept.wording(source), wording)
-        if campaign.metric == Campaign.Metric.NOVELTY:
-            ranking = _variety.novelty(campaign, chains[number], parent, wording)
-        elif campaign.measure_from == Campaign.MeasureFrom.PARENT and parent:
-            ranking = getattr(scoring.divergence(kept.wording(payload["input"]), wording), METRICS[campaign.metric])
-        else:
-            ranking = getattr(from_source, METRICS[campaign.metric])
-        scored[pk] = Sentence(
-            campaign_id=campaign.pk,
-            chain_id=number,
-            parent_id=parent or None,
-            assignment_id=pk,
-            worker_id=worker,
-            text=text,
-            key=verdicts.key_of(chains[number], text),
-            pinc=from_source.pinc,
-            bleu_divergence=from_source.bleu_divergence,
-            lesk_divergence=from_source.lesk_divergence,
-            length_ratio=len(scoring.tokenize(text)) / max(len(scoring.tokenize(source)), 1),
-            score=ranking,
-            signature=from_source.signature + ("|values:out" if kept.kept else ""),
-        )
+        sentence = scored[pk] = _measured(campaign, chains[number], answer["text"], parent, payload["input"])
+        sentence.campaign_id, sentence.assignment_id, sentence.worker_id = campaign.pk, pk, worker
+    for chain, output in _twins.unscored(campaign, numbers)[:most] if campaign.has_machines else ():
+        parent, shown = (output.hit.subject, output.hit.payload["input"]) if output.hit else (0, chain.source)
+        chains[chain.pk], scored[-output.pk] = chain, _measured(campaign, chain, output.text, parent, shown)
     if scored and campaign.meaning_check:
-        model = meaning.load()  # if it cannot load, the chain waits and the dashboard says why
+        model = meaning_trial._load(campaign)  # if it cannot load, the chain waits and the dashboard says why
         pairs = [(chains[sentence.chain_id].source, sentence.text) for sentence in scored.values()]
         for sentence, score in zip(scored.values(), model.scores(pairs), strict=True):
-            sentence.meaning, sentence.flagged = score, score < meaning.THRESHOLD
+            sentence.meaning, sentence.flagged = score, score < meaning._threshold(meaning_trial._name(campaign))
             sentence.meaning_signature = model.signature
+        meaning_trial._keep(campaign)
     return scored
+
+
+def _measured(campaign: Campaign, chain: Chain, text: str, parent: int, shown: str) -> Sentence:
+    """`shown` is what was rewritten: the text of `parent`, or the source if that is 0."""
+    kept = _slots.of(campaign, chain)
+    wording = kept.wording(text)
+    from_source = scoring.divergence(kept.wording(chain.source), wording)
+    if campaign.metric == Campaign.Metric.NOVELTY:
+        ranking = _variety.novelty(campaign, chain, parent, wording)
+    elif campaign.measure_from == Campaign.MeasureFrom.PARENT and parent:
+        ranking = getattr(scoring.divergence(kept.wording(shown), wording), METRICS[campaign.metric])
+    else:
+        ranking = getattr(from_source, METRICS[campaign.metric])
+    return Sentence(
+        chain_id=chain.pk,
+        parent_id=parent or None,
+        text=text,
+        key=verdicts.key_of(chain, text),
+        pinc=from_source.pinc,
+        bleu_divergence=from_source.bleu_divergence,
+        lesk_divergence=from_source.lesk_divergence,
+        length_ratio=len(scoring.tokenize(text)) / max(len(scoring.tokenize(chain.source)), 1),
+        score=ranking,
+        signature=from_source.signature + ("|values:out" if kept.kept else ""),
+    )
 
 
 def save(scored: dict[int, Sentence]) -> None:
@@ -80,6 +92,9 @@ def save(scored: dict[int, Sentence]) -> None:
     saved = {sentence.assignment_id for sentence in rows.among(Sentence, "assignment_id", list(scored))}
     parents = rows.among(Sentence, "id", [each.parent_id for each in scored.values() if each.parent_id])
     round_of = {parent.pk: parent.round for parent in parents}
-    for sentence in (sentence for pk, sentence in scored.items() if pk not in saved):
+    for pk, sentence in scored.items():
         sentence.round = round_of.get(sentence.parent_id or 0, 0) + 1
-        rows.insert(sentence)
+        if pk > 0 and pk not in saved:
+            rows.insert(sentence)
+        elif pk < 0 and (output := Output.objects.filter(pk=-pk, sentence=None)).exists():
+            output.update(sentence=rows.insert(sentence))

@@ -51,18 +51,34 @@ def paraphrases_by_round(campaign: Campaign) -> list[int]:
     return counts
 
 
+def _judged_in_a_chain(campaign: Campaign, dispute: float = PROBABLE_DISPUTE) -> float:
+    written = paraphrases_by_round(campaign)
+    judged = written[-1] if campaign.validate == Campaign.Validate.END else sum(written)
+    if campaign.validate != Campaign.Validate.BEST_FIRST:
+        return judged
+    fewest = sum(min(count, campaign.keep or count) for count in written)
+    return fewest + dispute * (judged - fewest)
+
+
+def _judged_for_a_source(campaign: Campaign, dispute: float = PROBABLE_DISPUTE) -> float:
+    """People's texts, each writer's and the uploaded ones."""
+    return _judged_in_a_chain(campaign, dispute) * (1 + campaign.machine_writers) + campaign.candidates_a_source
+
+
+def _without_machines(campaign: Campaign) -> Campaign:
+    alone = copy(campaign)
+    alone.machine_writers = alone.candidates_a_source = 0
+    return alone
+
+
 def effort(campaign: Campaign, *, chains: int, workers: int, dispute: float, hidden_gold: bool = True) -> Effort:
-    """The paid tasks of so many chains and newcomers.
+    """The paid tasks of so many chains and newcomers, with the judging of machines' texts on the same sources.
 
     At `dispute` 0 all paraphrases pass on the fewest votes; at 1 all take the most. Retries are left out.
 
     Without `hidden_gold`, the only gold is probation: a small crowd soon has seen every unit.
     """
-    written = paraphrases_by_round(campaign)
-    judged: float = written[-1] if campaign.validate == Campaign.Validate.END else sum(written)
-    if campaign.validate == Campaign.Validate.BEST_FIRST:
-        fewest = sum(min(count, campaign.keep or count) for count in written)
-        judged = fewest + dispute * (judged - fewest)
+    written, judged = paraphrases_by_round(campaign), _judged_for_a_source(campaign, dispute)
     least = min(campaign.vote_lead or campaign.max_votes, campaign.max_votes)
     votes = chains * judged * (least + dispute * (campaign.max_votes - least))
     each_kind = votes / (1 - campaign.gold_rate * hidden_gold) + workers * campaign.gold_min_seen / 2
@@ -76,6 +92,8 @@ def topic_cost(campaign: Campaign) -> int:
 
 def added_round(campaign: Campaign, *, finished: int, unfinished: int) -> Effort:
     """What one more round would probably add to these chains."""
+    campaign = copy(campaign)
+    campaign.candidates_a_source = 0  # they have no rounds
     longer = copy(campaign)
     longer.rounds += 1
     before, after = (effort(each, chains=1, workers=0, dispute=PROBABLE_DISPUTE).tasks for each in (campaign, longer))

@@ -1,8 +1,11 @@
 """The corpus and the votes, as streams of rows that are read a batch at a time."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 
-from acquisition.campaigns import _corpus, _parquet, _training
+from django.db.models import QuerySet
+
+from acquisition.campaigns import _corpus, _parquet, _training, _twins
 from acquisition.db.batching import in_batches
 from acquisition.downloads import Row, as_jsonl
 from acquisition.models import Campaign
@@ -22,10 +25,24 @@ def corpus_rows(campaign: Campaign, *, everything: bool = False) -> Iterator[Row
 
 
 def vote_rows(campaign: Campaign) -> Iterator[Row]:
-    """Every vote on a paraphrase, in Crowd-Kit's columns. Answers to gold are not votes."""
-    votes = Assignment.objects.filter(
+    """Every vote on a person's paraphrase, in Crowd-Kit's columns. Answers to gold are not votes."""
+    return _vote_rows(_twins.on_peoples_texts(campaign, _votes(campaign)))
+
+
+def _machine_vote_rows(campaign: Campaign) -> Iterator[Row]:
+    """`origin` is still the voter's."""
+    for system in campaign.systems.order_by("id"):
+        for row in _vote_rows(_votes(campaign).filter(hit__topic__in=system.chains.values("id"))):
+            yield row | {"system": system.name}
+
+
+def _votes(campaign: Campaign) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(
         pool=campaign.pk, state=Assignment.State.SUBMITTED, hit__role=Hit.Role.WORK, hit__kind__in=[GRAMMAR, MEANING]
     )
+
+
+def _vote_rows(votes: QuerySet[Assignment]) -> Iterator[Row]:
     names = ("hit__subject", "hit__kind", "worker__pseudonym", "worker__simulated", "wording__version")
     for row in in_batches(votes.values("id", "answer", "counted", *names)):
         yield {
@@ -39,15 +56,21 @@ def vote_rows(campaign: Campaign) -> Iterator[Row]:
         }
 
 
-def campaign_file(campaign: Campaign, name: str, *, everything: bool = False) -> Iterator[bytes]:
-    """One of `CAMPAIGN_FILES`. The files to train on have only accepted paraphrases, whatever `everything` is."""
+def campaign_file(campaign: Campaign, name: str, *, everything: bool = False, machines: bool = False) -> Iterator[bytes]:
+    """One of `CAMPAIGN_FILES`. The files to train on have only accepted paraphrases, whatever `everything` is.
+
+    Nor have they any place to say who wrote a text, so they hold people's whatever `machines` is.
+    """
     if name in _TRAINING:
         return _TRAINING[name](campaign)
     if name == "corpus.parquet":
-        return _parquet.as_parquet(campaign, everything=everything)
+        return _parquet.as_parquet(campaign, everything=everything, machines=machines)
+    if name == "votes.jsonl" and machines:
+        return as_jsonl(chain((row | {"system": None} for row in vote_rows(campaign)), _machine_vote_rows(campaign)))
     if name == "votes.jsonl":
         return as_jsonl(vote_rows(campaign))
-    return (_corpus.as_csv if name == "corpus.csv" else _corpus.as_jsonl)(campaign, everything=everything)
+    write = _corpus.as_csv if name == "corpus.csv" else _corpus.as_jsonl
+    return write(campaign, everything=everything, machines=machines)
 
 
 _TRAINING: dict[str, Callable[[Campaign], Iterator[bytes]]] = {

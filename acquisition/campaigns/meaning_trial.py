@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from acquisition.models import Campaign, Errand
@@ -15,15 +15,32 @@ RETRY_AFTER = timedelta(minutes=1)
 _OVER = (Errand.State.DONE, Errand.State.FAILED)
 
 
+def _name(campaign: Campaign) -> str:
+    return meaning._choose(campaign.language, kept=campaign.meaning_model)
+
+
+def _load(campaign: Campaign) -> meaning.MeaningModel:
+    return meaning.load(_name(campaign))
+
+
+def _keep(campaign: Campaign) -> None:
+    """Once the model has scored, and not before: until then a wrong name can still be put right."""
+    if not campaign.meaning_model:
+        Campaign.objects.filter(pk=campaign.pk, meaning_model="").update(meaning_model=_name(campaign))
+
+
 def _trials(campaign: Campaign) -> QuerySet[Errand]:
-    return Errand.objects.filter(pool=campaign.pk, kind="meaning").order_by("id")
+    """A trial in another language may have been of another model. Those of earlier releases name none."""
+    tried = Errand.objects.filter(pool=campaign.pk, kind="meaning")
+    return tried.filter(Q(arguments={}) | Q(arguments__language=campaign.language)).order_by("id")
 
 
 def request(campaign: Campaign, user: User) -> Errand:
     """The latest trial. One is started if there is none, or if the last failed a while ago."""
     trial = _trials(campaign).last()
     if trial is None or (trial.state == Errand.State.FAILED and trial.created_at < timezone.now() - RETRY_AFTER):
-        trial = Errand.objects.create(pool_id=campaign.pk, user=user, kind="meaning")
+        arguments = {"language": campaign.language}
+        trial = Errand.objects.create(pool_id=campaign.pk, user=user, kind="meaning", arguments=arguments)
     return trial
 
 
@@ -35,6 +52,6 @@ def failure(campaign: Campaign) -> str:
 
 def run_errand(errand: Errand, progress: Progress) -> dict:
     try:
-        return {"signature": meaning.load().signature}
+        return {"signature": _load(Campaign.objects.get(pk=errand.pool_id or 0)).signature}
     except meaning.MeaningUnavailable as error:
         raise Refused(str(error)) from error

@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q
 
-from acquisition.campaigns import _columns, estimates, meaning_trial, sources
+from acquisition.campaigns import _columns, _twins, estimates, meaning_trial, sources
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.campaigns.estimates import topic_cost
 from acquisition.campaigns.instructions import default_texts
@@ -53,6 +53,8 @@ def start(campaign: Campaign) -> None:
     _columns.drop_absent(campaign)
     campaign_gold.prepare(campaign)
     sources.post_first_hits(campaign)
+    if campaign.has_machines:
+        _twins.refresh(campaign)
 
 
 @needs_lock
@@ -62,5 +64,6 @@ def wind_up(campaign: Campaign) -> None:
     waiting = Exists(last.filter(status=Sentence.Status.PENDING)) & ~Exists(
         last.filter(status=Sentence.Status.ACCEPTED)
     )
-    campaign.chains.filter(Q(end="") | Q(waiting, end=Chain.End.FINISHED)).update(end=Chain.End.CLOSED)
-    campaign.sentences.filter(status=Sentence.Status.PENDING).update(status=Sentence.Status.UNJUDGED)
+    _twins.with_peoples(campaign).filter(Q(end="") | Q(waiting, end=Chain.End.FINISHED)).update(end=Chain.End.CLOSED)
+    for written in (campaign.sentences.all(), _twins.sentences(campaign)):
+        written.filter(status=Sentence.Status.PENDING).update(status=Sentence.Status.UNJUDGED)

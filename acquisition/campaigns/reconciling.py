@@ -1,10 +1,11 @@
 """Bringing chains up to date: score new paraphrases, then plan and write the difference under the lock."""
 
+import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from acquisition.campaigns import _new_sentences, _variety, _windows, rounds
+from acquisition.campaigns import _new_sentences, _twins, _variety, _windows, rounds
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import WRITE
 from hits import board, changes, rows, states
@@ -20,14 +21,16 @@ def reconcile(campaign: Campaign, numbers: Sequence[int], *, score: bool = True,
     scored = _new_sentences.score(campaign, numbers, most) if score else {}
     with locked_again(campaign) as campaign:
         _new_sentences.save(scored)
-        planned = list(_plan(campaign, numbers))
-        changed = [row for each in planned for row, before in each.before.items() if state(row) != before]
-        rows.update_all([row for row in changed if isinstance(row, Chain)], *CHAIN_STATE)
-        rows.update_all([row for row in changed if isinstance(row, Sentence)], *SENTENCE_STATE)
+        planned = _stored(_plan(campaign, numbers))
+        twins = _stored(_plan_twins(campaign, numbers)) if campaign.has_machines else []
+        if twins:  # so that a text's place in the judges' queue does not tell whose it is
+            planned = random.Random(campaign.next_ticket).sample(planned + twins, len(planned + twins))
         for each in planned if campaign.taboo_words else ():
             _bar_words(campaign, each)
         topics, plans = {each.number: each.topic for each in planned}, {each.number: each.plan for each in planned}
         board.apply(campaign, topics, plans)
+        for each in twins:
+            _twins.earmark(campaign, each.number, each.topic, each.plan.share_left)
         changes.clear(campaign.pk, list(plans))
         states.review(campaign)
 
@@ -39,6 +42,14 @@ class _Planned(NamedTuple):
     plan: board.Plan
 
 
+def _stored(found: Iterable[_Planned]) -> list[_Planned]:
+    planned = list(found)
+    changed = [row for each in planned for row, before in each.before.items() if state(row) != before]
+    rows.update_all([row for row in changed if isinstance(row, Chain)], *CHAIN_STATE)
+    rows.update_all([row for row in changed if isinstance(row, Sentence)], *SENTENCE_STATE)
+    return planned
+
+
 def _bar_words(campaign: Campaign, planned: _Planned) -> None:
     chain = next(row for row in planned.before if isinstance(row, Chain))
     _variety.bar_words(campaign, chain, planned.topic, planned.plan.wanted)
@@ -46,7 +57,8 @@ def _bar_words(campaign: Campaign, planned: _Planned) -> None:
 
 def _plan(campaign: Campaign, numbers: Sequence[int]) -> Iterator[_Planned]:
     """A paraphrase that came in during scoring has a Change of its own, which brings its chain back."""
-    chains = {chain.pk: chain for chain in rows.among(Chain, "id", numbers)}
+    chains = {chain.pk: chain for chain in rows.among(Chain, "id", numbers) if chain.campaign_id}
+    numbers = [number for number in numbers if number in chains]
     if _windows.are_used(campaign):
         news, unscored = changes.subjects(campaign.pk, numbers), _new_sentences.waiting(campaign, numbers)
         for number, subjects in news.items():
@@ -61,6 +73,19 @@ def _plan(campaign: Campaign, numbers: Sequence[int]) -> Iterator[_Planned]:
                 _variety.forget_erased(chain, sentences[number], topic.hits.values())
             before = _states([chain, *sentences[number]])
             yield _Planned(number, before, topic, rounds.plan(campaign, chain, sentences[number], topic))
+
+
+def _plan_twins(campaign: Campaign, numbers: Sequence[int]) -> Iterator[_Planned]:
+    """The machines' chains among these, and those that people's chains among these have just released."""
+    released = _twins.to_release(campaign, numbers)
+    Chain.objects.filter(pk__in=released).update(held=False)
+    numbers = sorted({*numbers, *released})
+    unscored = {chain.pk for chain, _ in _twins.unscored(campaign, numbers)}  # each has a Change that brings it back
+    chains = _twins.chains(campaign).select_related("system").in_bulk(set(numbers) - unscored)
+    topics, sentences = _twins.read(campaign, sorted(chains)), read_sentences(sorted(chains))
+    for number, topic in topics.items():
+        before = _states([chains[number], *sentences[number]])
+        yield _Planned(number, before, topic, _twins.plan(campaign, chains[number], sentences[number], topic))
 
 
 def _plan_part(campaign: Campaign, chain: Chain, subjects: set[int]) -> _Planned:

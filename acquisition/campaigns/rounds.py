@@ -60,6 +60,10 @@ class _Rounds:
         self.campaign, self.chain, self.sentences, self.topic = campaign, chain, sentences, topic
         self.persons = {answer.id: answer.person for answers in topic.answers.values() for answer in answers}
 
+    def _authors(self, sentence: Sentence | None) -> list[str]:
+        """A source has none, and nor has a machine's text."""
+        return [self.persons[sentence.assignment_id]] if sentence and sentence.assignment_id else []
+
     def inputs(self) -> Sequence[Sentence | None]:
         """What the current round rewrites. None stands for the source."""
         if self.chain.round == 1:
@@ -82,7 +86,7 @@ class _Rounds:
                     subject=key.subject,
                     attempt=key.attempt,
                     queue=Hit.Queue.START if starts else Hit.Queue.CONTINUE,
-                    authors=[self.persons[parent.assignment_id]] if parent else [],
+                    authors=self._authors(parent),
                     reveals=number - 1,
                     blind_below=number - 1,
                     reserve=self.reserve(number + 1),
@@ -132,7 +136,7 @@ class _Rounds:
             seats=verdicts.votes_wanted(self.campaign, sentence, kind),
             subject=sentence.pk,
             queue=Hit.Queue.CHECK,
-            authors=[self.persons[sentence.assignment_id]],
+            authors=self._authors(sentence),
             reveals=0 if kind == MEANING else sentence.round,
             reserve=self.reserve(self.chain.round),  # this round's writers too, in case it is retried
         )

@@ -10,9 +10,10 @@ from django.db.models import Max
 
 import scoring
 from acquisition.accounts import access
-from acquisition.campaigns import _columns, _slots, _suggesting, _variety, filters, payloads, rounds
+from acquisition.campaigns import _columns, _slots, _suggesting, _twins, _variety, filters, payloads, rounds
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain
+from acquisition.models._machines import Output
 from acquisition.reading import ReadAs, SourceRow
 from acquisition.reading.outcome import Imported, imported
 from hits import board, rows, states
@@ -150,6 +151,8 @@ def add(
         if campaign.state != Campaign.State.DRAFT:
             post_first_hits(campaign, after=last)
             states.review(campaign)
+        if campaign.has_machines:
+            _twins.refresh(campaign)
         access.log(campaign, user, "add_sources", added=len(new))
         if read_as:
             lines = [(item.row.line, item.row.text[:_SHOWN], item.reason) for item in screened if item.reason]
@@ -174,13 +177,20 @@ def remove(campaign: Campaign, ids: Collection[int] | None, user: User | None) -
     with locked_again(campaign) as campaign:
         if campaign.state != Campaign.State.DRAFT:
             raise Refused("Sources can be removed only before launch. End the chain instead.")
-        removed = _remove_all(campaign) if ids is None else campaign.chains.filter(pk__in=ids).delete()[0]
+        if ids is None:
+            removed = _remove_all(campaign)
+        else:
+            removed = campaign.chains.filter(pk__in=ids).delete()[1].get(Chain._meta.label, 0)
+        if campaign.has_machines:
+            campaign.systems.filter(base_url="", outputs=None).delete()
+            _twins.refresh(campaign)
         access.log(campaign, user, "remove_sources", removed=removed)
     return removed
 
 
 def _remove_all(draft: Campaign) -> int:
     """In one statement: Django would load every chain to look for paraphrases, which a draft cannot have."""
+    Output.objects.filter(system__campaign=draft.pk).delete()
     with connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM {Chain._meta.db_table} WHERE campaign_id = %s", [draft.pk])
         return cursor.rowcount

@@ -61,7 +61,7 @@ def classify(campaign: Campaign, source_key: str, sentences: Sequence[Sentence],
             votes = [answer.value["answer"] for answer in topic.counted(Key(kind, sentence.pk))]
             setattr(sentence, f"{kind}_yes", sum(votes))
             setattr(sentence, f"{kind}_no", len(votes) - sum(votes))
-        if sentence.assignment_id not in standing:
+        if sentence.assignment_id and sentence.assignment_id not in standing:
             sentence.status = Status.WITHDRAWN
         elif sentence.key in known and not sentence.advanced:
             sentence.status = Status.DUPLICATE

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from acquisition.campaigns import _slots, reconciling, rounds
+from acquisition.campaigns import _slots, _twins, reconciling
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain, Sentence
+from acquisition.models._machines import Output
 from acquisition.models.campaign import WRITE
 from hits import board
 
@@ -13,17 +14,26 @@ def chain_faults(campaign: Campaign) -> Iterator[str]:
     """With no Change pending, planning a chain again must change nothing."""
     if campaign.state == Campaign.State.DRAFT:
         return
-    settled = campaign.chains.exclude(pk__in=campaign.changes.values("topic"))
+    settled = _twins.with_peoples(campaign).exclude(pk__in=campaign.changes.values("topic"))
     for chains in batching.by_id(settled, 500):
         numbers = [chain.pk for chain in chains]
-        topics, sentences = board.read(campaign.pk, numbers), reconciling.read_sentences(numbers)
+        topics, sentences = _twins.read(campaign, numbers), reconciling.read_sentences(numbers)
         for chain in chains:
             yield from _faults(campaign, chain, sentences[chain.pk], topics[chain.pk])
 
 
+def _submitted(chain: Chain, topic: board.Topic) -> dict[int, str]:
+    """By assignment or, for a machine, by sentence."""
+    if chain.system_id is None:
+        return {answer.id: answer.value["text"] for answer in topic.of_kind(WRITE)}
+    written = Output.objects.filter(system=chain.system_id, original=chain.original_id, outcome=Output.Outcome.WRITTEN)
+    return dict(written.values_list("sentence", "text"))
+
+
 def _faults(campaign: Campaign, chain: Chain, sentences: list[Sentence], topic: board.Topic) -> Iterator[str]:
-    written = {answer.id: answer.value["text"] for answer in topic.of_kind(WRITE)}
-    if written != {sentence.assignment_id: sentence.text for sentence in sentences}:
+    if any(sentence.campaign_id != chain.campaign_id for sentence in sentences):
+        yield f"chain {chain.pk} mixes people's paraphrases with a machine's"
+    if _submitted(chain, topic) != {sentence.assignment_id or sentence.pk: sentence.text for sentence in sentences}:
         yield f"chain {chain.pk} has paraphrases that differ from the submitted answers"
         return
     source = _slots.of(campaign, chain)
@@ -34,7 +44,7 @@ def _faults(campaign: Campaign, chain: Chain, sentences: list[Sentence], topic: 
             yield f"paraphrase {sentence.pk} lacks a value that it had to keep"
     rows: list[Chain | Sentence] = [chain, *sentences]
     before = [reconciling.state(row) for row in rows]
-    plan = rounds.plan(campaign, chain, sentences, topic)
+    plan = _twins.plan(campaign, chain, sentences, topic)
     for row, state in zip(rows, before, strict=True):
         if reconciling.state(row) != state:
             name = "chain" if row is chain else "paraphrase"

@@ -48,7 +48,7 @@ def _sentences(accepted: QuerySet[Sentence], field: str, numbers: Sequence[int])
 
 def _pair(sentence: Sentence) -> JobPair:
     return JobPair(
-        source=sentence.chain.source, paraphrase=sentence.text, sentence=sentence, authors=[sentence.worker.person]
+        source=sentence.chain.source, paraphrase=sentence.text, sentence=sentence, authors=sentence._authors
     )
 
 
@@ -59,7 +59,7 @@ def _top_and_lower(chain: list[Sentence], chance: random.Random) -> JobPair | No
         return None
     pair, other = _pair(top), chance.choice(lower)
     pair.other, pair.other_sentence = other.text, other
-    pair.authors.append(other.worker.person)
+    pair.authors += other._authors
     return pair
 
 

@@ -1,4 +1,4 @@
-from acquisition.models import _receipt, _telling  # noqa: F401
+from acquisition.models import _machines, _receipt, _telling  # noqa: F401
 from acquisition.models.accounts import SignInAttempt
 from acquisition.models.campaign import Campaign, Chain, Sentence, SourceImport
 from acquisition.models.job import Job, JobPair

@@ -154,6 +154,11 @@ class Campaign(Study):
         "columns that hold JSON",
         "benchmark.jsonl writes them as lists or numbers. An import of questions adds to them.",
     )
+    meaning_model = models.TextField(blank=True, editable=False)  # the one that scored its first paraphrase
+    # These follow from its systems. They are here so that a campaign without any needs no query to know it.
+    has_machines = models.BooleanField(default=False, editable=False)
+    machine_writers = models.PositiveSmallIntegerField(default=0, editable=False)
+    candidates_a_source = models.FloatField(default=0, editable=False)
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -192,7 +197,11 @@ class Chain(models.Model):
         ENDED = "ended", "Ended by a researcher"
         CLOSED = "closed", "The campaign was closed"
 
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="chains", db_index=False)
+    # A machine's chain has a system and an original in place of a campaign: see `campaigns._twins`.
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="chains", db_index=False)
+    system = models.ForeignKey("System", models.CASCADE, null=True, related_name="chains", db_index=False)
+    original = models.ForeignKey("self", models.CASCADE, null=True, related_name="twins", db_index=False)
+    held = models.BooleanField(default=False)  # its texts wait for people's before they are judged
     source = models.TextField()
     # The text's identity, numbered as in "…-2" where a campaign has it twice. Those of the first release ignore signs.
     # It draws the source's lot for a release's splits, so it never changes.
@@ -207,8 +216,16 @@ class Chain(models.Model):
     end = models.CharField(max_length=12, choices=End, blank=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(name="source_once", fields=["campaign", "key"])]
-        indexes = [models.Index(name="chain_of_campaign", fields=["campaign", "id"])]
+        constraints = [
+            models.UniqueConstraint(name="source_once", fields=["campaign", "key"]),
+            models.UniqueConstraint(
+                name="twin_once", fields=["original", "system"], condition=Q(original__isnull=False)
+            ),
+        ]
+        indexes = [
+            models.Index(name="chain_of_campaign", fields=["campaign", "id"]),
+            models.Index(name="chain_of_system", fields=["system", "end", "id"], condition=Q(system__isnull=False)),
+        ]
 
 
 class SourceImport(models.Model):
@@ -235,11 +252,12 @@ class Sentence(models.Model):
         DUPLICATE = "duplicate"
         WITHDRAWN = "withdrawn"
 
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sentences", db_index=False)
+    # A machine's has no campaign, assignment or worker, and an `output` in their place.
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="sentences", db_index=False)
     chain = models.ForeignKey(Chain, models.CASCADE, related_name="sentences")
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
-    assignment = models.OneToOneField(Assignment, models.RESTRICT, related_name="sentence")
-    worker = models.ForeignKey(Worker, models.RESTRICT, related_name="sentences")
+    assignment = models.OneToOneField(Assignment, models.RESTRICT, null=True, related_name="sentence")
+    worker = models.ForeignKey(Worker, models.RESTRICT, null=True, related_name="sentences")
     round = models.PositiveSmallIntegerField()
     text = models.TextField()
     key = models.CharField(max_length=32)
@@ -273,6 +291,10 @@ class Sentence(models.Model):
             models.Index(name="sentence_by_text", fields=["key", "chain"]),
             models.Index(name="sentence_in_doubt", fields=["campaign", "id"], condition=IN_DOUBT),
         ]
+
+    @property
+    def _authors(self) -> list[str]:
+        return [self.worker.person] if self.worker else []
 
     def votes(self, kind: str) -> list[bool]:
         return [True] * getattr(self, f"{kind}_yes") + [False] * getattr(self, f"{kind}_no")

@@ -21,6 +21,7 @@ FLAGS = ("quotes", "header")
 TABLE = ("encoding", "separator", *FLAGS, "sheet", "path")
 SOURCES = ("column", "id_column", *TABLE)
 PAIRS = ("source_column", "paraphrase_column", "label_column", "score_column", "id_column", *TABLE)
+_CANDIDATES = ("source_column", "id_column", "paraphrase_column", *TABLE)
 
 
 def given(values: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:

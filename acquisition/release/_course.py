@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, Q
 
+from acquisition.campaigns import _twins
 from acquisition.db import batching
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
@@ -131,6 +132,7 @@ def _voting(campaign: Campaign) -> Voting:
     votes = campaign.assignments.filter(
         state=Assignment.State.SUBMITTED, hit__role=Hit.Role.WORK, hit__kind__in=[GRAMMAR, MEANING]
     )
+    votes = _twins.on_peoples_texts(campaign, votes)
     excluded = campaign.workers.filter(trust=Worker.Trust.UNTRUSTED, withdrawn_at=None)
     own = Sentence.objects.filter(pk=OuterRef("hit__subject"), worker__person=OuterRef("worker__person"))
     allowed = campaign.independence == Campaign.Independence.NONE

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Count, Q
 
+from acquisition.campaigns import _twins
 from acquisition.downloads import Row
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import MEANING, WRITE
@@ -27,7 +28,7 @@ def shown(campaign: Campaign) -> list[str]:
     if not campaign._is_specialised:
         return []
     done = campaign.assignments.filter(state=Assignment.State.SUBMITTED, hit__role=Hit.Role.WORK)
-    said = []
+    done, said = _twins.on_peoples_texts(campaign, done), []
     for kind, noun, keys in (
         (WRITE, "writing task", ("context", "keep", "taboo")),
         (MEANING, "vote", ("pair_context", "judge_context")),

@@ -11,7 +11,7 @@ from acquisition.campaigns import _training
 from acquisition.db.consistent_read import snapshot
 from acquisition.downloads import Row
 from acquisition.models import Campaign
-from acquisition.release import card, croissant, latex, records
+from acquisition.release import _machines, card, croissant, latex, records
 from acquisition.release.archive import Archive
 from acquisition.release.facts import Facts, Table, gather, settings
 from acquisition.release.versions import VERSIONS, Split
@@ -32,6 +32,7 @@ def build(campaign: Campaign) -> Iterator[bytes]:
             facts = gather(campaign)
             yield from _stored(archive, facts, splits)
             yield from _to_train_on(archive, facts)
+            yield from _of_machines(archive, facts)
         yield from _pairs(archive, facts, splits)
     documents = {
         "README.md": card.card(facts),
@@ -40,6 +41,8 @@ def build(campaign: Campaign) -> Iterator[bytes]:
         "paper/methods.tex": latex.paragraph(facts),
         "paper/table1.tex": latex.table(facts),
     }
+    if campaign.has_machines:
+        documents["paper/comparison.tex"] = latex._comparison(facts)
     for path, text in documents.items():
         yield from archive.add(path, [text.encode()])
     yield archive.close()
@@ -61,6 +64,19 @@ def _stored(archive: Archive, facts: Facts, splits: dict[str, Split]) -> Iterato
     for name, rows in records.job_results(campaign).items():
         yield from archive.add(f"jobs/{name}", downloads.joined(_lines(rows, facts.job_origins, splits)))
     facts.job_files = [path for path in archive.checksums if path.startswith("jobs/")]
+
+
+def _of_machines(archive: Archive, facts: Facts) -> Iterator[bytes]:
+    if not (campaign := facts.campaign).has_machines:
+        return
+    for name, rows, columns in (
+        ("paraphrases", _machines.paraphrases(campaign), _machines.columns(campaign)),
+        ("votes", _machines.votes(campaign), _machines.VOTE_COLUMNS),
+    ):
+        path, origins = f"machines/{name}.jsonl", Counter[str]()
+        yield from archive.add(path, downloads.joined(_lines(rows, origins, {})))
+        if origins:
+            facts.tables.append(Table(f"machine_{name}", "train", path, origins.total(), columns))
 
 
 def _to_train_on(archive: Archive, facts: Facts) -> Iterator[bytes]:
@@ -90,7 +106,7 @@ def _lines(rows: Iterable[Row], origins: Counter[str], splits: dict[str, Split])
     for row in rows:
         line = downloads.json_line(row)
         origins[row["origin"]] += 1
-        if "split" in row and row["label"] is not None:
+        if splits and "split" in row and row["label"] is not None:
             splits[row["split"]].add(row, line)
         yield line
 

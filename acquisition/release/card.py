@@ -10,10 +10,11 @@ from django.utils.encoding import iri_to_uri
 
 from acquisition import __version__
 from acquisition.models import taxonomy
-from acquisition.release import methods
+from acquisition.release import _machines, methods
 from acquisition.release.facts import Facts, settings
 from acquisition.release.records import SEED, SPLITS, VOTE_COLUMNS, _paraphrase_columns
 from acquisition.release.versions import VERSIONS
+from acquisition.reports import _compared
 from hits import money
 from scoring import _breakdown
 
@@ -39,7 +40,7 @@ _CONFIGS = VERSIONS | {
 
 def card(facts: Facts) -> str:
     header = yaml.safe_dump(_metadata(facts), sort_keys=False, allow_unicode=True, width=float("inf"))
-    sections = (_opening, _data, _method, _diversity, _people, _statements, _columns, _instructions)
+    sections = (_opening, _data, _method, _diversity, _comparison, _people, _statements, _columns, _instructions)
     return f"---\n{header}---\n\n" + "\n\n".join(block for section in sections for block in section(facts)) + "\n"
 
 
@@ -59,7 +60,7 @@ def _metadata(facts: Facts) -> dict[str, Any]:
         "tags": ["paraphrase", "retold", *(["synthetic"] if facts.simulated else [])],
         "configs": [
             {"config_name": name, "data_files": [{"split": table.split, "path": table.path} for table in tables]}
-            | ({"default": True} if name == next(iter(configs)) else {})
+            | ({"default": True} if name == next(iter(configs)) and name not in _machines.CONFIGS else {})
             for name, tables in configs.items()
         ],
         # Without declared types, a column that begins with nulls cannot be loaded.
@@ -128,15 +129,16 @@ def _opening(facts: Facts) -> Iterator[str]:
 
 def _data(facts: Facts) -> Iterator[str]:
     yield "## Data"
-    if not facts.tables:
-        yield "Nobody had written a paraphrase, so there are no data files."
+    if not facts.tables or facts.tables[0].config in _machines.CONFIGS:
+        yield f"Nobody had written a paraphrase, so there are no data files{' but those of machines' * bool(facts.tables)}."
         return
     default = facts.tables[0].config
     yield f'```python\nfrom datasets import load_dataset\n\nload_dataset("path/to/this/folder", "{default}")\n```'
     rows = {(table.config, table.split): table.rows for table in facts.tables}
+    configs = _CONFIGS | (_machines.CONFIGS if facts.campaign.has_machines else {})
     yield _table(
         ["Configuration", *SPLITS, "Holds"],
-        ([f"`{name}`", *(f"{rows.get((name, s), 0):,}" for s in SPLITS), holds] for name, holds in _CONFIGS.items()),
+        ([f"`{name}`", *(f"{rows.get((name, s), 0):,}" for s in SPLITS), holds] for name, holds in configs.items()),
     )
     divided = any(table.split != "train" for table in facts.tables)
     splitting = f"Sources were split by lot (seed {SEED}), so no chain is divided." if divided else _UNDIVIDED
@@ -197,6 +199,16 @@ def _diversity(facts: Facts) -> Iterator[str]:
         return [_plain(label), f"{row['texts']:,}", f"{row['vocabulary']:,}", *means]
 
     yield _table(["", "Paraphrases", "Vocabulary", "N-gram distance", "Self-BLEU"], (cells(*row) for row in rows))
+
+
+def _comparison(facts: Facts) -> Iterator[str]:
+    if not facts.campaign.has_machines:
+        return
+    names, rows, notes = _compared.table(facts.campaign, facts.report)
+    yield from ("## People and machines", _plain(" ".join(notes)))
+    yield _table(["", *map(_plain, names)], ([label, *map(str, cells)] for label, cells in rows))
+    yield "`paper/comparison.tex` has this table. `machine_paraphrases` has the columns of `paraphrases`, and these:"
+    yield _table(["Column", "Meaning"], ([_code(name), column.meaning] for name, column in _machines.COLUMNS.items()))
 
 
 def _people(facts: Facts) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 
 from acquisition.release import methods
 from acquisition.release.facts import Facts
+from acquisition.reports import _compared
 
 # Without a package, pdfLaTeX sets only Latin-1, Latin Extended-A and some punctuation, and not all of those.
 _UNSETTABLE = re.compile("[^ -ž‘’“”–—…]|[«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų]")
@@ -34,7 +35,21 @@ def paragraph(facts: Facts) -> str:
 
 
 def table(facts: Facts) -> str:
-    caption, cells = methods.table_1(facts)
+    return _tabular(*methods.table_1(facts), "divergence")
+
+
+def _comparison(facts: Facts) -> str:
+    """A name that pdfLaTeX cannot set gives way to a number."""
+    report = facts.report.copy()
+    report["systems"] = [side.copy() for side in report["systems"]]
+    for number, side in enumerate(report["systems"]):
+        side["name"] = f"System {number}" if _UNSETTABLE.search(side["name"]) else side["name"]
+    names, rows, notes = _compared.table(facts.campaign, report)
+    cells = [["", *names], *([label, *map(str, row)] for label, row in rows)]
+    return _tabular(" ".join(["People and machines compared.", *notes]), cells, "comparison")
+
+
+def _tabular(caption: str, cells: list[list[str]], label: str) -> str:
     header, *body = (" & ".join(map(_escape, row)) + r" \\" for row in cells)
     lines = [
         r"\begin{table}",
@@ -43,7 +58,7 @@ def table(facts: Facts) -> str:
         *(r"\hline", header, r"\hline", *body, r"\hline"),
         r"\end{tabular}",
         rf"\caption{{{_escape(caption)}}}",
-        r"\label{tab:divergence}",
+        rf"\label{{tab:{label}}}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"

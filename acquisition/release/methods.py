@@ -56,7 +56,7 @@ def paragraph(facts: Facts, name: str = "") -> list[str]:
     """`name` stands in for the campaign's."""
     opening = f"We collected “{name or facts.name}” with Retold, following Negri et al. (2012)."
     procedure = (_procedure.collection, _procedure.selection, _procedure.validation, _procedure.gold)
-    parts = (*procedure, _procedure.workers, _outcome, _pay, _audit)
+    parts = (*procedure, _procedure.workers, _outcome, _systems, _pay, _audit)
     return [opening, *(sentence for part in parts for sentence in part(facts))]
 
 
@@ -75,6 +75,15 @@ def _outcome(facts: Facts) -> Iterator[str]:
         yield "Agreement is undefined, as no item had two counted votes or all votes were alike."
 
 
+def _systems(facts: Facts) -> Iterator[str]:
+    if systems := [side for side in facts.report.get("systems", [])[1:] if side["written"]]:
+        yield (
+            f"Beside these, {count(len(systems), 'system')} gave {count(sum(side['written'] for side in systems), 'text')} "
+            "for the same sources. They went to the same judges, whose pages did not say who had written a text, and "
+            "are no part of the corpus."
+        )
+
+
 def _pay(facts: Facts) -> Iterator[str]:
     cost = facts.report["cost"]
     if not facts.campaign.spent:
@@ -83,6 +92,9 @@ def _pay(facts: Facts) -> Iterator[str]:
     each = f" ({_rounded(cost['per_accepted'])} for each accepted paraphrase)" if cost["per_accepted"] else ""
     notional = "notional " if facts.report["origin"] == "simulated" else ""
     yield f"The {notional}cost, with fees, was {_rounded(cost['spent'])} {cost['currency']}{each}."
+    if cost.get("machines", "0.00") != "0.00":
+        apart = ", which the cost for each paraphrase leaves out" if each else ""
+        yield f"Of this, {_rounded(cost['machines'])} went on judging the systems' texts{apart}."
     if facts.hourly_pay and not facts.simulated:  # a program's speed says nothing about pay
         yield f"Median pay was {_rounded(facts.hourly_pay)} {cost['currency']} an hour."
 

@@ -1,7 +1,7 @@
 """The rows that a release publishes, and their columns. Nothing by a worker who withdrew is among them."""
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -71,19 +71,23 @@ VOTE_COLUMNS = {
 _SLOTS = Column("slots", "The values kept: name, value, and start and end in code points of paraphrase")
 
 
-def _published(campaign: Campaign) -> dict[str, str]:
-    return _columns.published(campaign, PARAPHRASE_COLUMNS)
+def _published(campaign: Campaign, taken: Iterable[str] = ()) -> dict[str, str]:
+    return _columns.published(campaign, {*PARAPHRASE_COLUMNS, *taken})
 
 
-def _paraphrase_columns(campaign: Campaign) -> dict[str, Column]:
-    theirs = dict.fromkeys(_published(campaign), Column("string", "From the file that the source came from"))
+def _paraphrase_columns(campaign: Campaign, taken: Iterable[str] = ()) -> dict[str, Column]:
+    theirs = dict.fromkeys(_published(campaign, taken), Column("string", "From the file that the source came from"))
     return PARAPHRASE_COLUMNS | ({"slots": _SLOTS} if campaign.keeps_values else {}) | theirs
 
 
 def paraphrases(campaign: Campaign) -> Iterator[Row]:
     """Every paraphrase. A withdrawn one keeps its row, without text or author, as later rounds may descend from it."""
+    return _rows(campaign, campaign.sentences.all())
+
+
+def _rows(campaign: Campaign, sentences: QuerySet[Sentence], taken: Iterable[str] = ()) -> Iterator[Row]:
     stored = [field.attname for field in Sentence._meta.concrete_fields if field.attname in PARAPHRASE_COLUMNS]
-    columns = campaign.sentences.values(
+    columns = sentences.values(
         *stored,
         paraphrase=F("text"),
         source_id=F("chain_id"),
@@ -95,7 +99,7 @@ def paraphrases(campaign: Campaign) -> Iterator[Row]:
         withheld=WITHHELD,
     )
     split_of, source_tokens = _splitter(campaign), lru_cache(maxsize=1000)(_tokens)
-    published, keeps_values = _published(campaign), campaign.keeps_values
+    published, keeps_values = _published(campaign, taken), campaign.keeps_values
     if published or keeps_values:
         columns = columns.annotate(marked=F("chain__marked"), extra=F("chain__extra"))
     for row in batching.in_batches(columns):
@@ -159,8 +163,12 @@ def _draw_lots(chains: QuerySet[Chain]) -> Callable[[str], str]:
 
 
 def votes(campaign: Campaign) -> Iterator[Row]:
+    return _of_those_who_stayed(campaign, exports.vote_rows(campaign))
+
+
+def _of_those_who_stayed(campaign: Campaign, votes: Iterator[Row]) -> Iterator[Row]:
     gone = set(campaign.workers.exclude(withdrawn_at=None).values_list("pseudonym", flat=True))
-    return (vote for vote in exports.vote_rows(campaign) if vote["worker"] not in gone)
+    return (vote for vote in votes if vote["worker"] not in gone)
 
 
 def job_results(campaign: Campaign) -> dict[str, Iterator[Row]]:

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Exists, Max, OuterRef, Q
 from django.utils import timezone
 
+from acquisition._machines.calls import FAILURES_TO_TELL
 from acquisition.models import Study
+from acquisition.models._machines import System
 from acquisition.models._telling import Delivery
 from acquisition.reports.troubles import UNATTENDED
 from hits import payouts
@@ -28,6 +30,7 @@ _STALLED = Need("Stalled", "Work is waiting that nobody here can do.")
 _FAILING = Need("Failing", "Background work fails, so some of the study cannot move.")
 _UNATTENDED = Need("Unattended", "Answers have waited over a minute for background work.")
 _AUTOPILOT = Need("Autopilot", "The autopilot cannot go on without you.", "recruiting")
+_WRITER = Need("Machine writer", "It has stopped or keeps failing. Put it right, or drop it.", "machines")
 _PAYMENT = Need("Payment", "It is not known whether a payout went through.", "pay")
 _UNDELIVERED = Need("Not delivered", "The last message to a webhook or a researcher did not arrive.", "notifications")
 
@@ -60,6 +63,9 @@ def _found(studies: Sequence[Study]) -> Iterator[tuple[int, Need]]:
         yield pk, _UNATTENDED
     # A finished study has nothing more to tell, and one failed try with more to come may be a passing fault.
     live = [study.pk for study in studies if study.state != Pool.State.FINISHED]
+    in_trouble = System.objects.filter(Q(halted=True) | Q(failures__gte=FAILURES_TO_TELL), dropped=False)
+    for pk in in_trouble.filter(campaign__in=live).values_list("campaign", flat=True):
+        yield pk, _WRITER
     tried = Delivery.objects.filter(pool__in=live, tries__gt=0).exclude(state=Delivery.State.WAITING, tries=1)
     latest = tried.values("pool", "webhook", "user").annotate(last=Max("id")).values("last")
     failed = Delivery.objects.filter(pk__in=latest, state__in=[Delivery.State.WAITING, Delivery.State.FAILED])

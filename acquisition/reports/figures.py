@@ -10,7 +10,7 @@ from acquisition.campaigns import _measuring, estimates, verdicts
 from acquisition.campaigns.reconciling import METRICS
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
-from acquisition.reports import shapes, sums
+from acquisition.reports import _comparison, shapes, sums
 from acquisition.reports.sums import Row
 from hits import _spending, _timing, money
 from hits.models import Worker
@@ -50,7 +50,8 @@ def _without_diversity(campaign: Campaign) -> shapes.Report:
     by_round: dict[int, list[Row]] = {number: [] for number in range(1, campaign.rounds + 1)}
     for group in groups:
         by_round.setdefault(group["round"], []).append(group)
-    return {
+    for_machines = costs.pop(sums._MACHINES, 0)
+    figures: shapes.Report = {
         "state": campaign.state,
         "metric": campaign.metric,
         "basis": basis,
@@ -58,7 +59,7 @@ def _without_diversity(campaign: Campaign) -> shapes.Report:
         **chains,
         **counts,
         "funnel": _funnel(campaign, groups),
-        "cost": _cost(campaign, counts["accepted"], sum(costs.values())),
+        "cost": _cost(campaign, counts["accepted"], sum(costs.values()), for_machines),
         "rounds": [
             {
                 "round": number,
@@ -75,6 +76,10 @@ def _without_diversity(campaign: Campaign) -> shapes.Report:
             "histogram": sums.lengths(campaign),
         },
     }
+    if campaign.has_machines:
+        figures["cost"]["machines"] = money.to_text(for_machines)
+        figures["systems"] = _comparison.compare(campaign, figures["origin"], averaged)
+    return figures
 
 
 def _total(groups: Iterable[Row], column: str = "n") -> int:
@@ -180,7 +185,7 @@ def _rewards_by_round(campaign: Campaign) -> Counter[int]:
     return costs
 
 
-def _cost(campaign: Campaign, accepted: int, on_rounds: int) -> shapes.Cost:
+def _cost(campaign: Campaign, accepted: int, on_rounds: int, for_machines: int) -> shapes.Cost:
     by_use, budget = _spending.by_use(campaign), Campaign.objects.values_list("budget", flat=True).get(pk=campaign.pk)
     spent = sum(by_use.values())  # and not the pool's own figure, which may have moved on during the count
     return {
@@ -188,6 +193,6 @@ def _cost(campaign: Campaign, accepted: int, on_rounds: int) -> shapes.Cost:
         "spent": money.to_text(spent),
         "outside_rounds": money.to_text(spent - on_rounds),
         "budget": None if budget is None else money.to_text(budget),
-        "per_accepted": money.to_text(round(spent / accepted)) if accepted else None,
+        "per_accepted": money.to_text(round((spent - for_machines) / accepted)) if accepted else None,
         "by_use": {use: money.to_text(amount) for use, amount in by_use.items()},
     }

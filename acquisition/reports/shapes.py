@@ -1,6 +1,6 @@
 """The shape of a campaign's report. `docs/dashboard.md` defines each figure. Amounts are decimal strings."""
 
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from scoring._breakdown import Breakdown
 
@@ -52,6 +52,7 @@ class Cost(TypedDict):
     budget: str | None
     per_accepted: str | None
     by_use: dict[str, str]
+    machines: NotRequired[str]  # the part of `outside_rounds` that went on judging their texts
 
 
 class Agreement(TypedDict):
@@ -70,6 +71,29 @@ class Length(TypedDict):
     histogram: list[LengthBin]
 
 
+class _Compared(TypedDict):
+    """People, or one system. `docs/machines.md` defines each figure."""
+
+    name: str
+    origin: str | None
+    kind: str  # people, writer or uploaded
+    dropped: bool
+    sources: int
+    open_chains: int
+    written: int
+    accepted: int
+    statuses: dict[str, int]
+    grammatical: Mean | None
+    equivalent: Mean | None
+    acceptance: Mean | None
+    rounds: list[dict[str, Any]]
+    diversity: dict[str, Any]
+    length_kept: Mean | None
+    cost: str
+    cost_per_accepted: Mean | None
+    writer: dict[str, Any] | None
+
+
 class Report(Crowd, Chains, Counts):
     state: str
     metric: str
@@ -80,6 +104,7 @@ class Report(Crowd, Chains, Counts):
     agreement: dict[str, Agreement]  # by kind of vote
     length: Length
     diversity: NotRequired[Breakdown]  # left out only where a dashboard does not show it
+    systems: NotRequired[list[_Compared]]  # only if the campaign has any
 
 
 def divergence(figures: Divergence, column: str) -> float | None:

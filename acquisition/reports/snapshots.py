@@ -10,6 +10,7 @@ from typing import Any, cast
 from django.utils import timezone
 
 from acquisition.background import errands
+from acquisition.campaigns import _twins
 from acquisition.jobs import findings, kinds, reports
 from acquisition.models import Campaign, Errand, Job, Snapshot, Study
 from acquisition.models.study import Progress
@@ -19,7 +20,7 @@ from acquisition.studies import lifecycle
 
 log = logging.getLogger(__name__)
 MOST_PARAPHRASES, MOST_SOURCES, MOST_ANNOTATIONS = 10_000, 200_000, 3_000  # more are not counted in a request
-_MOST_WITH_DIVERSITY = 500
+_MOST_WITH_DIVERSITY, _MOST_COMPARED = 500, 2000
 ALIGNMENT_WEIGHT = kinds.alignment.KIND.weight
 GOOD_FOR = timedelta(minutes=1)
 REST = 10  # after a count of 7 s, the next waits 70 s, which leaves the database to the workers
@@ -30,7 +31,9 @@ Count = Callable[[], Mapping[str, Any] | None]
 
 def of_campaign(campaign: Campaign) -> Snapshot:
     paraphrases = min(MOST_PARAPHRASES, _MOST_WITH_DIVERSITY) if campaign._is_specialised else MOST_PARAPHRASES
-    limits = ((campaign.sentences, paraphrases), (campaign.chains, MOST_SOURCES))
+    limits: list[tuple[Any, int]] = [(campaign.sentences, paraphrases), (campaign.chains, MOST_SOURCES)]
+    if campaign.has_machines:
+        limits += [(rows, _MOST_COMPARED) for rows in (campaign.sentences, campaign.chains, _twins.sentences(campaign))]
     large = any(rows.order_by("id").values("id")[most : most + 1] for rows, most in limits)
     return _latest(campaign, "report", large=large)
 

@@ -10,7 +10,7 @@ from typing import Any
 from django.db import connection
 
 from acquisition.campaigns.reconciling import METRICS
-from acquisition.models import Campaign, Sentence
+from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 from acquisition.reports.shapes import LengthBin
 from hits.models import Assignment, Hit, Sitting
@@ -19,7 +19,8 @@ Row = dict[str, Any]
 SCALE = 10**12
 VOTES = ("grammaticality_yes", "grammaticality_no", "grammaticality_ruling", "equivalence_yes", "equivalence_no")
 SHORTEST, LONGEST = 5, 15  # tenths of the source's length; the outer bins take all beyond them
-_SENTENCES, _ASSIGNMENTS, _HITS = (model._meta.db_table for model in (Sentence, Assignment, Hit))
+_SENTENCES, _CHAINS, _ASSIGNMENTS, _HITS = (model._meta.db_table for model in (Sentence, Chain, Assignment, Hit))
+_MACHINES = 0  # in place of a round, for the judging of all their texts
 
 
 def _select(sql: str, *parameters: Any) -> list[Row]:
@@ -75,7 +76,13 @@ def _over_answers(campaign: Campaign, select: str, rest: str) -> list[Row]:
         f"JOIN {_ASSIGNMENTS} a ON a.hit_id = h.id WHERE s.campaign_id = %s AND h.pool_id = %s AND h.kind IN (%s, %s) "
         f"AND a.state = 'submitted' {rest} GROUP BY s.round, h.kind"
     )
-    return _select(writing, WRITE, campaign.pk) + _select(judging, campaign.pk, campaign.pk, GRAMMAR, MEANING)
+    found = _select(writing, WRITE, campaign.pk) + _select(judging, campaign.pk, campaign.pk, GRAMMAR, MEANING)
+    of_machines = (
+        f"SELECT {_MACHINES} AS round, h.kind AS kind, {select} FROM {_HITS} h JOIN {_CHAINS} c ON c.id = h.topic "
+        f"JOIN {_ASSIGNMENTS} a ON a.hit_id = h.id WHERE h.pool_id = %s AND c.system_id IS NOT NULL "
+        f"AND a.state = 'submitted' {rest} GROUP BY h.kind"
+    )
+    return found + _select(of_machines, campaign.pk) if campaign.has_machines else found
 
 
 def cost_by_round(campaign: Campaign) -> Counter[int]:

@@ -9,6 +9,7 @@ from django.db.models import Exists, F, OuterRef, Sum
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
+from acquisition._machines import systems
 from acquisition.campaigns import estimates
 from acquisition.models import Campaign, Chain, Job, Study
 from acquisition.models.campaign import GRAMMAR, MEANING
@@ -31,7 +32,7 @@ class Trouble(NamedTuple):
 
 
 def troubles(campaign: Campaign) -> list[Trouble]:
-    checks = (_failures, _unattended, _braked, _budget, _stall, _reopened, _stranded, _gold)
+    checks = (_failures, _unattended, _braked, _budget, _stall, _reopened, _stranded, _gold, _writers)
     return [trouble for check in checks for trouble in check(campaign)]
 
 
@@ -156,4 +157,17 @@ def _gold(campaign: Campaign) -> Iterator[Trouble]:
             "Some workers have seen all the gold for a kind of task, so that work of theirs goes unchecked.",
             "Add gold units, or turn clear verdicts into gold.",
             ", ".join(unchecked[:10]) + (" and others" if len(unchecked) > 10 else ""),
+        )
+
+
+def _writers(campaign: Campaign) -> Iterator[Trouble]:
+    if not campaign.machine_writers or campaign.state == Campaign.State.FINISHED:
+        return
+    for writer in systems.writers(campaign).filter(dropped=False).exclude(error=""):
+        what = "has stopped" if writer.halted else "gets no answer just now, and is tried again"
+        yield Trouble(
+            "writer",
+            f"The machine writer “{writer.name}” {what}.",
+            "People's chains go on. For the campaign to finish, put it right and save it, or drop it.",
+            writer.error,
         )

@@ -12,12 +12,13 @@ from rest_framework import serializers
 
 import scoring
 from acquisition import downloads
+from acquisition._machines import systems
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.campaigns import payloads, sources
 from acquisition.models import Campaign
 from acquisition.models.campaign import MEANING
 from acquisition.reading import MAX_BYTES, ReadError, _limits
-from acquisition.setup import copying
+from acquisition.setup import _systems, copying
 from acquisition.setup.serializers import CampaignSerializer, StrictSerializer
 from hits import gold, text
 
@@ -86,6 +87,8 @@ class _File(StrictSerializer):
     settings = _Settings()
     sources = _Members(child=_Source(), default=list)
     gold = _Members(child=_Gold(), default=list)
+    writers = _Members(child=_systems.WriterSettings(), default=list, max_length=systems.MOST)
+    candidates = _Members(child=_systems.Uploaded(), default=list)
 
     def validate_sources(self, found: list[dict[str, Any]]) -> list[dict[str, Any]]:
         first: dict[tuple[str, str], int] = {}
@@ -110,6 +113,9 @@ def save(campaign: Campaign, *, most_sources: int | None = None) -> Iterator[byt
     chains = islice(plan.sources, most_sources)
     yield from _member("sources", map(_source_row, chains))
     yield from _member("gold", map(_gold_row, plan.gold))
+    if campaign.has_machines and most_sources is None:  # a sample is for a rehearsal, which must call no endpoint
+        yield from _member("writers", (_systems.WriterSettings(values).data for values in plan.writers))
+        yield from _member("candidates", plan.candidates)
     yield b"\n}\n"
 
 
@@ -147,12 +153,13 @@ def load(file: IO[bytes], user: User | None, *, name: str = "", slug: str = "") 
         raise ReadError(_explain(checked.errors))
     found = checked.validated_data
     try:
-        plan = copying.Blueprint(found["settings"], found["sources"], found["gold"])
+        plan = copying.Blueprint(found["settings"], found["sources"], found["gold"], found["writers"], found["candidates"])
         return copying.build(plan, user, name=name, slug=slug)
     except ValidationError as error:
         if "slug" in error.message_dict:
             raise  # the caller's own choice, not the file's
-        raise ReadError(_explain({"settings": error.message_dict})) from error
+        of_systems = any(name.startswith(("writers", "candidates")) for name in error.message_dict)
+        raise ReadError(_explain(error.message_dict if of_systems else {"settings": error.message_dict})) from error
 
 
 def _parse(file: IO[bytes]) -> dict[str, Any]:
@@ -169,7 +176,7 @@ def _parse(file: IO[bytes]) -> dict[str, Any]:
         raise ReadError(f"This is not a campaign file. {remedy}")
     if data.get("version") != VERSION:
         raise ReadError(f"This Retold reads campaign files of version {VERSION}, and this is another. Upgrade Retold.")
-    for name, most in (("sources", _limits.ROWS), ("gold", gold.MOST_UNITS)):
+    for name, most in (("sources", _limits.ROWS), ("gold", gold.MOST_UNITS), ("candidates", _limits.ROWS)):
         _limits.check(len(data[name]) if isinstance(data.get(name), list) else 0, most, f"entries under “{name}”")
     return data
 

@@ -1,7 +1,7 @@
 """Everything that defines a campaign, and none of the work done on it: for clones and campaign files."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from operator import itemgetter
 from typing import Any
@@ -15,6 +15,7 @@ from acquisition.campaigns import _columns, sources
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.db import batching
 from acquisition.models import Campaign
+from acquisition.setup import _systems
 from acquisition.studies import lifecycle
 from hits import gold
 from hits.locking import creating
@@ -27,6 +28,8 @@ class Blueprint:
     values: dict[str, Any]  # as `lifecycle.create` takes them
     sources: Iterable[dict[str, Any]]  # each has a chain's source, key, ref and extra
     gold: list[gold.Unit]
+    writers: list[dict[str, Any]] = field(default_factory=list)  # without their keys
+    candidates: Iterable[dict[str, Any]] = ()
 
 
 def free_slug(name: str) -> str:
@@ -40,7 +43,7 @@ def blueprint(campaign: Campaign) -> Blueprint:
     values = {name: getattr(campaign, name) for name in SETTINGS} | {"texts": campaign.texts}
     if campaign.material == Campaign.Material.QUESTIONS:  # a copy has no imports to take these from
         values["question_column"], values["question_id_column"] = _columns.of_questions(campaign)
-    return Blueprint(values, _sources(campaign), campaign_gold.own(campaign))
+    return Blueprint(values, _sources(campaign), campaign_gold.own(campaign), _systems.writers(campaign), _systems.uploaded(campaign))
 
 
 def _sources(campaign: Campaign) -> Iterator[dict[str, Any]]:
@@ -56,11 +59,13 @@ def build(plan: Blueprint, user: User | None, *, name: str = "", slug: str = "")
         with creating(campaign):
             sources.insert_chains(campaign, map(itemgetter(*sources.CHAIN_FIELDS), plan.sources))
             gold.add(campaign, plan.gold)
+            if (candidates := list(plan.candidates)) or plan.writers:
+                _systems.copy_into(campaign, plan.writers, candidates)
     return campaign
 
 
 def clone(campaign: Campaign, user: User | None, *, name: str = "", slug: str = "") -> Campaign:
-    """A draft of `user`'s, with the same settings, texts, sources and gold."""
+    """A draft of `user`'s, with the same settings, texts, sources, gold and systems, and no key."""
     copy = build(blueprint(campaign), user, name=name or f"{campaign.name[:190]} (copy)", slug=slug)
     access.log(campaign, user, "clone", to=copy.slug)
     return copy

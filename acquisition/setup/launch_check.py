@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from acquisition.campaigns import estimates, meaning_trial
 from acquisition.campaigns import method as campaigns
 from acquisition.models import Campaign, Errand, Study
-from acquisition.setup import _warnings
+from acquisition.setup import _systems, _warnings
 from acquisition.studies._sizing import Sizing, Terms
 from hits import money
 from hits.models import Recruiter
@@ -33,6 +33,7 @@ class LaunchCheck:
     warnings: list[str]
     sittings: Range | None = None  # with a platform, if all the work is done there
     suggested_sitting: Terms | None = None
+    machine_texts: int = 0  # the tasks and the cost hold their judging
 
 
 def check(campaign: Campaign, user: User) -> LaunchCheck:
@@ -53,9 +54,10 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
         high = estimates.effort(campaign, chains=chains, workers=int(sittings.high), dispute=1)
     cost = _with_rewards(Range(low.cost(campaign), high.cost(campaign)), sizing, sittings)
     probation = estimates.effort(campaign, chains=0, workers=workers, dispute=0).cost(campaign)
+    paraphrases = chains * sum(estimates.paraphrases_by_round(campaign))
     return LaunchCheck(
         sources=chains,
-        paraphrases=chains * sum(estimates.paraphrases_by_round(campaign)),
+        paraphrases=paraphrases,
         smallest_crowd=smallest,
         tasks=Range(low.total, high.total),
         hours=Range(round(low.hours, 2), round(high.hours, 2)),
@@ -67,10 +69,18 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
             *_warnings.about_money(campaign, chains, probation, cost.low, cost.high),
             *sizing.warnings(probable),
             *_warnings.about_the_link(campaign, smallest),
+            *_systems.warnings(campaign),
+            *_about_the_model(campaign),
         ],
         sittings=sittings,
         suggested_sitting=sizing.suggest(probable, smallest),
+        machine_texts=round(campaign.machine_writers * paraphrases + campaign.candidates_a_source * chains),
     )
+
+
+def _about_the_model(campaign: Campaign) -> list[str]:
+    misfit = campaign.meaning_check and meaning._misfit(meaning_trial._name(campaign), campaign.language)
+    return [f"{misfit} Turn the meaning check off, or have RETOLD_MEANING_MODEL name one that fits."] if misfit else []
 
 
 def _sizing(study: Study) -> Sizing:

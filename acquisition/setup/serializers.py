@@ -1,12 +1,14 @@
 """A study's settings as JSON, for REST and for campaign files."""
 
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from django.db import models
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from acquisition.campaigns import meaning_trial
 from acquisition.models import Campaign, Study
 from acquisition.models.campaign import _OPTIONAL
 from acquisition.setup.presets import PRESETS
@@ -99,6 +101,7 @@ class CampaignSerializer(StudySerializer):
     judge_columns = _column_names("judge_columns")
     publish_columns = _column_names("publish_columns")
     json_columns = _column_names("json_columns")
+    meaning_model = serializers.SerializerMethodField(help_text="The meaning check's model; null if it has none.")
     preset = serializers.ChoiceField(list(PRESETS), write_only=True, required=False, help_text="Other fields win.")
 
     class Meta:
@@ -108,8 +111,13 @@ class CampaignSerializer(StudySerializer):
             *("task", "rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "validate"),
             *("vote_lead", "max_votes", "starter_gold", "min_words", "self_contained", "meaning_check", "licence"),
             *_OPTIONAL,
+            "meaning_model",
             "preset",
         )
+
+    def get_meaning_model(self, campaign: Campaign) -> str | None:
+        name = meaning_trial._name(campaign) if campaign.meaning_check or campaign.meaning_model else None
+        return Path(name).name if name and name.startswith(("/", ".", "~")) else name
 
     def to_internal_value(self, data: Any) -> Any:
         values = super().to_internal_value(data)

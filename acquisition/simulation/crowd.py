@@ -6,9 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from django.db.models import Q
 from django.utils import timezone
 
-from acquisition.background import work
+from acquisition._machines import calls
+from acquisition.background import errands, work
 from acquisition.models import Campaign
 from acquisition.simulation import _obeying
 from acquisition.simulation.visitor import Visitor
@@ -132,6 +134,7 @@ def simulate(
             work.drain(campaign.pk)
         if not busy:
             _await_background(campaign, drain)
+            busy = campaign.has_machines and _await_writers(campaign, drain)
         idle_passes = 0 if busy else idle_passes + 1
         on_pass()
     work.tidy(campaign.pk)
@@ -152,3 +155,24 @@ def _await_background(campaign: Campaign, drain: bool) -> None:
         if drain:
             work.drain(campaign.pk)
         time.sleep(0.05)
+
+
+def _await_writers(campaign: Campaign, drain: bool) -> bool:
+    """Whether machine writers still owed texts. If so, they have now made a call. They are real, and so is their cost."""
+    writers, since = campaign.systems.filter(dropped=False), time.monotonic()
+    before = list(writers.values_list("calls", flat=True).order_by("id"))
+    owed = calls.owing().filter(system__in=writers, system__campaign__state=Campaign.State.RUNNING)
+    if not owed.exists():
+        return False
+    while owed.exists() and before == list(writers.values_list("calls", flat=True).order_by("id")):
+        failing = owed.filter(Q(system__halted=True) | Q(system__failures__gte=calls.FAILURES_TO_TELL))
+        if (stuck := failing.first()) and stuck.system and not owed.exclude(pk__in=failing).exists():
+            raise Refused(f"The writer “{stuck.system.name}” cannot finish: {stuck.system.error}")
+        if time.monotonic() - since > PATIENCE_SECONDS + max(writer.timeout_seconds for writer in writers.all()):
+            raise Refused("The machine writers are not being called. Check the dashboard, and run this again.")
+        if drain and campaign.pk in calls.campaigns_to_serve():
+            errands.schedule(campaign.pk, calls.ERRAND)
+            errands._run_own(campaign.pk, calls.ERRAND)
+        time.sleep(0.05)
+        _await_background(campaign, drain)
+    return True

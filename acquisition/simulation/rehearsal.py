@@ -68,14 +68,17 @@ def request(campaign: Campaign, user: User, *, workers: int, quality: str, seed:
 
 def run_errand(errand: Errand, progress: Progress) -> dict[str, Any]:
     campaign = Campaign.objects.get(errands=errand)
-    a_chain = estimates.effort(campaign, chains=1, workers=0, dispute=0).total
+    a_chain = estimates.effort(estimates._without_machines(campaign), chains=1, workers=0, dispute=0).total
     sample = max(1, min(MOST_SOURCES, TASKS_AIMED_AT // a_chain))
     arguments = errand.arguments | {"sources": campaign.chains.count()}
     terms = ("reward", "tasks", "minutes", "work_minutes", "task_seconds")
     arguments["recruiter"] = Recruiter.objects.filter(pool=campaign.pk, enabled=True).values(*terms).first()
     with tempfile.TemporaryDirectory(prefix="retold-rehearsal-") as folder:
         Path(folder, "campaign.json").write_bytes(b"".join(campaign_file.save(campaign, most_sources=sample)))
-        return _stage(Path(folder), arguments, progress)
+        result = _stage(Path(folder), arguments, progress)
+    if campaign.has_machines:
+        result["notes"].append("Machines were left out. The launch check counts the judging of their texts.")
+    return result
 
 
 def _stage(folder: Path, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from acquisition.campaigns import estimates, rounds, verdicts
+from acquisition.campaigns import _twins, estimates, verdicts
 from acquisition.db.consistent_read import snapshot
 from acquisition.jobs import planning
 from acquisition.models import Campaign, Chain, Job, JobPair, Sentence, Study
@@ -122,7 +122,7 @@ def _foresee(study: Study, topics: list[int], change: Change, *, total: bool = T
     step = math.ceil(len(topics) / max(min(MOST_TOPICS, MOST_PARAPHRASES // size), 1)) or 1
     sample, tally = topics[::step], _Tally(Counter(), dict.fromkeys(study.kinds, 0.0))
     for numbers in batches(sample, 50):
-        read = board.read(study.pk, numbers)
+        read = _twins.read(study, numbers) if isinstance(study, Campaign) else board.read(study.pk, numbers)
         if isinstance(study, Campaign):
             for chain in Chain.objects.filter(pk__in=numbers).prefetch_related("sentences"):
                 _replan_chain(study, chain, read[chain.pk], change, tally)
@@ -150,11 +150,14 @@ def _replan_chain(campaign: Campaign, chain: Chain, topic: board.Topic, change: 
     ahead = _work_ahead(campaign, chain, sentences, topic)
     end, statuses = chain.end, [sentence.status for sentence in sentences]
     # Answers that the background has yet to see are no effect of this change.
-    tally.counts["accepted"] += statuses.count(Status.ACCEPTED) - stored.count(Status.ACCEPTED)
+    if chain.campaign_id:
+        tally.counts["accepted"] += statuses.count(Status.ACCEPTED) - stored.count(Status.ACCEPTED)
     change(chain, sentences, topic)
     after = _work_ahead(campaign, chain, sentences, topic)
     for kind in after:
         tally.tasks[kind] += max(after[kind] - ahead[kind], 0)
+    if chain.system_id:  # its judging costs money, but it is no part of the corpus
+        return
     tally.counts["reopened"] += bool(end) and not any(ahead.values()) and any(after.values())
     tally.counts["stopped"] += end in ("", Chain.End.FINISHED) and chain.end not in ("", Chain.End.FINISHED)
     for was, sentence in zip(statuses, sentences, strict=True):
@@ -176,16 +179,18 @@ def _fates(was: str, now: str) -> list[str]:
 
 def _work_ahead(campaign: Campaign, chain: Chain, sentences: list[Sentence], topic: board.Topic) -> dict[str, float]:
     """Plan the chain, and count the tasks that it still needs if the votes to come agree."""
-    plan = rounds.plan(campaign, chain, sentences, topic)
+    plan = _twins.plan(campaign, chain, sentences, topic)
     tasks = dict.fromkeys(campaign.kinds, 0.0)
     for sentence in sentences:
         for kind in (GRAMMAR, MEANING):
             if sentence.status == Status.PENDING and verdicts.verdict(campaign, sentence, kind) is None:
                 tasks[kind] += verdicts.votes_wanted(campaign, sentence, kind) - len(sentence.votes(kind))
+    if chain.system_id:
+        return tasks
     texts = sum(want.seats - len(topic.counted(want.key)) for want in plan.wanted if want.kind == WRITE)
     if not chain.end and not campaign.closed:
         texts += sum(estimates.paraphrases_by_round(campaign)[chain.round :])
-    a_chain = estimates.effort(campaign, chains=1, workers=0, dispute=0).tasks
+    a_chain = estimates.effort(estimates._without_machines(campaign), chains=1, workers=0, dispute=0).tasks
     return {kind: tasks[kind] + texts * a_chain[kind] / a_chain[WRITE] for kind in tasks}
 
 

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
 from acquisition.accounts import access
-from acquisition.campaigns import estimates, reconciling, rounds
+from acquisition.campaigns import _twins, estimates, reconciling, rounds
 from acquisition.campaigns import method as campaigns
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.studies import lifecycle
@@ -35,17 +35,24 @@ def changing(campaign: Campaign, chain_id: int) -> Iterator[Campaign]:
 def end(campaign: Campaign, chain: Chain, user: User | None) -> None:
     """Offer no more tasks for this chain. Its paraphrases stay, and tasks under way are paid."""
     with changing(campaign, chain.pk) as campaign:
-        if not campaign.chains.filter(pk=chain.pk, end="").update(end=Chain.End.ENDED):
+        if not _twins.with_peoples(campaign).filter(pk=chain.pk, end="").update(end=Chain.End.ENDED):
             raise Refused("This chain has already ended.")
+        twins = chain.twins.filter(end="")  # a source that is not worth people's time is not worth judging either
+        changes.report(campaign.pk, list(twins.values_list("id", flat=True)))
+        twins.update(end=Chain.End.ENDED)
         access.log(campaign, user, "end_chain", chain=chain.pk)
 
 
 def reopenable(campaign: Campaign) -> QuerySet[Chain]:
-    """With fresh eyes, a chain whose text has become gold stays ended: any worker may have seen that text."""
+    """With fresh eyes, a chain whose text has become gold stays ended: any worker may have seen that text.
+
+    So does one whose source was shown to the judges of a machine's texts.
+    """
     if campaign.independence != Campaign.Independence.FRESH_EYES:
         return campaign.chains.all()
     shown = Sentence.objects.filter(pk__in=gold.units(campaign.pk).values("subject"))
-    return campaign.chains.exclude(pk__in=shown.values("chain"))
+    judged = _twins.chains(campaign).filter(held=False)
+    return campaign.chains.exclude(pk__in=shown.values("chain")).exclude(pk__in=judged.values("original"))
 
 
 def _going_on(campaign: Campaign) -> QuerySet[Chain]:
@@ -64,9 +71,12 @@ def add_round(campaign: Campaign, user: User | None, *, number: int, crowd_size:
         campaign.topic_cost = min(campaigns.topic_cost(campaign), money.LARGEST)
         campaign.save(update_fields=["rounds", "crowd_size", "topic_cost"])
         lifecycle.reprice(campaign)
-        reopened = _going_on(campaign).update(end="")
+        writers = campaign.systems.filter(dropped=False).exclude(base_url="")
+        twins = Chain.objects.filter(Q(end=Chain.End.FINISHED) | _EMPTIED, system__in=writers)
+        twins = twins.filter(Q(original__in=reopenable(campaign)) | Q(held=True))
+        reopened, rewriting = _going_on(campaign).update(end=""), twins.update(end="")
         _replan(campaign)
-        if reopened:
+        if reopened or rewriting:
             states.reopen(campaign)
         access.log(campaign, user, "add_round", round=number, reopened=reopened)
     return reopened
@@ -96,5 +106,6 @@ def _replan(campaign: Campaign) -> None:
     if reserve := rounds.first_hit(campaign, Chain(source="")).reserve:
         unstarted.update(reserve=reserve)
     waiting = set(unstarted.values_list("topic", flat=True))
-    started = [pk for pk in campaign.chains.order_by("id").values_list("id", flat=True) if pk not in waiting]
+    numbers = _twins.with_peoples(campaign).order_by("id").values_list("id", flat=True)
+    started = [pk for pk in numbers if pk not in waiting]
     changes.report_gradually(campaign.pk, started, CHAINS_A_SECOND)

@@ -66,7 +66,7 @@ def make_gold(
         if kind not in campaign.kinds:
             raise Refused("This campaign has no vote on grammar, so workers would know such a unit for gold.")
         payload = payloads._to_judge(campaign, kind, chain.source, sentence.text, chain.extra)
-        new = gold.Unit(kind, payload, {"answer": answer}, explanation, authors=(sentence.worker.person,))
+        new = gold.Unit(kind, payload, {"answer": answer}, explanation, authors=tuple(sentence._authors))
         unit = gold.units(campaign.pk).latest("id") if gold.add(campaign, [new]) == [True] else _revive(campaign, new)
         unit.subject = sentence.pk
         unit.save(update_fields=["subject"])
@@ -105,6 +105,6 @@ def decide(campaign: Campaign, hit: Hit, user: User | None) -> bool | None:
         if majority is None:
             leasing.give_up(campaign, hit)
         else:
-            _rule(campaign, campaign.sentences.get(pk=hit.subject), hit.kind, majority)
+            _rule(campaign, Sentence.objects.get(pk=hit.subject), hit.kind, majority)
         access.log(campaign, user, "decide_task", chain=hit.topic, task=hit.pk, kind=hit.kind, answer=majority)
     return majority

@@ -12,6 +12,7 @@ from acquisition.config import error_pages
 
 CAME_FROM = "resuming-from"  # the page of the form, which is no longer the Referer
 _PASSWORD = "resuming-password"
+_KEY = "api_key"  # a writer's, which no page may hold
 
 
 def _sender(request: HttpRequest) -> User | None:
@@ -50,7 +51,8 @@ def _ask(request: HttpRequest, sender: User, error: str = "") -> HttpResponse:
         "sender": sender,
         "signed_in": sender == request.user,
         "error": error,
-        "carried": [(name, value) for name, value in carried if name not in ("csrfmiddlewaretoken", _PASSWORD)],
+        "carried": [(name, value) for name, value in carried if name not in ("csrfmiddlewaretoken", _PASSWORD, _KEY)],
+        "had_key": bool(request.POST.get(_KEY)),
         "files": [(name, file.name) for name, file in request.FILES.items()],  # type: ignore[union-attr]
     }
     response = render(request, "workbench/accounts/resume.html", admin.site.each_context(request) | context, status=403)

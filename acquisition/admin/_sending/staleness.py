@@ -14,10 +14,13 @@ from acquisition.models import Study
 from acquisition.recruiting import _piloting
 from hits.errors import Refused
 
-_DESIGN = ("change_settings", "set_recruiter", "add_sources", "remove_sources", "add_pairs", "remove_pairs", "add_gold")
+_DESIGN = (
+    *("change_settings", "set_recruiter", "add_sources", "remove_sources", "add_pairs", "remove_pairs", "add_gold"),
+    *("add_writer", "change_writer", "add_candidates", "drop_system"),
+)
 _MOVES = {
     "resume": ("pause",),
-    "close": ("add_round", "add_sources", "add_pairs"),
+    "close": ("add_round", "add_sources", "add_pairs", "add_writer", "add_candidates"),
     "rotate-link": ("rotate_link",),
     "release-brake": ("release_brake",),
 }
@@ -52,6 +55,7 @@ _RIVALS: dict[str, Callable[[_Sent], Q]] = {
     "delete_draft": lambda sent: Q(verb__in=_DESIGN),
     "setup_remove": lambda sent: Q(verb__in=["add_sources"] if "all" in sent.request.POST else []),
     "setup_pay": lambda sent: Q(verb__in=["add_gold"] if "gold_off" in sent.request.POST else []),
+    "drop_system": lambda sent: Q(verb__in=["change_writer", "add_candidates"]),
     "job_pairs": lambda sent: Q(verb__in=["add_pairs"] if "all" in sent.request.POST else []),
     "invitations": lambda sent: Q(verb__in=["invite"] if "all" in sent.request.POST else []),
     "recruiter": lambda sent: Q(verb="set_recruiter") & ~Q(detail__platform=sent("platform")),

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from acquisition.admin import pages
+from acquisition.campaigns import _twins
 from acquisition.campaigns.reconciling import METRICS, read_sentences
 from acquisition.models.campaign import GRAMMAR, MEANING, Campaign, Chain, Sentence
 from acquisition.reports import searching
@@ -72,7 +73,7 @@ def _summary(campaign: Campaign, chain: Chain, sentences: list[Sentence]) -> dic
 
 
 def chain(request: HttpRequest, campaign: Campaign, number: int) -> HttpResponse:
-    found = get_object_or_404(campaign.chains, pk=number)
+    found = get_object_or_404(_twins.with_peoples(campaign), pk=number)
     sentences = list(found.sentences.select_related("worker"))
     lineage = Lineage(found, sentences)
     bold = lineage.bold(campaign, found)
@@ -93,7 +94,8 @@ def chain(request: HttpRequest, campaign: Campaign, number: int) -> HttpResponse
         }
         for sentence, rails in page
     ]
-    numbers = campaign.chains.values_list("id", flat=True)
+    numbers = (found.system or campaign).chains.values_list("id", flat=True)
+    beside = Chain.objects.filter(original=found.original_id or number).exclude(pk=number).select_related("system")
     return pages.show(
         request,
         "workbench/dashboard/chain.html",
@@ -102,10 +104,11 @@ def chain(request: HttpRequest, campaign: Campaign, number: int) -> HttpResponse
         "chains",
         **_summary(campaign, found, sentences),
         nodes=nodes,
+        beside=beside.order_by("system") if campaign.has_machines else [],
         stem="bold" if bold else "thin" if nodes else "",
         paging=page,
         legend=_legend(campaign),
-        simulated=any(sentence.worker.simulated for sentence in sentences),
+        simulated=any(sentence.worker and sentence.worker.simulated for sentence in sentences),
         earlier=numbers.filter(pk__lt=number).order_by("-id").first(),
         later=numbers.filter(pk__gt=number).order_by("id").first(),
     )

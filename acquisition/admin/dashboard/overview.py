@@ -13,7 +13,7 @@ from acquisition.admin.dashboard import pictures
 from acquisition.admin.dashboard.chains import STATES
 from acquisition.campaigns.reconciling import METRICS
 from acquisition.models import Campaign
-from acquisition.reports import pace, shapes, snapshots
+from acquisition.reports import _compared, pace, shapes, snapshots
 from acquisition.reports.troubles import troubles
 from scoring import _breakdown
 
@@ -29,6 +29,7 @@ REMEDIES = {
     "stall": [("stalls", "See the stalled tasks"), ("recruiting", "Recruit")],
     "reopened": [("stalls", "See the waiting tasks"), ("recruiting", "Recruit")],
     "lost_votes": [("chains", "See the chains"), ("workers", "See the workers")],
+    "writer": [("machines", "See the machines")],
     "gold_seen": [("setup_pay", "Add gold")],
 }
 
@@ -69,6 +70,7 @@ def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
         ],
         "funnel": pictures.funnel(report, grammar=campaign.check_grammar),
         "diversity": _diversity(report),
+        "systems": _compared.table(campaign, report) if "systems" in report else None,
         "agreements": {kind: found for kind, found in report["agreement"].items() if kind in campaign.kinds},
         "lengths": pictures.lengths(report),
         "table": [

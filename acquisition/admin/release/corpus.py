@@ -42,5 +42,6 @@ def release_zip(request: HttpRequest, campaign: Campaign) -> StreamingHttpRespon
 def file(request: HttpRequest, campaign: Campaign, name: str) -> StreamingHttpResponse:
     if name not in exports.CAMPAIGN_FILES:
         raise Http404(f"A campaign has no file {name}.")
-    content = exports.campaign_file(campaign, name, everything=request.GET.get("include") == "all")
+    everything, machines = (request.GET.get(option) == "all" for option in ("include", "origin"))
+    content = exports.campaign_file(campaign, name, everything=everything, machines=machines)
     return downloads.download(content, f"{campaign.slug}-{name}")

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST
 
 from acquisition.admin import pages
 from acquisition.admin.steering import _options, forms
-from acquisition.campaigns import estimates
-from acquisition.models import Campaign, Sentence
+from acquisition.campaigns import _twins, estimates
+from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 from acquisition.reports.lineage import tally
 from acquisition.steering import _effects, chains, queues, rulings
@@ -71,7 +71,7 @@ def make_gold(request: pages.Request, campaign: Campaign, pk: int) -> HttpRespon
 
 @require_POST
 def end_chain(request: pages.Request, campaign: Campaign, pk: int) -> HttpResponse:
-    chains.end(campaign, get_object_or_404(campaign.chains, pk=pk), request.user)
+    chains.end(campaign, get_object_or_404(_twins.with_peoples(campaign), pk=pk), request.user)
     messages.success(request, "The chain has ended. Its paraphrases stay.")
     return pages.back(request, campaign)
 
@@ -105,12 +105,12 @@ def add_round(request: pages.Request, campaign: Campaign) -> HttpResponse:
 def stalls(request: pages.Request, campaign: Campaign) -> HttpResponse:
     stalled = list(stalling.stalled(campaign)[: SHOWN + 1])
     hits = stalled or list(queues.waiting(campaign)[: SHOWN + 1])
+    topics = Chain.objects.filter(pk__in=[hit.topic for hit in hits]).values_list("id", flat=True)
     context = {
         "stalled": bool(stalled),
         "tasks": queues.in_hand(hits[:SHOWN]),
-        "ended": set(
-            campaign.chains.filter(pk__in=[hit.topic for hit in hits]).exclude(end="").values_list("id", flat=True)
-        ),
+        "ended": set(topics.exclude(end="")),
+        "of_machines": set(topics.filter(campaign=None)),
         "more": len(hits) > SHOWN,
         "active": stalling.active_workers(campaign).count(),
         "smallest": estimates.smallest_crowd(campaign),

@@ -32,6 +32,7 @@ class Command(DatabaseCommand):
         parser.add_argument("-o", "--output", type=Path, help="the file to write")
         parser.add_argument("--format", choices=FORMATS, help="default: from the file's ending, else jsonl")
         parser.add_argument("--include", choices=["accepted", "all"], default="accepted")
+        parser.add_argument("--origin", choices=["people", "all"], default="people", help="all adds machines' rows")
 
     def handle(self, slug: str, output: Path | None, include: str, **options: Any) -> None:
         chosen = options["format"] or _format_of(output)
@@ -39,7 +40,8 @@ class Command(DatabaseCommand):
         if chosen == "parquet" and output is None and sys.stdout.isatty():
             raise CommandError("Parquet is not text. Name a file with --output.")
         if chosen != "release":
-            content = exports.campaign_file(campaign, FORMATS[chosen], everything=include == "all")
+            machines = options.get("origin") == "all"
+            content = exports.campaign_file(campaign, FORMATS[chosen], everything=include == "all", machines=machines)
         elif output is None and sys.stdout.isatty():
             raise CommandError("A release is a zip file. Name it with --output.")
         else:

@@ -20,6 +20,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="a table of pairs, such as columns source and paraphrase")
         parser.add_argument("--meaning", action="store_true", help="add the meaning check: 0 to 1, higher is safer")
+        parser.add_argument("--language", default="en", help="of the texts, which chooses the meaning model")
         _reading.add_flags(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -27,7 +28,10 @@ class Command(BaseCommand):
             pairs = read_pairs(
                 options["file"], max_bytes=None, labelled=False, **_options.given(options, _options.PAIRS)
             )
-            model = meaning.load() if options["meaning"] else None
+            name = meaning._choose(options["language"])
+            model = meaning.load(name) if options["meaning"] else None
+            if model and (misfit := meaning._misfit(name, options["language"])):
+                self.stderr.write(misfit, str)
             for pair in pairs:
                 if not (pair.source or pair.paraphrase) and any(
                     map(str.isalpha, pair.ref + "".join(pair.extra.values()))

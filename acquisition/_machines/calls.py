@@ -1,0 +1,167 @@
+"""The record of a writer's calls. Each is stored before it is made, so a crash loses no count and doubles no text."""
+
+import json
+from collections import Counter, defaultdict
+from datetime import timedelta
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from acquisition._machines import prompts, replies, systems
+from acquisition.models import Campaign, Chain
+from acquisition.models._machines import Output, System
+from acquisition.models.campaign import WRITE
+from hits import _events, changes, leasing
+from hits.locking import locked, locked_again
+from hits.models import Hit
+
+if TYPE_CHECKING:
+    from acquisition._machines.endpoint import Failure
+
+Outcome = Output.Outcome
+ERRAND = "writing"
+FAILURES_TO_TELL = 5
+LONGEST_BACK_OFF, LONGEST_WAIT = 300, 6 * 3600  # seconds: our own, and that which an endpoint asks for
+_LOOKED_AT = 20  # HITs
+
+
+class Call(NamedTuple):
+    writer: System
+    hit: Hit
+    output: Output
+    request: prompts.Request
+
+
+def ready() -> QuerySet[System]:
+    """The writers that may be called now."""
+    rested = Q(retry_at=None) | Q(retry_at__lte=timezone.now())
+    running = System.objects.filter(rested, campaign__state=Campaign.State.RUNNING, dropped=False, halted=False)
+    return running.exclude(base_url="")
+
+
+def owing() -> QuerySet[Chain]:
+    """The chains that wait for a text."""
+    writing = Hit.objects.filter(pool=OuterRef("system__campaign"), topic=OuterRef("pk"), kind=WRITE, open=True)
+    return Chain.objects.filter(Exists(writing), end="")
+
+
+def campaigns_to_serve() -> set[int]:
+    waiting = owing().filter(system=OuterRef("pk"))
+    return set(ready().filter(Exists(waiting)).values_list("campaign", flat=True))
+
+
+def forget_unanswered(campaign: Campaign) -> None:
+    """A campaign has one errand at a time, so at its start any call under way belongs to a process that died."""
+    Output.objects.filter(system__campaign=campaign.pk, outcome=Outcome.CALLING).update(outcome=Outcome.LOST)
+
+
+def begin(campaign: Campaign, pk: int) -> Call | None:
+    """Take a paraphrase that this writer owes, if it may be called."""
+    numbers = list(owing().filter(system=pk).order_by("id").values_list("id", flat=True)[:_LOOKED_AT])
+    if not numbers or not (before := ready().filter(pk=pk).first()):
+        return None
+    cap = systems.cap(campaign, before)
+    with locked_again(campaign) as campaign:
+        writer = ready().filter(pk=pk).first()
+        seat = writer and _free_seat(campaign, numbers)
+        if not writer or not seat:
+            return None
+        if writer.calls >= (cap := writer.max_calls or cap):
+            _halt(writer, f"It has made the {cap:,} calls that it may. Raise “Most calls” (max_calls).")
+            return None
+        hit, number, earlier = seat
+        chain = Chain.objects.get(pk=hit.topic or 0)
+        unusable = [output for output in earlier if output.outcome in Output.UNUSABLE]
+        draw = f"{chain.key} {chain.round} {hit.payload['input']} {hit.attempt} {number} {len(unusable)}"
+        sent_back = unusable[-1] if unusable and unusable[-1].outcome == Outcome.INVALID else None
+        request = prompts.request(campaign, writer, hit.payload, draw, sent_back)
+        System.objects.filter(pk=pk).update(calls=F("calls") + 1)
+        output = writer.outputs.create(
+            original_id=chain.original_id,
+            hit=hit,
+            seat=number,
+            outcome=Outcome.CALLING,
+            model=writer.model,
+            prompt=request.prompt,
+            settings=json.dumps({"model": writer.model, **request.settings}),
+        )
+    return Call(writer, hit, output, request)
+
+
+def _seats(campaign: Campaign, hits: list[Hit]) -> dict[tuple[Hit, int], list[Output]]:
+    """The calls so far for each paraphrase of these HITs."""
+    made = defaultdict(list)
+    for output in Output.objects.filter(hit__in=hits).order_by("id").defer("prompt"):
+        made[output.hit_id, output.seat].append(output)
+    return {(hit, seat): made[hit.pk, seat] for hit in hits for seat in range(campaign.paraphrases_per_input)}
+
+
+def _state(calls: list[Output]) -> str:
+    outcomes = Counter(output.outcome for output in calls)
+    if outcomes[Outcome.WRITTEN] or outcomes[Outcome.CALLING]:
+        return "written" if outcomes[Outcome.WRITTEN] else "calling"
+    return "spent" if sum(outcomes[outcome] for outcome in Output.UNUSABLE) >= systems.TRIES else "free"
+
+
+def _free_seat(campaign: Campaign, numbers: list[int]) -> tuple[Hit, int, list[Output]] | None:
+    """In the order of the sources, except that a text on which the endpoint fails does not block the others."""
+    wanted = Hit.objects.filter(pool=campaign.pk, topic__in=numbers, kind=WRITE, open=True).order_by("topic", "id")
+    seats = _seats(campaign, list(wanted[:_LOOKED_AT]))
+    free = [(hit, seat, calls) for (hit, seat), calls in seats.items() if _state(calls) == "free"]
+    return min(free, key=lambda each: sum(output.outcome == Outcome.FAILED for output in each[2]), default=None)
+
+
+def finish(campaign: Campaign, call: Call, reply: replies.Reply) -> None:
+    reading = replies.read(reply, call.hit.payload)
+    tokens = {"prompt_tokens": reply.prompt_tokens, "completion_tokens": reply.completion_tokens}
+    with locked(campaign.pk) as pool:
+        ours = Output.objects.filter(pk=call.output.pk, outcome=Outcome.CALLING)
+        if not ours.update(**reading._asdict(), **tokens, model=reply.model or call.output.model):
+            return  # another process has taken over
+        # A reply that was already on its way does not cut short a wait that another call was told to keep.
+        ready().filter(pk=call.writer.pk).update(failures=0, error="", retry_at=None)
+        states = {_state(calls) for calls in _seats(campaign, [call.hit]).values()}
+        if "spent" in states and states <= {"spent", "written"}:
+            leasing.give_up(pool, Hit.objects.get(pk=call.hit.pk))
+        elif reading.outcome == Outcome.WRITTEN:
+            changes.report(pool.pk, [call.hit.topic])
+
+
+def fail(campaign: Campaign, call: Call, failure: "Failure") -> None:
+    """The paraphrase is asked for again later. A call that reached no server is not counted."""
+    with locked(campaign.pk):
+        ours = Output.objects.filter(pk=call.output.pk, outcome=Outcome.CALLING)
+        if not (ours.update(outcome=Outcome.FAILED, fault=str(failure)) if failure.sent else ours.delete()[0]):
+            return
+        writer = System.objects.get(pk=call.writer.pk)
+        writer.calls -= not failure.sent
+        if not writer.halted and _reached_as(writer) == _reached_as(call.writer):  # or it has been put right since
+            wait = max(min(failure.wait, LONGEST_WAIT), min(2 ** min(writer.failures, 10), LONGEST_BACK_OFF))
+            until = timezone.now() + timedelta(seconds=wait)
+            writer.retry_at = max(until, writer.retry_at or until)
+            writer.failures, writer.error = writer.failures + 1, str(failure)
+            if failure.lasting:
+                _halt(writer, str(failure))
+            elif writer.failures == FAILURES_TO_TELL:
+                _tell(writer, "keeps failing")
+        writer.save(update_fields=["calls", "failures", "error", "retry_at"])
+
+
+def _reached_as(writer: System) -> tuple[str, str, str]:
+    return writer.base_url, writer.model, writer.sealed_key
+
+
+def _halt(writer: System, error: str) -> None:
+    System.objects.filter(pk=writer.pk).update(halted=True, error=error)
+    _tell(writer, "has stopped")
+
+
+def _tell(writer: System, what: str) -> None:
+    """Without the endpoint's own words, as the message leaves the site."""
+    message = (
+        f"The machine writer “{writer.name}” {what}. People's chains go on, but the campaign finishes only once it is "
+        "put right or dropped. The dashboard shows the cause."
+    )
+    occurrence = f"writer {writer.pk} {what} {timezone.now():%F %H}"
+    _events.record(writer.campaign_id, _events.Kind.FAILING, message, occurrence=occurrence)

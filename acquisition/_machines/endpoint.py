@@ -1,0 +1,116 @@
+"""One call to a chat-completions endpoint. It touches no database, so it may run on any thread."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+import httpx2
+import openai
+from cryptography.fernet import InvalidToken
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
+
+from acquisition import _outbound
+from acquisition._machines.prompts import Request
+from acquisition._machines.replies import Reply
+from acquisition.models._machines import System
+from hits import text
+from hits.prolific import account
+
+MOST_BYTES = 2 * 2**20
+_PASSING = (408, 409, 425, 429)
+_NO_CREDIT = re.compile("insufficient_quota|billing_hard_limit")
+_THIS_TEXT = re.compile("context.(length|size|window)|too long|content.(policy|filter)|invalid_prompt", re.IGNORECASE)
+_REMEDIES = {401: "Check the key.", 403: "Check the key's rights.", 404: "Check the address and the model's name."}
+
+
+class Failure(Exception):
+    """The endpoint gave no reply. The message is fit to show, and never holds the key."""
+
+    def __init__(self, message: str, *, lasting: bool = False, sent: bool = True, wait: float = 0) -> None:
+        super().__init__(message)
+        self.lasting, self.sent, self.wait = lasting, sent, wait
+
+
+def ask(writer: System, request: Request) -> Reply:
+    try:
+        key = account._cipher().decrypt(writer.sealed_key).decode() if writer.sealed_key else ""
+    except InvalidToken:
+        raise Failure("The site's secret key has changed. Enter the key again.", lasting=True, sent=False) from None
+    try:
+        return _reply(_post(writer, key, request), key)
+    except openai.APIStatusError as error:
+        return _refusal(error, key)
+    except (openai.APIConnectionError, httpx2.TransportError) as error:
+        raise _unreached(error.__cause__ if isinstance(error, openai.APIError) else error, writer) from None
+    except (openai.APIError, AttributeError, LookupError, TypeError, ValueError, RecursionError):
+        raise Failure("The answer is not a chat completion. Check the address.") from None
+
+
+def _post(writer: System, key: str, request: Request) -> Any:
+    seconds = writer.timeout_seconds
+    with _outbound.client(seconds=seconds, most_bytes=MOST_BYTES) as door:
+        # The library adds headers from the operator's OPENAI_ variables, which no researcher's endpoint may get.
+        door.event_hooks["request"].append(lambda sent: _own_headers(sent, key))
+        client = openai.OpenAI(base_url=writer.base_url, api_key="-", http_client=door, max_retries=0, timeout=seconds)
+        messages: Any = [{"role": "system", "content": request.prompt}, {"role": "user", "content": request.text}]
+        return client.chat.completions.create(model=writer.model, messages=messages, **request.settings)
+
+
+def _own_headers(request: httpx2.Request, key: str) -> None:
+    own = {"Host": request.url.netloc.decode(), "Content-Length": str(len(request.content)), "User-Agent": "Retold"}
+    own |= dict.fromkeys(["Accept", "Content-Type"], "application/json")
+    request.headers = httpx2.Headers(own | ({"Authorization": f"Bearer {key}"} if key else {}))
+
+
+def _safe(said: str | None, key: str) -> str:
+    """Some servers quote the key that they refuse. One too short to be a secret, such as "ollama", may be a word."""
+    return text.printable((said or "").replace(key, "[key]") if len(key) >= 8 else said or "")
+
+
+def _reply(completion: Any, key: str) -> Reply:
+    choice = completion.choices[0]
+    counts = (getattr(completion.usage, name, None) for name in ("prompt_tokens", "completion_tokens"))
+    prompt_tokens, completion_tokens = (n if isinstance(n, int) and 0 <= n < 2**31 else None for n in counts)
+    content, model = choice.message.content or "", _safe(completion.model, key)
+    return Reply(
+        _safe(content[-10 * text.LONGEST :], key),  # the end, as reasoning comes first
+        str(choice.finish_reason),
+        _safe(choice.message.refusal, key),
+        (model.rpartition("/")[2] if model.startswith("/") else model)[:200],  # llama.cpp gives its file's path
+        prompt_tokens,
+        completion_tokens,
+    )
+
+
+def _refusal(error: openai.APIStatusError, key: str) -> Reply:
+    """What is about this one text counts as a refused reply. Anything else is a failure of the endpoint."""
+    status, body = error.status_code, error.response.text
+    words = error.body.get("message") if isinstance(error.body, dict) else None
+    said = " ".join(_safe(words if isinstance(words, str) else body, key).split())[:300]
+    if status in (400, 413) and _THIS_TEXT.search(body):
+        return Reply(refusal=said or f"The endpoint answered {status}.")
+    if status == 402 or _NO_CREDIT.search(body):
+        raise Failure(f"The account's credit is used up. It said: {said}", lasting=True) from None
+    # A refusal of a key may quote a part of it.
+    message = f"The endpoint answered {status}. {_REMEDIES.get(status, '')} {said if status != 401 else ''}"
+    lasting = status < 500 and status not in _PASSING
+    raise Failure(" ".join(message.split()), lasting=lasting, wait=_wait(error.response.headers)) from None
+
+
+def _wait(headers: httpx2.Headers) -> float:
+    with suppress(KeyError, ValueError, OverflowError):
+        return int(float(headers["retry-after-ms"])) / 1000
+    with suppress(KeyError, ValueError, OverflowError, InvalidHeader):
+        return Retry().parse_retry_after(headers["retry-after"])
+    return 0
+
+
+def _unreached(cause: BaseException | None, writer: System) -> Failure:
+    if isinstance(cause, _outbound.Barred):
+        return Failure(str(cause), lasting=True)
+    if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
+        return Failure("No connection could be made. Check the address, and that the server runs.", sent=False)
+    if isinstance(cause, httpx2.TimeoutException):
+        return Failure(f"There was no whole answer within {writer.timeout_seconds} seconds.")
+    return Failure("The connection broke before the answer was whole.")

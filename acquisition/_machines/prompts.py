@@ -1,0 +1,51 @@
+"""What a writer is asked: all that a person's page shows, and nothing else."""
+
+import hashlib
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from acquisition.models import Campaign
+from acquisition.models._machines import Output, System
+from acquisition.models.campaign import WRITE
+from hits.payloads import Payload
+from hits.templatetags._shown import REFERENCE
+
+
+class Request(NamedTuple):
+    prompt: str  # the system message
+    text: str  # the user's
+    settings: dict[str, Any]
+
+
+def default(campaign: Campaign) -> str:
+    texts = campaign.texts
+    return f"{texts[f'{WRITE}_question']}\n\n{texts[WRITE]}\n\nReply with your rewrite alone, in the text's language."
+
+
+def request(campaign: Campaign, writer: System, payload: Payload, draw: str, sent_back: Output | None = None) -> Request:
+    """`draw` tells this call from the writer's others. `sent_back` is its last try, if the form refused that."""
+    context = {label: value for label, value in payload.get("context", [])}
+    parts = [REFERENCE.sub(lambda found: context.get(found[1], found[0]), writer.prompt or default(campaign))]
+    if context:
+        parts.append("\n".join(["About this text:", *(f"{label}: {value}" for label, value in context.items())]))
+    if keep := payload.get("keep"):
+        parts.append(f"Keep these values, spelt the same: {_quoted([value[0] for value in keep])}")
+    if taboo := payload.get("taboo"):
+        parts.append(f"Do not use these words, in any form: {_quoted(taboo)}")
+    if sent_back:
+        parts.append(f"Your last try, “{sent_back.text}”, was sent back. {sent_back.fault}")
+    return Request("\n\n".join(parts), payload["input"], _settings(writer, draw))
+
+
+def _quoted(texts: list[str]) -> str:
+    return ", ".join(f"“{text}”" for text in texts)
+
+
+def _settings(writer: System, draw: str) -> dict[str, Any]:
+    """OpenAI's reasoning models refuse `max_tokens`, and Ollama ignores its successor."""
+    at_openai = f".{urlsplit(writer.base_url).hostname}".endswith((".openai.com", ".openai.azure.com"))
+    length = writer.length_field or (System.LengthField.NEW if at_openai else System.LengthField.OLD)
+    settings = {"temperature": writer.temperature, "top_p": writer.top_p, str(length): writer.max_tokens}
+    if writer.seed is not None:  # the same seed would give the same text for each paraphrase of an input
+        settings["seed"] = int.from_bytes(hashlib.blake2b(f"{writer.seed} {draw}".encode(), digest_size=4).digest()) >> 1
+    return {name: value for name, value in settings.items() if value is not None}

@@ -1,0 +1,140 @@
+"""Adding, changing and dropping a campaign's systems."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+
+from acquisition import _outbound
+from acquisition.accounts import access
+from acquisition.campaigns import _twins, estimates
+from acquisition.models import Campaign, Chain
+from acquisition.models._machines import System
+from acquisition.studies import lifecycle
+from hits import changes, states
+from hits.errors import Refused
+from hits.locking import locked_again, needs_lock
+from hits.prolific import account
+
+MOST = 12
+PEOPLE = "People"  # their name beside the systems'
+TRIES = 3  # unusable replies, after which a paraphrase is given up
+SETTINGS = tuple(f.name for f in System._meta.concrete_fields if f.editable and f.name not in ("id", "campaign"))
+_SPARE_CALLS, _LONGEST_KEY = 30, 4000
+_FROZEN = {"name", "model"}  # once it has written, or one row of the comparison would stand for two models
+
+
+def writers(campaign: Campaign) -> QuerySet[System]:
+    return campaign.systems.exclude(base_url="").order_by("id")
+
+
+def host(writer: System) -> str:
+    return urlsplit(writer.base_url).netloc
+
+
+def planned_calls(campaign: Campaign) -> int:
+    return campaign.chains.count() * sum(estimates.paraphrases_by_round(campaign))
+
+
+def cap(campaign: Campaign, writer: System) -> int:
+    return writer.max_calls or TRIES * planned_calls(campaign) + _SPARE_CALLS
+
+
+def add_writer(campaign: Campaign, values: dict[str, Any], user: User | None) -> System:
+    """`values` are `SETTINGS`, and perhaps `api_key`. In a launched campaign it starts at once."""
+    with locked_again(campaign) as campaign:
+        require_open(campaign)
+        writer = System(campaign=campaign)
+        save_writer(writer, values)
+        refresh(campaign)
+        access.log(campaign, user, "add_writer", system=writer.name, host=host(writer), model=writer.model)
+    return writer
+
+
+def change_writer(campaign: Campaign, pk: int, values: dict[str, Any], user: User | None) -> System:
+    """One that had stopped is tried again, even if nothing is changed."""
+    with locked_again(campaign) as campaign:
+        require_open(campaign)
+        writer = writers(campaign).filter(pk=pk, dropped=False).first()
+        if writer is None:
+            raise Refused("This writer has been dropped. Add it again under another name.")
+        changed = [name for name, value in values.items() if name == "api_key" or getattr(writer, name) != value]
+        if (frozen := _FROZEN.intersection(changed)) and writer.outputs.filter(outcome="written").exists():
+            raise ValidationError(dict.fromkeys(frozen, "It has written texts, so this is fixed. Add another writer."))
+        elsewhere = urlsplit(writer.base_url)[:2] != _place(values.get("base_url", writer.base_url))
+        if elsewhere and writer.sealed_key and "api_key" not in values:
+            raise ValidationError({"api_key": "The stored key goes to no other host. Enter it again, or remove it."})
+        writer.halted, writer.failures, writer.error, writer.retry_at = False, 0, "", None
+        save_writer(writer, values)
+        access.log(campaign, user, "change_writer", system=writer.name, fields=sorted(changed))
+    return writer
+
+
+def _place(address: str) -> tuple[str, str]:
+    try:
+        return urlsplit(address)[:2]
+    except ValueError:
+        return "", ""
+
+
+def save_writer(writer: System, values: dict[str, Any]) -> None:
+    for name in values.keys() & SETTINGS:
+        setattr(writer, name, values[name])
+    if (key := values.get("api_key")) is not None:
+        if len(key) > _LONGEST_KEY or not all("!" <= char <= "~" for char in key):
+            raise ValidationError({"api_key": "A key has only ASCII letters, digits and signs, and no space."})
+        writer.sealed_key = account.seal(key) if key else ""
+    writer.base_url = writer.base_url.rstrip("/").removesuffix("/chat/completions")
+    try:
+        _outbound.check(writer.base_url)
+    except _outbound.Barred as error:
+        raise ValidationError({"base_url": str(error)}) from None
+    if "?" in writer.base_url or "#" in writer.base_url:
+        raise ValidationError({"base_url": "Leave out the part from ? or # on. A key has a field of its own."})
+    if not writer.model:
+        raise ValidationError({"model": "Name the model."})
+    save(writer)
+
+
+def save(system: System) -> None:
+    others = System.objects.filter(campaign=system.campaign_id).exclude(pk=system.pk)
+    system.full_clean(exclude=["campaign"], validate_constraints=False)
+    if not system.name.isprintable():
+        raise ValidationError({"name": "A system's name is one line of visible characters."})
+    if system.name.casefold() == PEOPLE.casefold() or others.filter(name=system.name).exists():
+        raise ValidationError({"name": f"The name “{system.name}” is taken. Choose another."})
+    if others.count() >= MOST:
+        raise ValidationError({"name": f"A campaign compares at most {MOST} systems."})
+    system.save()
+
+
+def drop(campaign: Campaign, pk: int, user: User | None) -> None:
+    """A draft forgets the system. Otherwise its calls and its judging stop, its key goes, and its texts stay."""
+    with locked_again(campaign) as campaign:
+        system = campaign.systems.filter(pk=pk, dropped=False).first()
+        if system is None:
+            raise Refused("This system has already been dropped.")
+        if campaign.state == Campaign.State.DRAFT:
+            system.delete()
+        else:
+            campaign.systems.filter(pk=pk).update(dropped=True, sealed_key="")
+            numbers = list(system.chains.filter(end="").values_list("id", flat=True))
+            system.chains.filter(end="").update(end=Chain.End.ENDED)
+            changes.report_gradually(campaign.pk, numbers, _twins.CHAINS_A_SECOND)
+        refresh(campaign)
+        access.log(campaign, user, "drop_system", system=system.name)
+
+
+def require_open(campaign: Campaign) -> None:
+    if campaign.closed:
+        raise Refused("The campaign is closed. Clone it to compare more.")
+
+
+@needs_lock
+def refresh(campaign: Campaign) -> None:
+    _twins.refresh(campaign)
+    lifecycle.reprice(campaign)
+    if _twins.chains(campaign).filter(end="").exists():
+        states.reopen(campaign)

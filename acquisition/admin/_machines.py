@@ -1,0 +1,144 @@
+"""The tab for the systems that are compared with people."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from acquisition._machines import candidates, prompts, systems, trials
+from acquisition.accounts import access
+from acquisition.admin import _numbers, _reading, pages
+from acquisition.admin._sending.edits import EditsOnly
+from acquisition.admin.forms import AmountField, saved
+from acquisition.models import Campaign
+from acquisition.models._machines import System
+from acquisition.reading import _candidates
+from acquisition.reports import _comparison
+from hits.text import validate_storable
+
+_FIRST = ("name", "base_url", "model", "api_key", "max_calls")
+
+
+class _Fraction(_numbers.Fractional, forms.FloatField):
+    pass
+
+
+class _NewWriterForm(forms.Form):
+    """All but the first few settings wait for the writer's own page."""
+
+    names: tuple[str, ...] = _FIRST
+
+    def __init__(self, data: Any, **options: Any) -> None:
+        super().__init__(data, **options)
+        stored = forms.fields_for_model(System, field_classes={"temperature": _Fraction, "top_p": _Fraction})
+        own = {
+            "api_key": forms.CharField(
+                label="Key", required=False, widget=forms.PasswordInput({"autocomplete": "new-password"})
+            ),
+            "forget_key": forms.BooleanField(label="Remove the stored key", required=False),
+            "input_price": AmountField(label="Price of a million prompt tokens", decimal_places=4),
+            "output_price": AmountField(label="Price of a million completion tokens", decimal_places=4),
+        }
+        self.fields = {name: (stored | own)[name] for name in self.names}
+        self.fields["api_key"].help_text = "Stored encrypted, and never shown. A local server may need none."
+        self.fields["base_url"].required = self.fields["model"].required = True
+        for field in self.fields.values():
+            _numbers.as_text_box(field)
+
+
+class _WriterForm(EditsOnly, _NewWriterForm):
+    names = (*_FIRST[:4], "forget_key", "max_calls", *(name for name in systems.SETTINGS if name not in _FIRST))
+
+    def __init__(self, data: Any, campaign: Campaign, writer: System) -> None:
+        self.default = prompts.default(campaign)
+        initial = {name: getattr(writer, name) for name in systems.SETTINGS} | {"prompt": writer.prompt or self.default}
+        super().__init__(data, initial=initial)
+        self.fields["api_key"].show_hidden_initial = False
+        self.fields["api_key"].help_text = "Empty keeps the stored key." if writer.sealed_key else "None is stored."
+        if not writer.sealed_key:
+            del self.fields["forget_key"]
+
+    def values(self) -> dict[str, Any]:
+        values = self.edits()
+        if "prompt" in values:
+            prompt = values["prompt"].replace("\r\n", "\n")
+            values["prompt"] = "" if prompt == self.default else prompt
+        if not (values.pop("forget_key", False) or values.get("api_key")):
+            values.pop("api_key", None)
+        return values
+
+
+@sensitive_post_parameters("api_key")
+def machines(request: pages.Request, campaign: Campaign) -> HttpResponse:
+    form = _NewWriterForm(request.POST if request.method == "POST" else None)
+    if saved(form, lambda values: systems.add_writer(campaign, values, request.user)):
+        started = campaign.state != Campaign.State.DRAFT
+        messages.success(request, f"The writer is added{', and starts now' if started else '. Try it before you launch'}.")
+        return redirect(pages.url(campaign, "writer", campaign.systems.get(name=form.cleaned_data["name"]).pk))
+    listed = [_summary(campaign, system) for system in campaign.systems.order_by("id")]
+    return pages.show(request, "workbench/machines/tab.html", "Machines", campaign, "machines", form=form, systems=listed)
+
+
+def _summary(campaign: Campaign, system: System) -> dict[str, Any]:
+    return {
+        "system": system,
+        "texts": system.outputs.filter(outcome="written").count(),
+        "open": system.chains.filter(end="").count(),
+        "first_chain": system.chains.order_by("id").values_list("id", flat=True).first(),
+        "host": systems.host(system),
+        "cap": system.is_writer and systems.cap(campaign, system),
+    }
+
+
+@require_POST
+def upload(request: pages.Request, campaign: Campaign) -> HttpResponse:
+    file, name = request.FILES.get("file"), request.POST.get("system", "").strip()
+    if file is None:
+        raise ValidationError("Choose a file.")
+    validate_storable(name)
+    rows, read_as = _candidates.read_candidates(file, system=name, **_reading.posted(request, "_CANDIDATES"))
+    done = candidates.add(campaign, rows, request.user)
+    messages.success(request, f"Candidates added: {done['added']:,}. Skipped: {len(done['skipped']):,}.")
+    _reading.announce(request, {**done, "read_as": read_as})
+    return redirect(pages.url(campaign, "machines"))
+
+
+@sensitive_post_parameters("api_key")
+def writer(request: pages.Request, campaign: Campaign, pk: int) -> HttpResponse:
+    found = get_object_or_404(systems.writers(campaign), pk=pk)
+    form = _WriterForm(request.POST if request.method == "POST" else None, campaign, found)
+    if saved(form, lambda _: systems.change_writer(campaign, pk, form.values(), request.user)):
+        if "try" in request.POST:
+            trials.request(campaign, found, request.user)
+        messages.success(request, "The writer is saved, and is tried again." if found.error else "The writer is saved.")
+        return redirect(request.path)
+    trial = trials.latest(found)
+    context = {
+        **_summary(campaign, found),
+        "form": form,
+        "trial": trial,
+        "trying": trial and trial.state in trials.UNDER_WAY,
+        "usage": _comparison.usage(found),
+        "faults": found.outputs.exclude(fault="").order_by("-id").only("outcome", "text", "fault", "system")[:5],
+    }
+    return pages.show(request, "workbench/machines/writer.html", found.name, campaign, "machines", **context)
+
+
+@require_POST
+def drop(request: pages.Request, campaign: Campaign, pk: int) -> HttpResponse:
+    systems.drop(campaign, pk, request.user)
+    messages.success(request, "The system is dropped.")
+    return redirect(pages.url(campaign, "machines"))
+
+
+urlpatterns = [
+    pages.study_path("machines/", machines, "machines", only=Campaign),
+    pages.study_path("machines/candidates/", upload, "upload_candidates", only=Campaign),
+    pages.study_path("machines/<int:pk>/", writer, "writer", only=Campaign),
+    pages.study_path("machines/<int:pk>/drop/", drop, "drop_system", only=Campaign, read=access.EDITOR),
+]

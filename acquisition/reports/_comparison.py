@@ -1,0 +1,188 @@
+"""People beside each system, under the same judges. `docs/machines.md` defines each figure.
+
+A source's paraphrases are alike, so each figure is a ratio of sums over sources, and its interval resamples sources.
+"""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from statistics import fmean
+from typing import Any
+
+from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
+
+from acquisition._machines import systems
+from acquisition.campaigns import estimates
+from acquisition.db import batching
+from acquisition.models import Campaign, Chain, Sentence
+from acquisition.models._machines import MACHINE, Output, System
+from acquisition.reports import shapes
+from hits import _spending, _timing, money
+from hits.models import Assignment, Hit, Sitting
+from scoring import _diversity, tokenize
+from scoring._resampling import ratio_intervals
+
+Status = Sentence.Status
+MOST_SOURCES, MOST_A_SOURCE = 1000, 10  # for diversity
+_SCORES = ("pinc", "bleu_divergence", "lesk_divergence", "meaning")
+_PASSED_GRAMMAR = (Status.ACCEPTED, Status.NOT_EQUIVALENT)
+_PLACES, _MILLION = 9, 10**6
+
+
+@dataclass
+class _Side:
+    """People or one system. A source is known by the id of people's chain."""
+
+    system: System | None
+    chains: QuerySet[Chain]
+    source_of: dict[int, int]  # by chain
+    # By figure and source: the sum above the line, and the one below.
+    sums: dict[Hashable, dict[int, list[float]]] = field(default_factory=lambda: defaultdict(dict))
+    statuses: Counter[str] = field(default_factory=Counter)
+    averaged: Counter[int] = field(default_factory=Counter)  # by round
+    accepted: Counter[int] = field(default_factory=Counter)  # by source
+    rewritten: set[int] = field(default_factory=set)
+
+    def add(self, figure: Hashable, source: int, above: float, below: float = 1) -> None:
+        pair = self.sums[figure].setdefault(source, [0, 0])
+        pair[0], pair[1] = pair[0] + above, pair[1] + below
+
+    @property
+    def sentences(self) -> QuerySet[Sentence]:
+        return Sentence.objects.filter(chain__in=self.chains.values("id"))
+
+
+def compare(campaign: Campaign, origin: str | None, averaged: Sequence[str]) -> list[shapes._Compared]:
+    """People first. `origin` is theirs, and divergence is over the paraphrases with the `averaged` statuses."""
+    sides = [_side(None, campaign.chains.all())]
+    sides += [_side(system, system.chains.all()) for system in campaign.systems.order_by("id")]
+    for side in sides:
+        _add_paraphrases(campaign, side, averaged)
+    _add_costs(campaign, sides)
+    for side, sample in _equal_samples(sides, least=2):
+        for source, texts in sample.items():
+            grams = [_diversity.grams(tokenize(text)) for text in texts]
+            side.add("ngram_distance", source, fmean(_diversity.distance(*pair) for pair in combinations(grams, 2)))
+    samples = {id(side): sample for side, sample in _equal_samples(sides, least=1)}
+    return [_row(campaign, side, origin, samples.get(id(side), {})) for side in sides]
+
+
+def _side(system: System | None, chains: QuerySet[Chain]) -> _Side:
+    return _Side(system, chains, {pk: original or pk for pk, original in chains.values_list("id", "original")})
+
+
+def _add_paraphrases(campaign: Campaign, side: _Side, averaged: Sequence[str]) -> None:
+    for row in batching.in_batches(side.sentences.values("id", "chain", "round", "status", "length_ratio", *_SCORES)):
+        source, status = side.source_of.get(row["chain"]), row["status"]
+        if source is None:  # its chain has opened since the count began
+            continue
+        side.statuses[status] += 1
+        side.rewritten.add(source)
+        if status in (*_PASSED_GRAMMAR, Status.UNGRAMMATICAL):
+            side.add("acceptance", source, status == Status.ACCEPTED)
+            if campaign.check_grammar:
+                side.add("grammatical", source, status in _PASSED_GRAMMAR)
+        if status in _PASSED_GRAMMAR:
+            side.add("equivalent", source, status == Status.ACCEPTED)
+        if status == Status.ACCEPTED:
+            side.accepted[source] += 1
+            side.add("length_kept", source, row["length_ratio"])
+            side.add("cost", source, 0)
+        if status in averaged:
+            side.averaged[row["round"]] += 1
+            for score in (score for score in _SCORES if row[score] is not None):
+                side.add((row["round"], score), source, row[score])
+
+
+def _add_costs(campaign: Campaign, sides: Sequence[_Side]) -> None:
+    """Writing and judging, with their share of sittings, and tokens. Gold and the like serve all sides alike."""
+    done = campaign.assignments.filter(state=Assignment.State.SUBMITTED, hit__role=Hit.Role.WORK)
+    done = done.annotate(in_sitting=Exists(Sitting.objects.filter(worker=OuterRef("worker"))))
+    groups = sorted(done.values_list("hit__topic", "hit__kind", "in_sitting").annotate(Count("id"), Sum("cost")))
+    rewards, seconds = _spending.rewards_for_work(campaign), Counter[str]()
+    for _, kind, in_sitting, tasks, _ in groups:
+        seconds[_timing.use_of(kind)] += in_sitting * tasks * estimates.SECONDS[kind]
+    side_of = {chain: side for side in sides for chain in side.source_of}
+    for chain, kind, in_sitting, tasks, cost in groups:
+        use = _timing.use_of(kind)
+        share = rewards[use] * tasks * estimates.SECONDS[kind] / seconds[use] if in_sitting else 0
+        if side := side_of.get(chain):
+            side.add("cost", side.source_of[chain], (cost + share) / money.UNIT, 0)
+    for side in sides:
+        if system := side.system:
+            used = system.outputs.values_list("original").order_by("original")
+            for source, read, wrote in used.annotate(Sum("prompt_tokens"), Sum("completion_tokens")):
+                side.add("cost", source, _price(system, read or 0, wrote or 0) / money.UNIT, 0)
+
+
+def _price(system: System, prompt_tokens: int, completion_tokens: int) -> float:
+    return (prompt_tokens * system.input_price + completion_tokens * system.output_price) / _MILLION
+
+
+def _equal_samples(sides: Sequence[_Side], *, least: int) -> Iterator[tuple[_Side, dict[int, list[str]]]]:
+    """The same sources for each side that has `least` accepted paraphrases of any, and as many of each source."""
+    able = [side for side in sides if max(side.accepted.values(), default=0) >= least]
+    sizes = {source: min(side.accepted[source] for side in able) for source in sorted(able[0].accepted)} if able else {}
+    shared = set([source for source, size in sizes.items() if size >= least][:MOST_SOURCES])
+    for side in able:
+        texts = defaultdict(list)
+        chains = [chain for chain, source in side.source_of.items() if source in shared]
+        for chain, text in Sentence.objects.filter(chain__in=chains, status=Status.ACCEPTED).values_list("chain", "text"):
+            texts[side.source_of[chain]].append(text)
+        drawn = {source: sorted(found, key=_lot)[: min(sizes[source], MOST_A_SOURCE)] for source, found in texts.items()}
+        yield side, {source: found for source, found in drawn.items() if len(found) >= least}
+
+
+def _lot(text: str) -> bytes:
+    return hashlib.sha256(text.encode()).digest()
+
+
+def _row(campaign: Campaign, side: _Side, origin: str | None, sample: dict[int, list[str]]) -> shapes._Compared:
+    found: dict[Any, shapes.Mean] = {
+        figure: {"mean": round(mean, _PLACES), "low": round(low, _PLACES), "high": round(high, _PLACES)}
+        for figure, (mean, low, high) in ratio_intervals(side.sums).items()
+    }
+    texts, system = [text for found in sample.values() for text in found], side.system
+    rounds = range(1, (1 if system and not system.is_writer else campaign.rounds) + 1)
+    return {
+        "name": system.name if system else systems.PEOPLE,
+        "origin": MACHINE if system else origin,
+        "kind": "people" if not system else "writer" if system.is_writer else "uploaded",
+        "dropped": bool(system and system.dropped),
+        "sources": len(side.rewritten),
+        "open_chains": side.chains.filter(end="").count(),
+        "written": side.statuses.total(),
+        "accepted": side.statuses[Status.ACCEPTED],
+        "statuses": {status: side.statuses[status] for status in Status.values},
+        "grammatical": found.get("grammatical"),
+        "equivalent": found.get("equivalent"),
+        "acceptance": found.get("acceptance"),
+        "rounds": [
+            {"round": n, "averaged": side.averaged[n], **{score: found.get((n, score)) for score in _SCORES}}
+            for n in rounds
+        ],
+        "diversity": {
+            "texts": len(texts),
+            "vocabulary": len({token for text in texts for token in tokenize(text)}) if texts else None,
+            "sources": len(side.sums.get("ngram_distance", ())),
+            "ngram_distance": found.get("ngram_distance"),
+        },
+        "length_kept": found.get("length_kept"),
+        "cost": money.to_text(round(sum(above for above, _ in side.sums.get("cost", {}).values()) * money.UNIT)),
+        "cost_per_accepted": found.get("cost"),
+        "writer": usage(system) if system and system.is_writer else None,
+    }
+
+
+def usage(writer: System) -> dict[str, Any]:
+    outcomes = dict(writer.outputs.values_list("outcome").annotate(Count("id")))
+    tokens = writer.outputs.aggregate(**{name: Sum(f"{name}_tokens", default=0) for name in ("prompt", "completion")})
+    return {
+        "model": writer.model,
+        "calls": {outcome: outcomes.get(outcome, 0) for outcome in Output.Outcome.values},
+        "prompt_tokens": tokens["prompt"],
+        "completion_tokens": tokens["completion"],
+        "token_cost": money.to_text(round(_price(writer, tokens["prompt"], tokens["completion"]))),
+    }

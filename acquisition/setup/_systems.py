@@ -1,0 +1,72 @@
+"""A campaign's systems as JSON, for REST, clones and campaign files. No key is ever among it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from rest_framework import serializers
+
+from acquisition._machines import candidates, systems
+from acquisition.models import Campaign
+from acquisition.models._machines import Output, System
+from acquisition.setup.serializers import MoneyField, StrictSerializer
+from hits import text
+
+
+class WriterSettings(StrictSerializer, serializers.ModelSerializer):
+    input_price = MoneyField(required=False, help_text="Of a million prompt tokens, in the campaign's currency.")
+    output_price = MoneyField(required=False, help_text="Of a million completion tokens.")
+
+    class Meta:
+        model = System
+        fields: tuple[str, ...] = systems.SETTINGS
+        extra_kwargs = {name: {"required": True, "allow_blank": False} for name in ("base_url", "model")}
+
+
+class Uploaded(StrictSerializer):
+    system = serializers.CharField(max_length=60)
+    source = serializers.IntegerField(min_value=0, help_text="Its place in the file's sources, from 0.")  # type: ignore[assignment]
+    paraphrase = serializers.CharField(max_length=text.LONGEST)
+
+
+def writers(campaign: Campaign) -> list[dict[str, Any]]:
+    return [dict(row) for row in systems.writers(campaign).filter(dropped=False).values(*systems.SETTINGS)]
+
+
+def uploaded(campaign: Campaign) -> Iterator[dict[str, Any]]:
+    found = Output.objects.filter(system__campaign=campaign.pk, system__dropped=False, hit=None).order_by("id")
+    if campaign.has_machines:
+        places = {pk: place for place, pk in enumerate(campaign.chains.order_by("id").values_list("id", flat=True))}
+        for system, original, written in found.values_list("system__name", "original", "text"):
+            yield {"system": system, "source": places[original], "paraphrase": written}
+
+
+def copy_into(draft: Campaign, settings: list[dict[str, Any]], texts: list[dict[str, Any]]) -> None:
+    """Under the lock of a new draft, which has its sources."""
+    for position, values in enumerate(settings):
+        try:
+            systems.save_writer(System(campaign=draft), values)
+        except ValidationError as error:
+            raise ValidationError({f"writers.{position}": error.messages}) from None
+    chains = list(draft.chains.order_by("id").values_list("id", flat=True)) if texts else []
+    if any(row["source"] >= len(chains) for row in texts):
+        raise ValidationError({"candidates": f"A source's place must be below {len(chains):,}."})
+    candidates.store(draft, [(n, 0, row["system"], chains[row["source"]], row["paraphrase"]) for n, row in enumerate(texts)])
+
+
+def warnings(campaign: Campaign) -> Iterator[str]:
+    """For the launch check."""
+    planned = systems.planned_calls(campaign)
+    for writer in systems.writers(campaign).filter(dropped=False):
+        key = "" if writer.sealed_key else " It has no key."
+        yield (
+            f"The writer “{writer.name}” sends your sources, and the columns that writers see, to "
+            f"{systems.host(writer)}, in {planned:,} calls or more. The budget does not cover its tokens.{key}"
+        )
+        if (cap := systems.cap(campaign, writer)) < planned + writer.calls * (campaign.state == Campaign.State.DRAFT):
+            yield f"The writer “{writer.name}” may make {cap:,} calls, which is too few to finish. Raise its cap."
+    if campaign.has_machines and campaign.independence == Campaign.Independence.FRESH_EYES:
+        yield (
+            "With fresh eyes, machines' texts on a source are judged after people's chain has ended, and that chain "
+            "can then get no further round."
+        )

@@ -26,7 +26,9 @@ def ratio_intervals(sums: Mapping[K, Mapping[int, Sequence[float]]]) -> dict[K, 
             continue
         chance, size = numpy.random.RandomState(0), len(pairs)  # the one generator whose stream numpy keeps fixed
         at_once = max(1, 2**20 // size)
-        draws = (chance.randint(size, size=(min(at_once, RESAMPLES - done), size)) for done in range(0, RESAMPLES, at_once))
+        draws = (
+            chance.randint(size, size=(min(at_once, RESAMPLES - done), size)) for done in range(0, RESAMPLES, at_once)
+        )
         above, below = numpy.hstack([[side[drawn].sum(axis=1) for side in pairs.T] for drawn in draws])
         low, high = numpy.percentile(above[below > 0] / below[below > 0], [2.5, 97.5])
         found[figure] = Interval(float(pairs[:, 0].sum() / pairs[:, 1].sum()), float(low), float(high))

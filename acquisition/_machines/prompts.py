@@ -22,7 +22,9 @@ def default(campaign: Campaign) -> str:
     return f"{texts[f'{WRITE}_question']}\n\n{texts[WRITE]}\n\nReply with your rewrite alone, in the text's language."
 
 
-def request(campaign: Campaign, writer: System, payload: Payload, draw: str, sent_back: Output | None = None) -> Request:
+def request(
+    campaign: Campaign, writer: System, payload: Payload, draw: str, sent_back: Output | None = None
+) -> Request:
     """`draw` tells this call from the writer's others. `sent_back` is its last try, if the form refused that."""
     context = {label: value for label, value in payload.get("context", [])}
     parts = [REFERENCE.sub(lambda found: context.get(found[1], found[0]), writer.prompt or default(campaign))]
@@ -47,5 +49,7 @@ def _settings(writer: System, draw: str) -> dict[str, Any]:
     length = writer.length_field or (System.LengthField.NEW if at_openai else System.LengthField.OLD)
     settings = {"temperature": writer.temperature, "top_p": writer.top_p, str(length): writer.max_tokens}
     if writer.seed is not None:  # the same seed would give the same text for each paraphrase of an input
-        settings["seed"] = int.from_bytes(hashlib.blake2b(f"{writer.seed} {draw}".encode(), digest_size=4).digest()) >> 1
+        settings["seed"] = (
+            int.from_bytes(hashlib.blake2b(f"{writer.seed} {draw}".encode(), digest_size=4).digest()) >> 1
+        )
     return {name: value for name, value in settings.items() if value is not None}

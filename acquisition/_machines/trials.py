@@ -15,7 +15,9 @@ UNDER_WAY = (Errand.State.WAITING, Errand.State.RUNNING)
 
 
 def latest(writer: System) -> Errand | None:
-    return Errand.objects.filter(pool=writer.campaign_id, kind=ERRAND, arguments__writer=writer.pk).order_by("id").last()
+    return (
+        Errand.objects.filter(pool=writer.campaign_id, kind=ERRAND, arguments__writer=writer.pk).order_by("id").last()
+    )
 
 
 def request(campaign: Campaign, writer: System, user: User) -> Errand:

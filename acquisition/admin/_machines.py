@@ -78,10 +78,14 @@ def machines(request: pages.Request, campaign: Campaign) -> HttpResponse:
     form = _NewWriterForm(request.POST if request.method == "POST" else None)
     if saved(form, lambda values: systems.add_writer(campaign, values, request.user)):
         started = campaign.state != Campaign.State.DRAFT
-        messages.success(request, f"The writer is added{', and starts now' if started else '. Try it before you launch'}.")
+        messages.success(
+            request, f"The writer is added{', and starts now' if started else '. Try it before you launch'}."
+        )
         return redirect(pages.url(campaign, "writer", campaign.systems.get(name=form.cleaned_data["name"]).pk))
     listed = [_summary(campaign, system) for system in campaign.systems.order_by("id")]
-    return pages.show(request, "workbench/machines/tab.html", "Machines", campaign, "machines", form=form, systems=listed)
+    return pages.show(
+        request, "workbench/machines/tab.html", "Machines", campaign, "machines", form=form, systems=listed
+    )
 
 
 def _summary(campaign: Campaign, system: System) -> dict[str, Any]:

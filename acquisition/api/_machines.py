@@ -114,7 +114,9 @@ class CampaignMachines(StudyRoutes):
         """Change it. One that has stopped is tried again, even with an empty body."""
         (campaign, writer), given = self._writer(id), WriterSerializer(data=request.data, partial=True)
         given.is_valid(raise_exception=True)
-        return Response(WriterSerializer(systems.change_writer(campaign, writer.pk, given.validated_data, self.user)).data)
+        return Response(
+            WriterSerializer(systems.change_writer(campaign, writer.pk, given.validated_data, self.user)).data
+        )
 
     @extend_schema(responses={204: None}, parameters=_ID)
     @writer.mapping.delete

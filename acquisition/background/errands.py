@@ -96,7 +96,9 @@ def _claim(running_here: Counter[str] | None = None, **only: Any) -> Errand | No
         return errand.kind, errand.pool_id, None if errand.pool_id else errand.user_id
 
     full = [kind for kind, count in (running_here or {}).items() if count >= _AT_ONCE]
-    due = list(_due().filter(**only).exclude(kind__in=full).only("kind", "pool", "user", "tries").order_by("due_at", "id"))
+    due = list(
+        _due().filter(**only).exclude(kind__in=full).only("kind", "pool", "user", "tries").order_by("due_at", "id")
+    )
     alive = Errand.objects.filter(state=_State.RUNNING, alive_at__gte=timezone.now() - PRESUMED_DEAD)
     taken = {turn(errand) for errand in alive.only("kind", "pool", "user")} if due else set()
     for errand in (errand for errand in due if turn(errand) not in taken):

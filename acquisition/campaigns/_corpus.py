@@ -43,7 +43,12 @@ CSV = Encoding(downloads._csv_text, lambda value: downloads._csv_text(downloads.
 def columns(campaign: Campaign, machines: bool = False) -> tuple[str, ...]:
     added = OF_MACHINES if machines else ()
     optional = {"slots": campaign.keeps_values, "split": campaign.group_column}
-    return (*COLUMNS, *(name for name in optional if optional[name]), *_columns.published(campaign, COLUMNS + added), *added)
+    return (
+        *COLUMNS,
+        *(name for name in optional if optional[name]),
+        *_columns.published(campaign, COLUMNS + added),
+        *added,
+    )
 
 
 def batches(
@@ -66,7 +71,9 @@ def provenance(sentences: list[int]) -> dict[Any, tuple[Any, ...]]:
 
 
 def _encoded(values: tuple[Any, ...], encoding: Encoding) -> list[Any]:
-    return [encoding.null if each is None else encoding.text(each) if isinstance(each, str) else each for each in values]
+    return [
+        encoding.null if each is None else encoding.text(each) if isinstance(each, str) else each for each in values
+    ]
 
 
 def _batches(

@@ -56,7 +56,9 @@ def _vote_rows(votes: QuerySet[Assignment]) -> Iterator[Row]:
         }
 
 
-def campaign_file(campaign: Campaign, name: str, *, everything: bool = False, machines: bool = False) -> Iterator[bytes]:
+def campaign_file(
+    campaign: Campaign, name: str, *, everything: bool = False, machines: bool = False
+) -> Iterator[bytes]:
     """One of `CAMPAIGN_FILES`. The files to train on have only accepted paraphrases, whatever `everything` is.
 
     Nor have they any place to say who wrote a text, so they hold people's whatever `machines` is.

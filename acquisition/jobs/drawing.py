@@ -47,9 +47,7 @@ def _sentences(accepted: QuerySet[Sentence], field: str, numbers: Sequence[int])
 
 
 def _pair(sentence: Sentence) -> JobPair:
-    return JobPair(
-        source=sentence.chain.source, paraphrase=sentence.text, sentence=sentence, authors=sentence._authors
-    )
+    return JobPair(source=sentence.chain.source, paraphrase=sentence.text, sentence=sentence, authors=sentence._authors)
 
 
 def _top_and_lower(chain: list[Sentence], chance: random.Random) -> JobPair | None:

@@ -129,9 +129,13 @@ def _equal_samples(sides: Sequence[_Side], *, least: int) -> Iterator[tuple[_Sid
     for side in able:
         texts = defaultdict(list)
         chains = [chain for chain, source in side.source_of.items() if source in shared]
-        for chain, text in Sentence.objects.filter(chain__in=chains, status=Status.ACCEPTED).values_list("chain", "text"):
+        for chain, text in Sentence.objects.filter(chain__in=chains, status=Status.ACCEPTED).values_list(
+            "chain", "text"
+        ):
             texts[side.source_of[chain]].append(text)
-        drawn = {source: sorted(found, key=_lot)[: min(sizes[source], MOST_A_SOURCE)] for source, found in texts.items()}
+        drawn = {
+            source: sorted(found, key=_lot)[: min(sizes[source], MOST_A_SOURCE)] for source, found in texts.items()
+        }
         yield side, {source: found for source, found in drawn.items() if len(found) >= least}
 
 

@@ -51,7 +51,9 @@ def copy_into(draft: Campaign, settings: list[dict[str, Any]], texts: list[dict[
     chains = list(draft.chains.order_by("id").values_list("id", flat=True)) if texts else []
     if any(row["source"] >= len(chains) for row in texts):
         raise ValidationError({"candidates": f"A source's place must be below {len(chains):,}."})
-    candidates.store(draft, [(n, 0, row["system"], chains[row["source"]], row["paraphrase"]) for n, row in enumerate(texts)])
+    candidates.store(
+        draft, [(n, 0, row["system"], chains[row["source"]], row["paraphrase"]) for n, row in enumerate(texts)]
+    )
 
 
 def warnings(campaign: Campaign) -> Iterator[str]:

@@ -153,7 +153,9 @@ def load(file: IO[bytes], user: User | None, *, name: str = "", slug: str = "") 
         raise ReadError(_explain(checked.errors))
     found = checked.validated_data
     try:
-        plan = copying.Blueprint(found["settings"], found["sources"], found["gold"], found["writers"], found["candidates"])
+        plan = copying.Blueprint(
+            found["settings"], found["sources"], found["gold"], found["writers"], found["candidates"]
+        )
         return copying.build(plan, user, name=name, slug=slug)
     except ValidationError as error:
         if "slug" in error.message_dict:

@@ -43,7 +43,9 @@ def blueprint(campaign: Campaign) -> Blueprint:
     values = {name: getattr(campaign, name) for name in SETTINGS} | {"texts": campaign.texts}
     if campaign.material == Campaign.Material.QUESTIONS:  # a copy has no imports to take these from
         values["question_column"], values["question_id_column"] = _columns.of_questions(campaign)
-    return Blueprint(values, _sources(campaign), campaign_gold.own(campaign), _systems.writers(campaign), _systems.uploaded(campaign))
+    return Blueprint(
+        values, _sources(campaign), campaign_gold.own(campaign), _systems.writers(campaign), _systems.uploaded(campaign)
+    )
 
 
 def _sources(campaign: Campaign) -> Iterator[dict[str, Any]]:

@@ -61,6 +61,7 @@ def test_the_setting_alone_spends_nothing_and_publishing_with_it_confirms_the_bu
 def test_it_stops_at_the_cap_says_so_once_and_goes_on_with_a_higher_one(study):
     study.confirm("7.99").run().wait()
     assert (study.remote["total_available_places"], study.pilot["state"]) == (1, "stuck")
+    assert [each["code"] for each in study.call("get", "report/")["warnings"]] == ["autopilot"]
     ((kind, message),) = study.events
     assert kind == "stalled" and "cap of 7.99" in message
     assert "Confirm a higher cap" in signed_in().get(PAGE).text
@@ -271,7 +272,9 @@ def test_whatever_a_crowd_does_it_finishes_or_reaches_the_cap_and_never_passes_i
         assert "not by the autopilot" not in pilot["trouble"]
         if not at_work and ((study.campaign.state, owed) == ("finished", 0) or "cap" in pilot["trouble"]):
             break
-    assert turn < 149 and (study.campaign.state == "finished" or cap == 16)
+    else:
+        pytest.fail("The study never came to rest.")
+    assert study.campaign.state == "finished" or cap == 16
     assert_verified()
 
 

@@ -41,7 +41,8 @@ class _Sources:
         if not (row.source or row.source_ref):
             raise Refused("It names no source.")
         if row.source and row.source_ref and any(chain.ref for chain in found):
-            if not (found := [chain for chain in found if chain.ref == row.source_ref]):
+            found = [chain for chain in found if chain.ref == row.source_ref]
+            if not found:
                 raise Refused("The source with this text has another source_ref.")
         if not found:
             raise Refused(f"No source has this {'text' if row.source else 'source_ref'}.")

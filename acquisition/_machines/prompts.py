@@ -26,7 +26,7 @@ def request(
     campaign: Campaign, writer: System, payload: Payload, draw: str, sent_back: Output | None = None
 ) -> Request:
     """`draw` tells this call from the writer's others. `sent_back` is its last try, if the form refused that."""
-    context = {label: value for label, value in payload.get("context", [])}
+    context = {column[0]: column[1] for column in payload.get("context", [])}
     parts = [REFERENCE.sub(lambda found: context.get(found[1], found[0]), writer.prompt or default(campaign))]
     if context:
         parts.append("\n".join(["About this text:", *(f"{label}: {value}" for label, value in context.items())]))

@@ -1,5 +1,6 @@
 """Adding, changing and dropping a campaign's systems."""
 
+import math
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -93,6 +94,8 @@ def save_writer(writer: System, values: dict[str, Any]) -> None:
         raise ValidationError({"base_url": str(error)}) from None
     if "?" in writer.base_url or "#" in writer.base_url:
         raise ValidationError({"base_url": "Leave out the part from ? or # on. A key has a field of its own."})
+    if odd := [name for name in ("temperature", "top_p") if math.isnan(getattr(writer, name) or 0)]:
+        raise ValidationError(dict.fromkeys(odd, "Give a number."))
     if not writer.model:
         raise ValidationError({"model": "Name the model."})
     save(writer)

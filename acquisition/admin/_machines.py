@@ -92,6 +92,7 @@ def _summary(campaign: Campaign, system: System) -> dict[str, Any]:
     return {
         "system": system,
         "texts": system.outputs.filter(outcome="written").count(),
+        "set_aside": 0 if system.is_writer else system.outputs.filter(outcome="invalid").count(),
         "open": system.chains.filter(end="").count(),
         "first_chain": system.chains.order_by("id").values_list("id", flat=True).first(),
         "host": systems.host(system),

@@ -59,7 +59,9 @@ def _score_with_model(errand: Errand, progress: Progress) -> None:
     """One slice of a campaign's scoring. Its Changes stay until their chains are done, so a crash loses nothing."""
     campaign, until = Campaign.objects.get(pk=errand.pool_id or 0), time.monotonic() + _SLICE_SECONDS
     oldest = campaign.changes.order_by("failures", "id").values_list("topic", flat=True)
-    for topic in _new_sentences.waiting(campaign, oldest[:1000]):
+    # People's come first, or a large upload would hold their chains up for hours.
+    peoples = oldest.filter(topic__in=campaign.chains.values("id"))[:1000] if campaign.has_machines else []
+    for topic in _new_sentences.waiting(campaign, [*peoples, *oldest[:1000]]):
         if not _reconcile(campaign, [topic], most=_TEXTS_A_TURN):
             return  # probably the model does not load; `drain` brings the errand back after the back-off
         if time.monotonic() > until or _new_sentences.waiting(campaign, [topic]):

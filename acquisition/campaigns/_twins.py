@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from acquisition.campaigns import estimates, rounds, verdicts
+from acquisition.campaigns import _slots, estimates, rounds, verdicts
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models._machines import Output
@@ -45,7 +45,8 @@ def on_peoples_texts(campaign: Campaign, tasks: QuerySet[Assignment]) -> QuerySe
 def refresh(campaign: Campaign) -> None:
     """After a change to the systems or the sources: count their load, and open the chains that they lack."""
     systems = list(campaign.systems.order_by("id"))
-    uploaded = Output.objects.filter(system__in=[each for each in systems if not (each.is_writer or each.dropped)])
+    written = Output.objects.filter(outcome=Output.Outcome.WRITTEN)
+    uploaded = written.filter(system__in=[each for each in systems if not (each.is_writer or each.dropped)])
     campaign.has_machines = bool(systems)
     campaign.machine_writers = sum(each.is_writer and not each.dropped for each in systems)
     campaign.candidates_a_source = uploaded.count() / max(campaign.chains.count(), 1)
@@ -57,11 +58,22 @@ def refresh(campaign: Campaign) -> None:
     for system in (each for each in systems if not each.dropped):
         lacking = campaign.chains.exclude(Exists(system.chains.filter(original=OuterRef("pk"))))
         if not system.is_writer:
-            lacking = lacking.filter(Exists(system.outputs.filter(original=OuterRef("pk"))))
+            lacking = lacking.filter(Exists(written.filter(system=system, original=OuterRef("pk"))))
         for batch in batching.by_id(lacking.exclude(end=Chain.End.ENDED).values("id", *_COPIED), 2000):
             new = [Chain(system=system, original_id=row.pop("id"), held=True, **row) for row in batch]
             opened += [(chain.original_id, chain.pk) for chain in Chain.objects.bulk_create(new)]
     changes.report_gradually(campaign.pk, [pk for _, pk in sorted(opened)], CHAINS_A_SECOND)
+
+
+@needs_lock
+def start(campaign: Campaign) -> None:
+    """A draft's settings may have changed since its candidates were checked."""
+    uploaded = Output.objects.filter(system__campaign=campaign.pk).select_related("original")
+    for batch in batching.by_id(uploaded, 500) if campaign.keeps_values else ():
+        sources = ((output, _slots.of(campaign, output.original)) for output in batch)
+        lacking = [output.pk for output, source in sources if len(source.found_in(output.text)) < len(source.kept)]
+        Output.objects.filter(pk__in=lacking).update(outcome=Output.Outcome.INVALID, fault="It lacks a value to keep.")
+    refresh(campaign)
 
 
 def unscored(campaign: Campaign, numbers: Iterable[int]) -> list[tuple[Chain, Output]]:

@@ -54,7 +54,7 @@ def start(campaign: Campaign) -> None:
     campaign_gold.prepare(campaign)
     sources.post_first_hits(campaign)
     if campaign.has_machines:
-        _twins.refresh(campaign)
+        _twins.start(campaign)
 
 
 @needs_lock

@@ -130,7 +130,8 @@ def _opening(facts: Facts) -> Iterator[str]:
 def _data(facts: Facts) -> Iterator[str]:
     yield "## Data"
     if not facts.tables or facts.tables[0].config in _machines.CONFIGS:
-        yield f"Nobody had written a paraphrase, so there are no data files{' but those of machines' * bool(facts.tables)}."
+        but = " but those of machines" if facts.tables else ""
+        yield f"Nobody had written a paraphrase, so there are no data files{but}."
         return
     default = facts.tables[0].config
     yield f'```python\nfrom datasets import load_dataset\n\nload_dataset("path/to/this/folder", "{default}")\n```'

@@ -77,8 +77,9 @@ def _outcome(facts: Facts) -> Iterator[str]:
 
 def _systems(facts: Facts) -> Iterator[str]:
     if systems := [side for side in facts.report.get("systems", [])[1:] if side["written"]]:
+        texts = count(sum(side["written"] for side in systems), "text")
         yield (
-            f"Beside these, {count(len(systems), 'system')} gave {count(sum(side['written'] for side in systems), 'text')} "
+            f"Beside these, {count(len(systems), 'system')} gave {texts} "
             "for the same sources. They went to the same judges, whose pages did not say who had written a text, and "
             "are no part of the corpus."
         )

@@ -158,7 +158,7 @@ def _await_background(campaign: Campaign, drain: bool) -> None:
 
 
 def _await_writers(campaign: Campaign, drain: bool) -> bool:
-    """Whether machine writers still owed texts. If so, they have now made a call. They are real, and so is their cost."""
+    """Whether machine writers still owed texts. If so, they have now made a call, which is not simulated."""
     writers, since = campaign.systems.filter(dropped=False), time.monotonic()
     before = list(writers.values_list("calls", flat=True).order_by("id"))
     owed = calls.owing().filter(system__in=writers, system__campaign__state=Campaign.State.RUNNING)

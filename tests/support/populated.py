@@ -27,7 +27,10 @@ class Populated:
         self.studies = {"campaigns": campaign, "jobs": job}
         self._names = {plural: self._fill(study, owner) for plural, study in self.studies.items()}
         self._names["jobs"]["pairs"] = job.pairs.first().pk
+        writer = campaign.systems.create(name=PRIVATE_TEXT, base_url="about:blank", model="none")  # never called
         self._names["campaigns"] |= {
+            **dict.fromkeys(["machines", "writers"], writer.pk),
+            "candidates": campaign.systems.create(name="Uploaded").pk,
             "chains": campaign.chains.last().pk,
             "sources": campaign.chains.last().pk,
             "review": campaign.sentences.get().pk,

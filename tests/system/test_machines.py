@@ -1,5 +1,7 @@
 """A crowd, an uploaded system and an endpoint on a real site, whose background is killed in mid-call."""
 
+import gzip
+import json
 import threading
 
 import pytest
@@ -47,3 +49,10 @@ def test_a_comparison_survives_a_kill_and_finishes_by_itself(stack, request, tmp
         assert made == {"written": 16, "failed": 1, "lost": 1} and len(chat.requests) == 18
         h.assert_recomputed(systems, rows, crowd.export(site, "votes.jsonl?origin=all"), PRICES, (0, 10))
         assert h.KEY not in site.log()
+
+        assert site.command("backup", tmp_path / "backup").returncode == 0
+        assert h.KEY.encode() not in gzip.decompress((tmp_path / "backup").read_bytes())
+    restored = Site(tmp_path / "restored")  # never started, so it calls nobody
+    assert restored.command("restore", tmp_path / "backup").returncode == 0
+    again = restored.command("export", "study", "--include", "all", "--origin", "all").stdout
+    assert [json.loads(line) for line in again.splitlines()] == rows

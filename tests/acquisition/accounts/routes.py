@@ -35,7 +35,10 @@ _TABLE = {
         /admin/STUDY/stalls/ /admin/STUDY/stalls/*/decide/ /admin/STUDY/workers/ /admin/STUDY/workers/*/
         /admin/STUDY/gold/ /admin/STUDY/log/ /admin/STUDY/recruiting/ /admin/STUDY/pay/
         /admin/STUDY/pairs/ /admin/STUDY/pairs/*/ /admin/STUDY/notifications/
+        /admin/STUDY/machines/ /admin/STUDY/machines/candidates/ /admin/STUDY/machines/*/
 
+        /api/v1/STUDY/candidates/ /api/v1/STUDY/candidates/*/
+        /api/v1/STUDY/writers/ /api/v1/STUDY/writers/*/ /api/v1/STUDY/writers/*/try/
         /api/v1/STUDY/ /api/v1/STUDY/launch/ /api/v1/STUDY/pause/ /api/v1/STUDY/resume/ /api/v1/STUDY/close/
         /api/v1/STUDY/release-brake/
         /api/v1/STUDY/rotate-link/ /api/v1/STUDY/sources/ /api/v1/STUDY/remove-sources/ /api/v1/STUDY/gold/
@@ -60,7 +63,7 @@ _TABLE = {
         /admin/STUDY/recruiting/prolific/ /admin/STUDY/recruiting/prolific/publish/
         /admin/STUDY/recruiting/prolific/submissions/ /admin/STUDY/pay/*/ /admin/STUDY/pay/*.csv
         /admin/STUDY/workers/*/record/ /admin/STUDY/workers/*/erase/ /admin/STUDY/delete/
-        /admin/STUDY/webhooks/*/test/ /admin/STUDY/webhooks/*/delete/
+        /admin/STUDY/webhooks/*/test/ /admin/STUDY/webhooks/*/delete/ /admin/STUDY/machines/*/drop/
         /api/v1/STUDY/webhooks/ /api/v1/STUDY/webhooks/*/ /api/v1/STUDY/webhooks/*/test/
         /admin/STUDY/recruiting/invitations/ /admin/STUDY/recruiting/prolific/autopilot/
         /api/v1/STUDY/invitations.csv /api/v1/STUDY/recruiter/ /api/v1/STUDY/payouts/*/payout.csv

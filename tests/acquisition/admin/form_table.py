@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 
+from acquisition._machines import systems
 from acquisition._telling import webhooks
 from acquisition.accounts import api_tokens, signing_in, teams
 from acquisition.jobs import pairs
@@ -16,6 +17,7 @@ from acquisition.simulation import rehearsal
 from acquisition.steering import rulings, trusting
 from acquisition.studies import lifecycle
 from hits import gold
+from tests.acquisition.machines.helpers import candidates, table
 from tests.acquisition.recruiting.people import CENT, DOLLAR, Guest, recruited_campaign
 from tests.acquisition.setup.helpers import GOLD, PRICES, file
 from tests.acquisition.steering.scenes import one_paraphrase
@@ -26,6 +28,7 @@ from tests.support.jobs import as_file, make_job, pair_rows, work_through
 C, J = "/admin/campaigns/study/", "/admin/jobs/job/"
 ELSEWHERE = "the same form, from another tab"
 HOOK = "https://hooks.example/retold"  # never called
+WRITER = {"name": "Tiny", "base_url": "https://models.example/v1", "model": "tiny", "api_key": "a-key"}  # nor this
 MONEY = {"prices": PRICES, "budget": 500 * DOLLAR}
 PASSWORDS = {"username": "newcomer", "password1": "a long enough phrase", "password2": "a long enough phrase"}
 
@@ -53,7 +56,7 @@ def at(address, *steps):
         for step in steps:
             step(stand_in) if step in (with_token, drafted, published, submitted) else step()
         study = Campaign.objects.filter(slug="study").first()
-        parts = ("sentences", "chains", "workers", "payouts", "uploads")
+        parts = ("sentences", "chains", "workers", "payouts", "uploads", "systems")
         rows = {name: getattr(study, name).first() for name in parts} if study else {}
         return address.format(**rows, unit=study and gold.units(study.pk).first(), errand=Errand.objects.first())
 
@@ -170,6 +173,10 @@ def hooked():
     webhooks.add(campaign(), HOOK, researcher())
 
 
+def with_writer():
+    systems.add_writer(campaign(), WRITER, None)
+
+
 def with_address():
     User.objects.filter(pk=researcher().pk).update(email="researcher@example.org")
 
@@ -267,6 +274,23 @@ TABLE = [
     Case("notifications#2", at(C + "notifications/", running, hooked), "Send a test", {}, ELSEWHERE),
     Case("notifications#3", at(C + "notifications/", running, hooked), "Delete", {}, ELSEWHERE),
     Case("notifications#4", at(C + "notifications/", running), "Add a webhook", {"url": HOOK}, ELSEWHERE),
+    # Machines
+    Case("machines/tab#1", at(C + "machines/", running, with_writer), "Drop", {}, ELSEWHERE),
+    Case(
+        "machines/tab#2",
+        at(C + "machines/", running),
+        "Upload",
+        lambda _: {"file": table(candidates(1))},
+        ELSEWHERE,
+    ),
+    Case("machines/tab#3", at(C + "machines/", running), "Add the writer", WRITER, ELSEWHERE),
+    Case(
+        "machines/writer#1",
+        at(C + "machines/{systems.pk}/", draft, with_writer),
+        "Save and try it",
+        {"temperature": "0,7"},
+        lambda: systems.change_writer(campaign(), campaign().systems.get().pk, {"prompt": "Reword."}, None),
+    ),
     # Jobs
     Case("jobs/new#1", at("/admin/new-job/"), "Create the job", {"name": "Ratings"}),
     Case(

@@ -99,3 +99,12 @@ def test_a_stalled_vote_on_a_candidate_can_be_decided():
         h.work_alone(h.study())
     assert {row["status"] for row in h.rows()} == {"accepted"} and h.study().state == "finished"
     assert_verified()
+
+
+def test_the_launch_sets_aside_what_lacks_a_value_that_was_asked_for_later():
+    campaign = make_campaign(1, preset="pilot", launch=False)
+    assert h.upload(h.candidates(1)).json()["added"] == 2
+    lifecycle.launch(lifecycle.update(campaign, {"keep_numbers": True}, None), None)
+    h.background()
+    assert ["1850" in row["paraphrase"] for row in h.rows()] == [True]
+    assert_verified()

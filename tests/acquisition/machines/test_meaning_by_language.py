@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.apps import apps
 
+from acquisition.background import errands, work
 from acquisition.models import Campaign
 from acquisition.setup import launch_check
 from scoring import meaning
@@ -67,3 +68,13 @@ def test_a_running_campaign_keeps_the_model_that_it_began_with(monkeypatch, upgr
     h.upload(h.candidates(1))
     h.background()
     assert [ENGLISH in row["signature"] for row in h.rows()] == [True] * 3
+
+
+def test_peoples_texts_are_scored_before_a_backlog_of_candidates(monkeypatch):
+    campaign = make_campaign(3, preset="pilot", meaning_check=True)
+    h.upload(h.candidates(3))
+    h.Person(campaign).send(text="The bridge is old.")
+    monkeypatch.setattr(work, "_SLICE_SECONDS", 0)
+    work.drain(with_model=False)
+    errands.run_next()
+    assert [row["origin"] for row in h.rows()] == ["human"]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from acquisition._machines import calls, replies
 from acquisition.background import errands
 from acquisition.campaigns import _twins, sources
+from acquisition.models._machines import System
 from acquisition.reading import read_sources
 from acquisition.steering import chains
 from acquisition.studies import lifecycle
@@ -54,22 +55,22 @@ def slow(request):
     [
         (error(429, "Slow down.", Retry_After="90"), "429", 90),
         (error(429, retry_after_ms="40000"), "429", 40),
-        (error(503, Retry_After="soon"), "503", 1),
-        (slow, "within 1 seconds", 1),
-        (None, "connection broke", 1),
-        ((200, {"Content-Type": "text/html"}, "<p>A login page"), "not a chat completion", 1),
-        ((200, JSON, '{"choices": []}'), "not a chat completion", 1),
+        (error(503, Retry_After="soon"), "503", 8),
+        (slow, "within 1 seconds", 8),
+        (None, "connection broke", 8),
+        ((200, {"Content-Type": "text/html"}, "<p>A login page"), "not a chat completion", 8),
+        ((200, JSON, '{"choices": []}'), "not a chat completion", 8),
     ],
 )
-def test_a_passing_failure_is_waited_out(chat, reply, said, wait, monkeypatch):
-    writer, now = one_text(chat, timeout_seconds=1), timezone.now()
-    monkeypatch.setattr(timezone, "now", lambda: now)
+def test_a_passing_failure_is_waited_out(chat, reply, said, wait):
+    writer = one_text(chat, timeout_seconds=1 if reply is slow else 60)
+    System.objects.update(failures=3)  # our own wait is then 8 seconds
+    began = timezone.now()
     chat.script += [reply, completion(GOOD)]
     h.background()
     assert len(chat.requests) == 1 and texts() == [] and said in warnings()[0]
-    now += timedelta(seconds=wait - 0.1)
-    assert not calls.campaigns_to_serve()
-    now += timedelta(seconds=0.2)
+    assert began <= System.objects.get().retry_at - timedelta(seconds=wait) <= timezone.now()
+    System.objects.update(retry_at=timezone.now())
     h.background()
     assert (texts(), outcomes(writer), warnings()) == ([GOOD], ["failed", "written"], [])
     assert_verified()
@@ -90,7 +91,7 @@ def test_what_waiting_cannot_cure_stops_the_writer_and_nobody_else(chat, reply, 
     h.work_alone(h.study())
     assert (h.study().state, h.study().chains.get().end, len(chat.requests)) == ("running", "finished", 1)
     assert said in warnings()[0] and h.KEY[:12] not in warnings()[0]
-    assert "has stopped" in signed_in().get(h.ADMIN).text and "Machine writer" in signed_in().get("/admin/").text
+    assert "has stopped" in signed_in().get(h.ADMIN).text and "machine writer" in signed_in().get("/admin/").text
     assert h.study().events.filter(kind="failing").count() == 1
     assert change(writer).json()["halted"] is False
     h.work_alone(h.study())
@@ -237,6 +238,7 @@ def test_try_it_shows_three_outputs_and_stores_none(chat):
         {"api_key": "two words"},
         {"name": "people"},
         {"temperature": 3},
+        {"top_p": "nan"},
         {"model": ""},
         {"n": 2},
     ],

@@ -111,7 +111,7 @@ def to_release(campaign: Campaign, numbers: Sequence[int]) -> list[int]:
     """
     ready = ~Q(original__end="")
     if campaign.independence != Campaign.Independence.FRESH_EYES:
-        ready |= Exists(Sentence.objects.filter(chain=OuterRef("original")))
+        ready |= Q(Exists(Sentence.objects.filter(chain=OuterRef("original"))))
     held = Chain.objects.filter(Q(pk__in=numbers) | Q(original__in=numbers), ready, held=True)
     return list(held.values_list("id", flat=True))
 

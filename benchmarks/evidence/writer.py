@@ -15,7 +15,7 @@ from benchmarks.evidence import asset_rewrites, data_folder, print_table
 COLUMNS = {"pinc": "PINC", "bleu_divergence": "BLEU divergence", "meaning": "Meaning score"}
 
 
-def _run(url: str, model: str, size: int) -> None:
+def _run(url: str, model: str, size: int, paraphrases: int) -> None:
     from django.core.management import call_command
 
     from acquisition import reports
@@ -28,6 +28,7 @@ def _run(url: str, model: str, size: int) -> None:
 
     call_command("migrate", verbosity=0)
     settings = {"validate": "end", "meaning_check": True, "gold_min_seen": 0, "gold_rate": 0.0}
+    settings["paraphrases_per_input"] = paraphrases
     campaign = lifecycle.create(Campaign, {"name": "Writer", "slug": "writer", **settings}, None)
     rows = [SourceRow(line, text, "", {}) for line, (text, _) in enumerate(asset_rewrites(data_folder()), 1)]
     usable = [item for item in sources.screen(campaign, rows) if not item.reason]
@@ -61,6 +62,7 @@ def main() -> None:
     parser.add_argument("url", help="of a server that you have started, up to and with /v1")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
     parser.add_argument("--sources", type=int, default=20)
+    parser.add_argument("--paraphrases", type=int, default=1, help="of each input")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="retold-writer-") as folder:
         for name in ("DATABASE_URL", "REDIS_URL"):
@@ -69,7 +71,7 @@ def main() -> None:
         os.environ["RETOLD_OUTBOUND_ALLOW"] = urlsplit(options.url).netloc
         django.setup()
         logging.disable(logging.INFO)
-        _run(options.url, options.model, options.sources)
+        _run(options.url, options.model, options.sources, options.paraphrases)
 
 
 if __name__ == "__main__":

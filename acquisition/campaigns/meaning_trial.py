@@ -20,7 +20,8 @@ def _name(campaign: Campaign) -> str:
 
 
 def _load(campaign: Campaign) -> meaning.MeaningModel:
-    return meaning.load(_name(campaign))
+    name = _name(campaign)
+    return meaning.load() if name == meaning.model_name() else meaning.load(name)
 
 
 def _keep(campaign: Campaign) -> None:

@@ -103,7 +103,7 @@ class Migration(migrations.Migration):
                 (
                     "prompt",
                     models.TextField(
-                        blank=True, help_text="Empty follows the writers' instructions.", max_length=20000
+                        blank=True, help_text="Empty follows the workers' instructions.", max_length=20000
                     ),
                 ),
                 (

@@ -25,7 +25,7 @@ class System(models.Model):
     )
     model = models.CharField(max_length=200, blank=True, help_text="As the endpoint names it.")
     sealed_key = models.TextField(blank=True, editable=False)
-    prompt = models.TextField(max_length=20_000, blank=True, help_text="Empty follows the writers' instructions.")
+    prompt = models.TextField(max_length=20_000, blank=True, help_text="Empty follows the workers' instructions.")
     temperature = models.FloatField(null=True, blank=True, default=1, validators=between(0, 2))
     top_p = models.FloatField(null=True, blank=True, validators=between(0, 1), help_text="Empty is not sent.")
     seed = models.PositiveIntegerField(

@@ -63,7 +63,7 @@ def _rows(campaign: Campaign, report: shapes.Report) -> Iterator[tuple[str, Call
 
 def _notes(campaign: Campaign, report: shapes.Report) -> Iterator[str]:
     sides = report["systems"]
-    yield "The same workers judged all texts, on the same pages. The 95% intervals resample sources."
+    yield "All texts went to one pool of judges, on the same pages. The 95% intervals resample sources."
     if report["origin"] in ("simulated", "mixed"):
         yield "Simulated judges pass any text that they did not spoil themselves, so the shares say nothing of quality."
     among = " that were found grammatical" if campaign.check_grammar else ""

@@ -10,6 +10,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Q
 from django.utils import timezone
 
+from acquisition._machines import calls
 from acquisition._telling import deliveries, watching
 from acquisition.background import _arrivals, _prolific, errands
 from acquisition.campaigns import _new_sentences
@@ -58,7 +59,9 @@ def _score_with_model(errand: Errand, progress: Progress) -> None:
     """One slice of a campaign's scoring. Its Changes stay until their chains are done, so a crash loses nothing."""
     campaign, until = Campaign.objects.get(pk=errand.pool_id or 0), time.monotonic() + _SLICE_SECONDS
     oldest = campaign.changes.order_by("failures", "id").values_list("topic", flat=True)
-    for topic in _new_sentences.waiting(campaign, oldest[:1000]):
+    # People's come first, or a large upload would hold their chains up for hours.
+    peoples = oldest.filter(topic__in=campaign.chains.values("id"))[:1000] if campaign.has_machines else []
+    for topic in _new_sentences.waiting(campaign, [*peoples, *oldest[:1000]]):
         if not _reconcile(campaign, [topic], most=_TEXTS_A_TURN):
             return  # probably the model does not load; `drain` brings the errand back after the back-off
         if time.monotonic() > until or _new_sentences.waiting(campaign, [topic]):
@@ -85,6 +88,8 @@ def sweep(*, with_model: bool = True) -> None:
     drain(with_model=with_model)
     _arrivals.schedule_checks()
     _prolific.schedule()
+    for pk in calls.campaigns_to_serve():
+        errands.schedule(pk, calls.ERRAND)
     overdue = Assignment.objects.filter(state=Assignment.State.LEASED, expires_at__lt=timezone.now())
     live = Pool.objects.filter(
         Q(state=Pool.State.RUNNING)

@@ -115,7 +115,7 @@ def test_what_waiting_cannot_cure_stops_the_writer_and_nobody_else(chat, reply, 
 )
 def test_an_unusable_reply_is_asked_again(chat, reply, outcome):
     writer = one_text(chat)
-    chat.script += [reply, completion(f'<think>Let me "see".</think>\n\nHere is a paraphrase:\n"{GOOD}"')]
+    chat.script += [reply, completion(f'<think>Let me "see".</think>\n\nHere is a paraphrase:\n> "{GOOD}"')]
     h.background()
     assert (texts(), outcomes(writer)) == ([GOOD], [outcome, "written"])
     assert ("was sent back" in chat.requests[1]["messages"][0]["content"]) == (outcome == "invalid")

@@ -78,7 +78,7 @@ def begin(campaign: Campaign, pk: int) -> Call | None:
         request = prompts.request(campaign, writer, hit.payload, draw, sent_back)
         System.objects.filter(pk=pk).update(calls=F("calls") + 1)
         output = writer.outputs.create(
-            original_id=chain.original_id,
+            original_id=chain.original_id or 0,
             hit=hit,
             seat=number,
             outcome=Outcome.CALLING,

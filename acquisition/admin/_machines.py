@@ -78,9 +78,7 @@ def machines(request: pages.Request, campaign: Campaign) -> HttpResponse:
     form = _NewWriterForm(request.POST if request.method == "POST" else None)
     if saved(form, lambda values: systems.add_writer(campaign, values, request.user)):
         started = campaign.state in (Campaign.State.RUNNING, Campaign.State.FINISHED)
-        messages.success(
-            request, f"The writer is added{', and starts now' if started else '. Try it below'}."
-        )
+        messages.success(request, f"The writer is added{', and starts now' if started else '. Try it below'}.")
         return redirect(pages.url(campaign, "writer", campaign.systems.get(name=form.cleaned_data["name"]).pk))
     listed = [_summary(campaign, system) for system in campaign.systems.order_by("id")]
     return pages.show(

@@ -61,7 +61,7 @@ def make_gold(
         chain = campaign.chains.get(pk=sentence.chain_id)
         if obstacle := gold_obstacle(campaign, chain):
             raise Refused(obstacle)
-        if campaign.workers.filter(pk=sentence.worker_id).exclude(withdrawn_at=None).exists():
+        if campaign.workers.filter(sentences=sentence.pk).exclude(withdrawn_at=None).exists():
             raise Refused("Its writer has withdrawn or been erased, so this text may be shown to nobody.")
         if kind not in campaign.kinds:
             raise Refused("This campaign has no vote on grammar, so workers would know such a unit for gold.")

@@ -17,6 +17,7 @@ _APOSTROPHE_CLASSED_AS_LETTER = "\u02bc"
 _SIGN = (
     r"[\p{Sm}\p{Sc}\p{So}\p{Emoji_Modifier}%‰‱٪#&@*/^§′]|!(?==)"
     r"|(?<![\p{L}\p{N}])-(?=\p{Sc}|\.\d)|(?<=[\d)] ?)-(?= ?[\d(\p{Sc}])"  # a minus, but no hyphen or dash
+    r"|\)(?= ?[*/×÷^])|(?<=[*/×÷^] ?)\(|(?<=\p{L})'(?=\()"  # (2+3)*4 is not 2+3*4, nor f'(x) f(x)
     r"|(?<=\d):(?=\d)|(?<![\p{L}.])\.(?=\d)"  # 1.500 is not 1,500, nor .5 5
 )
 _IDENTITY_TOKEN = regex.compile(

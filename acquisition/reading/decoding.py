@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import os
+import textwrap
 import zlib
 from collections.abc import Iterator
 from functools import cached_property
@@ -157,3 +158,8 @@ class Content:
                     yield chunk
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise ReadError("The gzip file is damaged or cut short. Compress or fetch it again.") from error
+
+
+def _dedented(cell: str) -> str:
+    """Cells are stripped, which would take the indent of their first line alone."""
+    return textwrap.dedent(cell) if cell[:1].isspace() and "\n" in cell else cell

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from . import _limits
+from .decoding import _dedented
 from .errors import ReadError
 from .headers import Record, filled, is_number, known_header, known_names
 
@@ -45,6 +46,8 @@ def records(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
             if cells is None and len(raw) > 1:
                 cause = f"A quoted cell starts here, and does not end properly within {_limits.LINE:,} characters."
                 raise ReadError(f"{cause} Mend it, or set quotes to false if they are text.", number, "quotes")
+            if cells and len(raw) > 1:
+                cells = list(map(_dedented, cells))
         cells = cells or line.split(mark)
         if cells[0].strip() or any(map(str.strip, cells)):
             yield number, cells

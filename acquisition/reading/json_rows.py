@@ -29,10 +29,11 @@ class _Nested(_Typed):
     """A list or an object, as JSON. It may be kept beside the sentences, but is not one."""
 
 
-def sentence(cell: str, column: str, line: int) -> str:
-    """`cell`, unless the file had a list or an object there."""
+def sentence(cell: str, column: str, line: int, path: str = "") -> str:
+    """`cell`, unless the file had a list or an object there. `path` led to its row."""
     if isinstance(cell, _Nested):
-        paths = [f"{column}.{name}" for name in json.loads(cell)] if cell[0] == "{" else [column]
+        here = f"{path}.{column}" if path else column
+        paths = [f"{here}.{name}" for name in json.loads(cell)] if cell[0] == "{" else [here]
         raise ReadError(f"{listed([column])} holds a list or an object, not a text.", line, "path", paths)
     return cell
 
@@ -78,7 +79,12 @@ def _along(value: Any, path: str, above: dict[str, Any], name: str = "") -> Iter
     elif not path:
         yield above | (value if isinstance(value, dict) else {name: value})
     elif isinstance(value, dict) and (step := path if path in value else step) in value:
-        plain = {key: field for key, field in value.items() if key != step and not isinstance(field, list | dict)}
+        is_text = isinstance(value[step], str)  # then this object is the row, and all its fields belong to it
+        plain = {
+            key: field
+            for key, field in value.items()
+            if key != step and (is_text or not isinstance(field, list | dict))
+        }
         yield from _along(value[step], path[len(step) + 1 :], above | plain, step)
 
 

@@ -164,12 +164,23 @@ def _text_columns(stream: Stream, source: str | None, paraphrase: str | None) ->
         if len(two) == 2 and not (
             is_tagged or headers.find(two, (*headers.ID_NAMES, *headers.LABEL_NAMES, *headers._TAG_NAMES))
         ):
-            usual.append((two[0], two[1]))
+            usual.append(_in_order(two[0], two[1]))
     for a, b in [*usual, *((b, a) for a, b in usual)]:
         if source in (None, a) and paraphrase in (None, b):
             return a, b
     cause = "It is not clear which two columns hold the pairs: they need source_column and paraphrase_column."
     raise AmbiguousColumn(cause, stream.columns, stream.header_line, "paraphrase_column" if source else "source_column")
+
+
+def _in_order(first: str, second: str) -> tuple[str, str]:
+    """The source comes first, unless a name says otherwise."""
+
+    def lateness(name: str) -> int:
+        words = ("paraphras", "rewrit", "target"), ("orig", "source")
+        late, early = (any(word in name.casefold() for word in some) for some in words)
+        return late - early
+
+    return (second, first) if lateness(first) > lateness(second) else (first, second)
 
 
 def _by_name(stream: Stream, source: str, paraphrase: str, layout: str, known: Mapping[str, bool | None]) -> _Columns:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Unpack
 
 from . import headers, json_rows
-from .decoding import MAX_BYTES, File
+from .decoding import MAX_BYTES, File, _dedented
 from .errors import AmbiguousColumn, ReadError
 from .outcome import ReadAs
 from .tables import Options, Stream, _open
@@ -51,7 +51,9 @@ def read_sources(
     rows = []
     for line, cells in stream.rows():
         if type(sentence := cells.pop(text, "")) is not str:
-            json_rows.sentence(sentence, text, line)
+            json_rows.sentence(sentence, text, line, str(stream.read_as.get("path") or ""))
+        if "\n" in sentence:
+            sentence = _dedented(sentence)
         rows.append(SourceRow(line, sentence.strip(), cells.pop(ref, "").strip() if ref else "", cells))
     unused = [other for other in stream.columns if other not in (text, ref)]
     read_as = stream.read_as | {"column": text, "id_column": ref, "unused_columns": unused}

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from . import _limits
-from .decoding import Content, storable
+from .decoding import Content, _dedented, storable
 from .errors import ReadError
 from .headers import Record, known_header
 
@@ -107,4 +107,4 @@ def _text(value: object) -> str:
         value = int(value)
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         value = value.date()
-    return "" if value is None else str(value)
+    return "" if value is None else _dedented(str(value))

@@ -71,8 +71,10 @@ def _outcome(facts: Facts) -> Iterator[str]:
     ]
     if alphas:
         yield f"Krippendorff's alpha on the counted votes was {' and '.join(alphas)}."
+    elif any(found["items"] for found in report["agreement"].values()):
+        yield "Agreement is undefined, as all counted votes on each kind of question were alike."
     else:
-        yield "Agreement is undefined, as no item had two counted votes or all votes were alike."
+        yield "Agreement is undefined, as no item had two counted votes."
 
 
 def _systems(facts: Facts) -> Iterator[str]:

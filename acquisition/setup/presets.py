@@ -47,7 +47,7 @@ PRESETS = {
         },
     ),
     "benchmark": Preset(
-        "For rewording test questions: their numbers are kept, and only judges see the answer.",
+        "For rewording test questions: their digits are kept, and only judges see the answer.",
         {
             "material": "questions",
             "keep_numbers": True,

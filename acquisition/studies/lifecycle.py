@@ -155,6 +155,8 @@ def resume(study: S, user: User | None) -> S:
 
 def close(study: S, user: User | None) -> S:
     with locked_again(study) as study:
+        if study.closed:
+            return study
         states.close(study)
         method(study).wind_up(study)
         access.log(study, user, "close")

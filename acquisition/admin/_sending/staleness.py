@@ -24,6 +24,7 @@ _MOVES = {
     "rotate-link": ("rotate_link",),
     "release-brake": ("release_brake",),
 }
+_OUTDATING = Q(verb__in=["close", "add_round"])  # the effects that the page foretold no longer hold
 _RULINGS = ("overrule", "undo_ruling", "make_gold")
 _PROLIFIC = {
     **dict.fromkeys(["token", "forget"], ("set_prolific_token",)),
@@ -46,7 +47,7 @@ class _Sent(NamedTuple):
 
 
 def _ruling(sent: _Sent) -> Q:
-    return Q(verb__in=_RULINGS, detail__paraphrase=int(sent("pk")), detail__kind=sent("kind"))
+    return Q(verb__in=_RULINGS, detail__paraphrase=int(sent("pk")), detail__kind=sent("kind")) | _OUTDATING
 
 
 # By the name of a route, the entries of the log that its form would undo or pass over.
@@ -60,8 +61,10 @@ _RIVALS: dict[str, Callable[[_Sent], Q]] = {
     "invitations": lambda sent: Q(verb__in=["invite"] if "all" in sent.request.POST else []),
     "recruiter": lambda sent: Q(verb="set_recruiter") & ~Q(detail__platform=sent("platform")),
     "team": lambda sent: Q(verb__in=["add_member", "change_role"], detail__member=sent("username")),
-    "worker": lambda sent: Q(verb__in=["exclude", "reinstate", "follow_gold"], detail__worker=sent("pseudonym")),
-    "worker_erase": lambda sent: Q(verb="erase_worker", detail__workers__icontains=sent("pseudonym")),
+    "worker": lambda sent: (
+        Q(verb__in=["exclude", "reinstate", "follow_gold"], detail__worker=sent("pseudonym")) | _OUTDATING
+    ),
+    "worker_erase": lambda sent: Q(verb="erase_worker", detail__workers__icontains=sent("pseudonym")) | _OUTDATING,
     "prolific": lambda sent: Q(verb__in=_PROLIFIC.get(sent("action"), ())),
     "prolific_submissions": lambda sent: Q(verb__in=_PROLIFIC.get(sent("action"), ())),
     "prolific_publish": lambda sent: Q(verb__in=["set_recruiter", "change_settings"]),  # they set the autopilot's cap

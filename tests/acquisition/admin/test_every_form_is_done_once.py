@@ -19,7 +19,7 @@ from acquisition.background import work
 from acquisition.models import ApiToken, Campaign, Job
 from acquisition.models._receipt import Receipt
 from acquisition.studies import lifecycle
-from tests.acquisition.admin.form_table import DOLLAR, ELSEWHERE, EXEMPT, TABLE, C, campaign, draft, running
+from tests.acquisition.admin.form_table import DOLLAR, ELSEWHERE, EXEMPT, TABLE, C, campaign, draft, judged, running
 from tests.acquisition.admin.forms_by_hand import Tab
 from tests.support.researchers import share_session, signed_in
 
@@ -186,3 +186,14 @@ def test_a_double_click_in_a_browser_still_shows_the_token(transactional_db, liv
     page.goto(live_server.url + "/admin/tokens/")
     page.get_by_role("button", name="Issue a token").dblclick()
     assert page.input_value("#new-token").startswith(ApiToken.objects.get().prefix)
+
+
+def test_an_exclusion_that_was_foretold_before_the_close_is_not_made(db):
+    judged()
+    worker = campaign().workers.last()
+    tab = Tab(signed_in(), f"{C}workers/{worker}/")
+    for _ in range(2):
+        lifecycle.close(campaign(), None)
+    assert "Nothing was done" in tab.press("Exclude", follow=True).text
+    assert campaign().workers.last().counts
+    assert campaign().actions.filter(verb="close").count() == 1

@@ -68,3 +68,26 @@ def test_a_label_and_score_count_when_the_first_rows_have_none():
 def test_labels_may_be_formatted_as_decimals(yes, no):
     content = f"source;paraphrase;label\nA b.;C d.;{yes}\nA b.;E f.;{no}\n".encode()
     assert [pair.label for pair in read_pairs(content, name="pairs.csv")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "header", ["paraphrase_text,original_text", "rewrite,original", "target,b", "a,source_sentence"]
+)
+def test_a_telling_name_settles_which_column_is_the_source(header):
+    assert texts("\n".join([header, *(f"{b},{a}" for a, b in PAIRS)]), "pairs.csv") == PAIRS
+
+
+def test_the_advice_on_a_path_leads_to_the_texts():
+    asked = [{"question": {"stem": text, "choices": ["a", "b"]}} for text in SOURCES]
+    content, path = json.dumps({"version": "1", "data": [{"qas": asked}]}).encode(), "data"
+    for _ in range(3):
+        try:
+            found = read_sources(content, name="set.json", path=path)
+        except ReadError as error:
+            path = error.choices[0]
+    assert [(row.text, row.extra["choices"]) for row in found.rows] == [(text, '["a", "b"]') for text in SOURCES]
+
+
+def test_code_keeps_the_indents_of_its_lines_to_each_other():
+    (row,) = read_sources(b'id,text\n1,"    if a:\n        b()\n    c()"\n', name="code.csv").rows
+    assert row.text == "if a:\n    b()\nc()"

@@ -75,7 +75,7 @@ def test_the_launch_check_counts_sittings_and_suggests_their_terms():
     assert (found["sittings"], found["suggested_sitting"]) == (None, {"work_minutes": 20, "reward": "4.00"})
     ways_in.set_recruiter(campaign, {"platform": "prolific"} | TWENTY_MINUTES, None)
     check = launch_check.check(fresh(campaign), None)
-    assert check.sittings.low < 170 < check.sittings.high  # what benchmarks.paid takes
+    assert check.sittings.low < 160 < check.sittings.high  # what benchmarks.paid takes
     assert (check.cost.low, check.cost.high) == (4 * DOLLAR * check.sittings.low, 4 * DOLLAR * check.sittings.high)
     assert not [warning for warning in check.warnings if "minimum" in warning or "longer" in warning]
 

@@ -100,7 +100,7 @@ def _fits(campaign: Campaign, unit: gold.Unit) -> bool:
 
 
 def _stored(hits: Iterable[Hit]) -> list[gold.Unit]:
-    return [gold.Unit(h.kind, h.payload, h.expected, h.explanation, h.origin, tuple(h.authors)) for h in hits]
+    return [gold.Unit(h.kind, h.payload, h.expected or {}, h.explanation, h.origin, tuple(h.authors)) for h in hits]
 
 
 def own(campaign: Campaign) -> list[gold.Unit]:

@@ -30,8 +30,8 @@ _BASE_FORMS = {
 @lru_cache(maxsize=50_000)
 def stem(token: str, language: str) -> str:
     """The token itself in a language for which Snowball has no stemmer."""
-    info = LANG_INFO.get(language.split("-")[0], {})
-    name = str(info.get("name", "")).lower().partition(" ")[0]  # as in "Norwegian Bokmål"
+    info = LANG_INFO.get(language.split("-")[0])
+    name = str(info.get("name", "") if info else "").lower().partition(" ")[0]  # as in "Norwegian Bokmål"
     token = _BASE_FORMS.get(token, token) if name == "english" else token
     # A stemmer keeps state, so threads must not share one.
     return snowballstemmer.stemmer(name).stemWord(token) if name in snowballstemmer.algorithms() else token

@@ -105,7 +105,7 @@ def add_round(request: pages.Request, campaign: Campaign) -> HttpResponse:
 def stalls(request: pages.Request, campaign: Campaign) -> HttpResponse:
     stalled = list(stalling.stalled(campaign)[: SHOWN + 1])
     hits = stalled or list(queues.waiting(campaign)[: SHOWN + 1])
-    topics = Chain.objects.filter(pk__in=[hit.topic for hit in hits]).values_list("id", flat=True)
+    topics = Chain.objects.filter(pk__in=[hit.topic for hit in hits if hit.topic]).values_list("id", flat=True)
     context = {
         "stalled": bool(stalled),
         "tasks": queues.in_hand(hits[:SHOWN]),

@@ -1,6 +1,7 @@
 PYTHON ?= python3
 ARGS ?=
-JOBS ?= logical
+# One more than the cores, as many tests wait for a server. nproc would obey OMP_NUM_THREADS.
+JOBS ?= $(shell expr $$(OMP_NUM_THREADS= nproc 2>/dev/null || sysctl -n hw.ncpu) + 1)
 BIN := .venv/bin
 # In a folder, djangofmt finds only the HTML.
 TEMPLATES := templates $(wildcard templates/*/*.svg)

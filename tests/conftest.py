@@ -57,8 +57,8 @@ def _seeded_gold(monkeypatch):
 
 
 def pytest_collection_modifyitems(items):
-    """The longest tests go first, or the other processes would sit idle at the end."""
-    items.sort(key=lambda item: item.path.name != "test_whole_campaigns.py")
+    """The system tests are long, and mostly wait. Run first, they leave no process idle at the end."""
+    items.sort(key=lambda item: item.path.parent.name != "system")
 
 
 def pytest_collection_finish():

@@ -143,10 +143,10 @@ def test_the_report_the_dashboard_and_describe_agree_with_the_corpus(monkeypatch
     assert "a sample of 4 of 10 paraphrases" in signed_in().get("/admin/campaigns/study/").text
 
 
-def test_a_default_campaign_shows_and_publishes_none_of_it():
+def test_a_default_campaign_has_its_diversity_and_no_word_of_slots():
     campaign = worked_campaign(1)
     files = files_of(campaign)
-    assert "Diversity" not in files["README.md"] + signed_in().get("/admin/campaigns/study/").text
+    assert "## Diversity" in files["README.md"]
     assert "slots" not in str(files) + download("campaign.json").decode() + download("corpus.csv").decode()
     assert json.loads(files["report.json"])["diversity"]["overall"]["texts"] == len(lines())
 

@@ -65,7 +65,7 @@ def _unwrapped(said: str, shown: str) -> str:
     """Without the label and the marks that chat models put round an answer, by which a judge would know them."""
     if not _LABEL.match(shown):
         said = _LABEL.sub("", said)
-    if not shown.startswith(">"):  # the instructions quote their examples in Markdown, and models follow suit
+    if not shown.startswith(">"):  # a quotation in Markdown
         said = re.sub(r"(?m)^> ?", "", said)
     for start, end in _WRAPPERS:
         inner = said[len(start) : -len(end)]

@@ -225,7 +225,8 @@ def test_try_it_shows_three_outputs_and_stores_none(chat):
         pass
     shown = api.get(f"{h.API}writers/{writer.pk}/").json()
     assert [output["text"] for output in shown["trial"]["outputs"]] == chat.given and shown["calls"] == 3
-    assert h.study().texts["paraphrase"] in chat.requests[0]["messages"][0]["content"]
+    prompt = chat.requests[0]["messages"][0]["content"]
+    assert h.study().texts["paraphrase"].replace("> ", "") in prompt and "do not answer it" in prompt
     assert chat.given[2] in signed_in().get(f"{h.ADMIN}machines/{writer.pk}/").text and not writer.outputs.exists()
 
 

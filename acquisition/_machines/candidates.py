@@ -1,5 +1,6 @@
 """Importing systems' outputs for a campaign's sources. An import is all or nothing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -21,6 +22,7 @@ from hits.errors import Refused
 from hits.locking import locked_again, needs_lock
 
 MOST_A_SOURCE = 100  # from one system
+_FORMULA_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")  # such as #VALUE! and #NAME?
 
 
 class _Sources:
@@ -61,9 +63,9 @@ def add(campaign: Campaign, rows: Sequence[Candidate], user: User | None) -> Imp
     for place, row in enumerate(rows):
         try:
             chain = sources.find(row)
-            text, fault = replies.check(row.paraphrase, payloads._to_write(campaign, chain, _plain(campaign, chain)))
-            if fault or not row.system:
-                raise Refused(fault or "It names no system.")
+            text = _checked(campaign, chain, row.paraphrase)
+            if not row.system:
+                raise Refused("It names no system.")
             usable.append((place, row.line, row.system, chain.pk, text))
         except Refused as refusal:
             reasons[place] = str(refusal)
@@ -74,8 +76,16 @@ def add(campaign: Campaign, rows: Sequence[Candidate], user: User | None) -> Imp
     return imported((row.line, reasons.get(place)) for place, row in enumerate(rows))
 
 
-def _plain(campaign: Campaign, chain: Chain) -> str:
-    return _slots.of(campaign, chain).text
+def _checked(campaign: Campaign, chain: Chain, uploaded: str) -> str:
+    source = _slots.of(campaign, chain).text
+    if not (text := replies.unwrapped(replies.without_thought(uploaded), source)):
+        raise Refused("Its paraphrase is empty.")
+    if _FORMULA_ERROR.fullmatch(text):
+        raise Refused(f"Its paraphrase is a spreadsheet's error, {text}")
+    text, fault = replies.check(text, payloads._to_write(campaign, chain, source))
+    if fault:
+        raise Refused(f"A worker would be told: “{fault}”")
+    return text
 
 
 @needs_lock

@@ -47,10 +47,10 @@ def read(reply: Reply, payload: Payload) -> Reading:
     """`payload` is what a person's page would have shown."""
     if reply.refusal or reply.finish_reason == "content_filter":
         return Reading(Outcome.REFUSED, fault=reply.refusal[:300] or "The endpoint's filter stopped it.")
-    said, shown = _THOUGHT.sub("", reply.content).strip(), payload["input"]
+    said, shown = without_thought(reply.content), payload["input"]
     if reply.finish_reason == "length" or _STILL_THINKING.search(said):
         return Reading(Outcome.CUT_OFF, fault="The reply was cut off. Allow more tokens.")
-    said = _unwrapped(said, shown)
+    said = unwrapped(said, shown)
     if not said:
         return Reading(Outcome.EMPTY, fault="The reply was empty.")
     if _REFUSAL.match(said) and not _SAYS_NO.search(shown):
@@ -61,7 +61,11 @@ def read(reply: Reply, payload: Payload) -> Reading:
     return Reading(Outcome.INVALID, said[:2000], fault) if fault else Reading(Outcome.WRITTEN, text)
 
 
-def _unwrapped(said: str, shown: str) -> str:
+def without_thought(said: str) -> str:
+    return _THOUGHT.sub("", said).strip()
+
+
+def unwrapped(said: str, shown: str) -> str:
     """Without the label and the marks that chat models put round an answer, by which a judge would know them."""
     if not _LABEL.match(shown):
         said = _LABEL.sub("", said)

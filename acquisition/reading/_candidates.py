@@ -41,7 +41,8 @@ def read_candidates(
     if missing := [name for name, found in needed.items() if not found]:
         raise ReadError(
             f"There is no column {', and no column '.join(missing)}; the file has {listed(stream.columns)}. "
-            "Give it the header source, paraphrase, system.",
+            "Give it the header source, paraphrase, system. Or name the columns in the reading options, and the system "
+            "beside the file.",
             stream.header_line,
         )
     found: list[Candidate] = []

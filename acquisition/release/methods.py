@@ -7,7 +7,7 @@ from acquisition.jobs.kinds.base import Share
 from acquisition.models import Campaign
 from acquisition.release import _procedure, _words
 from acquisition.release.facts import Facts
-from acquisition.reports import shapes
+from acquisition.reports import _compared, shapes
 
 Validate = Campaign.Validate
 _METRICS = {"lesk_divergence": "Lesk", "bleu_divergence": "BLEU", "pinc": "PINC"}
@@ -80,11 +80,13 @@ def _outcome(facts: Facts) -> Iterator[str]:
 def _systems(facts: Facts) -> Iterator[str]:
     if systems := [side for side in facts.report.get("systems", [])[1:] if side["written"]]:
         texts = count(sum(side["written"] for side in systems), "text")
+        least, most = (pick(side["sources"] for side in systems) for pick in (min, max))
+        reach = f"{least:,}" if least == most else f"{least:,} to {most:,}"
         yield (
-            f"Beside these, {count(len(systems), 'system')} gave {texts} "
-            "for the same sources. They went to the same judges, whose pages did not say who had written a text, and "
-            "are no part of the corpus."
+            f"Beside these, {count(len(systems), 'system')} gave {texts}, {'each ' * (len(systems) > 1)}for {reach} of "
+            f"the sources; {_words.were(sum(map(_compared.judged, systems)))} judged, and none is part of the corpus."
         )
+        yield from _compared.about_the_judges(facts.report)
 
 
 def _pay(facts: Facts) -> Iterator[str]:

@@ -14,7 +14,7 @@ from typing import Any
 from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
 
 from acquisition._machines import systems
-from acquisition.campaigns import estimates
+from acquisition.campaigns import estimates, exports
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models._machines import MACHINE, Output, System
@@ -44,6 +44,7 @@ class _Side:
     averaged: Counter[int] = field(default_factory=Counter)  # by round
     accepted: Counter[int] = field(default_factory=Counter)  # by source
     rewritten: set[int] = field(default_factory=set)
+    votes: dict[int, int] = field(default_factory=dict)  # the counted ones, by judge
 
     def add(self, figure: Hashable, source: int, above: float, below: float = 1) -> None:
         pair = self.sums[figure].setdefault(source, [0, 0])
@@ -60,13 +61,15 @@ def compare(campaign: Campaign, origin: str | None, averaged: Sequence[str]) -> 
     sides += [_side(system, system.chains.all()) for system in campaign.systems.order_by("id")]
     for side in sides:
         _add_paraphrases(campaign, side, averaged)
+        votes = exports._votes(campaign).filter(counted=True, hit__topic__in=side.chains.values("id"))
+        side.votes = dict(votes.values_list("worker").annotate(Count("id")))
     _add_costs(campaign, sides)
     for side, sample in _equal_samples(sides, least=2):
         for source, texts in sample.items():
             grams = [_diversity.grams(tokenize(text)) for text in texts]
             side.add("ngram_distance", source, fmean(_diversity.distance(*pair) for pair in combinations(grams, 2)))
     samples = {id(side): sample for side, sample in _equal_samples(sides, least=1)}
-    return [_row(campaign, side, origin, samples.get(id(side), {})) for side in sides]
+    return [_row(campaign, side, sides[0], origin, samples.get(id(side), {})) for side in sides]
 
 
 def _side(system: System | None, chains: QuerySet[Chain]) -> _Side:
@@ -122,8 +125,12 @@ def _price(system: System, prompt_tokens: int, completion_tokens: int) -> float:
 
 
 def _equal_samples(sides: Sequence[_Side], *, least: int) -> Iterator[tuple[_Side, dict[int, list[str]]]]:
-    """The same sources for each side that has `least` accepted paraphrases of any, and as many of each source."""
-    able = [side for side in sides if max(side.accepted.values(), default=0) >= least]
+    """The same sources for each side, and as many accepted paraphrases of each, at least `least`.
+
+    A side that has so many on fewer than half as many sources as people is left out: it would shrink every sample.
+    """
+    reach = [sum(number >= least for number in side.accepted.values()) for side in sides]
+    able = [side for side, sources in zip(sides, reach, strict=True) if sources and 2 * sources >= reach[0]]
     sizes = {source: min(side.accepted[source] for side in able) for source in sorted(able[0].accepted)} if able else {}
     shared = set([source for source, size in sizes.items() if size >= least][:MOST_SOURCES])
     for side in able:
@@ -143,7 +150,9 @@ def _lot(text: str) -> bytes:
     return hashlib.sha256(text.encode()).digest()
 
 
-def _row(campaign: Campaign, side: _Side, origin: str | None, sample: dict[int, list[str]]) -> shapes._Compared:
+def _row(
+    campaign: Campaign, side: _Side, people: _Side, origin: str | None, sample: dict[int, list[str]]
+) -> shapes._Compared:
     found: dict[Any, shapes.Mean] = {
         figure: {"mean": round(mean, _PLACES), "low": round(low, _PLACES), "high": round(high, _PLACES)}
         for figure, (mean, low, high) in ratio_intervals(side.sums).items()
@@ -160,6 +169,8 @@ def _row(campaign: Campaign, side: _Side, origin: str | None, sample: dict[int, 
         "written": side.statuses.total(),
         "accepted": side.statuses[Status.ACCEPTED],
         "statuses": {status: side.statuses[status] for status in Status.values},
+        "votes": sum(side.votes.values()),
+        "shared_votes": sum(votes for judge, votes in side.votes.items() if judge in people.votes),
         "grammatical": found.get("grammatical"),
         "equivalent": found.get("equivalent"),
         "acceptance": found.get("acceptance"),

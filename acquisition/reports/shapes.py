@@ -83,6 +83,8 @@ class _Compared(TypedDict):
     written: int
     accepted: int
     statuses: dict[str, int]
+    votes: int  # the counted ones
+    shared_votes: int  # those of them whose judges also voted on people's texts
     grammatical: Mean | None
     equivalent: Mean | None
     acceptance: Mean | None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Sum
-from django.template.defaultfilters import pluralize
+from django.template.defaultfilters import pluralize, timeuntil_filter
 from django.utils import timezone
 
 from acquisition._machines import systems
@@ -174,7 +174,9 @@ def _writers(campaign: Campaign) -> Iterator[Trouble]:
     if not campaign.machine_writers or campaign.state == Campaign.State.FINISHED:
         return
     for writer in systems.writers(campaign).filter(dropped=False).exclude(error=""):
-        what = "has stopped" if writer.halted else "gets no answer just now, and is tried again"
+        soon = not writer.retry_at or writer.retry_at < timezone.now() + timedelta(minutes=1)
+        when = "" if soon else f" in {timeuntil_filter(writer.retry_at)}"
+        what = "has stopped" if writer.halted else f"gets no answer just now, and is tried again{when}"
         yield Trouble(
             "writer",
             f"The machine writer “{writer.name}” {what}.",

@@ -112,6 +112,9 @@ def assert_recomputed(systems, exported, votes, prices, token_prices=(0, 0)):
         assert side["sources"] == len({row["source_id"] for row in own})
         mean(side["grammatical"], [status != "ungrammatical" for status in judged])
         mean(side["equivalent"], [status == "accepted" for status in judged if status != "ungrammatical"])
+        judges = [vote["worker"] for vote in votes if vote["counted"] and vote["system"] == name]
+        peoples = {vote["worker"] for vote in votes if vote["counted"] and vote["system"] is None}
+        assert (side["votes"], side["shared_votes"]) == (len(judges), sum(judge in peoples for judge in judges))
         mean(side["length_kept"], [row["length_ratio"] for row in good])
         for found in side["rounds"]:
             for score in ("pinc", "bleu_divergence", "lesk_divergence"):

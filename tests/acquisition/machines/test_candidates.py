@@ -28,6 +28,9 @@ def test_rows_are_matched_by_text_or_id_and_the_rest_are_listed_with_their_lines
         ("", "s8", good, "A"): "must keep this",
         ("", "s7", sentence(7), "A"): "same words",
         ("", "s7", good, ""): "names no system",
+        ("", "s7", f"<think>Hm.</think> Paraphrase: “{good}”", "B"): "already has this text",
+        ("", "s7", "", "B"): "paraphrase is empty",
+        ("", "s7", "#N/A", "B"): "spreadsheet's error",
     }
     header = ("source", "source_ref", "paraphrase", "system")
     done = h.upload(rows, header=header).json()

@@ -45,9 +45,10 @@ def about_the_judges(report: shapes.Report) -> Iterator[str]:
     """Texts that are added late may be judged by other people altogether."""
     systems = report["systems"][1:]
     if votes := sum(side["votes"] for side in systems):
+        shared = sum(side["shared_votes"] for side in systems)
         yield (
             f"Judges' pages did not say who had written a text. Of {votes:,} counted vote{pluralize(votes)} on "
-            f"systems' texts, {sum(side['shared_votes'] for side in systems):,} came from workers who also judged people's."
+            f"systems' texts, {shared:,} came from workers who also judged people's."
         )
 
 

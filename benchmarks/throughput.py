@@ -1,6 +1,6 @@
 """Cycles a second with 32 workers and no think time: the floor, and Retold in several cases."""
 
-from collections import defaultdict
+import random
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -72,16 +72,19 @@ def measure(postgres: Postgres) -> Iterator[str]:
             ),
             f"{SMALL:,} sources, the first release": partial(_retold, postgres, SMALL, code=released),
         }
-        floors, runs = [], defaultdict(list)
+        floors, runs, order = [], {name: list[Run]() for name in cases}, random.Random(0)
         for _ in range(REPEATS):
             floors.append(measure_floor(postgres.create_database(), LARGE, workers=WORKERS, threads=THREADS, load=LOAD))
-            for name, case in cases.items():
-                runs[name].append(case())
+            # Shuffled, or the same case would always run while PostgreSQL tidies up after a large import.
+            for name in order.sample(list(cases), len(cases)):
+                runs[name].append(cases[name]())
     floor = median(result.rate for result in floors)
     yield f"The floor, {LARGE:,} items: {_rates(floors)}"
     for name, found in runs.items():
         yield f"Retold, {name}: {describe(found)}; {median(run.result.rate for run in found) / floor:.2f} of the floor"
-    small, large, *_ = runs.values()
+    small, large, _, first = runs.values()
+    ratios = [now.result.rate / then.result.rate for now, then in zip(small, first, strict=True)]
+    yield f"Against the first release, turn by turn: {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
     rate, small_rate = (median(run.result.rate for run in found) for found in (large, small))
     memory, small_memory = (median(run.megabytes for run in found) for found in (large, small))
     yield f"Against the floor: {rate / floor:.3f} (target: at least 0.6)"

@@ -1,10 +1,10 @@
 """What a writer is asked: all that a person's page shows, and nothing else."""
 
 import hashlib
-import re
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from acquisition._machines import replies
 from acquisition.models import Campaign
 from acquisition.models._machines import Output, System
 from acquisition.models.campaign import WRITE
@@ -25,7 +25,7 @@ class Request(NamedTuple):
 
 def default(campaign: Campaign) -> str:
     """Without Markdown's quotation marks: a small model copies them, and then goes on to explain itself."""
-    instructions = re.sub(r"(?m)^> ?", "", campaign.texts[WRITE])
+    instructions = replies.without_markdown_quotes(campaign.texts[WRITE])
     return "\n\n".join([campaign.texts[f"{WRITE}_question"], instructions, _ONLY_REWRITE])
 
 

@@ -65,12 +65,16 @@ def without_thought(said: str) -> str:
     return _THOUGHT.sub("", said).strip()
 
 
+def without_markdown_quotes(text: str) -> str:
+    return re.sub(r"(?m)^> ?", "", text)
+
+
 def unwrapped(said: str, shown: str) -> str:
     """Without the label and the marks that chat models put round an answer, by which a judge would know them."""
     if not _LABEL.match(shown):
         said = _LABEL.sub("", said)
-    if not shown.startswith(">"):  # a quotation in Markdown
-        said = re.sub(r"(?m)^> ?", "", said)
+    if not shown.startswith(">"):
+        said = without_markdown_quotes(said)
     for start, end in _WRAPPERS:
         inner = said[len(start) : -len(end)]
         wrapped = said.startswith(start) and said.endswith(end) and start not in inner and end not in inner

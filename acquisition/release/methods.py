@@ -80,10 +80,12 @@ def _outcome(facts: Facts) -> Iterator[str]:
 def _systems(facts: Facts) -> Iterator[str]:
     if systems := [side for side in facts.report.get("systems", [])[1:] if side["written"]]:
         texts = count(sum(side["written"] for side in systems), "text")
-        least, most = (pick(side["sources"] for side in systems) for pick in (min, max))
+        covered = [side["sources"] for side in systems]
+        least, most = min(covered), max(covered)
         reach = f"{least:,}" if least == most else f"{least:,} to {most:,}"
+        each = "each " if len(systems) > 1 else ""
         yield (
-            f"Beside these, {count(len(systems), 'system')} gave {texts}, {'each ' * (len(systems) > 1)}for {reach} of "
+            f"Beside these, {count(len(systems), 'system')} gave {texts}, {each}for {reach} of "
             f"the sources; {_words.were(sum(map(_compared.judged, systems)))} judged, and none is part of the corpus."
         )
         yield from _compared.about_the_judges(facts.report)

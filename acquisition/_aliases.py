@@ -71,6 +71,11 @@ MOVED = {
     "jobs.results:given": "jobs.kinds.base:given",
     "jobs.results:majority": "jobs.kinds.base:majority",
     "jobs.results:preference": "jobs.kinds.comparison:preference",
+    "prolific_studies:Bonuses": "recruiting._bonuses:Bonuses",
+    "prolific_studies:bonuses_due": "recruiting._bonuses:bonuses_due",
+    "prolific_studies:bonuses_received": "recruiting._bonuses:bonuses_received",
+    "prolific_studies:participants": "recruiting._bonuses:participants",
+    "prolific_studies:pay_bonuses": "recruiting._bonuses:pay_bonuses",
 }
 _ROOT = "acquisition."
 _OLD_MODULES = {old.partition(":")[0] for old in MOVED}

@@ -14,7 +14,7 @@ from acquisition.api.base import StudyRoutes
 from acquisition.api.recruiting import _PAYOUT, PayoutSerializer
 from acquisition.api.routing import routes
 from acquisition.models import Campaign, Job, Study
-from acquisition.recruiting import _autopilot, prolific
+from acquisition.recruiting import _autopilot, _bonuses, prolific
 from acquisition.setup.serializers import MoneyField, StrictSerializer
 from hits.prolific import _permission
 
@@ -223,14 +223,14 @@ class _Prolific(StudyRoutes):
     def prolific_bonuses(self, request: Request, slug: str) -> Response:
         """The piece rates and bonuses that Prolific could pay next."""
         study = self.get_object()
-        due = prolific.bonuses_due(study, prolific.participants(prolific.submissions(study)))
+        due = _bonuses.bonuses_due(study, _bonuses.participants(prolific.submissions(study)))
         return Response(ProlificBonusesSerializer({"total": due.total, "people": len(due.cents)}).data)
 
     @extend_schema(request=ProlificBonusesSerializer, responses={201: PayoutSerializer})
     @prolific_bonuses.mapping.post
     def pay_prolific_bonuses(self, request: Request, slug: str) -> Response:
         """Pay them, if `total` is still what is due."""
-        payout = prolific.pay_bonuses(self.get_object(), self.valid(ProlificBonusesSerializer)["total"], self.user)
+        payout = _bonuses.pay_bonuses(self.get_object(), self.valid(ProlificBonusesSerializer)["total"], self.user)
         return Response(PayoutSerializer(payout).data, status=201)
 
     @extend_schema(responses=BonusesReceivedSerializer(many=True))
@@ -238,7 +238,7 @@ class _Prolific(StudyRoutes):
     def payout_received(self, request: Request, slug: str, number: str) -> Response:
         """What Prolific has paid to the first 10 people of a payout, to settle one whose outcome is unknown."""
         study = self.get_object()
-        found = prolific.bonuses_received(study, get_object_or_404(study.payouts, pk=number))
+        found = _bonuses.bonuses_received(study, get_object_or_404(study.payouts, pk=number))
         lines = [{"worker": line.worker.pseudonym, "ordered": line.pay, "received": had} for line, had in found]
         return Response(BonusesReceivedSerializer(lines, many=True).data)
 

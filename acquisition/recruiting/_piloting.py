@@ -15,8 +15,9 @@ from django.utils import timezone
 
 from acquisition.models import Action, Errand, Study
 from acquisition.models.study import Progress
-from acquisition.recruiting import prolific, ways_in
-from acquisition.recruiting.prolific import _ACTIVE, _COMPLETED, _PAUSED, AWAITING_REVIEW, UNPUBLISHED, Review
+from acquisition.recruiting import _submissions, prolific, ways_in
+from acquisition.recruiting._submissions import AWAITING_REVIEW, Review
+from acquisition.recruiting.prolific import _ACTIVE, _COMPLETED, _PAUSED, UNPUBLISHED
 from acquisition.studies import lifecycle
 from hits import _events, leasing, money, sittings, states
 from hits.errors import Refused
@@ -60,7 +61,7 @@ class Crowd(NamedTuple):
     def of(cls, reviews: Sequence[Review]) -> "Crowd":
         since = timezone.now() - COMING_FOR
         strangers = [each for each, sitting in reviews if each.live and not sitting]
-        timed_out = [sitting for each, sitting in reviews if each.status == prolific._TIMED_OUT and sitting]
+        timed_out = [sitting for each, sitting in reviews if each.status == _submissions.TIMED_OUT and sitting]
         return cls(
             taken=sum(each.holds_a_place for each, _ in reviews),
             live=sum(each.live for each, _ in reviews),
@@ -118,13 +119,13 @@ class _Step:
         recruiting = self.pilot.stance == Stance.RECRUIT
         if not recruiting:  # before the list is read, which may fail
             self._attempt(self._stop if self.pilot.stance == Stance.FINISH else self._pause)
-        reviews = [] if self.remote.status == UNPUBLISHED else prolific._reviews(self.study, self.recruiter)
+        reviews = [] if self.remote.status == UNPUBLISHED else _submissions.read(self.study, self.recruiter)
         self._free_returned(reviews)
         crowd = Crowd.of(reviews)
         self._notice_halt(crowd)
         if recruiting:
             self._attempt(self._recruit, crowd)
-        payable = self._within_cap(prolific._payable(self.remote, reviews), crowd)
+        payable = self._within_cap(_submissions.payable(self.remote, reviews), crowd)
         for review in payable[:APPROVALS_A_STEP]:
             if not self._attempt(self._approve, review) and not _about_one_submission(self.troubles[-1]):
                 break
@@ -248,7 +249,7 @@ class _Step:
 
     def _approve(self, review: Review) -> None:
         self._require_permission()
-        self._log("approve_on_prolific", worker=prolific._pay(self.recruiter, self.remote, review).worker.pseudonym)
+        self._log("approve_on_prolific", worker=_submissions.pay(self.recruiter, self.remote, review).worker.pseudonym)
 
     def _free_returned(self, reviews: Sequence[Review]) -> None:
         """Whoever has given their place back will not be paid, so their task and their reward go to someone else."""

@@ -1,29 +1,29 @@
 """Running a study on Prolific. Calls to its API stay outside the pool's lock, and may raise `ProlificError`."""
 
 import math
-from collections.abc import Sequence
 from decimal import ROUND_UP, Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.utils import timezone
 
 from acquisition.accounts import access
 from acquisition.models import Study
-from acquisition.recruiting import paying, ways_in
+from acquisition.recruiting import _submissions, paying, ways_in
+from acquisition.recruiting._submissions import AWAITING_REVIEW, Review
 from acquisition.studies import lifecycle
 from acquisition.studies.rewards import TASKS_A_MINUTE
-from hits import money, payouts, platforms, sittings, states
+from hits import money, platforms
 from hits.errors import Refused
 from hits.locking import locked, locked_again
-from hits.models import Payment, Payout, Recruiter, Sitting
+from hits.models import Recruiter
 from hits.models._autopilot import Autopilot
 from hits.models.worker import new_code
 from hits.prolific import _permission, account, records
-from hits.prolific.client import MAX_BONUSES, Draft, OutcomeUnknown, ProlificError
+from hits.prolific.client import Draft, ProlificError
 
-UNPUBLISHED, AWAITING_REVIEW = "UNPUBLISHED", "AWAITING REVIEW"
-_ACTIVE, _PAUSED, _COMPLETED, _TIMED_OUT = "ACTIVE", "PAUSED", "COMPLETED", "TIMED-OUT"
+UNPUBLISHED = "UNPUBLISHED"
+_ACTIVE, _PAUSED, _COMPLETED = "ACTIVE", "PAUSED", "COMPLETED"
 _PARAMETERS = ("id_parameter", "submission_parameter", "study_parameter")
 
 
@@ -145,7 +145,7 @@ def _read(study: Study) -> tuple[Recruiter, records.Study]:
             lifecycle.reprice(study)
             access.log(study, None, "reward_changed_on_prolific", reward=money.to_text(reward))
         if remote.status != UNPUBLISHED:
-            _reviews(study, recruiter)
+            _submissions.read(study, recruiter)
     return recruiter, remote
 
 
@@ -276,7 +276,7 @@ def resume(study: Study, user: User | None) -> None:
     recruiter, remote = _read_to_spend(study)
     remedies = {_COMPLETED: "Add places to restart it.", UNPUBLISHED: "Publish it instead."}
     _require_status(recruiter, "resumed", _PAUSED, AWAITING_REVIEW, remedy=remedies.get(remote.status, ""))
-    if remote.status == AWAITING_REVIEW and not _free_again(recruiter, _reviews(study, recruiter)):
+    if remote.status == AWAITING_REVIEW and not _submissions.free_again(recruiter, _submissions.read(study, recruiter)):
         raise Refused("The study on Prolific is full or was stopped. Add places to restart it.")
     _require_room(study, recruiter, recruiter.places)
     _before_opening(recruiter, remote)
@@ -285,167 +285,16 @@ def resume(study: Study, user: User | None) -> None:
     access.log(study, user, "resume_on_prolific")
 
 
-def _free_again(recruiter: Recruiter, reviews: Sequence["Review"]) -> int:
-    """The places of a study that filled up, which have come back since. One that was stopped early has none."""
-    filled = sum(each._handed_in for each, _ in reviews) >= recruiter.places
-    free = recruiter.places - sum(each.holds_a_place for each, _ in reviews)
-    return max(free, 0) if filled and recruiter.status == AWAITING_REVIEW else 0
-
-
-class Review(NamedTuple):
-    submission: records.Submission
-    sitting: Sitting | None
-
-    @property
-    def _owed(self) -> bool:
-        return bool(self.sitting and self.sitting.earned and not self.sitting.payout_id)
-
-    @property
-    def approvable(self) -> bool:
-        return self.submission.status == AWAITING_REVIEW and self._owed
-
-    @property
-    def late(self) -> bool:
-        """They finished here, but their time on Prolific had run out."""
-        return self.submission.status == _TIMED_OUT and self._owed
-
-    @property
-    def undecided(self) -> bool:
-        """It awaits review with no reward due here, as after declining. Prolific approves it after 21 days."""
-        return self.submission.status == AWAITING_REVIEW and not self._owed
-
-    @property
-    def uncounted(self) -> bool:
-        """Prolific has paid a reward that no sitting here accounts for."""
-        return self.submission.status == "APPROVED" and not (self.sitting and self.sitting.earned)
-
-    @property
-    def unpaid(self) -> bool:
-        """The reward is earned here, but the submission has ended on Prolific without it."""
-        return self.submission.forfeited and self._owed
-
-    def _promised_less(self, reward: int) -> bool:
-        """Prolific pays a raised reward to earlier submissions too."""
-        sitting = self.sitting
-        return bool(sitting and 0 < sitting.reward < reward and not sitting.payout_id and self.submission.holds_a_place)
-
-
 def submissions(study: Study) -> list[Review]:
     """Prolific's submissions, each with its sitting here. Notes what was approved or raised on Prolific."""
-    return _reviews(study, refresh(study))
-
-
-def _reviews(study: Study, recruiter: Recruiter) -> list[Review]:
-    found = account.client(recruiter).submissions(recruiter.study_id)
-    reviews = _matched(study, found)
-    paid = [sitting for each, sitting in reviews if each.status == "APPROVED" and sitting]
-    news = [sitting for sitting in paid if not (sitting.approved and sitting.earned)]
-    raised = [review.sitting.pk for review in reviews if review.sitting and review._promised_less(recruiter.reward)]
-    if raised:
-        with locked(study.pk) as pool:
-            for sitting in list(Sitting.objects.filter(pk__in=raised).order_by("id")):
-                payouts._raise_reward(pool, sitting, recruiter.reward)
-            states.review(pool)
-    if news:
-        _note_approved(recruiter, news)
-    return _matched(study, found) if news or raised else reviews
-
-
-def _matched(study: Study, found: Sequence[records.Submission]) -> list[Review]:
-    # Of the sittings that share a submission, the one that holds the reward comes last.
-    ours = {s.submission: s for s in study.sittings.select_related("worker").order_by("reward", "id")}
-    return [Review(each, ours.get(each.id) or ours.get(platforms._trace(study.pk, each.id))) for each in found]
-
-
-def _note_approved(recruiter: Recruiter, paid: Sequence[Sitting]) -> None:
-    with locked(recruiter.pool_id) as pool:
-        for sitting in paid:
-            sittings.note_approved(pool, Sitting.objects.get(pk=sitting.pk), recruiter.reward)
-        states.review(pool)
+    return _submissions.read(study, refresh(study))
 
 
 def approve(study: Study, user: User | None, most: int = 50) -> tuple[int, int]:
     """Approve finished sittings, those of excluded workers too. Gives how many were approved and how many are left."""
     recruiter, remote = _read(study)
-    waiting = _payable(remote, _reviews(study, recruiter))
+    waiting = _submissions.payable(remote, _submissions.read(study, recruiter))
     for review in waiting[:most]:
-        access.log(study, user, "approve_on_prolific", worker=_pay(recruiter, remote, review).worker.pseudonym)
+        sitting = _submissions.pay(recruiter, remote, review)
+        access.log(study, user, "approve_on_prolific", worker=sitting.worker.pseudonym)
     return len(waiting[:most]), len(waiting[most:])
-
-
-def _payable(remote: records.Study, reviews: Sequence[Review]) -> list[Review]:
-    """Those who timed out come last, so that a refusal to take them holds nobody else up."""
-    return [each for each in reviews if each.approvable] + [each for each in reviews if each.late and remote.late_code]
-
-
-def _pay(recruiter: Recruiter, remote: records.Study, review: Review) -> Sitting:
-    assert review.sitting
-    client = account.client(recruiter)
-    if review.late:
-        client.hand_in(review.submission.id, remote.late_code)
-    client.approve(review.submission.id)
-    _note_approved(recruiter, [review.sitting])
-    return review.sitting
-
-
-class Bonuses(NamedTuple):
-    pay: dict[int, int]  # by worker
-    cents: dict[str, int]  # the same, by participant
-
-    @property
-    def total(self) -> int:
-        return sum(self.pay.values())
-
-
-def bonuses_due(study: Study, participants: set[str]) -> Bonuses:
-    """The next batch of piece rates and bonuses for these participants."""
-    due, batch = payouts.pay_due(study), Bonuses({}, {})
-    workers = study.workers.filter(way="platform").order_by("id").values_list("id", "platform_id")
-    for pk, participant in workers:
-        if pk in due and participant in participants and len(batch.pay) < MAX_BONUSES:
-            batch.pay[pk] = due[pk]
-            batch.cents[participant] = batch.cents.get(participant, 0) + due[pk] // money.CENT
-    return batch
-
-
-def participants(reviews: Sequence[Review]) -> set[str]:
-    return {review.submission.participant for review in reviews}
-
-
-def pay_bonuses(study: Study, confirmed_total: int, user: User | None) -> Payout:
-    """Prolific pays again if asked again, so the attempt is committed first and never repeated."""
-    recruiter = recruiter_of(study)
-    client, people = account.client(recruiter), participants(submissions(study))
-    changed = Refused("What is due has changed since you saw it, so nothing was sent. Look at it again.")
-    bonuses = bonuses_due(study, people)
-    if not bonuses.pay or bonuses.total != confirmed_total:
-        raise changed
-    batch = client.prepare_bonuses(recruiter.study_id, bonuses.cents)
-    with locked(study.pk) as pool:
-        if bonuses_due(study, people) != bonuses:  # such as by a second click
-            raise changed
-        payout = payouts.set_aside(pool, bonuses.pay, batch_id=batch.id)
-        access.log(pool, user, "pay_prolific_bonuses", payout=payout.pk, total=money.to_text(payout.total))
-    outcome = Payout.State.UNKNOWN
-    try:
-        client.pay_bonuses(batch.id)
-        outcome = Payout.State.PAID
-    except ProlificError as error:
-        if not isinstance(error, OutcomeUnknown):
-            outcome = Payout.State.CANCELLED
-        raise
-    finally:
-        with locked(study.pk):
-            payouts.conclude(payout, outcome)
-    return payout
-
-
-def bonuses_received(study: Study, payout: Payout, most: int = 10) -> list[tuple[Payment, list[int]]]:
-    """Some lines of a payout, each with every bonus that Prolific has paid to that person in this study."""
-    client = account.client(recruiter_of(study))
-    known = [review.submission for review in submissions(study)]
-    found = []
-    for payment in payout.payments.select_related("worker").order_by("id")[:most]:
-        theirs = [client.submission(s.id) for s in known if s.participant == payment.worker.platform_id]
-        found.append((payment, [int(cents * money.CENT) for each in theirs for cents in each.bonus_cents]))
-    return found

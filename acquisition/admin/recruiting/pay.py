@@ -8,7 +8,7 @@ from acquisition.admin import pages
 from acquisition.admin.forms import saved
 from acquisition.admin.recruiting import forms
 from acquisition.models import Study
-from acquisition.recruiting import paying, prolific, ways_in
+from acquisition.recruiting import _bonuses, paying, ways_in
 from acquisition.studies import lifecycle
 from hits import money, payouts
 from hits.prolific.client import ProlificError
@@ -58,7 +58,7 @@ def payout(request: pages.Request, study: Study, number: int) -> HttpResponse:
     evidence = None
     if "compare" in request.GET and payout.through_prolific:
         try:
-            evidence = prolific.bonuses_received(study, payout)
+            evidence = _bonuses.bonuses_received(study, payout)
         except ProlificError as error:
             messages.error(request, str(error))
     return pages.show(

@@ -16,7 +16,7 @@ from acquisition.admin import pages
 from acquisition.admin.recruiting import forms
 from acquisition.config import _address
 from acquisition.models import Study
-from acquisition.recruiting import _autopilot, prolific, ways_in
+from acquisition.recruiting import _autopilot, _bonuses, _submissions, prolific, ways_in
 from acquisition.setup import _any_check
 from hits import money
 from hits.errors import Refused
@@ -118,13 +118,13 @@ def submissions(request: pages.Request, study: Study) -> HttpResponse:
         messages.success(request, f"Approved: {approved}. Still to approve: {left}.")
         return redirect(request.path)
     if form.is_valid():
-        payout = prolific.pay_bonuses(study, form.cleaned_data["amount"], request.user)
+        payout = _bonuses.pay_bonuses(study, form.cleaned_data["amount"], request.user)
         messages.success(request, f"Prolific has taken the order to pay {money.to_text(payout.total)} in bonuses.")
         return redirect(request.path)
     recruiter, remote = prolific._read(study)
-    reviews = prolific._reviews(study, recruiter)
-    payable = {review.submission.id for review in prolific._payable(remote, reviews)}
-    bonuses = prolific.bonuses_due(study, prolific.participants(reviews))
+    reviews = _submissions.read(study, recruiter)
+    payable = {review.submission.id for review in _submissions.payable(remote, reviews)}
+    bonuses = _bonuses.bonuses_due(study, _bonuses.participants(reviews))
     form.initial["amount"] = bonuses.total
     return _show(
         request,
@@ -135,7 +135,7 @@ def submissions(request: pages.Request, study: Study) -> HttpResponse:
         approvable=len(payable),
         undecided=sum(review.undecided for review in reviews),
         underbooked=sum(review._promised_less(recruiter.reward) for review in reviews),
-        free_again=prolific._free_again(recruiter, reviews),
+        free_again=_submissions.free_again(recruiter, reviews),
         uncounted=sum(review.uncounted for review in reviews),
         unpaid=sum(review.unpaid and review.submission.id not in payable for review in reviews),
         bonuses=bonuses,

@@ -41,7 +41,7 @@ def obstacles(campaign: Campaign) -> list[str]:
     if campaign.meaning_check and not meaning.is_installed():
         found.append("The meaning check needs the extra retold[meaning]. Install it, or turn the check off.")
     elif campaign.meaning_check and (error := meaning_trial.failure(campaign)):
-        found.append(f"{error} Or turn the meaning check off.")
+        found.append(f"The last try failed. {error} Or turn the meaning check off.")
     return found
 
 

@@ -95,6 +95,10 @@ def _notes(campaign: Campaign, report: shapes.Report) -> Iterator[str]:
             f"Diversity is on equally many accepted paraphrases of the same sources: vocabulary on {texts:,} "
             f"text{pluralize(texts)}, and n-gram distance within a source."
         )
+        with_vocabulary = sum(bool(side["diversity"]["texts"]) for side in sides)
+        with_distance = sum(bool(side["diversity"]["ngram_distance"]) for side in sides)
+        if with_vocabulary < sum(bool(side["accepted"]) for side in sides) or 0 < with_distance < with_vocabulary:
+            yield "A dash for diversity means too few accepted texts for such a sample; distance needs two a source."
     if any(side["cost"] != "0.00" for side in sides):
         yield "Cost is for writing, judging and priced tokens, without gold or the making of uploaded texts."
     if any(side["kind"] == "uploaded" and side["written"] for side in sides):

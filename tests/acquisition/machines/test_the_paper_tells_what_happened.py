@@ -43,6 +43,21 @@ def test_late_and_dropped_systems_are_counted_as_they_were_judged_and_shrink_no_
     assert re.search(r"Judged & 4 & 8 & 1 & 0\b", paper("comparison"))
 
 
+@pytest.mark.parametrize(
+    ("rows", "dash"),
+    [(h.candidates(4)[::2], False), (h.candidates(4), True), (h.candidates(1)[:1], True)],
+    ids=["as many as people", "only the system has two a source", "too few sources"],
+)
+def test_the_caption_explains_a_dash_for_diversity_if_there_is_one(rows, dash):
+    campaign = make_campaign(4, preset="pilot", rounds=1)
+    h.upload(rows)
+    h.work_alone(campaign)
+
+    figures = [[side["diversity"][name] for side in systems()] for name in ("vocabulary", "ngram_distance")]
+    assert any(any(row) and not all(row) for row in figures) == dash
+    assert ("A dash for diversity means too few accepted texts" in paper("comparison")) == dash
+
+
 def test_a_long_wait_is_shown_and_a_writer_that_is_dropped_without_a_reply_is_not_in_the_paper(chat):
     campaign = make_campaign(1, preset="pilot", rounds=1)
     chat.script.append(stand_in.error(429, Retry_After="3000"))

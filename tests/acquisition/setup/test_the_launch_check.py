@@ -82,6 +82,8 @@ def test_a_meaning_model_that_cannot_load_stops_the_launch_until_it_loads(owner,
     monkeypatch.setattr(meaning, "load", Model)
     Errand.objects.update(created_at=timezone.now() - timedelta(minutes=2))
     assert check()["obstacles"]
+    retrying = " ".join(owner.get(f"{SETUP}launch/").text.split())
+    assert "The last try failed." in retrying and "is loading the meaning model" in retrying
     errands.run_next()
     assert check()["meaning_model"] == "ready"
     assert api_client().post(f"{API}launch/").status_code == 200

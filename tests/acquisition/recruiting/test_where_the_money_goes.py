@@ -1,4 +1,5 @@
 import random
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
@@ -7,6 +8,7 @@ from acquisition.recruiting import paying, ways_in
 from acquisition.setup import launch_check
 from acquisition.simulation import rehearsal_stage
 from acquisition.studies import lifecycle
+from hits import _waiting
 from tests.acquisition.recruiting.people import DOLLAR, Guest, arrive, fresh, recruited_campaign
 from tests.support.campaigns import api_client, assert_verified, make_campaign, researcher
 
@@ -31,7 +33,9 @@ def uses():
     return {use: amount for use, amount in report()["cost"]["by_use"].items() if Decimal(amount)}
 
 
-def test_a_sittings_reward_is_divided_by_the_time_of_what_it_held():
+def test_a_sittings_reward_is_divided_by_the_time_of_what_it_held(monkeypatch):
+    # Waiting is counted by the clock, so on a slow machine the moment on the wait page would take a share.
+    monkeypatch.setattr(_waiting, "_LONGEST_STEP", timedelta())
     campaign = recruited_campaign(2, recruiter=TWENTY_MINUTES, fee=Decimal("0.25"))
     assert arrive(campaign, "p1").answer(2).kind == "done"
     assert uses() == {"onboarding": "0.30", "writing": "0.60", "unused": "3.10", "fees": "1.00"}

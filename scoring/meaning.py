@@ -157,7 +157,8 @@ def _speed_up(network: Any) -> None:
         for layer in network.modules():
             if isinstance(layer, torch.nn.Linear) and layer.bias is not None:
                 weight, bias = layer.weight.detach().to_mkldnn(), layer.bias.detach().to_mkldnn()
-                layer.forward = functools.partial(forward, weight, bias)  # type: ignore[method-assign]
+                # mypy objects only where torch, which is optional, is installed.
+                layer.forward = functools.partial(forward, weight, bias)  # type: ignore[method-assign, unused-ignore]
 
 
 def _halves(text: str) -> tuple[str, str]:

@@ -197,6 +197,11 @@ class Chain(models.Model):
         ENDED = "ended", "Ended by a researcher"
         CLOSED = "closed", "The campaign was closed"
 
+    class Split(models.TextChoices):
+        TRAIN = "train"
+        DEV = "dev"
+        TEST = "test"
+
     # A machine's chain has a system and an original in place of a campaign: see `campaigns._twins`.
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="chains", db_index=False)
     system = models.ForeignKey("System", models.CASCADE, null=True, related_name="chains", db_index=False)
@@ -204,8 +209,9 @@ class Chain(models.Model):
     held = models.BooleanField(default=False)  # its texts wait for people's before they are judged
     source = models.TextField()
     # The text's identity, numbered as in "…-2" where a campaign has it twice. Those of the first release ignore signs.
-    # It draws the source's lot for a release's splits, so it never changes.
     key = models.CharField(max_length=40)
+    # Drawn when the chain opens, and never changed. A machine's chain has none: it takes its original's.
+    split = models.CharField(max_length=5, choices=Split, blank=True)
     ref = models.TextField(blank=True)  # the id in the researcher's file
     extra = models.JSONField(default=dict)  # that file's other columns
     # When a chain opens, slot markup leaves `source`, and the text as it was imported is kept here.

@@ -13,6 +13,7 @@ from acquisition.models import Campaign, Study
 from acquisition.models.campaign import _OPTIONAL
 from acquisition.setup.presets import PRESETS
 from acquisition.studies import lifecycle
+from acquisition.studies.slugs import free_slug
 from hits import money, wording
 
 
@@ -76,12 +77,17 @@ class StudySerializer(StrictSerializer, serializers.ModelSerializer):
             *("highlight", "no_ai_notice", "block_paste", "record_signals", "declaration", "texts"),
         )
 
+    def get_extra_kwargs(self) -> dict[str, Any]:
+        return {"slug": {"required": False, "help_text": "Its name in addresses and commands. By default from `name`."}}
+
     def to_representation(self, instance: Study) -> dict[str, Any]:
         shown = super().to_representation(instance)
         shown["prices"] = {kind: money.to_text(money.price(instance, kind)) for kind in instance.kinds}
         return shown
 
     def create(self, validated_data: dict[str, Any]) -> Study:
+        if "slug" not in validated_data:
+            validated_data["slug"] = free_slug(self.Meta.model, validated_data["name"])
         return lifecycle.create(self.Meta.model, validated_data, self.context["request"].user)
 
     def update(self, instance: Study, validated_data: dict[str, Any]) -> Study:

@@ -1,7 +1,6 @@
 """Creating a job, and the one page on which it gets its pairs, settings, texts, pay and gold."""
 
 from collections.abc import Mapping
-from itertools import count
 from typing import Any
 
 from django.contrib import messages
@@ -21,6 +20,7 @@ from acquisition.models import Campaign, Job, JobPair
 from acquisition.reading import ReadError
 from acquisition.setup import _job_check
 from acquisition.studies import lifecycle
+from acquisition.studies.slugs import free_slug
 from hits import gold
 from hits.errors import Refused
 from hits.models import Hit, Pool
@@ -35,7 +35,8 @@ def new_job(request: pages.Request) -> HttpResponse:
     form = forms.NewJobForm(request.POST if request.method == "POST" else None, request.user, initial=initial)
     if form.is_valid():
         try:
-            job = lifecycle.create(Job, form.values() | {"slug": _free_slug(form.cleaned_data["name"])}, request.user)
+            slug = free_slug(Job, form.cleaned_data["name"])
+            job = lifecycle.create(Job, form.values() | {"slug": slug}, request.user)
             messages.success(request, "The job is created, as a draft.")
             if form.cleaned_data["campaign"]:
                 _draw(request, job, form)
@@ -43,12 +44,6 @@ def new_job(request: pages.Request) -> HttpResponse:
         except ValidationError as error:
             report(form, error)
     return pages.show(request, "workbench/jobs/new.html", "New annotation job", form=form)
-
-
-def _free_slug(name: str) -> str:
-    stem = slugify(name)[:50] or "job"
-    slugs = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    return next(slug for slug in slugs if not Job.objects.filter(slug=slug).exists())
 
 
 def _draw(request: pages.Request, job: Job, form: forms.DrawForm) -> None:

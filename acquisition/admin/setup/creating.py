@@ -13,6 +13,7 @@ from acquisition.models import Campaign
 from acquisition.reading import ReadError
 from acquisition.setup import campaign_file, copying, uploads
 from acquisition.studies import lifecycle
+from acquisition.studies.slugs import free_slug
 
 
 @pages.researcher_page
@@ -21,7 +22,7 @@ def new_campaign(request: pages.Request) -> HttpResponse:
     if form.is_valid():
         values = form.values()
         try:
-            campaign = lifecycle.create(Campaign, values | {"slug": copying.free_slug(values["name"])}, request.user)
+            campaign = lifecycle.create(Campaign, values | {"slug": free_slug(Campaign, values["name"])}, request.user)
         except ValidationError as error:
             report(form, error)
         else:

@@ -10,7 +10,7 @@ from django.db.models import Max
 
 import scoring
 from acquisition.accounts import access
-from acquisition.campaigns import _columns, _slots, _suggesting, _twins, _variety, filters, payloads, rounds
+from acquisition.campaigns import _columns, _slots, _splits, _suggesting, _twins, _variety, filters, payloads, rounds
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain
 from acquisition.models._machines import Output
@@ -167,9 +167,9 @@ def add(
 
 
 @needs_lock
-def insert_chains(campaign: Campaign, values: Iterable[Sequence[object]]) -> None:
-    """Each has the values of `CHAIN_FIELDS`."""
-    rows.insert_like(Chain(campaign_id=campaign.pk), CHAIN_FIELDS, values)
+def insert_chains(campaign: Campaign, values: Iterable[Sequence[object]], fields: Sequence[str] = CHAIN_FIELDS) -> None:
+    """Each has the values of `fields`."""
+    rows.insert_like(Chain(campaign_id=campaign.pk), fields, values)
 
 
 def remove(campaign: Campaign, ids: Collection[int] | None, user: User | None) -> int:
@@ -199,6 +199,7 @@ def _remove_all(draft: Campaign) -> int:
 @needs_lock
 def post_first_hits(campaign: Campaign, after: int = 0) -> None:
     """Open the chains past this id."""
+    _splits.draw(campaign)
     template = rounds.first_hit(campaign, Chain(source=""))
     if campaign._unused_settings() >= {"material", "context_columns", "slots", "keep_numbers", "taboo_words"}:
         # The same payloads as below, without a model for each of a million rows.

@@ -11,4 +11,5 @@ urlpatterns = [
     path("", include("acquisition.admin.jobs.urls")),
     path("", include("acquisition.admin._notifications")),
     path("", include("acquisition.admin._machines")),
+    path("", include("acquisition.admin.restores")),
 ]

@@ -17,4 +17,5 @@ urlpatterns = [
     path("", include("acquisition.api.jobs")),
     path("", include("acquisition.api._telling")),
     path("", include("acquisition.api._machines")),
+    path("", include("acquisition.api.restores")),
 ]

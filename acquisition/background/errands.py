@@ -19,16 +19,20 @@ from acquisition.db import _sharing
 from acquisition.models import Errand
 from acquisition.reading import ReadError
 from hits.errors import Refused
+from hits.models.restore import Restore
 
 log = logging.getLogger(__name__)
 
 # Each is `function(errand, progress) -> JSON`, imported only when needed: some bring large libraries.
-RUNNERS = {
+_LOCAL = {
     "rehearsal": "acquisition.simulation.rehearsal.run_errand",
     "meaning": "acquisition.campaigns.meaning_trial.run_errand",
     "describe": "acquisition.describing.errand.run_errand",
     "scoring": "acquisition.background.work._score_with_model",
     "snapshots": "acquisition.reports.snapshots._take_due",
+}
+# These reach other machines, so they wait while a restored study is not confirmed.
+_CALLING_OUT = {
     "arrivals": "acquisition.background._arrivals.check",
     "telling": "acquisition._telling.deliveries.run_errand",
     "password_reset": "acquisition._telling.resets.run_errand",
@@ -37,6 +41,7 @@ RUNNERS = {
     "writer_trial": "acquisition._machines.writing.run_trial",
     "bonuses": "acquisition.recruiting._bonus_check.run_errand",
 }
+RUNNERS = _LOCAL | _CALLING_OUT
 PRESUMED_DEAD = timedelta(seconds=15)
 MOST_TRIES = 2
 _AT_ONCE = 2  # errands of one kind in one process, so that no kind waits for another
@@ -83,7 +88,8 @@ def _run_own(pool_id: int, kind: str) -> None:
 def _due() -> QuerySet[Errand]:
     now = timezone.now()
     abandoned = Q(state=_State.RUNNING, alive_at__lt=now - PRESUMED_DEAD)
-    return Errand.objects.filter(Q(state=_State.WAITING, due_at__lte=now) | abandoned)
+    due = Errand.objects.filter(Q(state=_State.WAITING, due_at__lte=now) | abandoned)
+    return due.exclude(kind__in=_CALLING_OUT, pool__in=Restore.objects.values("pool"))
 
 
 def _claim(running_here: Counter[str] | None = None, **only: Any) -> Errand | None:

@@ -5,6 +5,7 @@ import json
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import IO, Any
 
 from django.core.exceptions import ValidationError
@@ -15,7 +16,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from psycopg2.extras import execute_values
 
-from acquisition.backup import layout
+from acquisition.backup import holding, layout
 from hits.errors import Refused
 
 BATCH_BYTES = 500_000
@@ -26,7 +27,7 @@ GENERATED = ("auth_permission", "django_content_type")
 @dataclass(frozen=True)
 class Restored:
     rows: int
-    made_at: str
+    made_at: datetime
     same_key: bool
 
 
@@ -40,8 +41,10 @@ def restore(file: IO[bytes]) -> Restored:
     _check_empty(layout.tables(loader, loader.applied_migrations))
     _migrate_to(recorded)
     tables = layout.tables(loader, recorded)
+    is_current = recorded >= set(loader.disk_migrations)
     file.seek(0)
     try:
+        made_at = datetime.fromisoformat(header["made_at"])
         with transaction.atomic(), connection.cursor() as cursor, gzip.open(file) as lines:
             _check_empty(tables)  # again, as a site may be running on it
             for table in GENERATED:
@@ -50,12 +53,16 @@ def restore(file: IO[bytes]) -> Restored:
             rows = _load(lines, tables)
             for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
                 cursor.execute(statement)
+            if is_current:  # so that a site which is already running never sees the rows without their hold
+                holding.hold(made_at)
     except (ValueError, TypeError, KeyError, ValidationError, DataError, IntegrityError) as error:
         raise Refused(f"The backup's content does not fit the database, so nothing was restored: {error}") from None
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    if not is_current:
+        holding.hold(made_at)
     if connection.vendor == "postgresql":
         connection.cursor().execute("ANALYZE")  # or it would plan the first queries for empty tables
-    return Restored(rows, header["made_at"], header["key_fingerprint"] == layout.key_fingerprint())
+    return Restored(rows, made_at, header["key_fingerprint"] == layout.key_fingerprint())
 
 
 def _checked_header(file: IO[bytes]) -> dict[str, Any]:

@@ -26,11 +26,13 @@ class Command(DatabaseCommand):
                 restored = backup.restore(content)
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror or error}.") from None
-        self.stdout.write(f"Restored {restored.rows:,} rows, as they were at {restored.made_at}.")
-        self.stdout.write("Payouts made since then show as due again, and people erased since then are back.")
-        self.stdout.write("No autopilot acts on Prolific until you confirm it again.")
+        self.stdout.write(f"Restored {restored.rows:,} rows, as they were on {restored.made_at:%d %B %Y at %H:%M} UTC.")
+        self.stdout.write(
+            "Work and downloads go on. Each study pays nobody and calls nobody until an editor confirms the restore on "
+            "its page. Erasures, changes of password and removals of access since that date must be made again."
+        )
         if not restored.same_key:
             self.stdout.write(
-                "This installation has another secret key, so it cannot read stored Prolific tokens. "
-                "Enter them again, or set RETOLD_SECRET_KEY to the old key."
+                "This installation has another secret key, so it cannot read stored Prolific tokens, writers' keys "
+                "and webhooks' secrets. Enter them again, or set RETOLD_SECRET_KEY to the old key."
             )

@@ -27,7 +27,8 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def everything():
-    models = (m for m in apps.get_models(include_auto_created=True) if m._meta.db_table not in layout.LEFT_OUT)
+    left_out = {*layout.LEFT_OUT, "hits_restore"}  # a restore adds these rows
+    models = (m for m in apps.get_models(include_auto_created=True) if m._meta.db_table not in left_out)
     return {
         model: [
             [bytes(value) if isinstance(value, memoryview) else value for value in row]
@@ -102,7 +103,7 @@ def test_a_backup_holds_no_key_token_or_session(client, settings, tmp_path, caps
     assert "another secret key" in capsys.readouterr().out
     assert api_tokens.owner(token)
     with pytest.raises(ProlificError, match="secret key has changed"):
-        account.client(Recruiter.objects.get())
+        account.client(Recruiter.objects.get(), confirming_restore=True)
 
 
 def test_restore_refuses_an_installation_that_has_anything():

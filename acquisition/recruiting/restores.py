@@ -1,0 +1,123 @@
+"""Confirming a restored study, so that it pays and calls again without paying anyone twice.
+
+Every payout takes all that is due. So any that was made after the backup includes what the backup shows as due.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from django.contrib.auth.models import User
+from django.db.models import F, QuerySet, Sum
+
+from acquisition.accounts import access
+from acquisition.models import Study
+from hits import money, payouts, sittings, states
+from hits.locking import locked
+from hits.models import Payment, Payout, Pool, Recruiter, Sitting, Worker
+from hits.models.restore import Restore
+from hits.prolific import account
+
+
+def waiting(study: Study) -> Restore | None:
+    return Restore.objects.filter(pool=study.pk).first()
+
+
+def in_doubt(restore: Restore) -> int:
+    """What the backup shows as due, and a payout file may have paid since."""
+    rewards = _rewards(restore).aggregate(total=Sum("reward", default=0))["total"]
+    return rewards + sum(payouts.in_cents(_owed(restore)).values())
+
+
+def confirm(study: Study, user: User | None, *, already_paid: bool = False) -> list[Payout]:
+    """Gives the payouts that record what was paid since the backup. Call outside the lock; may raise `ProlificError`.
+
+    `already_paid` is the researcher's word that a payout file made after the backup was paid. Prolific is asked.
+    """
+    if not (restore := waiting(study)):
+        return []
+    recruiter = _on_prolific(study.pk)
+    approved, bonuses = _ask_prolific(recruiter, restore) if recruiter else (set(), {})
+    with locked(study.pk) as pool:
+        if not Restore.objects.filter(pk=restore.pk).delete()[0]:  # confirmed meanwhile
+            return []
+        for sitting in list(pool.sittings.filter(submission__in=approved, duplicate=False, approved=False)):
+            sittings.note_approved(pool, sitting, recruiter.reward if recruiter else 0)
+        owed = _owed(restore)
+        pay = _paid_as_bonuses(pool, owed, bonuses)
+        found = [_record(pool, pay, Sitting.objects.none(), through_prolific=True)]
+        if already_paid:
+            rest = payouts.in_cents({pk: amount - pay.get(pk, 0) for pk, amount in owed.items()})
+            found.append(_record(pool, rest, _rewards(restore), through_prolific=False))
+        recorded = [payout for payout in found if payout]
+        states.review(pool)
+        access.log(
+            pool,
+            user,
+            "confirm_restore",
+            backup_made_at=restore.backup_made_at.isoformat(timespec="seconds"),
+            already_paid=already_paid,
+            paid_since=money.to_text(sum(payout.total for payout in recorded)),
+        )
+    return recorded
+
+
+def _on_prolific(pool_id: int) -> Recruiter | None:
+    recruiter = Recruiter.objects.filter(pool=pool_id, platform=Recruiter.Platform.PROLIFIC).first()
+    return recruiter if recruiter and recruiter.can_verify else None
+
+
+def _owed(restore: Restore) -> dict[int, int]:
+    """By worker, what was due at the restore and still is."""
+    workers = Worker.objects.filter(pool=restore.pool_id).annotate(due=F("earned") + F("bonus") - F("paid_out"))
+    due = dict(workers.values_list("id", "due"))
+    return {int(pk): min(amount, due[int(pk)]) for pk, amount in restore.owed.items() if int(pk) in due}
+
+
+def _rewards(restore: Restore) -> QuerySet[Sitting]:
+    """Prolific says for itself which rewards it has paid."""
+    due = payouts.rewards_due(restore.pool).filter(started_at__lte=restore.restored_at)
+    return due.none() if _on_prolific(restore.pool_id) else due
+
+
+def _ask_prolific(recruiter: Recruiter, restore: Restore) -> tuple[set[str], dict[str, Counter[int]]]:
+    """The approved submissions, and the bonuses that each participant who is owed something has received."""
+    people = Worker.objects.filter(pool=restore.pool_id, way=Worker.Way.PLATFORM).values_list("id", "platform_id")
+    owed = {participant for pk, participant in people if restore.owed.get(str(pk), 0) > 0}
+    client = account.client(recruiter, confirming_restore=True)
+    submissions = client.submissions(recruiter.study_id)
+    received: dict[str, Counter[int]] = defaultdict(Counter)
+    for submission in submissions:
+        if submission.participant in owed:  # only a single submission is sure to list its bonuses
+            cents = client.submission(submission.id).bonus_cents
+            received[submission.participant].update(int(each * money.CENT) for each in cents)
+    return {submission.id for submission in submissions if submission.status == "APPROVED"}, received
+
+
+def _paid_as_bonuses(pool: Pool, owed: Mapping[int, int], received: Mapping[str, Counter[int]]) -> dict[int, int]:
+    """By worker, how much of `owed` is covered by bonuses that no payout here explains."""
+    known: dict[str, Counter[int]] = defaultdict(Counter)
+    payments = Payment.objects.filter(payout__pool=pool.pk).exclude(payout__state=Payout.State.CANCELLED)
+    for _, participant, amount in payments.values_list("payout", "worker__platform_id").annotate(Sum("pay")):
+        known[participant][amount] += 1
+    left = {participant: sum((got - known[participant]).elements()) for participant, got in received.items()}
+    paid = {}
+    for pk, participant in pool.workers.filter(way=Worker.Way.PLATFORM).order_by("id").values_list("id", "platform_id"):
+        # Up, as a payout may have rounded this worker up. The rest of a bonus paid for work that the backup lacks.
+        most = math.ceil(owed.get(pk, 0) / money.CENT) * money.CENT
+        if (amount := min(most, left.get(participant, 0))) > 0:
+            paid[pk] = amount
+            left[participant] -= amount
+    return paid
+
+
+def _record(pool: Pool, pay: Mapping[int, int], earned: QuerySet[Sitting], *, through_prolific: bool) -> Payout | None:
+    rewards = dict(earned.values_list("worker").annotate(Sum("reward")))
+    if not (total := sum(pay.values()) + sum(rewards.values())):
+        return None
+    payout = pool.payouts.create(through_prolific=through_prolific, state=Payout.State.PAID, total=total)
+    earned.update(payout=payout)
+    for pk in sorted({*pay, *rewards}):
+        payout.payments.create(worker_id=pk, pay=pay.get(pk, 0), rewards=rewards.get(pk, 0))
+        Worker.objects.filter(pk=pk).update(paid_out=F("paid_out") + pay.get(pk, 0))
+    return payout

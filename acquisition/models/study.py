@@ -116,6 +116,7 @@ class Snapshot(models.Model):
     subject = models.CharField(max_length=20)
     content = models.TextField(blank=True)  # JSON, but as text: PostgreSQL's own type would reorder the keys
     taken_at = models.DateTimeField(null=True)
+    counted_from = models.TextField(blank=True)  # the release, and the revisions of the studies that were counted
     due_at = models.DateTimeField()  # when the count may be taken again
     error = models.TextField(blank=True)
 

@@ -1,16 +1,15 @@
 """Importing systems' outputs for a campaign's sources. An import is all or nothing."""
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 
 import scoring
-from acquisition._machines import replies, systems
+from acquisition._machines import systems
 from acquisition.accounts import access
-from acquisition.campaigns import _slots, _twins, payloads
+from acquisition.campaigns import _slots, _twins, uploaded
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain
 from acquisition.models._machines import Output, System
@@ -22,7 +21,6 @@ from hits.errors import Refused
 from hits.locking import locked_again, needs_lock
 
 MOST_A_SOURCE = 100  # from one system
-_FORMULA_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")  # such as #VALUE! and #NAME?
 
 
 class _Sources:
@@ -36,7 +34,7 @@ class _Sources:
                 self.by_text[self._key(chain.marked or chain.source)].append(chain)
 
     def _key(self, text: str) -> str:
-        return scoring.identity_key(_slots.read(self.campaign, text).text)
+        return scoring.identity_key(_slots.plain(self.campaign, text))
 
     def find(self, row: Candidate) -> Chain:
         found = self.by_text.get(self._key(row.source), []) if row.source else self.by_ref.get(row.source_ref, [])
@@ -58,62 +56,61 @@ class _Sources:
 
 
 def add(campaign: Campaign, rows: Sequence[Candidate], user: User | None) -> Imported:
-    """Each row is matched with its source, and checked as a person's text is."""
-    sources, reasons, usable = _Sources(campaign), dict[int, str](), []
+    """Each row is matched with its source, and checked as a person's text is.
+
+    One that fails the check is listed as skipped, but is stored: leaving it out would flatter its system.
+    """
+    sources, reasons, matched = _Sources(campaign), dict[int, str](), []
     for place, row in enumerate(rows):
         try:
             chain = sources.find(row)
-            text = _checked(campaign, chain, row.paraphrase)
             if not row.system:
                 raise Refused("It names no system.")
-            usable.append((place, row.line, row.system, chain.pk, text))
+            matched.append((place, row.line, row.system, uploaded.examine(campaign, chain, row.paraphrase)))
         except Refused as refusal:
             reasons[place] = str(refusal)
     with locked_again(campaign) as campaign:
         systems.require_open(campaign)
-        reasons |= store(campaign, usable)
+        reasons |= _store(campaign, matched)
         access.log(campaign, user, "add_candidates", added=len(rows) - len(reasons))
     return imported((row.line, reasons.get(place)) for place, row in enumerate(rows))
 
 
-def _checked(campaign: Campaign, chain: Chain, uploaded: str) -> str:
-    source = _slots.of(campaign, chain).text
-    if not (text := replies.unwrapped(replies.without_thought(uploaded), source)):
-        raise Refused("Its paraphrase is empty.")
-    if _FORMULA_ERROR.fullmatch(text):
-        raise Refused(f"Its paraphrase is a spreadsheet's error, {text}")
-    text, fault = replies.check(text, payloads._to_write(campaign, chain, source))
-    if fault:
-        raise Refused(f"A worker would be told: “{fault}”")
-    return text
-
-
 @needs_lock
-def store(campaign: Campaign, usable: Iterable[tuple[int, int, str, int, str]]) -> dict[int, str]:
-    """Each row has its place, line, system, people's chain and text. Says why rows were left out, by their place."""
+def store(draft: Campaign, rows: Sequence[tuple[int, int, str, int, str]]) -> None:
+    """For a clone or a campaign file. Each row has its place, line, system, people's chain and text."""
+    chains = {chain.pk: chain for chain in draft.chains.all()} if rows else {}
+    _store(draft, ((*row[:3], uploaded.examine(draft, chains[row[3]], row[4])) for row in rows))
+
+
+def _store(campaign: Campaign, matched: Iterable[tuple[int, int, str, Output]]) -> dict[int, str]:
+    """Each row has its place, line, system and output. Says why rows will not be judged, by their place."""
     named = {system.name: system for system in campaign.systems.all()}
     existing = set(campaign.chains.values_list("id", flat=True))  # a draft may just have lost some
-    had: dict[tuple[int, int], set[str]] = defaultdict(set)
-    uploaded = Output.objects.filter(system__campaign=campaign.pk, hit=None)
-    for maker, original, text in uploaded.values_list("system", "original", "text"):
-        had[maker, original].add(text)
-    reasons, new = {}, []
-    for place, line, name, original, text in usable:
-        system = named.get(name) or named.setdefault(name, _new_system(campaign, name, line))
-        texts = had[system.pk, original]
+    had: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+    earlier = Output.objects.filter(system__campaign=campaign.pk, hit=None)
+    for maker, original, text in earlier.values_list("system", "original", "text"):
+        had[maker, original][text] += 1
+    reasons, new, failed = {}, [], Counter[tuple[int, int, str]]()
+    for place, line, name, output in matched:
+        system = output.system = named.get(name) or named.setdefault(name, _new_system(campaign, name, line))
+        texts, key = had[system.pk, output.original_id], (system.pk, output.original_id, output.text)
+        if output.fault:  # Three empty rows are three failures, and still three when the file is sent again.
+            failed[key] += 1
+            reasons[place] = f"{output.fault} It counts against the system."
         if system.is_writer or system.dropped:
             reasons[place] = "A writer, or a system that was dropped, has this name."
-        elif original not in existing:
+        elif output.original_id not in existing:
             reasons[place] = "Its source has just been removed."
-        elif text in texts:
-            reasons[place] = "The system already has this text for the source."
-        elif len(texts) >= MOST_A_SOURCE:
+        elif texts[output.text] >= failed.get(key, 1):
+            reasons.setdefault(place, "The system already has this text for the source.")
+        elif texts.total() >= MOST_A_SOURCE:
             reasons[place] = f"The system already has {MOST_A_SOURCE} texts for the source."
         else:
-            texts.add(text)
-            new.append(Output(system=system, original_id=original, text=text))
+            texts[output.text] += 1
+            new.append(output)
     Output.objects.bulk_create(new, batch_size=1000)
-    touched = {(output.system_id, output.original_id) for output in new}
+    touched = {(output.system_id, output.original_id) for output in new if not output.fault}
     twins = _twins.chains(campaign).exclude(end=Chain.End.ENDED).values_list("id", "system", "original")
     grown = [pk for pk, maker, original in twins if (maker, original) in touched]
     for start in range(0, len(grown), 500):

@@ -62,6 +62,11 @@ def read(campaign: Campaign, marked: str) -> Source:
     return parse(marked, campaign.slots, campaign.keep_numbers) if campaign.keeps_values else Source(marked, ())
 
 
+def plain(campaign: Campaign, marked: str) -> str:
+    """The text as workers see it."""
+    return marked if campaign.slots == Campaign.Slots.NONE else parse(marked, campaign.slots).text
+
+
 @lru_cache(maxsize=4096)
 def parse(marked: str, syntax: str, numbers: bool = False) -> Source:
     """Markup that is not well formed stays in the text."""
@@ -71,7 +76,8 @@ def parse(marked: str, syntax: str, numbers: bool = False) -> Source:
         if name and inner.strip():
             text += marked[done : match.start()]
             span = (len(text) + len(inner) - len(inner.lstrip()), len(text) + len(inner.rstrip()))
-            found.append((name, match.groupdict().get("tag", f"({name})"), span))
+            tag = match.groupdict().get("tag", f"({name})")
+            found.append((name, tag.replace(match["name"], name, 1) if match["name"] else tag, span))
             text, done = text + inner, match.end()
     text += marked[done:]
     in_slots = {place for _, _, span in found for place in range(*span)}
@@ -83,9 +89,9 @@ def parse(marked: str, syntax: str, numbers: bool = False) -> Source:
     return Source(text, tuple(kept))
 
 
-def is_broken(plain: str) -> bool:
+def is_broken(text: str) -> bool:
     """Whether a text still seems to have markup after `parse`. A bracket alone, as in "[sic]", is just text."""
-    return plain.count("[") != plain.count("]") or bool(re.search(r"\][({]|\[[\w.-]+ ?:", plain))
+    return text.count("[") != text.count("]") or bool(re.search(r"\][({]|\[[\w.-]+ ?:", text))
 
 
 def mark(text: str, found: Sequence[Kept]) -> str | None:
@@ -104,7 +110,7 @@ def mark(text: str, found: Sequence[Kept]) -> str | None:
 
 def _name(match: re.Match[str]) -> str:
     if match["name"]:
-        return match["name"].strip()
+        return match["name"].strip().strip("\"'“”‘’")
     try:
         said = json.loads(match["tag"])
     except (ValueError, RecursionError):

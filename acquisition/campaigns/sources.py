@@ -62,7 +62,7 @@ def screen(
     stored = [(marked or source, ref, key) for source, marked, ref, key in columns]
     keys = _Keys(key for _, _, key in stored)
     # By identity, and by exact text and id: the line that brought it, or 0 if the campaign has it.
-    alike = {scoring.identity_key(_plain(campaign, source)): 0 for source, _, _ in stored}
+    alike = {scoring.identity_key(_slots.plain(campaign, source)): 0 for source, _, _ in stored}
     offered = {(source, ref): 0 for source, ref, _ in stored}
     taken = set(offered)
     screened = []
@@ -73,7 +73,7 @@ def screen(
             row = replace(row, text=row.text.replace("\r\n", "\n").replace("\r", "\n"))
         if campaign.material == Campaign.Material.QUESTIONS and not row.ref:
             row = replace(row, ref=str(row.line))  # so that a reworded question can be traced to its original
-        plain = _plain(campaign, row.text)
+        plain = _slots.plain(campaign, row.text)
         reason = filters.skip_reason(
             plain, min_words=campaign.min_words, self_contained=campaign.self_contained, language=campaign.language
         )
@@ -97,10 +97,6 @@ def screen(
             taken.add(exact)
         screened.append(Screened(row, identity if reason else keys.free(identity), reason, can_keep))
     return screened
-
-
-def _plain(campaign: Campaign, text: str) -> str:
-    return text if campaign.slots == Campaign.Slots.NONE else _slots.parse(text, campaign.slots).text
 
 
 def _duplicate(line: int) -> str:
@@ -217,7 +213,7 @@ def _prepared(campaign: Campaign, after: int) -> Iterator[list[Chain]]:
     words = _variety.words_of_groups(campaign) if campaign.taboo_words and campaign.group_column else {}
     for chains in batching.by_id(campaign.chains.all(), 2000, after):
         for chain in chains:
-            if (plain := _plain(campaign, chain.source)) != chain.source:
+            if (plain := _slots.plain(campaign, chain.source)) != chain.source:
                 chain.source, chain.marked = plain, chain.source
             chain.group_words = words.get(chain.extra.get(campaign.group_column))
         changed = [chain for chain in chains if chain.marked or chain.group_words]

@@ -1,8 +1,11 @@
+import io
+
 import pytest
 
 from acquisition.campaigns import _twins, sources
+from acquisition.models._machines import Output
 from acquisition.reading import SourceRow
-from acquisition.setup import launch_check
+from acquisition.setup import campaign_file, copying, launch_check
 from acquisition.simulation import crowd
 from acquisition.studies import lifecycle
 from tests.acquisition.machines import helpers as h
@@ -28,20 +31,22 @@ def test_rows_are_matched_by_text_or_id_and_the_rest_are_listed_with_their_lines
         ("", "s8", good, "A"): "must keep this",
         ("", "s7", sentence(7), "A"): "same words",
         ("", "s7", good, ""): "names no system",
-        ("", "s7", f"<think>Hm.</think> Paraphrase: “{good}”", "B"): "already has this text",
+        ("", "s7", f"Paraphrase: “{good}”", "B"): None,
         ("", "s7", "", "B"): "paraphrase is empty",
         ("", "s7", "#N/A", "B"): "spreadsheet's error",
     }
     header = ("source", "source_ref", "paraphrase", "system")
     done = h.upload(rows, header=header).json()
     reasons = {skip["line"]: skip["reason"] for skip in done["skipped"]}
-    assert done["added"] == 3
+    assert done["added"] == 4
     assert all(said in reasons[line] for line, said in enumerate(rows.values(), 2) if said)
     assert h.upload(rows, header=header).json()["added"] == 0
     assert "no column paraphrase" in str(h.upload([("a", "b")], header=("source", "system")).json())
     assert "ine 3" in str(h.upload([(sentence(7), good, "C"), (sentence(7), good, "x" * 61)]).json())
     assert [row["name"] for row in api_client().get(h.API + "candidates/").json()["results"]] == ["A", "B"]
-    assert sources.remove(campaign, [campaign.chains.earliest("id").pk], None) == 1 and not h.study().has_machines
+    for left in (["A"], []):  # A has a failure on the second source
+        sources.remove(campaign, [campaign.chains.earliest("id").pk], None)
+        assert ([system.name for system in campaign.systems.all()], h.study().has_machines) == (left, bool(left))
 
 
 def test_the_launch_check_counts_the_judging_and_its_figure_is_enough_as_a_budget(chat):
@@ -111,3 +116,21 @@ def test_the_launch_sets_aside_what_lacks_a_value_that_was_asked_for_later():
     h.background()
     assert ["1850" in row["paraphrase"] for row in h.rows()] == [True]
     assert_verified()
+
+
+def stored(campaign):
+    return sorted(Output.objects.filter(system__campaign=campaign).values_list("system__name", "outcome", "text"))
+
+
+def test_unusable_uploads_are_kept_once_and_travel_with_the_campaign():
+    campaign = make_campaign([sentence(7)], preset="pilot", launch=False, keep_numbers=True)
+    texts = ["", "", "#N/A", sentence(7), "An old bridge."]
+    for _ in range(2):
+        done = h.upload([(sentence(7), text, "A") for text in texts]).json()
+        assert ["counts against" in skip["reason"] for skip in done["skipped"]] == [True] * 5
+    expected = sorted(zip("AAAAA", ["empty"] * 3 + ["invalid"] * 2, texts, strict=True))
+    assert stored(campaign) == expected
+    assert stored(copying.clone(h.study(), researcher())) == expected
+    assert stored(campaign_file.load(io.BytesIO(h.download("campaign.json")), researcher())) == expected
+    lifecycle.launch(lifecycle.update(h.study(), {"keep_numbers": False}, None), None)
+    assert [outcome for _, outcome, _ in stored(campaign)] == ["empty"] * 3 + ["invalid", "written"]

@@ -3,6 +3,7 @@ from hits.models.hit import Assignment, Change, Hit
 from hits.models.payout import Payment, Payout
 from hits.models.pool import Pool, Wording
 from hits.models.recruiting import Invitation, Recruiter, Sitting
+from hits.models.restore import Restore
 from hits.models.worker import Worker
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "Payout",
     "Pool",
     "Recruiter",
+    "Restore",
     "Sitting",
     "Wording",
     "Worker",

@@ -40,7 +40,7 @@ _TABLE = {
         /api/v1/STUDY/candidates/ /api/v1/STUDY/candidates/*/
         /api/v1/STUDY/writers/ /api/v1/STUDY/writers/*/ /api/v1/STUDY/writers/*/try/
         /api/v1/STUDY/ /api/v1/STUDY/launch/ /api/v1/STUDY/pause/ /api/v1/STUDY/resume/ /api/v1/STUDY/close/
-        /api/v1/STUDY/release-brake/
+        /api/v1/STUDY/release-brake/ /api/v1/STUDY/restore/
         /api/v1/STUDY/rotate-link/ /api/v1/STUDY/sources/ /api/v1/STUDY/remove-sources/ /api/v1/STUDY/gold/
         /api/v1/STUDY/corpus.csv /api/v1/STUDY/corpus.jsonl /api/v1/STUDY/votes.jsonl /api/v1/STUDY/report/
         /api/v1/STUDY/corpus.parquet /api/v1/STUDY/nlu.yml /api/v1/STUDY/corpus.conll /api/v1/STUDY/benchmark.jsonl
@@ -58,6 +58,7 @@ _TABLE = {
     """,
     # Pages that only confirm a change, and whatever shows platform ids or links that let people in.
     ("editor", "editor"): """
+        /admin/STUDY/restore/
         /admin/STUDY/do/*/ /admin/STUDY/setup/sources/*/ /admin/STUDY/paraphrases/*/gold/ /admin/STUDY/add-round/
         /admin/STUDY/gold/*/retire/ /admin/STUDY/recruiting/invitations.csv /admin/STUDY/recruiting/platform/*/
         /admin/STUDY/recruiting/prolific/ /admin/STUDY/recruiting/prolific/publish/

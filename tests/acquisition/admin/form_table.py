@@ -5,10 +5,12 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
+from django.utils import timezone
 
 from acquisition._machines import systems
 from acquisition._telling import webhooks
 from acquisition.accounts import api_tokens, signing_in, teams
+from acquisition.backup import holding
 from acquisition.jobs import pairs
 from acquisition.models import Campaign, Errand, Job
 from acquisition.recruiting import _autopilot, paying, prolific, ways_in
@@ -62,6 +64,10 @@ def at(address, *steps):
         return address.format(**rows, unit=study and gold.units(study.pk).first(), errand=Errand.objects.first())
 
     return scene
+
+
+def restored():
+    holding.hold(timezone.now())
 
 
 def draft():
@@ -223,6 +229,7 @@ TABLE = [
         "base#2", at(C + "log/", running, paused), "Resume", {}, lambda: (lifecycle.resume(campaign(), None), paused())
     ),
     Case("confirm_move#1", at(C + "do/rotate-link/", running), "Replace the link", {}, ELSEWHERE),
+    Case("restore#1", at(C + "restore/", running, restored), "Confirm the restore", {}, ELSEWHERE),
     Case("release_brake#1", at(C, running, braked), "Release the brake", {}, ELSEWHERE),
     Case("confirm_move#1", at(C + "do/close/", running), "Close", {}, more_sources),
     Case("confirm_move#1", at(C + "delete/", draft), "Delete", {}, more_sources),

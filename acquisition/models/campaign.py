@@ -155,6 +155,8 @@ class Campaign(Study):
         "benchmark.jsonl writes them as lists or numbers. An import of questions adds to them.",
     )
     meaning_model = models.TextField(blank=True, editable=False)  # the one that scored its first paraphrase
+    # Judges see a worked solution whole, and not only its final answer. No new campaign has this.
+    shows_solutions = models.BooleanField(default=False, editable=False)
     # These follow from its systems. They are here so that a campaign without any needs no query to know it.
     has_machines = models.BooleanField(default=False, editable=False)
     machine_writers = models.PositiveSmallIntegerField(default=0, editable=False)

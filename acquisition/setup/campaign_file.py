@@ -27,7 +27,7 @@ _ERRORS_SHOWN = 5
 
 
 class _Settings(CampaignSerializer):
-    slug = serializers.SlugField(max_length=60, default="campaign")  # it may be taken: the copy is then numbered
+    slug = serializers.SlugField(max_length=60, required=False)  # it may be taken: the copy is then numbered
 
 
 def _exact(**options: Any) -> serializers.CharField:

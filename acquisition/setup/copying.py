@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import count
 from operator import itemgetter
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils.text import slugify
 
 from acquisition.accounts import access
 from acquisition.campaigns import _columns, sources
@@ -17,6 +15,7 @@ from acquisition.db import batching
 from acquisition.models import Campaign
 from acquisition.setup import _systems
 from acquisition.studies import lifecycle
+from acquisition.studies.slugs import free_slug
 from hits import gold
 from hits.locking import creating
 
@@ -30,13 +29,6 @@ class Blueprint:
     gold: list[gold.Unit]
     writers: list[dict[str, Any]] = field(default_factory=list)  # without their keys
     candidates: Iterable[dict[str, Any]] = ()
-
-
-def free_slug(name: str) -> str:
-    """A slug like this name that no campaign has."""
-    stem = slugify(name)[:50].strip("-_") or "campaign"
-    taken = set(Campaign.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
-    return stem if stem not in taken else next(s for n in count(2) if (s := f"{stem}-{n}") not in taken)
 
 
 def blueprint(campaign: Campaign) -> Blueprint:
@@ -55,7 +47,8 @@ def _sources(campaign: Campaign) -> Iterator[dict[str, Any]]:
 
 def build(plan: Blueprint, user: User | None, *, name: str = "", slug: str = "") -> Campaign:
     """A new draft, all or nothing. Without `slug` it takes the blueprint's, numbered if that is taken."""
-    values = plan.values | {"name": name or plan.values["name"], "slug": slug or free_slug(plan.values["slug"])}
+    name = name or plan.values["name"]
+    values = plan.values | {"name": name, "slug": slug or free_slug(Campaign, plan.values.get("slug", name))}
     with transaction.atomic():
         campaign = lifecycle.create(Campaign, values, user)
         with creating(campaign):

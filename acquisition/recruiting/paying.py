@@ -16,6 +16,7 @@ from hits import money, payouts, states
 from hits.errors import Refused
 from hits.locking import locked
 from hits.models import Payout, Recruiter, Sitting, Worker
+from hits.models.restore import Restore
 
 LEAST_HOURLY = {"USD": 8 * money.UNIT, "GBP": 6 * money.UNIT}  # Prolific's minimum
 COLUMNS = ("worker", "way", "platform_id", "code", "rewards", "pay", "amount", "currency")
@@ -30,6 +31,7 @@ def grant_bonus(study: Study, worker: Worker, amount: int, user: User | None, be
 
 def make_payout(study: Study, user: User | None) -> Payout:
     """Set aside all that is due, for a file."""
+    Restore.require_confirmed(study.pk)
     with locked(study.pk) as pool:
         payout = payouts.set_aside(pool, payouts.pay_due(pool))
         access.log(pool, user, "make_payout", payout=payout.pk, total=money.to_text(payout.total))

@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy
 
 from hits.errors import Refused
 from hits.models import Recruiter
+from hits.models.restore import Restore
 from hits.platforms import Arrival
 from hits.prolific.client import API_URL, Prolific, ProlificError
 from hits.prolific.records import Submission
@@ -37,14 +38,25 @@ def seal(token: str) -> str:
     return _cipher().encrypt(token.encode()).decode()
 
 
+def unseal(sealed: str) -> str:
+    """Raises InvalidToken if the site's secret key has changed."""
+    return _cipher().decrypt(sealed).decode()
+
+
 def connect(token: str, **options: Any) -> Prolific:
     options.setdefault("timeout", TIMEOUT)
     return Prolific(token, os.environ.get("RETOLD_PROLIFIC_URL") or API_URL, **options)
 
 
-def client(recruiter: Recruiter, **options: Any) -> Prolific:
+class _Unconfirmed(Refused, ProlificError):
+    """Callers go on as they do while Prolific is down."""
+
+
+def client(recruiter: Recruiter, *, confirming_restore: bool = False, **options: Any) -> Prolific:
+    if not confirming_restore:
+        Restore.require_confirmed(recruiter.pool_id, _Unconfirmed)
     try:
-        token = _cipher().decrypt(recruiter.sealed_token).decode()
+        token = unseal(recruiter.sealed_token)
     except InvalidToken:
         raise ProlificError("There is no API token, or the site's secret key has changed. Enter the token.") from None
     return connect(token, **options)

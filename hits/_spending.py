@@ -7,7 +7,7 @@ from typing import TypeVar
 from django.db.models import F, Sum, Window
 from django.db.models.functions import RowNumber
 
-from hits import _timing, trust
+from hits import _timing, charges, trust
 from hits._timing import Use
 from hits.models import Assignment, Hit, Pool, Sitting, Worker
 
@@ -24,6 +24,7 @@ USES: dict[str, str] = {
     "sittings": "Sittings with no record of their time",
     "bonuses": "Bonuses",
     "fees": "The platform's fee",
+    "tokens": "Machine writers' tokens",
 }
 
 
@@ -49,7 +50,7 @@ def by_use(pool: Pool) -> dict[str, int]:
     bonuses = Worker.objects.filter(pool=pool.pk).aggregate(
         pay=Sum("bonus", default=0), cost=Sum("bonus_cost", default=0)
     )
-    spent.update(bonuses=bonuses["pay"], fees=bonuses["cost"] - bonuses["pay"])
+    spent.update(bonuses=bonuses["pay"], fees=bonuses["cost"] - bonuses["pay"], tokens=charges.spent(pool))
     return {use: spent[use] for use in USES}
 
 

@@ -5,7 +5,7 @@ import logging
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from hits import _events, money, sittings
+from hits import _events, charges, money, sittings
 from hits.errors import Refused
 from hits.kinds import KINDS
 from hits.locking import needs_lock
@@ -73,6 +73,7 @@ def close(pool: Pool) -> None:
     open_work(pool.pk).update(open=False, ticket=None, seats=F("taken"))
     Hit.objects.filter(pool=pool.pk, earmark__gt=0).update(earmark=0)
     pool.earmarked = 0
+    charges.book_overdrawn(pool)
     _enter(pool, Pool.State.FINISHED, Pool.Reason.CLOSED)
 
 
@@ -94,6 +95,7 @@ def work_is_coming(pool: Pool) -> bool:
 @needs_lock
 def review(pool: Pool) -> None:
     """Make the moves that follow from the work and the money: finish, reopen, pause and resume."""
+    charges.book_overdrawn(pool)
     if pool.state == Pool.State.DRAFT or pool.closed:
         return
     _end_sittings(pool)
@@ -123,6 +125,7 @@ def _broke(pool: Pool) -> bool:
         and Hit.objects.filter(pool=pool.pk, ticket__isnull=False).exists()
         and not Assignment.objects.filter(pool=pool.pk, state=Assignment.State.LEASED).exists()
         and not Change.objects.filter(pool=pool.pk).exists()
+        and not charges.reserved().filter(pool=pool.pk).exists()
     )
 
 

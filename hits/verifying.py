@@ -42,7 +42,10 @@ def _money(pool: Pool) -> Iterator[str]:
         spent=Sum("cost", filter=~Q(end=""), default=0), committed=Sum("cost", default=0)
     )
     bonuses = Worker.objects.filter(pool=pool.pk).aggregate(cost=Sum("bonus_cost", default=0))["cost"]
-    sums = {name: total + sittings[name] + bonuses for name, total in sums.items()}
+    charges = pool.charges.aggregate(
+        spent=Sum("cost", filter=Q(reserved_until=None), default=0), committed=Sum("cost", default=0)
+    )
+    sums = {name: total + sittings[name] + bonuses + charges[name] - pool.overdrawn for name, total in sums.items()}
     sums |= Hit.objects.filter(pool=pool.pk).aggregate(earmarked=Sum("earmark", default=0))
     for name, total in sums.items():
         if getattr(pool, name) != total:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from acquisition._machines import prompts, replies, systems
+from acquisition._machines import prompts, replies, systems, tokens
 from acquisition.models import Campaign, Chain
 from acquisition.models._machines import Output, System
 from acquisition.models.campaign import WRITE
-from hits import _events, changes, leasing
-from hits.locking import locked, locked_again
+from hits import _events, changes, charges, leasing, money
+from hits.locking import locked_again
 from hits.models import Hit
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ class Call(NamedTuple):
     hit: Hit
     output: Output
     request: prompts.Request
+    reservation: tokens.Reservation | None
 
 
 def ready() -> QuerySet[System]:
@@ -47,24 +48,35 @@ def owing() -> QuerySet[Chain]:
 
 
 def campaigns_to_serve() -> set[int]:
-    waiting = owing().filter(system=OuterRef("pk"))
-    return set(ready().filter(Exists(waiting)).values_list("campaign", flat=True))
+    """Those with a text to ask for, or with money that a dead process has left reserved."""
+    waiting = ready().filter(Exists(owing().filter(system=OuterRef("pk"))))
+    found = {writer.campaign_id for writer in waiting.defer("prompt") if not writer.waits_for or _has_money(writer)}
+    return found.union(charges.overdue().values_list("pool", flat=True))
+
+
+def _has_money(writer: System) -> bool:
+    source = owing().filter(system=writer).order_by("id").values_list("original", flat=True).first()
+    leaving = tokens.for_people_first(writer.campaign, writer, source or 0)
+    return charges.affordable(writer.campaign, writer.waits_for, leaving=leaving)
 
 
 def forget_unanswered(campaign: Campaign) -> None:
     """A campaign has one errand at a time, so at its start any call under way belongs to a process that died."""
-    Output.objects.filter(system__campaign=campaign.pk, outcome=Outcome.CALLING).update(outcome=Outcome.LOST)
+    with locked_again(campaign) as campaign:
+        Output.objects.filter(system__campaign=campaign.pk, outcome=Outcome.CALLING).update(outcome=Outcome.LOST)
+        tokens.spend_unanswered(campaign, tokens.WRITING)
 
 
 def begin(campaign: Campaign, pk: int) -> Call | None:
     """Take a paraphrase that this writer owes, if it may be called."""
-    numbers = list(owing().filter(system=pk).order_by("id").values_list("id", flat=True)[:_LOOKED_AT])
-    if not numbers or not (before := ready().filter(pk=pk).first()):
+    sources = dict(owing().filter(system=pk).order_by("id").values_list("id", "original")[:_LOOKED_AT])
+    if not sources or not (before := ready().filter(pk=pk).first()):
         return None
-    cap = systems.cap(campaign, before)
+    cap, first = systems.cap(campaign, before), min(sources.values())
+    leaving = tokens.for_people_first(before.campaign, before, first)  # it may count many rows, so not under the lock
     with locked_again(campaign) as campaign:
         writer = ready().filter(pk=pk).first()
-        seat = writer and _free_seat(campaign, numbers)
+        seat = writer and _free_seat(campaign, list(sources), in_order=bool(writer.waits_for))
         if not writer or not seat:
             return None
         if writer.calls >= (cap := writer.max_calls or cap):
@@ -76,7 +88,11 @@ def begin(campaign: Campaign, pk: int) -> Call | None:
         draw = f"{chain.key} {chain.round} {hit.payload['input']} {hit.attempt} {number} {len(unusable)}"
         sent_back = unusable[-1] if unusable and unusable[-1].outcome == Outcome.INVALID else None
         request = prompts.request(campaign, writer, hit.payload, draw, sent_back)
+        leaving += tokens.for_people_first(campaign, writer, sources[chain.pk], after=first)
+        if not _can_pay(campaign, writer, request, leaving):
+            return None
         System.objects.filter(pk=pk).update(calls=F("calls") + 1)
+        reservation = tokens.reserve(campaign, writer, request, tokens.WRITING)
         output = writer.outputs.create(
             original_id=chain.original_id or 0,
             hit=hit,
@@ -85,8 +101,36 @@ def begin(campaign: Campaign, pk: int) -> Call | None:
             model=writer.model,
             prompt=request.prompt,
             settings=json.dumps({"model": writer.model, **request.settings}),
+            cost=reservation.charge.cost if reservation else None,
         )
-    return Call(writer, hit, output, request)
+    return Call(writer, hit, output, request, reservation)
+
+
+def _can_pay(campaign: Campaign, writer: System, request: prompts.Request, leaving: int) -> bool:
+    """If not, the writer waits until the budget has room. That is no trouble while it is only ahead of people."""
+    most, row = tokens.most(writer, request), System.objects.filter(pk=writer.pk)
+    if not most or charges.affordable(campaign, most, leaving=leaving):
+        if writer.waits_for:
+            row.update(waits_for=0, error="")
+        return True
+    if charges.reserved().filter(pool=campaign.pk).exists():
+        return False  # a call under way will give back most of what it holds
+    error = ""
+    if not charges.affordable(campaign, most):
+        error = (
+            f"Its next call may cost up to {money.to_text(most)} {campaign.currency}, which the budget does not have "
+            "beside the chains that people have begun. Raise the budget, or allow fewer tokens in a reply."
+        )
+        _tell(writer, "waits for money", once_for=f"a budget of {campaign.budget}")
+    row.update(waits_for=most, error=error)
+    return False
+
+
+def _settle(campaign: Campaign, call: Call, usage: tokens.Usage) -> None:
+    if call.reservation:
+        Output.objects.filter(pk=call.output.pk).update(cost=tokens.settle(campaign, call.reservation, usage))
+    else:  # it may have been given a price during the call
+        tokens.charge_earlier_calls(campaign, System.objects.get(pk=call.writer.pk))
 
 
 def _seats(campaign: Campaign, hits: list[Hit]) -> dict[tuple[Hit, int], list[Output]]:
@@ -104,36 +148,40 @@ def _state(calls: list[Output]) -> str:
     return "spent" if sum(outcomes[outcome] for outcome in Output.UNUSABLE) >= systems.TRIES else "free"
 
 
-def _free_seat(campaign: Campaign, numbers: list[int]) -> tuple[Hit, int, list[Output]] | None:
+def _free_seat(campaign: Campaign, numbers: list[int], *, in_order: bool) -> tuple[Hit, int, list[Output]] | None:
     """In the order of the sources, except that a text on which the endpoint fails does not block the others."""
     wanted = Hit.objects.filter(pool=campaign.pk, topic__in=numbers, kind=WRITE, open=True).order_by("topic", "id")
     seats = _seats(campaign, list(wanted[:_LOOKED_AT]))
     free = [(hit, seat, calls) for (hit, seat), calls in seats.items() if _state(calls) == "free"]
+    if in_order:  # the budget may reach no further
+        return next(iter(free), None)
     return min(free, key=lambda each: sum(output.outcome == Outcome.FAILED for output in each[2]), default=None)
 
 
 def finish(campaign: Campaign, call: Call, reply: replies.Reply) -> None:
     reading = replies.read(reply, call.hit.payload)
-    tokens = {"prompt_tokens": reply.prompt_tokens, "completion_tokens": reply.completion_tokens}
-    with locked(campaign.pk) as pool:
+    used = {"prompt_tokens": reply.prompt_tokens, "completion_tokens": reply.completion_tokens}
+    with locked_again(campaign) as campaign:
         ours = Output.objects.filter(pk=call.output.pk, outcome=Outcome.CALLING)
-        if not ours.update(**reading._asdict(), **tokens, model=reply.model or call.output.model):
+        if not ours.update(**reading._asdict(), **used, model=reply.model or call.output.model):
             return  # another process has taken over
+        _settle(campaign, call, tokens.Usage(reply.prompt_tokens, reply.completion_tokens))
         # A reply that was already on its way does not cut short a wait that another call was told to keep.
         ready().filter(pk=call.writer.pk).update(failures=0, error="", retry_at=None)
         states = {_state(calls) for calls in _seats(campaign, [call.hit]).values()}
         if "spent" in states and states <= {"spent", "written"}:
-            leasing.give_up(pool, Hit.objects.get(pk=call.hit.pk))
+            leasing.give_up(campaign, Hit.objects.get(pk=call.hit.pk))
         elif reading.outcome == Outcome.WRITTEN:
-            changes.report(pool.pk, [call.hit.topic])
+            changes.report(campaign.pk, [call.hit.topic])
 
 
 def fail(campaign: Campaign, call: Call, failure: "Failure") -> None:
     """The paraphrase is asked for again later. A call that reached no server is not counted."""
-    with locked(campaign.pk):
+    with locked_again(campaign) as campaign:
         ours = Output.objects.filter(pk=call.output.pk, outcome=Outcome.CALLING)
         if not (ours.update(outcome=Outcome.FAILED, fault=str(failure)) if failure.sent else ours.delete()[0]):
             return
+        _settle(campaign, call, tokens.UNKNOWN if failure.billed else tokens.FREE)
         writer = System.objects.get(pk=call.writer.pk)
         writer.calls -= not failure.sent
         if not writer.halted and _reached_as(writer) == _reached_as(call.writer):  # or it has been put right since
@@ -157,11 +205,11 @@ def _halt(writer: System, error: str) -> None:
     _tell(writer, "has stopped")
 
 
-def _tell(writer: System, what: str) -> None:
+def _tell(writer: System, what: str, once_for: str = "") -> None:
     """Without the endpoint's own words, as the message leaves the site."""
     message = (
         f"The machine writer “{writer.name}” {what}. People's chains go on, but the campaign finishes only once it is "
         "put right or dropped. The dashboard shows the cause."
     )
-    occurrence = f"writer {writer.pk} {what} {timezone.now():%F %H}"
+    occurrence = f"writer {writer.pk} {what} {once_for or f'{timezone.now():%F %H}'}"
     _events.record(writer.campaign_id, _events.Kind.FAILING, message, occurrence=occurrence)

@@ -19,17 +19,23 @@ from hits.prolific import account
 
 MOST_BYTES = 2 * 2**20
 _PASSING = (408, 409, 425, 429)
+_GATEWAY_TIME_OUTS = (504, 524)  # the model behind the gateway may have gone on writing
 _NO_CREDIT = re.compile("insufficient_quota|billing_hard_limit")
 _THIS_TEXT = re.compile("context.(length|size|window)|too long|content.(policy|filter)|invalid_prompt", re.IGNORECASE)
 _REMEDIES = {401: "Check the key.", 403: "Check the key's rights.", 404: "Check the address and the model's name."}
 
 
 class Failure(Exception):
-    """The endpoint gave no reply. The message is fit to show, and never holds the key."""
+    """The endpoint gave no reply. The message is fit to show, and never holds the key.
 
-    def __init__(self, message: str, *, lasting: bool = False, sent: bool = True, wait: float = 0) -> None:
+    A call that was sent may have been billed, unless the server `declined` it.
+    """
+
+    def __init__(
+        self, message: str, *, lasting: bool = False, sent: bool = True, declined: bool = False, wait: float = 0
+    ) -> None:
         super().__init__(message)
-        self.lasting, self.sent, self.wait = lasting, sent, wait
+        self.lasting, self.sent, self.billed, self.wait = lasting, sent, sent and not declined, wait
 
 
 def ask(writer: System, request: Request) -> Reply:
@@ -37,21 +43,24 @@ def ask(writer: System, request: Request) -> Reply:
         key = account._cipher().decrypt(writer.sealed_key).decode() if writer.sealed_key else ""
     except InvalidToken:
         raise Failure("The site's secret key has changed. Enter the key again.", lasting=True, sent=False) from None
+    answers: list[httpx2.Response] = []
     try:
-        return _reply(_post(writer, key, request), key)
+        return _reply(_post(writer, key, request, answers), key)
     except openai.APIStatusError as error:
         return _refusal(error, key)
     except (openai.APIConnectionError, httpx2.TransportError) as error:
-        raise _unreached(error.__cause__ if isinstance(error, openai.APIError) else error, writer) from None
+        cause = error.__cause__ if isinstance(error, openai.APIError) else error
+        raise _unreached(cause, writer, answered=bool(answers)) from None
     except (openai.APIError, AttributeError, LookupError, TypeError, ValueError, RecursionError):
         raise Failure("The answer is not a chat completion. Check the address.") from None
 
 
-def _post(writer: System, key: str, request: Request) -> Any:
+def _post(writer: System, key: str, request: Request, answers: list[httpx2.Response]) -> Any:
     seconds = writer.timeout_seconds
     with _outbound.client(seconds=seconds, most_bytes=MOST_BYTES) as door:
         # The library adds headers from the operator's OPENAI_ variables, which no researcher's endpoint may get.
         door.event_hooks["request"].append(lambda sent: _own_headers(sent, key))
+        door.event_hooks["response"].append(answers.append)
         client = openai.OpenAI(base_url=writer.base_url, api_key="-", http_client=door, max_retries=0, timeout=seconds)
         messages: Any = [{"role": "system", "content": request.prompt}, {"role": "user", "content": request.text}]
         return client.chat.completions.create(model=writer.model, messages=messages, **request.settings)
@@ -70,8 +79,7 @@ def _safe(said: str | None, key: str) -> str:
 
 def _reply(completion: Any, key: str) -> Reply:
     choice = completion.choices[0]
-    counts = (getattr(completion.usage, name, None) for name in ("prompt_tokens", "completion_tokens"))
-    prompt_tokens, completion_tokens = (n if isinstance(n, int) and 0 <= n < 2**31 else None for n in counts)
+    prompt_tokens, completion_tokens = _usage(completion.usage)
     content, model = choice.message.content or "", _safe(completion.model, key)
     return Reply(
         _safe(content[-10 * text.LONGEST :], key),  # the end, as reasoning comes first
@@ -83,19 +91,29 @@ def _reply(completion: Any, key: str) -> Reply:
     )
 
 
+def _usage(usage: Any) -> tuple[int | None, int | None]:
+    counts = (getattr(usage, f"{name}_tokens", None) for name in ("prompt", "completion", "total"))
+    prompt, completion, total = (n if isinstance(n, int) and 0 <= n < 2**31 else None for n in counts)
+    if not prompt:  # a server that does not count may give zeros
+        return None, completion or None
+    # Some count reasoning in the total alone, and bill it as completion.
+    return prompt, total - prompt if total and total - prompt > (completion or 0) else completion
+
+
 def _refusal(error: openai.APIStatusError, key: str) -> Reply:
     """What is about this one text counts as a refused reply. Anything else is a failure of the endpoint."""
     status, body = error.status_code, error.response.text
     words = error.body.get("message") if isinstance(error.body, dict) else None
     said = " ".join(_safe(words if isinstance(words, str) else body, key).split())[:300]
     if status in (400, 413) and _THIS_TEXT.search(body):
-        return Reply(refusal=said or f"The endpoint answered {status}.")
+        return Reply(refusal=said or f"The endpoint answered {status}.", prompt_tokens=0, completion_tokens=0)
     if status == 402 or _NO_CREDIT.search(body):
-        raise Failure(f"The account's credit is used up. It said: {said}", lasting=True) from None
+        raise Failure(f"The account's credit is used up. It said: {said}", lasting=True, declined=True) from None
     # A refusal of a key may quote a part of it.
     message = f"The endpoint answered {status}. {_REMEDIES.get(status, '')} {said if status != 401 else ''}"
     lasting = status < 500 and status not in _PASSING
-    raise Failure(" ".join(message.split()), lasting=lasting, wait=_wait(error.response.headers)) from None
+    declined, wait = status not in _GATEWAY_TIME_OUTS, _wait(error.response.headers)
+    raise Failure(" ".join(message.split()), lasting=lasting, declined=declined, wait=wait) from None
 
 
 def _wait(headers: httpx2.Headers) -> float:
@@ -106,9 +124,9 @@ def _wait(headers: httpx2.Headers) -> float:
     return 0
 
 
-def _unreached(cause: BaseException | None, writer: System) -> Failure:
+def _unreached(cause: BaseException | None, writer: System, *, answered: bool) -> Failure:
     if isinstance(cause, _outbound.Barred):
-        return Failure(str(cause), lasting=True)
+        return Failure(str(cause), lasting=True, sent=answered)
     if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
         return Failure("No connection could be made. Check the address, and that the server runs.", sent=False)
     if isinstance(cause, httpx2.TimeoutException):

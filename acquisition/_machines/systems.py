@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
 from acquisition import _outbound
+from acquisition._machines import tokens
 from acquisition.accounts import access
 from acquisition.campaigns import _twins, estimates
 from acquisition.models import Campaign, Chain
@@ -68,7 +69,11 @@ def change_writer(campaign: Campaign, pk: int, values: dict[str, Any], user: Use
         if elsewhere and writer.sealed_key and "api_key" not in values:
             raise ValidationError({"api_key": "The stored key goes to no other host. Enter it again, or remove it."})
         writer.halted, writer.failures, writer.error, writer.retry_at = False, 0, "", None
+        writer.waits_for = 0
+        if {"base_url", "model", "length_field"}.intersection(changed):
+            writer.prompt_overrun = writer.completion_overrun = 0
         save_writer(writer, values)
+        tokens.charge_earlier_calls(campaign, writer)
         access.log(campaign, user, "change_writer", system=writer.name, fields=sorted(changed))
     return writer
 

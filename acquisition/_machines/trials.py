@@ -3,10 +3,11 @@
 from django.contrib.auth.models import User
 from django.db.models import F
 
-from acquisition._machines import systems
+from acquisition._machines import prompts, systems, tokens
 from acquisition.accounts import access
 from acquisition.models import Campaign, Errand
 from acquisition.models._machines import System
+from hits import charges, money
 from hits.errors import Refused
 from hits.locking import locked_again
 
@@ -23,6 +24,7 @@ def latest(writer: System) -> Errand | None:
 def request(campaign: Campaign, writer: System, user: User) -> Errand:
     """One that is under way serves for both."""
     with locked_again(campaign) as campaign:
+        systems.require_open(campaign)
         if writer.dropped:
             raise Refused("This writer has been dropped.")
         if not campaign.chains.exists():
@@ -33,8 +35,21 @@ def request(campaign: Campaign, writer: System, user: User) -> Errand:
         return Errand.objects.create(pool_id=campaign.pk, user=user, kind=ERRAND, arguments={"writer": writer.pk})
 
 
-def count_call(campaign: Campaign, writer: System) -> None:
+def begin_call(campaign: Campaign, writer: System, asked: prompts.Request) -> tokens.Reservation | None:
     cap = systems.cap(campaign, writer)
-    with locked_again(campaign):
+    with locked_again(campaign) as campaign:
+        systems.require_open(campaign)
         if not System.objects.filter(pk=writer.pk, calls__lt=cap).update(calls=F("calls") + 1):
             raise Refused(f"It has made the {cap:,} calls that it may. Raise “Most calls” (max_calls).")
+        if (most := tokens.most(writer, asked)) and not charges.affordable(campaign, most):
+            raise Refused(
+                f"A call may cost up to {money.to_text(most)} {campaign.currency}, which the budget does not have to "
+                "spare. Raise the budget, or allow fewer tokens in a reply."
+            )
+        return tokens.reserve(campaign, writer, asked, tokens.TRIAL)
+
+
+def end_call(campaign: Campaign, reservation: tokens.Reservation | None, usage: tokens.Usage) -> None:
+    if reservation:
+        with locked_again(campaign) as campaign:
+            tokens.settle(campaign, reservation, usage)

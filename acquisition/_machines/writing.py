@@ -4,12 +4,14 @@ import time
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any
 
-from acquisition._machines import calls, endpoint, prompts, replies, systems, trials
+from acquisition._machines import calls, endpoint, prompts, replies, systems, tokens, trials
 from acquisition.campaigns import _slots, payloads
 from acquisition.db import _sharing
 from acquisition.models import Campaign, Errand
+from acquisition.models._machines import System
 from acquisition.models.study import Progress
 from hits.errors import Refused
+from hits.locking import locked_again
 
 SLICE_SECONDS = 30  # after this no call is begun, so that other campaigns get their turn
 _MOST_AT_ONCE = 8 * systems.MOST
@@ -48,20 +50,30 @@ def _record(campaign: Campaign, call: calls.Call, future: Future[replies.Reply])
 
 def run_trial(errand: Errand, progress: Progress) -> list[dict[str, Any]]:
     """Rewrites of the first sources, to look at. They enter no chain."""
-    campaign = Campaign.objects.get(pk=errand.pool_id or 0)
-    writer = systems.writers(campaign).filter(pk=errand.arguments["writer"], dropped=False).first()
+    with locked_again(Campaign.objects.get(pk=errand.pool_id or 0)) as campaign:
+        tokens.spend_unanswered(campaign, tokens.TRIAL)
     chains, found = list(campaign.chains.order_by("id")[: trials.OUTPUTS]), []
-    if not writer or not chains:
-        raise Refused("The writer or the sources have been removed.")
     for number in range(trials.OUTPUTS):
+        writer = systems.writers(campaign).filter(pk=errand.arguments["writer"], dropped=False).first()
+        if not writer or not chains:
+            raise Refused("The writer or the sources have been removed.")
         chain = chains[number % len(chains)]
         payload = payloads._to_write(campaign, chain, _slots.of(campaign, chain).text)
         request = prompts.request(campaign, writer, payload, f"trial {number}")
-        trials.count_call(campaign, writer)
-        try:
-            reading = replies.read(endpoint.ask(writer, request), payload)
-        except endpoint.Failure as failure:
-            raise Refused(str(failure)) from None
+        reading = replies.read(_try(campaign, writer, request), payload)
         found.append({"source": request.text, "prompt": request.prompt, **reading._asdict()})
         progress(len(found) / trials.OUTPUTS)
     return found
+
+
+def _try(campaign: Campaign, writer: System, request: prompts.Request) -> replies.Reply:
+    reservation, usage = trials.begin_call(campaign, writer, request), tokens.UNKNOWN
+    try:
+        reply = endpoint.ask(writer, request)
+        usage = tokens.Usage(reply.prompt_tokens, reply.completion_tokens)
+    except endpoint.Failure as failure:
+        usage = tokens.UNKNOWN if failure.billed else tokens.FREE
+        raise Refused(str(failure)) from None
+    finally:
+        trials.end_call(campaign, reservation, usage)
+    return reply

@@ -21,7 +21,7 @@ from acquisition.reading import _candidates
 from acquisition.reports import _comparison
 from hits.text import validate_storable
 
-_FIRST = ("name", "base_url", "model", "api_key", "max_calls")
+_FIRST = ("name", "base_url", "model", "api_key", "input_price", "output_price", "max_calls")
 
 
 class _Fraction(_numbers.Fractional, forms.FloatField):
@@ -46,13 +46,21 @@ class _NewWriterForm(forms.Form):
         }
         self.fields = {name: (stored | own)[name] for name in self.names}
         self.fields["api_key"].help_text = "Stored encrypted, and never shown. A local server may need none."
+        self.fields["output_price"].help_text = "In the campaign's currency. Tokens are paid from the budget."
+        self.fields["input_price"].required = self.fields["output_price"].required = False
         self.fields["base_url"].required = self.fields["model"].required = True
         for field in self.fields.values():
             _numbers.as_text_box(field)
 
+    def clean_input_price(self) -> int:
+        return self.cleaned_data["input_price"] or 0
+
+    def clean_output_price(self) -> int:
+        return self.cleaned_data["output_price"] or 0
+
 
 class _WriterForm(EditsOnly, _NewWriterForm):
-    names = (*_FIRST[:4], "forget_key", "max_calls", *(name for name in systems.SETTINGS if name not in _FIRST))
+    names = (*_FIRST[:4], "forget_key", *_FIRST[4:], *(name for name in systems.SETTINGS if name not in _FIRST))
 
     def __init__(self, data: Any, campaign: Campaign, writer: System) -> None:
         self.default = prompts.default(campaign)

@@ -65,6 +65,7 @@ class LaunchCheckSerializer(serializers.Serializer):
     tasks = CountRangeSerializer()
     hours = HourRangeSerializer()
     cost = CostRangeSerializer()
+    tokens = CostRangeSerializer(allow_null=True, help_text="The part of the cost that is for priced writers' calls.")
     sittings = CountRangeSerializer(allow_null=True, help_text="Null without a platform.")
     suggested_sitting = _TermsSerializer()
     meaning_model = serializers.CharField(help_text="off, missing, loading, ready or failed. Ask again while loading.")

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from django.db.models import Sum
+
 from acquisition.campaigns import _slots, _twins, reconciling
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain, Sentence
@@ -14,12 +16,20 @@ def chain_faults(campaign: Campaign) -> Iterator[str]:
     """With no Change pending, planning a chain again must change nothing."""
     if campaign.state == Campaign.State.DRAFT:
         return
+    yield from _token_faults(campaign)
     settled = _twins.with_peoples(campaign).exclude(pk__in=campaign.changes.values("topic"))
     for chains in batching.by_id(settled, 500):
         numbers = [chain.pk for chain in chains]
         topics, sentences = _twins.read(campaign, numbers), reconciling.read_sentences(numbers)
         for chain in chains:
             yield from _faults(campaign, chain, sentences[chain.pk], topics[chain.pk])
+
+
+def _token_faults(campaign: Campaign) -> Iterator[str]:
+    recorded = Output.objects.filter(system__campaign=campaign.pk), campaign.charges.filter(purpose="writing")
+    calls, charged = (rows.aggregate(cost=Sum("cost", default=0))["cost"] for rows in recorded)
+    if calls != charged:
+        yield f"the writers' calls cost {calls} millionths, but {charged} are charged for them"
 
 
 def _submitted(chain: Chain, topic: board.Topic) -> dict[int, str]:

@@ -54,6 +54,11 @@ class System(models.Model):
     failures = models.PositiveIntegerField(default=0, editable=False)  # in a row
     error = models.TextField(blank=True, editable=False)
     retry_at = models.DateTimeField(null=True, editable=False)
+    waits_for = models.BigIntegerField(default=0, editable=False)  # the money that its next call could not reserve
+    rounded_up = models.PositiveIntegerField(default=0, editable=False)  # its charges' surplus, in 10^-12 of the unit
+    # The most tokens by which a reply has passed what was reserved for it. Later calls reserve that much more.
+    prompt_overrun = models.PositiveIntegerField(default=0, editable=False)
+    completion_overrun = models.PositiveIntegerField(default=0, editable=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="system_once", fields=["campaign", "name"])]
@@ -61,6 +66,10 @@ class System(models.Model):
     @property
     def is_writer(self) -> bool:
         return bool(self.base_url)
+
+    @property
+    def is_priced(self) -> bool:
+        return bool(self.input_price or self.output_price)
 
 
 class Output(models.Model):
@@ -92,6 +101,7 @@ class Output(models.Model):
     settings = models.TextField(blank=True)  # JSON
     prompt_tokens = models.PositiveIntegerField(null=True)
     completion_tokens = models.PositiveIntegerField(null=True)
+    cost = models.BigIntegerField(null=True)  # in millionths, as its `hits.Charge`; null if the writer had no price
 
     class Meta:
         constraints = [

@@ -1,16 +1,22 @@
 """A campaign's systems as JSON, for REST, clones and campaign files. No key is ever among it."""
 
+import math
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from rest_framework import serializers
 
-from acquisition._machines import candidates, systems
+from acquisition._machines import candidates, prompts, systems, tokens
+from acquisition.campaigns import _slots, payloads
 from acquisition.models import Campaign
 from acquisition.models._machines import Output, System
 from acquisition.setup.serializers import MoneyField, StrictSerializer
 from hits import text
+
+_SAMPLE = 50  # sources whose prompts are measured
+_BYTES_A_TOKEN = 4
 
 
 class WriterSettings(StrictSerializer, serializers.ModelSerializer):
@@ -56,6 +62,22 @@ def copy_into(draft: Campaign, settings: list[dict[str, Any]], texts: list[dict[
     )
 
 
+def token_cost(campaign: Campaign) -> tuple[int, int]:
+    """Trials so far, and a call for each planned text: with a reply as short as its input, and as long as allowed."""
+    low = high = Fraction(tokens.spent_on_trials(campaign))
+    priced = [writer for writer in systems.writers(campaign).filter(dropped=False) if writer.is_priced]
+    chains = list(campaign.chains.order_by("id")[:_SAMPLE]) if priced else []
+    share = Fraction(systems.planned_calls(campaign), len(chains)) if chains else 0
+    for chain in chains:
+        payload = payloads._to_write(campaign, chain, _slots.of(campaign, chain).text)
+        for writer in priced:
+            request = prompts.request(campaign, writer, payload, "")
+            prompt, reply = (len(part.encode()) / _BYTES_A_TOKEN for part in (request.prompt, request.text))
+            low += share * tokens.price(writer, prompt + reply, min(reply, writer.max_tokens))
+            high += share * tokens.most(writer, request)
+    return math.ceil(low), math.ceil(high)
+
+
 def warnings(campaign: Campaign) -> Iterator[str]:
     """For the launch check."""
     planned = systems.planned_calls(campaign)
@@ -63,8 +85,10 @@ def warnings(campaign: Campaign) -> Iterator[str]:
         key = "" if writer.sealed_key else " It has no key."
         yield (
             f"The writer “{writer.name}” sends your sources, and the columns that writers see, to "
-            f"{systems.host(writer)}, in {planned:,} calls or more. The budget does not cover its tokens.{key}"
+            f"{systems.host(writer)}, in {planned:,} calls or more.{key}"
         )
+        if writer.sealed_key and not writer.is_priced:
+            yield f"The writer “{writer.name}” has no prices, so its tokens count as free. If they are not, enter them."
         if (cap := systems.cap(campaign, writer)) < planned + writer.calls * (campaign.state == Campaign.State.DRAFT):
             yield f"The writer “{writer.name}” may make {cap:,} calls, which is too few to finish. Raise its cap."
     if campaign.has_machines and campaign.independence == Campaign.Independence.FRESH_EYES:

@@ -34,6 +34,7 @@ class LaunchCheck:
     sittings: Range | None = None  # with a platform, if all the work is done there
     suggested_sitting: Terms | None = None
     machine_texts: int = 0  # the tasks and the cost hold their judging
+    tokens: Range | None = None  # the part of the cost that is for priced writers' calls
 
 
 def check(campaign: Campaign, user: User) -> LaunchCheck:
@@ -55,6 +56,8 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
         low = estimates.effort(campaign, chains=chains, workers=fewest, dispute=0, hidden_gold=False)
         high = estimates.effort(campaign, chains=chains, workers=int(sittings.high), dispute=1)
     cost = _with_rewards(Range(low.cost(campaign), high.cost(campaign)), sizing, sittings)
+    tokens = Range(*_systems.token_cost(campaign))
+    cost = Range(cost.low + tokens.low, cost.high + tokens.high)
     probation = estimates.effort(campaign, chains=0, workers=workers, dispute=0).cost(campaign)
     paraphrases = chains * sum(estimates.paraphrases_by_round(campaign))
     return LaunchCheck(
@@ -78,6 +81,7 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
         sittings=sittings,
         suggested_sitting=sizing.suggest(probable, smallest),
         machine_texts=round(campaign.machine_writers * paraphrases + campaign.candidates_a_source * chains),
+        tokens=tokens if tokens.high else None,
     )
 
 

@@ -165,6 +165,8 @@ def _await_writers(campaign: Campaign, drain: bool) -> bool:
     if not owed.exists():
         return False
     while owed.exists() and before == list(writers.values_list("calls", flat=True).order_by("id")):
+        if not owed.filter(system__waits_for=0).exists() and campaign.pk not in calls.campaigns_to_serve():
+            return False  # they wait for money
         failing = owed.filter(Q(system__halted=True) | Q(system__failures__gte=calls.FAILURES_TO_TELL))
         if (stuck := failing.first()) and stuck.system and not owed.exclude(pk__in=failing).exists():
             raise Refused(f"The writer “{stuck.system.name}” cannot finish: {stuck.system.error}")

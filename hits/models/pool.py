@@ -118,6 +118,7 @@ class Pool(models.Model):
     )
     committed = models.BigIntegerField(default=0, editable=False)  # spent, plus reserved for work under way
     spent = models.BigIntegerField(default=0, editable=False)
+    overdrawn = models.BigIntegerField(default=0, editable=False)  # charges that the budget has had no room for
     earmarked = models.BigIntegerField(default=0, editable=False)  # what the started topics probably still need
     topic_cost = models.BigIntegerField(default=0, editable=False)  # what one more topic would probably need
     topic_reward = models.BigIntegerField(default=0, editable=False)  # the same, in rewards for sittings

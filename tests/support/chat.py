@@ -4,6 +4,7 @@ import json
 import random
 from collections import deque
 from contextlib import contextmanager
+from decimal import Decimal
 
 from acquisition.simulation import rewriting
 from tests.support.loopback import serving
@@ -40,6 +41,7 @@ class Chat:
 
     def __init__(self):
         self.script, self.requests, self.headers, self.given = deque(), [], [], []
+        self.usage = []  # of each completion, whether or not anybody was left to hear it
 
     def respond(self, method, path, headers, body):
         if (method, path) != ("POST", "/v1/chat/completions"):
@@ -47,7 +49,15 @@ class Chat:
         self.requests.append(request := json.loads(body))
         self.headers.append(dict(headers))
         reply = self.script.popleft() if self.script else self.rewrite
-        return reply(request) if callable(reply) else reply
+        reply = reply(request) if callable(reply) else reply
+        if reply and reply[1] == JSON and (usage := json.loads(reply[2]).get("usage")):
+            self.usage.append(usage)
+        return reply
+
+    def charged(self, input_price, output_price):
+        """The provider's bill so far, as a Decimal. The prices are a writer's over REST, for a million tokens."""
+        prompt, total = (sum(usage[name] for usage in self.usage) for name in ("prompt_tokens", "total_tokens"))
+        return (prompt * Decimal(input_price) + (total - prompt) * Decimal(output_price)) / 10**6
 
     def rewrite(self, request):
         number, shown = len(self.requests), request["messages"][-1]["content"]

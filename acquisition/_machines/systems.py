@@ -48,7 +48,7 @@ def add_writer(campaign: Campaign, values: dict[str, Any], user: User | None) ->
     """`values` are `SETTINGS`, and perhaps `api_key`. In a launched campaign it starts at once."""
     with locked_again(campaign) as campaign:
         require_open(campaign)
-        writer = System(campaign=campaign)
+        writer = System(campaign=campaign, keeper=user)
         save_writer(writer, values)
         refresh(campaign)
         access.log(campaign, user, "add_writer", system=writer.name, host=host(writer), model=writer.model)
@@ -65,6 +65,8 @@ def change_writer(campaign: Campaign, pk: int, values: dict[str, Any], user: Use
         changed = [name for name, value in values.items() if name == "api_key" or getattr(writer, name) != value]
         if (frozen := _FROZEN.intersection(changed)) and writer.outputs.filter(outcome="written").exists():
             raise ValidationError(dict.fromkeys(frozen, "It has written texts, so this is fixed. Add another writer."))
+        if writer.keeper_id is None or {"base_url", "api_key"}.intersection(changed):
+            writer.keeper = user
         elsewhere = urlsplit(writer.base_url)[:2] != _place(values.get("base_url", writer.base_url))
         if elsewhere and writer.sealed_key and "api_key" not in values:
             raise ValidationError({"api_key": "The stored key goes to no other host. Enter it again, or remove it."})

@@ -98,7 +98,7 @@ def _summary(campaign: Campaign, system: System) -> dict[str, Any]:
     return {
         "system": system,
         "texts": system.outputs.filter(outcome="written").count(),
-        "set_aside": 0 if system.is_writer else system.outputs.filter(outcome="invalid").count(),
+        "set_aside": 0 if system.is_writer else system.outputs.exclude(outcome="written").count(),
         "open": system.chains.filter(end="").count(),
         "first_chain": system.chains.order_by("id").values_list("id", flat=True).first(),
         "host": systems.host(system),
@@ -114,8 +114,7 @@ def upload(request: pages.Request, campaign: Campaign) -> HttpResponse:
     validate_storable(name)
     rows, read_as = _candidates.read_candidates(file, system=name, **_reading.posted(request, "_CANDIDATES"))
     done = candidates.add(campaign, rows, request.user)
-    messages.success(request, f"Candidates added: {done['added']:,}. Skipped: {len(done['skipped']):,}.")
-    _reading.announce(request, {**done, "read_as": read_as})
+    _reading.announce(request, {**done, "read_as": read_as}, "Candidates added")
     return redirect(pages.url(campaign, "machines"))
 
 

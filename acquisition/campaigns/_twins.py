@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from acquisition.campaigns import _slots, estimates, rounds, verdicts
+from acquisition.campaigns import estimates, rounds, uploaded, verdicts
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models._machines import Output
@@ -46,10 +46,10 @@ def refresh(campaign: Campaign) -> None:
     """After a change to the systems or the sources: count their load, and open the chains that they lack."""
     systems = list(campaign.systems.order_by("id"))
     written = Output.objects.filter(outcome=Output.Outcome.WRITTEN)
-    uploaded = written.filter(system__in=[each for each in systems if not (each.is_writer or each.dropped)])
+    candidates = written.filter(system__in=[each for each in systems if not (each.is_writer or each.dropped)])
     campaign.has_machines = bool(systems)
     campaign.machine_writers = sum(each.is_writer and not each.dropped for each in systems)
-    campaign.candidates_a_source = uploaded.count() / max(campaign.chains.count(), 1)
+    campaign.candidates_a_source = candidates.count() / max(campaign.chains.count(), 1)
     campaign.topic_cost = min(estimates.topic_cost(campaign), money.LARGEST)
     campaign.save(update_fields=["has_machines", "machine_writers", "candidates_a_source", "topic_cost"])
     if campaign.state == Campaign.State.DRAFT:
@@ -68,11 +68,7 @@ def refresh(campaign: Campaign) -> None:
 @needs_lock
 def start(campaign: Campaign) -> None:
     """A draft's settings may have changed since its candidates were checked."""
-    uploaded = Output.objects.filter(system__campaign=campaign.pk).select_related("original")
-    for batch in batching.by_id(uploaded, 500) if campaign.keeps_values else ():
-        sources = ((output, _slots.of(campaign, output.original)) for output in batch)
-        lacking = [output.pk for output, source in sources if len(source.found_in(output.text)) < len(source.kept)]
-        Output.objects.filter(pk__in=lacking).update(outcome=Output.Outcome.INVALID, fault="It lacks a value to keep.")
+    uploaded.examine_again(campaign)
     refresh(campaign)
 
 

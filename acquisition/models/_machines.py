@@ -1,5 +1,6 @@
 """Systems that are compared with people, and what they wrote. See "Machines" in docs/architecture.md."""
 
+from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Q
 
@@ -25,6 +26,8 @@ class System(models.Model):
     )
     model = models.CharField(max_length=200, blank=True, help_text="As the endpoint names it.")
     sealed_key = models.TextField(blank=True, editable=False)
+    # Who gave its address or its key. It stops when they may no longer edit the campaign: see `accounts.revoking`.
+    keeper = models.ForeignKey(User, models.SET_NULL, null=True, editable=False, related_name="+")
     prompt = models.TextField(max_length=20_000, blank=True, help_text="Empty follows the workers' instructions.")
     temperature = models.FloatField(null=True, blank=True, default=1, validators=between(0, 2))
     top_p = models.FloatField(null=True, blank=True, validators=between(0, 1), help_text="Empty is not sent.")

@@ -10,10 +10,9 @@ from rest_framework import serializers
 
 from acquisition._machines import candidates, prompts, systems, tokens
 from acquisition.campaigns import _slots, payloads
-from acquisition.models import Campaign
+from acquisition.models import Campaign, Member
 from acquisition.models._machines import Output, System
 from acquisition.setup.serializers import MoneyField, StrictSerializer
-from hits import text
 
 _SAMPLE = 50  # sources whose prompts are measured
 _BYTES_A_TOKEN = 4
@@ -32,7 +31,7 @@ class WriterSettings(StrictSerializer, serializers.ModelSerializer):
 class Uploaded(StrictSerializer):
     system = serializers.CharField(max_length=60)
     source = serializers.IntegerField(min_value=0, help_text="Its place in the file's sources, from 0.")  # type: ignore[assignment]
-    paraphrase = serializers.CharField(max_length=text.LONGEST)
+    paraphrase = serializers.CharField(allow_blank=True)  # an unusable one still counts against its system
 
 
 def writers(campaign: Campaign) -> list[dict[str, Any]]:
@@ -49,9 +48,10 @@ def uploaded(campaign: Campaign) -> Iterator[dict[str, Any]]:
 
 def copy_into(draft: Campaign, settings: list[dict[str, Any]], texts: list[dict[str, Any]]) -> None:
     """Under the lock of a new draft, which has its sources."""
+    maker = Member.objects.filter(pool=draft.pk).values_list("user", flat=True).first()
     for position, values in enumerate(settings):
         try:
-            systems.save_writer(System(campaign=draft), values)
+            systems.save_writer(System(campaign=draft, keeper_id=maker), values)
         except ValidationError as error:
             raise ValidationError({f"writers.{position}": error.messages}) from None
     chains = list(draft.chains.order_by("id").values_list("id", flat=True)) if texts else []

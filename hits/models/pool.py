@@ -99,6 +99,7 @@ class Pool(models.Model):
         default=10, validators=between(1, 1440), help_text="How long a worker may hold one task."
     )
     next_ticket = models.BigIntegerField(default=1, editable=False)
+    revision = models.BigIntegerField(default=0, editable=False)  # rises whenever something is written under the lock
 
     # Amounts are millionths of the currency's unit: see `hits.money`.
     currency = models.CharField(

@@ -28,6 +28,6 @@ def charge_stored_tokens(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("acquisition", "0013_tokens_in_the_budget"), ("hits", "0007_charges")]
+    dependencies = [("acquisition", "0014_tokens_in_the_budget"), ("hits", "0007_charges")]
 
     operations = [migrations.RunPython(charge_stored_tokens, migrations.RunPython.noop)]

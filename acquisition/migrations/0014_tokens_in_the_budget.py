@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("acquisition", "0012_snapshots_know_their_revision"),
+        ("acquisition", "0013_final_answers"),
     ]
 
     operations = [

@@ -1,4 +1,5 @@
 from hits.models import _autopilot, _event  # noqa: F401
+from hits.models.charge import Charge
 from hits.models.hit import Assignment, Change, Hit
 from hits.models.payout import Payment, Payout
 from hits.models.pool import Pool, Wording
@@ -9,6 +10,7 @@ from hits.models.worker import Worker
 __all__ = [
     "Assignment",
     "Change",
+    "Charge",
     "Hit",
     "Invitation",
     "Payment",

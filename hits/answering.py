@@ -45,7 +45,7 @@ def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | N
             if not task.counted:
                 _drop_seat(hit.pk)
             changes.report(pool.pk, [hit.topic], hit.subject)
-        sittings._count_answer(worker, hit, unit)
+        sittings.count_answer(worker, hit, unit)
         if task.gold_correct is not None:
             _record_grade(pool, worker, task.gold_correct)
         leasing.lease_next(pool, worker)
@@ -93,30 +93,38 @@ def _cuts_probation_short(pool: Pool, worker: Worker, skipped: Assignment) -> bo
     )
 
 
+def ask_for_time(task: Assignment) -> Assignment:
+    """Extend the lease if it is still live. Gives the task as it is now."""
+    with locked(task.pool_id) as pool:
+        task = rows.get(Assignment, task.pk)
+        if task.state == Assignment.State.LEASED:
+            leasing.extend(pool, task)
+        return task
+
+
 def stop_waiting(worker: Worker) -> None:
     """End a sitting rather than wait for work. One that is sized by its work cannot, as waiting is part of that."""
     with locked(worker.pool_id) as pool:
         worker = rows.get(Worker, worker.pk)
         sitting = sittings.latest(worker)
-        if sitting and _may_stop_waiting(worker, sitting) and not leasing.current(worker):
+        if sitting and may_stop_waiting(worker, sitting) and not leasing.current(worker):
             _waiting.count(sitting, worker.seen_at)
             sittings._conclude(pool, sitting, Sitting.End.NO_WORK)
 
 
-def _may_stop_waiting(worker: Worker, sitting: Sitting) -> bool:
+def may_stop_waiting(worker: Worker, sitting: Sitting) -> bool:
     is_waiting = bool(sitting.waiting_since) or worker.wait in leasing.NO_WORK
     return is_waiting and not (sitting.end or sitting.work_minutes) and worker.done > sitting.done_before
 
 
-def _leave(worker: Worker) -> None:
+def leave(worker: Worker) -> None:
     """Someone without a sitting stops for now. Their task is freed, and is theirs again if they return in time."""
     with locked(worker.pool_id) as pool:
         worker = rows.get(Worker, worker.pk)
         if task := leasing.current(worker):
-            leasing.release(pool, task, Assignment.State.EXPIRED)
-            worker.wait = Worker.Wait.EXPIRED
+            leasing.take_back(pool, task, Assignment.Loss.FINISH)
         worker.left_at = timezone.now()
-        rows.update(worker, "wait", "left_at")
+        rows.update(worker, "left_at")
 
 
 def _lease_if_idle(pool: Pool, worker: Worker) -> Assignment | None:

@@ -3,11 +3,12 @@
 import hashlib
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from hits import _brake, gold, leasing, sittings, states, trust
-from hits.errors import NoPlace, Refused
+from hits import _brake, gold, leasing, queues, sittings, states, trust
+from hits.errors import Barred, Excluded, NoPlace, Refused
 from hits.locking import locked
 from hits.models import Assignment, Hit, Invitation, Pool, Recruiter, Sitting, Worker
 from hits.platforms import Arrival
@@ -51,8 +52,7 @@ def join_invited(invitation: Invitation, secret: str) -> None:
             raise Refused(_("This link does not lead to a study. Please ask the researcher for a new one."))
         invitation = Invitation.objects.get(pk=invitation.pk)
         if worker := invitation.worker:
-            worker.token = digest(secret)
-            worker.save(update_fields=["token"])
+            _move(worker, secret)
         elif not find(pool, secret):
             invitation.worker = worker = _enrol(
                 pool, secret, way=Worker.Way.INVITATION, platform_id=invitation.label, declaration=declaration(pool)
@@ -61,21 +61,37 @@ def join_invited(invitation: Invitation, secret: str) -> None:
             leasing.lease_next(pool, worker)
 
 
-def has_place(pool: Pool, arrival: Arrival) -> bool:
-    """Whether there is work and money for one more sitting. Someone who only comes for their code needs neither."""
-    return sittings.earned_by(pool, arrival.platform_id, arrival.submission) or (
+def require_place(pool: Pool, arrival: Arrival) -> None:
+    """Raises NoPlace unless there is work and money for this person's sitting. To fetch a code needs neither."""
+    if sittings.earned_by(pool, arrival.platform_id, arrival.submission):
+        return
+    records = list(_records(arrival).order_by("-seen_at"))
+    if not all(worker.counts for worker in records):
+        raise Excluded
+    if not (
         pool.state == Pool.State.RUNNING
         and arrival.recruiter.enabled
-        and not _is_excluded(pool, arrival.platform_id)
         and (not pool.brake or _returning(arrival) is not None)
         and sittings.affordable(pool, arrival.recruiter, arrival.submission)
-        and (states.claimable(pool).exists() or states.work_is_coming(pool))
+    ):
+        raise NoPlace
+    has_begun = sittings.under_way(pool).filter(worker__in=records, submission=arrival.submission).exists()
+    if has_begun or any(leasing.current(worker) for worker in records):
+        return
+    known = _known_person(arrival)  # from this study or, as the author of a job's texts, from another
+    if not states.claimable(pool).exists():
+        # What is about to be posted may well follow from a returning person's own text.
+        if records or not states.work_is_coming(pool):
+            raise NoPlace
+    elif known and not queues.find(pool, records[0] if records else Worker(**known)):
+        raise Barred
+
+
+def _records(arrival: Arrival) -> QuerySet[Worker]:
+    """This person in this study, once for each browser."""
+    return Worker.objects.filter(
+        pool=arrival.recruiter.pool_id, way=Worker.Way.PLATFORM, platform_id=arrival.platform_id
     )
-
-
-def _is_excluded(pool: Pool, platform_id: str) -> bool:
-    theirs = Worker.objects.filter(pool=pool.pk, way=Worker.Way.PLATFORM, platform_id=platform_id)
-    return theirs.filter(trust=Worker.Trust.UNTRUSTED).exists()
 
 
 def needs_sitting(worker: Worker, arrival: Arrival) -> bool:
@@ -95,7 +111,8 @@ def join_recruited(arrival: Arrival, secret: str) -> None:
         if worker and (unfinished := worker.sittings.filter(end="").first()):
             sittings.lapse(pool, unfinished)  # the platform has replaced that submission
         has_code = sittings.earned_by(pool, arrival.platform_id, arrival.submission)
-        if not has_place(pool, arrival) or (pool.brake and not worker and not has_code):
+        require_place(pool, arrival)
+        if pool.brake and not worker and not has_code:
             raise NoPlace
         worker = worker or _enrol(
             pool,
@@ -108,18 +125,15 @@ def join_recruited(arrival: Arrival, secret: str) -> None:
         sitting = sittings.start(pool, recruiter, worker, arrival.submission, verified=arrival.verified)
         if has_code:
             sittings.finish(pool, sitting, Sitting.End.COMPLETE)  # more work would earn no second reward
-        elif not leasing.current(worker):
-            leasing.lease_next(pool, worker)
+        elif not leasing.current(worker) and not leasing.lease_next(pool, worker) and worker.done:
+            raise NoPlace  # the reward has left no money for a task. This undoes the sitting, which would earn nothing
 
 
 def _returning(arrival: Arrival) -> Worker | None:
     """The trusted worker who has this id, if people may come back."""
     if not arrival.recruiter.repeat:
         return None
-    theirs = Worker.objects.filter(
-        pool=arrival.recruiter.pool_id, way=Worker.Way.PLATFORM, platform_id=arrival.platform_id
-    )
-    return theirs.filter(trust=Worker.Trust.TRUSTED).order_by("id").last()
+    return _records(arrival).filter(trust=Worker.Trust.TRUSTED).order_by("id").last()
 
 
 def _move_here(arrival: Arrival, secret: str) -> Worker | None:
@@ -127,9 +141,14 @@ def _move_here(arrival: Arrival, secret: str) -> Worker | None:
     worker = _returning(arrival) if arrival.verified else None
     if worker is None or not needs_sitting(worker, arrival):
         return None
-    worker.token = digest(secret)
-    worker.save(update_fields=["token"])
+    _move(worker, secret)
     return worker
+
+
+def _move(worker: Worker, secret: str) -> None:
+    if worker.token != digest(secret):
+        worker.former_token, worker.token = worker.token, digest(secret)
+        worker.save(update_fields=["former_token", "token"])
 
 
 def _known_person(arrival: Arrival) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Giving out tasks and taking them back."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
@@ -10,6 +10,7 @@ from hits.locking import needs_lock
 from hits.models import Assignment, Hit, Pool, Sitting, Worker
 
 MOST_SKIPS = 5  # a HIT that so many people skip is given up
+MOST_LENGTHS = 3  # a lease can be extended to so many times `lease_minutes`
 NO_WORK = (Worker.Wait.BUSY, Worker.Wait.BARRED, Worker.Wait.BUDGET)
 
 
@@ -87,15 +88,23 @@ def _lease_again(pool: Pool, worker: Worker) -> bool:
 
     Gold comes back too, or running out of time would tell it from real work, and use it up unscored.
     """
-    lost = Assignment.objects.filter(worker=worker).select_related("hit", "gold").latest("id")
+    lost = latest(worker)
     hit, unit = lost.hit, lost.gold
     if unit:
         gold.take_back(worker, unit)
-    free = queues.offers(pool, worker, hit) if hit.role == Hit.Role.WORK else hit.open
-    if not (free and money.can_lease(pool, hit)):
+    if not is_free_again(pool, worker, hit):
         return False
     _lease(pool, worker, hit, unit if unit and unit.open else None)
     return True
+
+
+def latest(worker: Worker) -> Assignment:
+    return Assignment.objects.filter(worker=worker).select_related("hit", "gold").latest("id")
+
+
+def is_free_again(pool: Pool, worker: Worker, hit: Hit) -> bool:
+    free = queues.offers(pool, worker, hit) if hit.role == Hit.Role.WORK else hit.open
+    return free and money.can_lease(pool, hit)
 
 
 def _lease(pool: Pool, worker: Worker, hit: Hit, unit: Hit | None = None) -> None:
@@ -147,11 +156,34 @@ def _why_none(pool: Pool) -> str:
     return Worker.Wait.BARRED if states.claimable(pool).exists() else Worker.Wait.BUSY
 
 
+def latest_end(pool: Pool, lease: Assignment) -> datetime:
+    return lease.leased_at + MOST_LENGTHS * timedelta(minutes=pool.lease_minutes)
+
+
+@needs_lock
+def extend(pool: Pool, lease: Assignment) -> None:
+    """The worker is still at it, so their time starts again, as far as `latest_end`."""
+    now = timezone.now()
+    wanted = min(now + timedelta(minutes=pool.lease_minutes), latest_end(pool, lease))
+    if wanted > lease.expires_at:
+        lease.expires_at = wanted
+        rows.update(lease, "expires_at")
+        Worker.objects.filter(pk=lease.worker_id).update(seen_at=now)  # or their sitting could lapse as idle
+
+
+@needs_lock
+def take_back(pool: Pool, lease: Assignment, loss: Assignment.Loss) -> None:
+    """The worker gets the same task again if it is still free when they next ask."""
+    lease.loss = loss
+    release(pool, lease, Assignment.State.EXPIRED)
+    Worker.objects.filter(pk=lease.worker_id).update(wait=Worker.Wait.EXPIRED)
+
+
 @needs_lock
 def release(pool: Pool, assignment: Assignment, state: Assignment.State) -> None:
     """End a lease without an answer, freeing its seat and its money."""
     assignment.state, assignment.ended_at = state, timezone.now()
-    rows.update(assignment, "state", "ended_at")
+    rows.update(assignment, "state", "ended_at", "loss")
     pool.committed -= assignment.cost
     hit = rows.get(Hit, assignment.hit_id)
     if hit.role != Hit.Role.WORK:
@@ -180,7 +212,5 @@ def reap(pool: Pool) -> int:
         Assignment.objects.filter(pool=pool.pk, state=Assignment.State.LEASED, expires_at__lt=timezone.now())
     )
     for assignment in overdue:
-        release(pool, assignment, Assignment.State.EXPIRED)
-    if overdue:
-        Worker.objects.filter(pk__in=[lease.worker_id for lease in overdue]).update(wait=Worker.Wait.EXPIRED)
+        take_back(pool, assignment, Assignment.Loss.TIME)
     return len(overdue)

@@ -93,7 +93,7 @@ def _count(sitting: Sitting, seconds: dict[str, float]) -> None:
     sitting.save(update_fields=["used"])
 
 
-def _count_answer(worker: Worker, hit: Hit, unit: Hit | None) -> None:
+def count_answer(worker: Worker, hit: Hit, unit: Hit | None) -> None:
     """Call it before the answer is graded."""
     if (sitting := latest(worker)) and not sitting.end:
         on_probation = worker.trust == Worker.Trust.PROBATION

@@ -90,7 +90,7 @@ def _mark_repeats(study: Study, found: Sequence[Conduct]) -> None:
         matches = study.sentences.filter(key__in=set(keys.values())).values_list("key", "worker__pseudonym")
     else:
         keys = {pk: item.text for pk, item in written.items()}
-        answers = study.assignments.filter(answer__text__in=list(keys.values()))
+        answers = study.assignments.filter(state=Assignment.State.SUBMITTED, answer__text__in=list(keys.values()))
         matches = answers.values_list("answer__text", "worker__pseudonym")
     writers = defaultdict(set)
     for key, pseudonym in matches:

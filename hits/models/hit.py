@@ -75,6 +75,16 @@ class Assignment(models.Model):
         SUBMITTED = "submitted"
         SKIPPED = "skipped"
         EXPIRED = "expired"
+        LATE = "late"  # answered after it expired. It is paid, but fills no seat and is never graded or counted
+
+    class Loss(models.TextChoices):
+        """Why a lease expired. It is empty where the worker's or the sitting's record tells."""
+
+        TIME = "time"
+        ERASURE = "erasure"  # a text on its page was erased
+        FINISH = "finish"  # the worker asked for their code
+
+    ANSWERED = (State.SUBMITTED, State.LATE)  # these hold an answer, and their cost is spent
 
     pool = models.ForeignKey(Pool, models.CASCADE, related_name="assignments", db_index=False)
     hit = models.ForeignKey(Hit, models.RESTRICT, related_name="assignments")
@@ -85,6 +95,7 @@ class Assignment(models.Model):
     gold_correct = models.BooleanField(null=True)
 
     state = models.CharField(max_length=10, choices=State, default=State.LEASED)
+    loss = models.CharField(max_length=8, choices=Loss, blank=True)
     answer = models.JSONField(null=True)
     counted = models.BooleanField(default=False)  # submitted by a worker who is not untrusted now
     signals = models.JSONField(null=True)
@@ -97,7 +108,10 @@ class Assignment(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(name="one_lease_a_worker", fields=["worker"], condition=Q(state="leased")),
-            models.UniqueConstraint(name="one_answer_a_hit", fields=["hit", "worker"], condition=~Q(state="expired")),
+            # Gold that was answered late has not been graded, and is dealt again.
+            models.UniqueConstraint(
+                name="one_answer_a_hit", fields=["hit", "worker"], condition=~Q(state__in=["expired", "late"])
+            ),
         ]
         indexes = [
             models.Index(name="assignment_of_worker", fields=["worker", "id"]),

@@ -39,6 +39,7 @@ class Worker(models.Model):
 
     pool = models.ForeignKey(Pool, models.CASCADE, related_name="workers", db_index=False)
     token = models.CharField(max_length=64)  # a digest of the browser's cookie
+    former_token = models.CharField(max_length=64, blank=True)  # that of the browser which they last moved from
     person = models.CharField(max_length=32)  # the same in every pool, so that own text is known in all
     pseudonym = models.CharField(max_length=16, default=new_pseudonym)
     code = models.CharField(max_length=16, default=new_code)
@@ -66,7 +67,7 @@ class Worker(models.Model):
 
     cursors = models.JSONField(default=dict)  # by queue: this worker can take no HIT up to this ticket
     wait = models.CharField(max_length=10, choices=Wait, blank=True)
-    done = models.PositiveIntegerField(default=0)
+    done = models.PositiveIntegerField(default=0)  # answers of any kind: gold, uncounted and late ones too
     seconds = models.FloatField(default=0)  # spent on the tasks that are done
     earned = models.BigIntegerField(default=0)  # at piece rates
     rewards = models.BigIntegerField(default=0)  # for sittings

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from hits import joining, platforms
-from hits.errors import NoPlace, Refused
+from hits.errors import Barred, Excluded, NoPlace, Refused
 from hits.kinds import KINDS
 from hits.models import Invitation, Pool, Recruiter, Worker
 from hits.prolific import account
@@ -68,8 +68,9 @@ def recruited(request: HttpRequest, key: str) -> HttpResponse:
     pages.speak(recruiter.pool)
     try:
         return _arrive(request, recruiter.pool, platforms.read_arrival(recruiter, request.GET))
-    except NoPlace:
-        return pages.show(request, recruiter.pool, None, "wait", no_place=True)
+    except NoPlace as error:
+        why = {"barred": isinstance(error, Barred), "excluded": isinstance(error, Excluded)}
+        return pages.show(request, recruiter.pool, None, "wait", no_place=True, **why)
     except Refused as refusal:
         return pages.refuse(str(refusal), 400)
 
@@ -83,12 +84,13 @@ def _arrive(request: HttpRequest, pool: Pool, arrival: platforms.Arrival) -> Htt
         if here.sittings.filter(submission=arrival.submission).exists():
             return pages.to_work(pool)
         if not here.counts:
-            raise NoPlace  # their end page has the code of an earlier submission, which they would hand in for this one
+            raise Excluded  # their end page has the code of an earlier submission, which they would hand in again
         if request.method != "POST":
+            joining.require_place(pool, arrival)
             return pages.show(request, pool, None, "wait", returning=True)
         return _admit(request, pool, join)
-    if "decline" not in request.POST and not joining.has_place(pool, arrival):
-        raise NoPlace
+    if "decline" not in request.POST:
+        joining.require_place(pool, arrival)
     return _welcome(request, pool, join, taken=bool(here), arrival=arrival)
 
 
@@ -113,7 +115,7 @@ def _welcome(
         code = recruiter.decline_code if recruiter else ""
         exit_url = arrival.recruiter.exit_url(code, arrival.platform_id, declined=True) if arrival else ""
         return show("done", declined=True, code=code, exit_url=exit_url)
-    if pool.state != Pool.State.RUNNING and not arrival:  # for an arrival, `has_place` has decided
+    if pool.state != Pool.State.RUNNING and not arrival:  # for an arrival, `require_place` has decided
         return show("done" if pool.state == Pool.State.FINISHED else "wait")
     if braked:
         return show("wait", braked=True)

@@ -13,14 +13,14 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from hits import _lookups, joining, money, sittings, wording
+from hits import _lookups, joining, money, sittings, text, wording
 from hits.languages import direction, page_language
 from hits.models import Pool, Worker
 
 COOKIE = "retold_worker"
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
 
@@ -42,14 +42,41 @@ def members_page(view: Callable[[HttpRequest, Pool, Worker], HttpResponse]) -> C
 
     @wraps(view)
     def wrapper(request: HttpRequest, handle: str) -> HttpResponse:
-        member = _lookups.member(handle, joining.digest(request.COOKIES.get(COOKIE, "")))
+        token = joining.digest(request.COOKIES.get(COOKIE, ""))
+        member = _lookups.member(handle, token)
         if member is None:
-            return refuse(_("Please open the study's link, in the browser that you started in."), 404)
+            return _not_a_member(request, handle, token)
         pool, worker = member
         speak(pool)
         return view(request, pool, worker)
 
     return worker_page(wrapper)
+
+
+def _not_a_member(request: HttpRequest, handle: str, token: str) -> HttpResponse:
+    # Another site must not put its own words on this page.
+    kept = "" if request.headers.get("Sec-Fetch-Site") == "cross-site" else written(request)
+    pool = Pool.objects.filter(handle=handle).first()
+    if pool is None:
+        return refuse(_("This study no longer exists."), 404, kept=kept)
+    speak(pool)
+    if moved := pool.workers.filter(former_token=token).first():
+        message = _(
+            "You have opened this study in another browser, and it carries on there. "
+            "To carry on here instead, open your link again in this browser."
+        )
+        return refuse(message, 409, pool=pool, kept=kept, moved=moved.pk)
+    message = _(
+        "This browser is not known to the study. Please open the study's link again, "
+        "in the browser that you last worked in."
+    )
+    return refuse(message, 404, pool=pool, kept=kept)
+
+
+def written(request: HttpRequest) -> str:
+    """All that was typed into the form, to show when it cannot be taken."""
+    boxes = (text.printable(request.POST.get(name, "")) for name in ("first", "text"))
+    return "\n".join(filter(None, boxes))
 
 
 def speak(pool: Pool) -> None:
@@ -95,5 +122,6 @@ def show(
     return HttpResponse(render_to_string(template or f"hits/{page}.html", context), status=status)
 
 
-def refuse(message: str, status: int) -> HttpResponse:
-    return HttpResponse(render_to_string("hits/refused.html", {"message": message}), status=status)
+def refuse(message: str, status: int, **context: Any) -> HttpResponse:
+    context |= {"message": message, "page_language": translation.get_language()}
+    return HttpResponse(render_to_string("hits/refused.html", context), status=status)

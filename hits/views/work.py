@@ -13,6 +13,7 @@ from hits import (
     _lookups,
     _waiting,
     answering,
+    late_answers,
     leasing,
     money,
     practice,
@@ -26,7 +27,7 @@ from hits.kinds import KINDS
 from hits.models import Assignment, Pool, Worker
 from hits.payloads import Payload
 from hits.prolific import account
-from hits.views import leaving, pages
+from hits.views import leaving, lost_tasks, pages
 
 _CSRF = CsrfViewMiddleware(lambda request: HttpResponse())
 
@@ -44,15 +45,18 @@ def work(request: HttpRequest, pool: Pool, worker: Worker) -> HttpResponse:
         return _current(request, pool, worker, notice=notice % {"limit": text.LONGEST}, status=413)
     if forged:
         task = leasing.current(worker)
-        place = "draft" if task and str(task.pk) == request.POST.get("task") else "kept"
+        is_held = task and str(task.pk) == request.POST.get("task")
+        shown = {"draft": typed} if is_held else {"kept": pages.written(request)}
         notice = _("The page was out of date, so nothing was saved. Please send it once more.")
-        return _current(request, pool, worker, notice=notice, status=403, **{place: typed})
+        return _current(request, pool, worker, notice=notice, status=403, **shown)
     if "task" in request.POST:
         return _answer(request, pool, worker, typed)
+    if "time_left" in request.POST:
+        return _time_left(request, pool, worker)
     if "step" in request.POST:
         practice.step(worker, request.POST["step"], {"yes": True, "no": False}.get(request.POST.get("answer", "")))
     elif "finish" in request.POST:
-        (answering.stop_waiting if worker.way == Worker.Way.PLATFORM else answering._leave)(worker)
+        (answering.stop_waiting if worker.way == Worker.Way.PLATFORM else answering.leave)(worker)
     else:
         answering.ask(worker)
     return pages.to_work(pool)
@@ -67,7 +71,11 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
         worker.refresh_from_db()
         sitting = sittings.latest(worker)
     if sitting and sitting.late_check == sitting.Check.DENIED and not sitting.earned:
-        return pages.refuse(str(account.UNKNOWN_VISIT), 403)
+        given_back = _("You have given your place back on the platform, so this sitting is over.")
+        message = given_back if sitting.verified else str(account.UNKNOWN_VISIT)
+        return pages.refuse(message, 403, pool=pool, kept=context.get("kept", ""))
+    if worker.wait == Worker.Wait.EXPIRED and not (worker.left_at or worker.withdrawn_at):
+        context.setdefault("notice", lost_tasks.loss(leasing.latest(worker)))
     if sitting and sitting.end == sitting.End.LAPSED and not (worker.withdrawn_at or sitting.unearned):
         return pages.show(request, pool, worker, "wait", **context)
     no_more_tasks = pool.state == Pool.State.FINISHED or not worker.counts
@@ -93,7 +101,7 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
         )
     if sitting:
         context["longest_wait"] = round(_waiting.limit(pool).total_seconds() / 60)
-        context["may_finish"] = answering._may_stop_waiting(worker, sitting)
+        context["may_finish"] = answering.may_stop_waiting(worker, sitting)
     elif worker.done:  # they may have been given their code, and come back for it
         context["reopened"] = pool.events.filter(kind=_events.Kind.FINISHED).exists()
     return pages.show(request, pool, worker, "wait", work_is_coming=states.work_is_coming(pool), **context)
@@ -122,18 +130,31 @@ def _task(
         kind,
         template=f"hits/kinds/{kind}.html",
         task_id=task.pk,
+        minutes=str(pool.lease_minutes),
+        seconds_left=str(lost_tasks.seconds_left(task)),
         pay=money.to_text(task.pay) if task.pay else "",
         **question(pool, kind, task.shown, wording.texts(pool.handle, task.wording_id), form),
         **context,
     )
 
 
-def _answer(request: HttpRequest, pool: Pool, worker: Worker, typed: str) -> HttpResponse:
-    number = request.POST["task"]
-    known = number.isascii() and number.isdigit() and len(number) < 18
-    task = _lookups.numbered_task(worker, int(number)) if known else None
+def _numbered(worker: Worker, number: str) -> Assignment | None:
+    is_number = number.isascii() and number.isdigit() and len(number) < 18
+    return _lookups.numbered_task(worker, int(number)) if is_number else None
+
+
+def _time_left(request: HttpRequest, pool: Pool, worker: Worker) -> HttpResponse:
+    task = _numbered(worker, request.POST["time_left"])
     if task is None:
-        return _current(request, pool, worker, notice=_("That task is not yours, so nothing was saved."), kept=typed)
+        return pages.refuse(_("That task is not yours, so nothing was saved."), 404)
+    return lost_tasks.time_left(pool, worker, answering.ask_for_time(task) if "extend" in request.POST else task)
+
+
+def _answer(request: HttpRequest, pool: Pool, worker: Worker, typed: str) -> HttpResponse:
+    task = _numbered(worker, request.POST["task"])
+    if task is None:
+        notice = _("That task is not yours, so nothing was saved.")
+        return _current(request, pool, worker, notice=notice, kept=pages.written(request))
     if "skip" in request.POST:
         answering.skip(task)
         return pages.to_work(pool)
@@ -142,7 +163,9 @@ def _answer(request: HttpRequest, pool: Pool, worker: Worker, typed: str) -> Htt
         task = answering.submit(task, form.answer(), signs.read(request.POST) if pool.record_signals else None)
         if task.answer == form.answer():
             return pages.to_work(pool)
-    elif task.state == Assignment.State.LEASED:
+    elif task.state == Assignment.State.LEASED or (
+        task.loss == Assignment.Loss.TIME and late_answers.is_welcome(worker, task)
+    ):
         return _task(request, pool, worker, task, form, draft=typed)
     return _too_late(request, pool, worker, task, form, typed)
 
@@ -151,15 +174,20 @@ def _too_late(
     request: HttpRequest, pool: Pool, worker: Worker, task: Assignment, form: Any, typed: str
 ) -> HttpResponse:
     """Say why an answer was not taken, and show its text again, but never in the box of another task."""
+    before, promised = task.state, task.pay
+    if task.state == Assignment.State.EXPIRED:
+        # An answer about an erased text is paid, but could give that text away, and is not kept.
+        is_kept = task.loss != Assignment.Loss.ERASURE and form.is_valid()
+        task = late_answers.submit(task, form.answer() if is_kept else {})
     following = answering.ask(worker)
     worker.refresh_from_db()
-    if following and following.hit_id == task.hit_id:
-        notice = _("Your time ran out, but the task is yours again. Please send your answer once more.")
+    if before != task.state == Assignment.State.LATE:
+        notice = [lost_tasks.loss(task), lost_tasks.outcome(task, promised)]
+    elif following and following.hit_id == task.hit_id:
+        notice = [lost_tasks.loss(task), _("Now the task is yours again. Please send your answer once more.")]
         same_questions = following.gold_id == task.gold_id
-        return _current(request, pool, worker, notice=notice, draft=typed, form=form if same_questions else None)
-    notices: dict[str, str] = {
-        Assignment.State.SUBMITTED: _("You have already answered that task. Your first answer stands."),
-        Assignment.State.SKIPPED: _("You skipped that task, so this answer was not saved."),
-        Assignment.State.EXPIRED: _("Your time for that task ran out, so this answer was not saved."),
-    }
-    return _current(request, pool, worker, notice=notices[task.state], kept=typed)
+        form = form if same_questions else None
+        return _current(request, pool, worker, notice=" ".join(notice), draft=typed, form=form)
+    else:
+        notice = [lost_tasks.cause(worker, task), _("This answer was not saved.")]
+    return _current(request, pool, worker, notice=" ".join(notice), kept=pages.written(request))

@@ -53,15 +53,18 @@ function openDraft(form, owner, done) {
 }
 
 const { worker, done } = document.querySelector("[data-worker]")?.dataset ?? {};
-const owner = `${document.body.dataset.study}:${worker}`;
+const { study } = document.body.dataset;
+const owner = `${study}:${worker}`;
 export const draft = worker ? openDraft(document.getElementById("task"), owner, Number(done)) : null;
 
-/** Shows work whose task has gone to someone else, until the worker has finished another task. */
+/** Shows work whose task has gone to someone else, until the worker has finished another task.
+ * In a browser that they have moved away from, it shows whatever was left there. */
 export function showUnsent() {
   const place = document.getElementById("unsent");
-  for (const record of place ? keys(`draft:${owner}:`).map(read) : []) {
+  const moved = place?.dataset.moved;
+  for (const record of place ? keys(`draft:${study}:${moved ?? worker}:`).map(read) : []) {
     const text = [...Object.values(record.texts), record.kept.inWords].filter(Boolean).join("\n").trim();
-    if (record.task || record.done !== Number(done) || !text) continue;
+    if (!text || (!moved && (record.task || record.done !== Number(done)))) continue;
     const notice = place.content.firstElementChild.cloneNode(true);
     const { lang } = document.documentElement;
     notice.append(

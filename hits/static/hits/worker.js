@@ -3,6 +3,7 @@ import { draft, showUnsent } from "./drafts.js";
 import { bindKeys } from "./keys.js";
 import { watchSigns } from "./signs.js";
 import { read, write } from "./storage.js";
+import { watchTime } from "./time-limit.js";
 import { assistWriter } from "./writing.js";
 
 const FIRST_WAIT = 2000;
@@ -20,6 +21,7 @@ function foldKnownInstructions(details) {
   const hash = [...details.textContent].reduce((sum, char) => (Math.imul(sum, 31) + char.codePointAt(0)) | 0, 0);
   const key = `seen:${study}:${worker}:${hash}`;
   details.open = !read(key);
+  main.querySelector(".to-instructions")?.addEventListener("click", () => (details.open = true));
   form.addEventListener("submit", () => write(key, {}));
 }
 
@@ -52,6 +54,7 @@ else if (read(`asks:${study}`)?.asks) write(`asks:${study}`, { asks: 0 });
 showUnsent();
 if (draft) {
   watchSigns(form, draft);
+  watchTime(form, document.getElementById("time-limit"));
   if (document.getElementById("changed")) assistWriter(form, draft);
   // The second half of a double click may land on the next page, and must not skip that task too.
   form.elements.skip.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());

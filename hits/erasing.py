@@ -19,7 +19,7 @@ class Person:
         self.workers = workers
         self._names = {worker.person for worker in workers}
         self._stranger = secrets.token_hex(16)  # takes their place as an author
-        self._answers = Assignment.objects.filter(worker__in=workers, state=Assignment.State.SUBMITTED)
+        self._answers = Assignment.objects.filter(worker__in=workers, state__in=Assignment.ANSWERED)
         self._written = self._answers.filter(hit__kind__in=[name for name, kind in KINDS.items() if kind.written])
         found = list(self._written.values_list("hit__kind", "hit__topic", "answer"))
         self._texts = {(answer or {}).get(field) for kind, _, answer in found for field in KINDS[kind].written}
@@ -44,8 +44,7 @@ def blank_hits(pool: Pool, person: Person, which: Q) -> None:
     theirs = {hit.pk for hit in pool.hits.filter(which) if person._is_author(hit)}
     for lease in pool.assignments.filter(state=Assignment.State.LEASED):
         if theirs.intersection((lease.hit_id, lease.gold_id)):
-            leasing.release(pool, lease, Assignment.State.EXPIRED)
-            Worker.objects.filter(pk=lease.worker_id).update(wait=Worker.Wait.EXPIRED)
+            leasing.take_back(pool, lease, Assignment.Loss.ERASURE)
     for pk in theirs:
         hit = Hit.objects.get(pk=pk)  # afresh, as releasing has changed its seats
         hit.payload |= {name: person.text_without(hit.payload[name]) for name in payloads.TEXTS if name in hit.payload}
@@ -87,4 +86,4 @@ def erase(pool: Pool, person: Person) -> None:
         Sitting.objects.filter(pk=sitting.pk).update(submission=trace, late_check=unchecked)
     blank = {"platform_id": "", "declaration": "", "person": person._stranger, "erased_at": timezone.now()}
     for worker in person.workers:
-        Worker.objects.filter(pk=worker.pk).update(token=secrets.token_hex(32), **blank)
+        Worker.objects.filter(pk=worker.pk).update(token=secrets.token_hex(32), former_token="", **blank)

@@ -8,24 +8,20 @@ from typing import Any
 
 from django.http import StreamingHttpResponse
 
+from hits import formulas
 from hits._batches import batches
 
 Row = dict[str, Any]
 LINES_A_PIECE = 500
-FORMULA_STARTS = tuple("=+-@\t\r\n＝＋－＠")
-CONTENT_TYPES = {
+MEDIA_TYPES = {
     "json": "application/json",
     "jsonl": "application/x-ndjson; charset=utf-8",
     "csv": "text/csv; charset=utf-8",
-    "zip": "application/zip",
-    "parquet": "application/vnd.apache.parquet",
-    "yml": "application/yaml; charset=utf-8",
-    "conll": "text/plain; charset=utf-8",
 }
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+json_text = json.JSONEncoder(ensure_ascii=False).encode
 
 
-class _Outbox(io.RawIOBase):
+class Outbox(io.RawIOBase):
     """A file for a library to write to, whose bytes are sent as they come."""
 
     def __init__(self) -> None:
@@ -50,10 +46,10 @@ def joined(lines: Iterable[bytes]) -> Iterator[bytes]:
 
 def json_line(row: Row) -> bytes:
     """Exact. Unicode's own line breaks are escaped, as some readers split lines on them."""
-    return _json_bytes(_encode(row) + "\n")
+    return json_bytes(json_text(row) + "\n")
 
 
-def _json_bytes(text: str) -> bytes:
+def json_bytes(text: str) -> bytes:
     return text.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029").encode()
 
 
@@ -76,24 +72,20 @@ def _csv_lines(lines: Iterable[Sequence[Any]]) -> bytes:
 
 def _cell(value: Any) -> Any:
     if isinstance(value, dict | list | bool):
-        return _encode(value)
-    return _inert(value) if isinstance(value, str) else value
+        return json_text(value)
+    return formulas.guarded(value) if isinstance(value, str) else value
 
 
-def _inert(text: str) -> str:
-    return "'" + text if text.startswith(FORMULA_STARTS) or text.lstrip().startswith(FORMULA_STARTS) else text
-
-
-def _csv_text(text: str) -> str:
+def csv_text(text: str) -> str:
     """One cell as `as_csv` writes it, for a large file that encodes its repeated cells once."""
-    text = _inert(text)
+    text = formulas.guarded(text)
     return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text or "\n" in text or "\r" in text else text
 
 
-def download(content: Iterable[bytes], filename: str) -> StreamingHttpResponse:
+def download(content: Iterable[bytes], filename: str, media_type: str = "") -> StreamingHttpResponse:
     """`filename` must be safe in a header, as one made from a slug is."""
     return StreamingHttpResponse(
         content,
-        content_type=CONTENT_TYPES[filename.rsplit(".", 1)[1]],
+        content_type=media_type or MEDIA_TYPES[filename.rsplit(".", 1)[1]],
         headers={"Content-Disposition": f'attachment; filename="{filename}"'},
     )

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -9,13 +7,14 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from acquisition import downloads, reading
+from acquisition import reading
 from acquisition.api import serializers as shapes
 from acquisition.api.base import StudyRoutes, StudyViewSet
-from acquisition.campaigns import exports, sources
 from acquisition.campaigns import gold as campaign_gold
+from acquisition.campaigns import sources
 from acquisition.models import Campaign
 from acquisition.reading import _options
+from acquisition.release.formats import FORMATS, Format
 from acquisition.setup.serializers import CampaignSerializer
 
 
@@ -56,60 +55,28 @@ class IncludeSerializer(_OriginSerializer):
     include = serializers.ChoiceField(["accepted", "all"], default="accepted")
 
 
-def _file(content_type: str, *parameters: Any) -> Any:
-    return extend_schema(parameters=list(parameters), responses={(200, content_type): OpenApiTypes.STR})
-
-
 class CampaignFiles(StudyRoutes):
+    """It gets a route for each of `FORMATS`."""
+
     model = Campaign
 
-    def _send(self, name: str) -> StreamingHttpResponse:
-        campaign, query = self.get_object(), IncludeSerializer(data=self.request.query_params)
+
+def _add_route(chosen: Format) -> None:
+    def send(self: CampaignFiles, request: Request, slug: str) -> StreamingHttpResponse:
+        campaign, query = self.get_object(), IncludeSerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
-        everything, machines = (query.validated_data[option] == "all" for option in ("include", "origin"))
-        content = exports.campaign_file(campaign, name, everything=everything, machines=machines)
-        return downloads.download(content, f"{campaign.slug}-{name}")
+        return chosen.download(campaign, **query.validated_data)
 
-    @_file("application/x-ndjson", IncludeSerializer)
-    @action(["get"], detail=True, url_path="corpus.jsonl")
-    def corpus_jsonl(self, request: Request, slug: str) -> StreamingHttpResponse:
-        """The paraphrases, exactly as stored."""
-        return self._send("corpus.jsonl")
-
-    @_file("text/csv", IncludeSerializer)
-    @action(["get"], detail=True, url_path="corpus.csv")
-    def corpus_csv(self, request: Request, slug: str) -> StreamingHttpResponse:
-        """The paraphrases for a spreadsheet: text that would run as a formula gets a leading apostrophe."""
-        return self._send("corpus.csv")
-
-    @extend_schema(
-        parameters=[IncludeSerializer], responses={(200, "application/vnd.apache.parquet"): OpenApiTypes.BINARY}
+    send.__name__, send.__doc__ = chosen.file.replace(".", "_"), chosen.holds
+    query = IncludeSerializer if "everything" in chosen.options else _OriginSerializer
+    described = extend_schema(
+        parameters=[query] if chosen.options else [],
+        responses={
+            (200, chosen.media_type.partition(";")[0]): OpenApiTypes.STR if chosen.is_text else OpenApiTypes.BINARY
+        },
     )
-    @action(["get"], detail=True, url_path="corpus.parquet")
-    def corpus_parquet(self, request: Request, slug: str) -> StreamingHttpResponse:
-        """The rows of corpus.jsonl, with `source_columns` as JSON text."""
-        return self._send("corpus.parquet")
+    setattr(CampaignFiles, send.__name__, described(action(["get"], detail=True, url_path=chosen.file)(send)))
 
-    @extend_schema(responses={(200, "application/yaml"): OpenApiTypes.OBJECT})
-    @action(["get"], detail=True, url_path="nlu.yml")
-    def nlu_yml(self, request: Request, slug: str) -> StreamingHttpResponse:
-        """The accepted paraphrases as Rasa training data, by intent and with their slots marked."""
-        return self._send("nlu.yml")
 
-    @_file("text/plain")
-    @action(["get"], detail=True, url_path="corpus.conll")
-    def corpus_conll(self, request: Request, slug: str) -> StreamingHttpResponse:
-        """The accepted paraphrases, a token and its BIO tag on each line."""
-        return self._send("corpus.conll")
-
-    @_file("application/x-ndjson")
-    @action(["get"], detail=True, url_path="benchmark.jsonl")
-    def benchmark_jsonl(self, request: Request, slug: str) -> StreamingHttpResponse:
-        """Each accepted paraphrase in its source's own columns, with the source's id."""
-        return self._send("benchmark.jsonl")
-
-    @_file("application/x-ndjson", _OriginSerializer)
-    @action(["get"], detail=True, url_path="votes.jsonl")
-    def votes(self, request: Request, slug: str) -> StreamingHttpResponse:
-        """Every vote on a paraphrase, counted or not."""
-        return self._send("votes.jsonl")
+for _format in FORMATS.values():
+    _add_route(_format)

@@ -1,6 +1,7 @@
 """The corpus as a file. A million rows must not take long, so what rows share is read and encoded only once."""
 
-from collections.abc import Callable, Iterator
+import json
+from collections.abc import Callable, Container, Iterator
 from functools import lru_cache
 from json.encoder import encode_basestring
 from typing import Any, NamedTuple
@@ -36,25 +37,48 @@ class Encoding(NamedTuple):
 
 
 AS_THEY_ARE = Encoding(str, lambda value: value, None)
-JSON = Encoding(encode_basestring, downloads._encode, "null")
-CSV = Encoding(downloads._csv_text, lambda value: downloads._csv_text(downloads._encode(value)), "")
+JSON = Encoding(encode_basestring, downloads.json_text, "null")
+CSV = Encoding(downloads.csv_text, lambda value: downloads.csv_text(downloads.json_text(value)), "")
 
 
 def columns(campaign: Campaign, machines: bool = False) -> tuple[str, ...]:
     added = OF_MACHINES if machines else ()
-    optional = {"slots": campaign.keeps_values, "split": campaign.group_column}
-    return (
-        *COLUMNS,
-        *(name for name in optional if optional[name]),
-        *_columns.published(campaign, COLUMNS + added),
-        *added,
+    slots = ("slots",) if campaign.keeps_values else ()
+    return (*COLUMNS, *slots, "split", *_columns.published(campaign, COLUMNS + added), *added)
+
+
+def slot_parts(campaign: Campaign) -> dict[str, str]:
+    """What a file says of each slot, with its type. `role` is there only if some source gives one."""
+    has_roles = campaign.slots == Campaign.Slots.RASA and campaign.chains.filter(marked__contains='"role"').exists()
+    return {"name": "string", "value": "string", "start": "int64", "end": "int64"} | (
+        {"role": "string"} if has_roles else {}
     )
+
+
+def slots_in(text: str, source: _slots.Source, parts: Container[str]) -> list[dict[str, Any]]:
+    found = source.found_in(text)
+    return [
+        {**slot, "role": role(kept)} if "role" in parts else {**slot}
+        for slot, kept in zip(_slots.as_slots(text, found), found, strict=True)
+    ]
+
+
+def role(kept: _slots.Kept) -> str | None:
+    """The "to" of [Paris]{"entity": "city", "role": "to"}. Of several entities on one value, the first counts."""
+    if not kept.tag.startswith(("{", "[")):
+        return None
+    said = json.loads(kept.tag)
+    found = (said[0] if isinstance(said, list) else said).get("role")
+    return found if isinstance(found, str) and found.strip() and found.isprintable() else None
 
 
 def batches(
     campaign: Campaign, encoding: Encoding, *, everything: bool, machines: bool = False
 ) -> Iterator[list[tuple[Any, ...]]]:
-    """Each row has the cells of `columns`. With `machines`, their rows follow people's."""
+    """Each row has the cells of `columns`. With `machines`, their rows follow people's.
+
+    A paraphrase by someone who withdrew has no text and no writer. Its row stays, as others may descend from it.
+    """
     for batch in _batches(campaign, campaign.sentences.all(), encoding, everything):
         yield [row + (encoding.null,) * len(OF_MACHINES) for row in batch] if machines else batch
     for batch in _batches(campaign, _twins.sentences(campaign), encoding, everything) if machines else ():
@@ -80,7 +104,8 @@ def _batches(
     campaign: Campaign, sentences: QuerySet[Sentence], encoding: Encoding, everything: bool
 ) -> Iterator[list[tuple[Any, ...]]]:
     text, value, null = encoding
-    task, split_of = text(campaign.task), _splits.by_group(campaign) if campaign.group_column else None
+    task, parts = text(campaign.task), slot_parts(campaign)
+    published = list(_columns.published(campaign, COLUMNS).values())
 
     @lru_cache(maxsize=0 if encoding is AS_THEY_ARE else 4096)  # rows must not share a dict that a caller may change
     def repeated(status: str, advanced: bool, flagged: bool, signed: str, by_model: str, *votes: Any) -> tuple:
@@ -92,54 +117,61 @@ def _batches(
     stored, after = sentences.order_by("id").values_list(*_OWN, "length_ratio", "worker_id", *_REPEATED), 0
     while batch := list(stored.filter(id__gt=after)[:BATCH]):
         after = batch[-1][0]
-        chains, workers = _chains({row[1] for row in batch}, encoding), _workers({row[10] for row in batch}, encoding)
+        chains = _chains({row[1] for row in batch}, encoding, published)
+        workers = _workers({row[10] for row in batch}, encoding)
         cells = []
         for row in batch:
             pk, chain, paraphrase, number, parent, pinc, bleu, lesk, meaning, ratio, worker = row[:11]
             status, advanced, flagged, signature, votes = repeated(*row[11:])
-            source, ref, extra = chains[chain]
-            pseudonym, made_by = workers[worker]
+            source, ref, extra, marked, last = chains[chain]
+            pseudonym, made_by, withdrew = workers[worker]
+            if withdrew:  # the stored status follows only once the background work has caught up
+                if not everything:
+                    continue
+                paraphrase, status = "", text(Sentence.Status.WITHDRAWN.value)
+            if campaign.keeps_values:
+                last = (value(slots_in(paraphrase, _slots.read(campaign, marked), parts)), *last)
             parent, meaning = null if parent is None else parent, null if meaning is None else meaning
             cells.append(
                 (pk, chain, source, text(paraphrase), number, parent, pinc, bleu, lesk, status, advanced)
-                + (pseudonym, votes, made_by, meaning, flagged, ratio, task, ref, extra, signature)
+                + (pseudonym, votes, made_by, meaning, flagged, ratio, task, ref, extra, signature, *last)
             )
-        yield cells if columns(campaign) == COLUMNS else _extended(campaign, encoding, batch, cells, split_of)
+        if cells:
+            yield cells
 
 
-def _extended(
-    campaign: Campaign, encoding: Encoding, batch: list[Any], cells: list[Any], split_of: Callable[[str], str] | None
-) -> list[tuple[Any, ...]]:
-    chains = Chain.objects.in_bulk({row[1] for row in batch})
-    published, rows = _columns.published(campaign, COLUMNS).values(), []
-    for (_, number, text, *_), row in zip(batch, cells, strict=True):
-        chain = chains[number]
-        if campaign.keeps_values:
-            row += (encoding.value(_slots.as_slots(text, _slots.of(campaign, chain).found_in(text))),)
-        if split_of:
-            row += (encoding.text(split_of(chain.key)),)
-        rows.append(row + tuple(encoding.text(chain.extra.get(name, "")) for name in published))
-    return rows
-
-
-def _chains(ids: set[int], encoding: Encoding) -> dict[int, tuple[Any, Any, Any]]:
-    """Each database has its own order of JSON keys, so the columns are sorted."""
+def _chains(ids: set[int], encoding: Encoding, published: list[str]) -> dict[int, tuple[Any, ...]]:
+    """The cells of the source, its id and its columns; its text with markup; and the cells that end a row."""
     text, value, _ = encoding
-    found = Chain.objects.filter(pk__in=ids).values_list("id", "source", "ref", "extra")
-    return {pk: (text(source), text(ref), value(dict(sorted(extra.items())))) for pk, source, ref, extra in found}
+    found = Chain.objects.filter(pk__in=ids).values_list("id", "source", "marked", "ref", "extra", _splits.of(""))
+    return {
+        pk: (
+            text(source),
+            text(ref),
+            value(dict(sorted(extra.items()))),  # each database has its own order of JSON keys
+            marked or source,
+            (text(split), *(text(extra.get(name, "")) for name in published)),
+        )
+        for pk, source, marked, ref, extra, split in found
+    }
 
 
-def _workers(ids: set[int], encoding: Encoding) -> dict[int | None, tuple[Any, Any]]:
-    found = Worker.objects.filter(pk__in=ids).values_list("id", "pseudonym", "simulated")
-    people = {pk: (encoding.text(name), encoding.text(origin(simulated))) for pk, name, simulated in found}
-    return {None: (encoding.null, encoding.text(MACHINE))} | people
+def _workers(ids: set[int], encoding: Encoding) -> dict[int | None, tuple[Any, Any, bool]]:
+    """The cells of the pseudonym and the origin, and whether the writer withdrew."""
+    text, _, null = encoding
+    found = Worker.objects.filter(pk__in=ids).values_list("id", "pseudonym", "simulated", "withdrawn_at")
+    people = {
+        pk: (null if withdrew else text(name), text(origin(simulated)), bool(withdrew))
+        for pk, name, simulated, withdrew in found
+    }
+    return {None: (null, text(MACHINE), False)} | people
 
 
 def as_jsonl(campaign: Campaign, *, everything: bool, machines: bool = False) -> Iterator[bytes]:
     names = (encode_basestring(column).replace("%", "%%") for column in columns(campaign, machines))
     line = "{" + ", ".join(f"{name}: %s" for name in names) + "}\n"
     for batch in batches(campaign, JSON, everything=everything, machines=machines):
-        yield downloads._json_bytes("".join([line % row for row in batch]))
+        yield downloads.json_bytes("".join([line % row for row in batch]))
 
 
 def as_csv(campaign: Campaign, *, everything: bool, machines: bool = False) -> Iterator[bytes]:

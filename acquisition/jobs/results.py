@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from acquisition import downloads
 from acquisition.db import batching
@@ -25,11 +25,22 @@ def columns(job: Job) -> tuple[str, ...]:
     return ("id", "source", "paraphrase", *kinds.of(job).columns, *shared)
 
 
+def ready(job: Job) -> QuerySet[JobPair]:
+    """The pairs to annotate, without those that hold a text by someone who has withdrawn, here or from the campaign."""
+    pairs = job.pairs.filter(
+        state=JobPair.State.READY, sentence__worker__withdrawn_at=None, other_sentence__worker__withdrawn_at=None
+    )
+    # A collected pair is dropped too, but only once the background work has caught up.
+    lost = job.assignments.filter(
+        hit__kind=COLLECT, state=Assignment.State.SUBMITTED, worker__withdrawn_at__isnull=False
+    )
+    return pairs.exclude(pk__in=lost.filter(hit__topic__isnull=False).values("hit__topic")) if job.collect else pairs
+
+
 def rows(job: Job) -> Iterator[Row]:
     """In order of id. A pair that nobody has annotated yet has `n` 0 and null figures."""
     names, figures = columns(job), kinds.of(job).result
-    ready = job.pairs.filter(state=JobPair.State.READY)
-    pairs = ready.values(
+    pairs = ready(job).values(
         *("id", "source", "paraphrase", "other", "swapped", "system", "imported"),
         paraphrase_id=F("sentence"),
         other_id=F("other_sentence"),

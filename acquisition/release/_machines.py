@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from acquisition.campaigns import _corpus, _twins, exports
+from acquisition.campaigns import _corpus, _twins
 from acquisition.downloads import Row
 from acquisition.models import Campaign
 from acquisition.models._machines import MACHINE
@@ -36,7 +36,3 @@ def paraphrases(campaign: Campaign) -> Iterator[Row]:
         made = _corpus.provenance([row["id"] for row in batch])
         for row in batch:
             yield row | {"origin": MACHINE} | dict(zip(("source_id", *COLUMNS), made[row["id"]], strict=True))
-
-
-def votes(campaign: Campaign) -> Iterator[Row]:
-    return records._of_those_who_stayed(campaign, exports._machine_vote_rows(campaign))

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from acquisition.downloads import _Outbox
+from acquisition.downloads import Outbox
 
 _UNIX, _READABLE_FILE = 3, 0o100644 << 16
 
@@ -15,7 +15,7 @@ class Archive:
 
     def __init__(self) -> None:
         self.checksums: dict[str, str] = {}  # SHA-256, by path
-        self._outbox = _Outbox()
+        self._outbox = Outbox()
         self._zip = zipfile.ZipFile(self._outbox, "w")
 
     def add(self, path: str, content: Iterable[bytes]) -> Iterator[bytes]:

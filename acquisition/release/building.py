@@ -1,13 +1,14 @@
 """Putting a release together: the data first, then the files that describe it."""
 
 import json
+import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from typing import Any
 
 from acquisition import downloads
-from acquisition.campaigns import _training
+from acquisition.campaigns import _parquet, _training, exports
 from acquisition.db.consistent_read import snapshot
 from acquisition.downloads import Row
 from acquisition.models import Campaign
@@ -15,6 +16,9 @@ from acquisition.release import _machines, card, croissant, latex, records
 from acquisition.release.archive import Archive
 from acquisition.release.facts import Facts, Table, gather, settings
 from acquisition.release.versions import VERSIONS, Split
+
+Columns = dict[str, records.Column]
+_ROW_GROUP = 2**21  # bytes of JSONL
 
 
 def build(campaign: Campaign) -> Iterator[bytes]:
@@ -33,7 +37,8 @@ def build(campaign: Campaign) -> Iterator[bytes]:
             yield from _stored(archive, facts, splits)
             yield from _to_train_on(archive, facts)
             yield from _of_machines(archive, facts)
-        yield from _pairs(archive, facts, splits)
+            columns = records._paraphrase_columns(campaign)
+        yield from _pairs(archive, facts, splits, columns)
     documents = {
         "README.md": card.card(facts),
         "croissant.json": _json(croissant.metadata(facts, archive.checksums)),
@@ -55,12 +60,10 @@ def _stored(archive: Archive, facts: Facts, splits: dict[str, Split]) -> Iterato
         paraphrases = facts._spread.watching(paraphrases)
     for name, rows, columns in (
         ("paraphrases", paraphrases, records._paraphrase_columns(campaign)),
-        ("votes", records.votes(campaign), records.VOTE_COLUMNS),
+        ("votes", exports.vote_rows(campaign), records.VOTE_COLUMNS),
     ):
-        origins: Counter[str] = Counter()
-        yield from archive.add(f"{name}.jsonl", downloads.joined(_lines(rows, origins, splits)))
-        if origins:
-            facts.tables.append(Table(name, "train", f"{name}.jsonl", origins.total(), columns))
+        lines = downloads.joined(_lines(rows, Counter(), splits))
+        yield from _table(archive, facts, name, "train", f"{name}.jsonl", lines, columns)
     for name, rows in records.job_results(campaign).items():
         yield from archive.add(f"jobs/{name}", downloads.joined(_lines(rows, facts.job_origins, splits)))
     facts.job_files = [path for path in archive.checksums if path.startswith("jobs/")]
@@ -71,35 +74,45 @@ def _of_machines(archive: Archive, facts: Facts) -> Iterator[bytes]:
         return
     for name, rows, columns in (
         ("paraphrases", _machines.paraphrases(campaign), _machines.columns(campaign)),
-        ("votes", _machines.votes(campaign), _machines.VOTE_COLUMNS),
+        ("votes", exports.machine_vote_rows(campaign), _machines.VOTE_COLUMNS),
     ):
-        path, origins = f"machines/{name}.jsonl", Counter[str]()
-        yield from archive.add(path, downloads.joined(_lines(rows, origins, {})))
-        if origins:
-            facts.tables.append(Table(f"machine_{name}", "train", path, origins.total(), columns))
+        lines = downloads.as_jsonl(rows)
+        yield from _table(archive, facts, f"machine_{name}", "train", f"machines/{name}.jsonl", lines, columns)
+
+
+def _table(
+    archive: Archive, facts: Facts, config: str, split: str, path: str, jsonl: Iterable[bytes], columns: Columns
+) -> Iterator[bytes]:
+    """The rows as JSONL, and again as Parquet for the card and Croissant, whose readers would guess JSONL's types."""
+    with tempfile.TemporaryFile() as copy:
+        rows = 0
+
+        def copied(piece: bytes) -> bytes:
+            nonlocal rows
+            rows += piece.count(b"\n")
+            copy.write(piece)
+            return piece
+
+        yield from archive.add(path, map(copied, jsonl))
+        if rows:
+            copy.seek(0)
+            table = Table(config, split, f"parquet/{config}/{split}.parquet", rows, columns)
+            types: dict[str, _parquet.Type] = {name: [c.parts] if c.parts else c.dtype for name, c in columns.items()}
+            pieces = iter(lambda: b"".join(copy.readlines(_ROW_GROUP)), b"")
+            yield from archive.add(table.path, _parquet.from_jsonl(pieces, types))
+            facts.tables.append(table)
 
 
 def _to_train_on(archive: Archive, facts: Facts) -> Iterator[bytes]:
     campaign, files = facts.campaign, {}
-    if campaign.material == Campaign.Material.QUESTIONS:
-        files["benchmark.jsonl"] = _training.as_benchmark(campaign, published_only=True)
-    if campaign.material == Campaign.Material.UTTERANCES or campaign.slots != Campaign.Slots.NONE:
-        split_of = records._splitter(campaign)
-        for name in records.SPLITS:
-            files |= _split_files(campaign, name, split_of)
+    if _training.is_a_benchmark(campaign):
+        files["benchmark.jsonl"] = _training.as_benchmark(campaign, to_publish=True)
+    for split in records.SPLITS if _training.is_for_an_assistant(campaign) else ():
+        files[f"rasa/{split}.yml"] = _training.as_rasa(campaign, split)
+        files[f"conll/{split}.conll"] = _training.as_conll(campaign, split)
     for path, content in files.items():
         yield from archive.add(path, content)
     facts._training_files.extend(path for path in files if path in archive.checksums)
-
-
-def _split_files(campaign: Campaign, name: str, split_of: Callable[[str], str]) -> dict[str, Iterator[bytes]]:
-    def chosen(key: str) -> bool:
-        return split_of(key) == name
-
-    return {
-        f"rasa/{name}.yml": _training.as_rasa(campaign, chosen),
-        f"conll/{name}.conll": _training.as_conll(campaign, chosen),
-    }
 
 
 def _lines(rows: Iterable[Row], origins: Counter[str], splits: dict[str, Split]) -> Iterator[bytes]:
@@ -111,16 +124,14 @@ def _lines(rows: Iterable[Row], origins: Counter[str], splits: dict[str, Split])
         yield line
 
 
-def _pairs(archive: Archive, facts: Facts, splits: dict[str, Split]) -> Iterator[bytes]:
-    tables = []
+def _pairs(archive: Archive, facts: Facts, splits: dict[str, Split], columns: Columns) -> Iterator[bytes]:
     for version in VERSIONS:
         for name, split in splits.items():
-            if size := split.size(version):
+            if split.size(version):
                 path = f"pairs/{version}/{name}.jsonl"
-                yield from archive.add(path, split.jsonl(version))
+                yield from _table(archive, facts, version, name, path, split.jsonl(version), columns)
                 yield from archive.add(f"msrp/{version}/{name}.tsv", split.msrp(version))
-                tables.append(Table(version, name, path, size, records._paraphrase_columns(facts.campaign)))
-    facts.tables[:0] = tables  # the first is the card's default
+    facts.tables.sort(key=lambda table: table.config not in VERSIONS)  # the first is the card's default
 
 
 def _json(data: Any) -> str:

@@ -1,10 +1,11 @@
-"""croissant.json: MLCommons Croissant 1.0 metadata, with a record set for each JSONL table."""
+"""croissant.json: MLCommons Croissant 1.0 metadata, with a record set for each Parquet table."""
 
 from typing import Any
 from urllib.parse import quote
 
 from acquisition.release import methods
 from acquisition.release.facts import Facts, Table
+from acquisition.release.versions import VERSIONS
 
 _TERMS = (
     *("citeAs", "column", "extract", "field", "fileObject", "fileProperty", "fileSet", "format", "includes"),
@@ -46,7 +47,7 @@ def metadata(facts: Facts, checksums: dict[str, str]) -> dict[str, Any]:
                 "@id": path,
                 "name": path,
                 "contentUrl": path,
-                "encodingFormat": "application/jsonlines",
+                "encodingFormat": "application/jsonlines" if path in facts.job_files else "application/x-parquet",
                 "sha256": checksums[path],
             }
             for path in paths
@@ -70,17 +71,17 @@ def _publication(facts: Facts) -> dict[str, Any]:
 
 
 def _record_set(table: Table) -> dict[str, Any]:
-    name = f"{table.config}_{table.split}" if table.path.startswith("pairs/") else table.config
-    fields = [
-        {
-            "@type": "cr:Field",
-            "@id": f"{name}/{quote(column, safe='')}",
-            "name": column,
-            "description": about.meaning,
-            "dataType": _TYPES[about.dtype],
-            "source": {"fileObject": {"@id": table.path}, "extract": {"column": column}},
-        }
-        for column, about in table.columns.items()
-        if about.dtype in _TYPES  # a field is one value, which the list of slots is not
-    ]
+    name = f"{table.config}_{table.split}" if table.config in VERSIONS else table.config
+    fields = []
+    for column, about in table.columns.items():
+        field = {"@type": "cr:Field", "@id": f"{name}/{quote(column, safe='')}", "name": column}
+        source = {"fileObject": {"@id": table.path}, "extract": {"column": column}}
+        parts = [
+            field
+            | {"@id": f"{field['@id']}/{part}", "name": part, "dataType": _TYPES[dtype]}
+            | {"source": source | {"transform": {"jsonPath": part}}}
+            for part, dtype in (about.parts or {}).items()
+        ]
+        values = {"repeated": True, "subField": parts} if parts else {"dataType": _TYPES[about.dtype], "source": source}
+        fields.append({**field, "description": about.meaning, **values})
     return {"@type": "cr:RecordSet", "@id": name, "name": name, "field": fields}

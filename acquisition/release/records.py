@@ -1,17 +1,16 @@
 """The rows that a release publishes, and their columns. Nothing by a worker who withdrew is among them."""
 
-import heapq
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
-from acquisition.campaigns import _columns, _slots, _splits, exports
+from acquisition.campaigns import _columns, _corpus, _slots, _splits
 from acquisition.db import batching
 from acquisition.downloads import Row
 from acquisition.jobs import findings
-from acquisition.models import Campaign, Chain, Sentence
+from acquisition.models import Campaign, Sentence
 from acquisition.models.study import origin
 from scoring import tokenize
 from scoring.corpus.overlap import word_overlap
@@ -25,6 +24,7 @@ WITHHELD = Q(status=Sentence.Status.WITHDRAWN) | Q(worker__withdrawn_at__isnull=
 class Column(NamedTuple):
     dtype: str  # as the `datasets` library names it
     meaning: str
+    parts: dict[str, str] | None = None  # for a list of objects, the type of each of their keys
 
 
 PARAPHRASE_COLUMNS = {
@@ -34,7 +34,7 @@ PARAPHRASE_COLUMNS = {
     "paraphrase": Column("string", "The text as written; null if withdrawn"),
     "label": Column("int64", "1 if accepted, 0 if judged not equivalent, else null"),
     "status": Column("string", f"One of {', '.join(Sentence.Status.values)}"),
-    "split": Column("string", "train, dev or test; the same for a whole chain"),
+    "split": Column("string", "train, dev or test; the same for a whole chain, and in every release"),
     "round": Column("int64", "The round in which it was written"),
     "parent_id": Column("int64", "The paraphrase that its writer saw; null in round 1"),
     "advanced": Column("bool", "Whether it became an input of the next round"),
@@ -68,7 +68,9 @@ VOTE_COLUMNS = {
 }
 
 
-_SLOTS = Column("slots", "The values kept: name, value, and start and end in code points of paraphrase")
+def _slots_column(campaign: Campaign) -> Column:
+    parts = _corpus.slot_parts(campaign)
+    return Column("slots", f"The values kept: {', '.join(parts)}. Offsets are in code points of paraphrase", parts)
 
 
 def _published(campaign: Campaign, taken: Iterable[str] = ()) -> dict[str, str]:
@@ -77,7 +79,7 @@ def _published(campaign: Campaign, taken: Iterable[str] = ()) -> dict[str, str]:
 
 def _paraphrase_columns(campaign: Campaign, taken: Iterable[str] = ()) -> dict[str, Column]:
     theirs = dict.fromkeys(_published(campaign, taken), Column("string", "From the file that the source came from"))
-    return PARAPHRASE_COLUMNS | ({"slots": _SLOTS} if campaign.keeps_values else {}) | theirs
+    return PARAPHRASE_COLUMNS | ({"slots": _slots_column(campaign)} if campaign.keeps_values else {}) | theirs
 
 
 def paraphrases(campaign: Campaign) -> Iterator[Row]:
@@ -92,19 +94,18 @@ def _rows(campaign: Campaign, sentences: QuerySet[Sentence], taken: Iterable[str
         paraphrase=F("text"),
         source_id=F("chain_id"),
         source=F("chain__source"),
-        source_key=F("chain__key"),
+        split=_splits.of("chain__"),
         source_ref=F("chain__ref"),
         pseudonym=F("worker__pseudonym"),
         simulated=F("worker__simulated"),
         withheld=WITHHELD,
     )
-    split_of, source_tokens = _splitter(campaign), lru_cache(maxsize=1000)(_tokens)
+    source_tokens, parts = lru_cache(maxsize=1000)(_tokens), _corpus.slot_parts(campaign)
     published, keeps_values = _published(campaign, taken), campaign.keeps_values
     if published or keeps_values:
         columns = columns.annotate(marked=F("chain__marked"), extra=F("chain__extra"))
     for row in batching.in_batches(columns):
         row |= {
-            "split": split_of(row["source_key"]),
             "source_tokens": source_tokens(row["source"]),
             "origin": origin(row["simulated"]),
         }
@@ -120,7 +121,7 @@ def _rows(campaign: Campaign, sentences: QuerySet[Sentence], taken: Iterable[str
         cells = {name: row.get(name) for name in PARAPHRASE_COLUMNS}
         if keeps_values:
             source, text = _slots.read(campaign, row["marked"] or row["source"]), row["paraphrase"] or ""
-            cells["slots"] = _slots.as_slots(text, source.found_in(text))
+            cells["slots"] = _corpus.slots_in(text, source, parts)
             cells["source_tokens"] = source_tokens(source.wording(source.text))
             cells["paraphrase_tokens"] = None if row["withheld"] else _tokens(source.wording(text))
         for name, column in published.items():
@@ -132,47 +133,8 @@ def _tokens(text: str) -> str:
     return " ".join(tokenize(text))
 
 
-def _splitter(campaign: Campaign) -> Callable[[str], str]:
-    """From a source's key to its split.
-
-    While any chain is open all sources draw lots, so that a chain keeps its split as the campaign goes on. After that,
-    those that never started do not. If there is still nothing to train on, only those with a labelled pair draw.
-    """
-    if campaign.group_column:
-        return _splits.by_group(campaign)
-    if campaign.chains.filter(end="").exists():
-        return _draw_lots(campaign.chains.all())
-    written = Sentence.objects.filter(chain=OuterRef("pk"))
-    stopped = Q(end__in=[Chain.End.CLOSED, Chain.End.ENDED])
-    split_of = _draw_lots(campaign.chains.filter(~stopped | Exists(written)))
-    labelled = campaign.chains.filter(Exists(written.filter(status__in=LABELS).exclude(WITHHELD)))
-    if any(split_of(row["key"]) == "train" for row in batching.in_batches(labelled.values("id", "key"))):
-        return split_of
-    return _draw_lots(labelled)
-
-
-def _draw_lots(chains: QuerySet[Chain]) -> Callable[[str], str]:
-    sources = chains.count()
-    if sources < len(SPLITS):
-        return lambda key: "train"
-    tenth = max(1, round(sources / 10))
-    lots = (_splits.lot(row["key"]) for row in batching.in_batches(chains.values("id", "key")))
-    lowest = heapq.nsmallest(2 * tenth, lots)
-    last_test, last_dev = lowest[tenth - 1], lowest[-1]
-    return lambda key: "train" if (lot := _splits.lot(key)) > last_dev else "dev" if lot > last_test else "test"
-
-
-def votes(campaign: Campaign) -> Iterator[Row]:
-    return _of_those_who_stayed(campaign, exports.vote_rows(campaign))
-
-
-def _of_those_who_stayed(campaign: Campaign, votes: Iterator[Row]) -> Iterator[Row]:
-    gone = set(campaign.workers.exclude(withdrawn_at=None).values_list("pseudonym", flat=True))
-    return (vote for vote in votes if vote["worker"] not in gone)
-
-
 def job_results(campaign: Campaign) -> dict[str, Iterator[Row]]:
-    """By file name. A job holds its own copy of each text, which a withdrawal does not reach."""
+    """By file name. A release also leaves out the results on texts of excluded workers."""
     drawn = (campaign.jobs.values(f"pairs__{side}") for side in ("sentence", "other_sentence"))
     withheld = {
         pk for ids in drawn for pk in campaign.sentences.filter(WITHHELD, pk__in=ids).values_list("pk", flat=True)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from acquisition import downloads
 from acquisition.downloads import Row
 from acquisition.release.records import SEED
+from hits import formulas
 
 VERSIONS = {
     "natural": "Every accepted paraphrase (label 1), and every one judged not equivalent (label 0).",
@@ -39,9 +40,7 @@ def msrp_line(row: Row) -> bytes:
 
 
 def _msrp_cell(text: str) -> str:
-    cell = _UNCLOSED_QUOTE.sub("“", " ".join(text.split()))
-    # A spreadsheet takes quotation marks off a cell before it looks for a formula.
-    return f"'{cell}" if cell.lstrip('" ').startswith(downloads.FORMULA_STARTS) else cell
+    return formulas.guarded(_UNCLOSED_QUOTE.sub("“", " ".join(text.split())))
 
 
 class Split:

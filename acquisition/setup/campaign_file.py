@@ -15,7 +15,7 @@ from acquisition import downloads
 from acquisition._machines import systems
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.campaigns import payloads, sources
-from acquisition.models import Campaign
+from acquisition.models import Campaign, Chain
 from acquisition.models.campaign import MEANING
 from acquisition.reading import MAX_BYTES, ReadError, _limits
 from acquisition.setup import _systems, copying
@@ -39,12 +39,13 @@ class _Source(StrictSerializer):
     ref = _exact(default="")
     columns = serializers.DictField(child=_exact(), default=dict)
     twin = serializers.BooleanField(default=False)  # it repeats another source on purpose
+    split = serializers.ChoiceField(Chain.Split.values, allow_blank=True, default="")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if reason := sources.unusable(attrs["text"]):
             raise serializers.ValidationError({"text": reason})
         text.validate_storable("".join(attrs["columns"]))
-        return {"source": attrs["text"], "ref": attrs["ref"], "extra": attrs["columns"], "twin": attrs["twin"]}
+        return {"source": attrs.pop("text"), "extra": attrs.pop("columns"), **attrs}
 
 
 class _Gold(StrictSerializer):
@@ -125,6 +126,7 @@ def download(campaign: Campaign) -> StreamingHttpResponse:
 
 def _source_row(chain: dict[str, Any]) -> dict[str, Any]:
     row = {"text": chain["source"], "ref": chain["ref"], "columns": chain["extra"]}
+    row |= {"split": chain["split"]} if chain["split"] else {}
     return row | {"twin": True} if "-" in chain["key"] else row
 
 

@@ -12,20 +12,23 @@ from acquisition.accounts import access
 from acquisition.campaigns import _columns, sources
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.db import batching
-from acquisition.models import Campaign
+from acquisition.models import Campaign, Sentence
 from acquisition.setup import _systems
 from acquisition.studies import lifecycle
 from acquisition.studies.slugs import free_slug
 from hits import gold
 from hits.locking import creating
+from hits.models import Worker
 
 SETTINGS = tuple(f.name for f in Campaign._meta.concrete_fields if f.editable and not f.auto_created)
+# A copy keeps the splits, so that its corpus and the original's can be used together.
+_OF_A_SOURCE = (*sources.CHAIN_FIELDS, "split")
 
 
 @dataclass(frozen=True)
 class Blueprint:
     values: dict[str, Any]  # as `lifecycle.create` takes them
-    sources: Iterable[dict[str, Any]]  # each has a chain's source, key, ref and extra
+    sources: Iterable[dict[str, Any]]  # each has a chain's source, key, ref, extra and split
     gold: list[gold.Unit]
     writers: list[dict[str, Any]] = field(default_factory=list)  # without their keys
     candidates: Iterable[dict[str, Any]] = ()
@@ -36,13 +39,21 @@ def blueprint(campaign: Campaign) -> Blueprint:
     if campaign.material == Campaign.Material.QUESTIONS:  # a copy has no imports to take these from
         values["question_column"], values["question_id_column"] = _columns.of_questions(campaign)
     return Blueprint(
-        values, _sources(campaign), campaign_gold.own(campaign), _systems.writers(campaign), _systems.uploaded(campaign)
+        values, _sources(campaign), _gold(campaign), _systems.writers(campaign), _systems.uploaded(campaign)
     )
 
 
 def _sources(campaign: Campaign) -> Iterator[dict[str, Any]]:
-    for row in batching.in_batches(campaign.chains.values("id", "marked", *sources.CHAIN_FIELDS)):
-        yield {name: row[name] for name in sources.CHAIN_FIELDS} | {"source": row["marked"] or row["source"]}
+    for row in batching.in_batches(campaign.chains.values("id", "marked", *_OF_A_SOURCE)):
+        yield {name: row[name] for name in _OF_A_SOURCE} | {"source": row["marked"] or row["source"]}
+
+
+def _gold(campaign: Campaign) -> list[gold.Unit]:
+    """Without the units that were made from a paraphrase whose writer has since withdrawn."""
+    units = campaign_gold.own(campaign)
+    writers = Worker.objects.filter(person__in={name for unit in units for name in unit.authors})
+    lost = set(Sentence.objects.filter(worker__in=writers.exclude(withdrawn_at=None)).values_list("text", flat=True))
+    return [unit for unit in units if not (unit.authors and lost & {unit.payload["a"], unit.payload.get("b")})]
 
 
 def build(plan: Blueprint, user: User | None, *, name: str = "", slug: str = "") -> Campaign:
@@ -52,7 +63,7 @@ def build(plan: Blueprint, user: User | None, *, name: str = "", slug: str = "")
     with transaction.atomic():
         campaign = lifecycle.create(Campaign, values, user)
         with creating(campaign):
-            sources.insert_chains(campaign, map(itemgetter(*sources.CHAIN_FIELDS), plan.sources))
+            sources.insert_chains(campaign, map(itemgetter(*_OF_A_SOURCE), plan.sources), _OF_A_SOURCE)
             gold.add(campaign, plan.gold)
             if (candidates := list(plan.candidates)) or plan.writers:
                 _systems.copy_into(campaign, plan.writers, candidates)

@@ -5,12 +5,12 @@ from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
 
-from acquisition import downloads, release
 from acquisition.admin import forms, pages
 from acquisition.admin.release._publication_form import PublicationForm
-from acquisition.campaigns import exports
+from acquisition.campaigns import _twins
 from acquisition.models import Campaign, Chain
 from acquisition.release import _publishing
+from acquisition.release.formats import FORMATS
 
 
 def corpus(request: pages.Request, campaign: Campaign) -> HttpResponse:
@@ -27,21 +27,19 @@ def corpus(request: pages.Request, campaign: Campaign) -> HttpResponse:
         "corpus",
         statuses=statuses,
         written=sum(statuses.values()),
-        open_chains=campaign.chains.filter(end="").count(),
-        cut_short=campaign.chains.filter(end=Chain.End.CLOSED).count(),
+        pending=statuses.get("pending", 0) + _twins.sentences(campaign).filter(status="pending").count(),
+        open_chains=_twins.with_peoples(campaign).filter(end="").count(),
+        cut_short=_twins.with_peoples(campaign).filter(end=Chain.End.CLOSED).count(),
+        formats=[each for each in FORMATS.values() if each.applies(campaign) and each.file != "release.zip"],
         form=form,
         missing=[str(form.fields[name].label).lower() for name in _publishing.missing(campaign)],
         simulated=campaign.workers.filter(simulated=True, done__gt=0).exists(),
     )
 
 
-def release_zip(request: HttpRequest, campaign: Campaign) -> StreamingHttpResponse:
-    return downloads.download(release.build(campaign), f"{campaign.slug}-release.zip")
-
-
 def file(request: HttpRequest, campaign: Campaign, name: str) -> StreamingHttpResponse:
-    if name not in exports.CAMPAIGN_FILES:
+    if name not in FORMATS:
         raise Http404(f"A campaign has no file {name}.")
-    everything, machines = (request.GET.get(option) == "all" for option in ("include", "origin"))
-    content = exports.campaign_file(campaign, name, everything=everything, machines=machines)
-    return downloads.download(content, f"{campaign.slug}-{name}")
+    return FORMATS[name].download(
+        campaign, include=request.GET.get("include", ""), origin=request.GET.get("origin", "")
+    )

@@ -6,7 +6,6 @@ from acquisition.models import Campaign
 
 urlpatterns = [
     study_path("corpus/", corpus.corpus, "corpus", only=Campaign),
-    study_path("corpus/release.zip", corpus.release_zip, "release", only=Campaign),
     study_path("corpus/<str:name>", corpus.file, "corpus_file", only=Campaign),
     path("describe/", researcher_page(describe.start), name="describe"),
     path("describe/reports/", researcher_page(describe.reports), name="descriptions"),

@@ -5,23 +5,29 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from acquisition import release
-from acquisition.campaigns import exports
 from acquisition.management._files import replacing
 from acquisition.management.base import DatabaseCommand, find_campaign
+from acquisition.release.formats import FORMATS, Format
 
-FORMATS = {"jsonl": "corpus.jsonl", "csv": "corpus.csv", "votes": "votes.jsonl", "release": "release.zip"}
-FORMATS |= {"parquet": "corpus.parquet", "rasa": "nlu.yml", "conll": "corpus.conll", "benchmark": "benchmark.jsonl"}
-ENDINGS = {"votes.jsonl": "votes", ".csv": "csv", ".zip": "release"}
-ENDINGS |= {".parquet": "parquet", ".yml": "rasa", ".yaml": "rasa", ".conll": "conll"}
-NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".tsv")
+BY_SHORT_NAME = {each.short: each for each in FORMATS.values()}
+NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".tsv", ".gz")
 
 
-def _format_of(output: Path | None) -> str:
+def _format_of(output: Path | None, slug: str) -> Format:
+    """By the name of a download, which may follow a prefix as in bridges-votes.jsonl, or else by its ending."""
     name = output.name.lower() if output else ""
     if name.endswith(NOT_WRITTEN):
         raise CommandError(f"Retold does not write files like {name}. A name that ends in .csv opens in a spreadsheet.")
-    return next((chosen for ending, chosen in ENDINGS.items() if name.endswith(ending)), "jsonl")
+    if name.endswith("campaign.json"):
+        raise CommandError("A campaign file comes from Set-up, or over REST. For the corpus, give --format jsonl.")
+    found = next(
+        (each for each in FORMATS.values() if name.endswith((each.file, *each.endings))), BY_SHORT_NAME["jsonl"]
+    )
+    stem = Path(name).stem
+    meant = [each.file for each in FORMATS.values() if Path(each.file).stem == stem]
+    if meant and found.file not in meant and stem not in ("corpus", slug.lower()):  # such as votes.csv
+        raise CommandError(f"{name} would hold {found.file}. Name it {meant[0]}, or give --format {found.short}.")
+    return found
 
 
 class Command(DatabaseCommand):
@@ -30,22 +36,16 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug")
         parser.add_argument("-o", "--output", type=Path, help="the file to write")
-        parser.add_argument("--format", choices=FORMATS, help="default: from the file's ending, else jsonl")
+        parser.add_argument("--format", choices=BY_SHORT_NAME, help="default: from the file's name, else jsonl")
         parser.add_argument("--include", choices=["accepted", "all"], default="accepted")
         parser.add_argument("--origin", choices=["people", "all"], default="people", help="all adds machines' rows")
 
-    def handle(self, slug: str, output: Path | None, include: str, **options: Any) -> None:
-        chosen = options["format"] or _format_of(output)
+    def handle(self, slug: str, output: Path | None, include: str, origin: str, **options: Any) -> None:
+        chosen = BY_SHORT_NAME.get(options["format"]) or _format_of(output, slug)
         campaign = find_campaign(slug)
-        if chosen == "parquet" and output is None and sys.stdout.isatty():
-            raise CommandError("Parquet is not text. Name a file with --output.")
-        if chosen != "release":
-            machines = options.get("origin") == "all"
-            content = exports.campaign_file(campaign, FORMATS[chosen], everything=include == "all", machines=machines)
-        elif output is None and sys.stdout.isatty():
-            raise CommandError("A release is a zip file. Name it with --output.")
-        else:
-            content = release.build(campaign)
+        if output is None and not chosen.is_text and sys.stdout.isatty():
+            raise CommandError(f"{chosen.file} is not text. Name a file with --output.")
+        content = chosen.write(campaign, include=include, origin=origin)
         if output is None:
             sys.stdout.buffer.writelines(content)
             return

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from acquisition import downloads
 from acquisition.campaigns import _corpus, exports
+from acquisition.release.formats import FORMATS
 from tests.support.campaigns import Person, make_campaign
 
 TEXT = st.text(st.sampled_from("=+-@\t\r\n ,;\"'\\%s\x85\u2028\x01aé🙂"), max_size=6)
@@ -26,5 +27,5 @@ def test_each_file_is_what_the_general_writers_make_of_the_rows(campaign, monkey
     campaign.sentences.filter(round=2).update(text=text, meaning=score, meaning_signature=ref, equivalence_ruling=True)
     rows = list(exports.corpus_rows(campaign))
     assert [rows[1][name] for name in ("source", "paraphrase", "source_columns")] == [source, text, extra]
-    assert b"".join(exports.campaign_file(campaign, "corpus.jsonl")) == b"".join(downloads.as_jsonl(rows))
-    assert b"".join(exports.campaign_file(campaign, "corpus.csv")) == b"".join(downloads.as_csv(rows, list(rows[0])))
+    assert b"".join(FORMATS["corpus.jsonl"].write(campaign)) == b"".join(downloads.as_jsonl(rows))
+    assert b"".join(FORMATS["corpus.csv"].write(campaign)) == b"".join(downloads.as_csv(rows, list(rows[0])))

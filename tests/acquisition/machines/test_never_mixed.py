@@ -8,10 +8,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from acquisition.campaigns import _twins, exports
+from acquisition.campaigns import _twins
 from acquisition.jobs import drawing
 from acquisition.models import Sentence
 from acquisition.recruiting import erasure
+from acquisition.release.formats import FORMATS
 from acquisition.studies import lifecycle
 from tests.acquisition.machines import helpers as h
 from tests.support.campaigns import api_client, assert_verified, make_campaign
@@ -38,7 +39,12 @@ def test_nothing_of_peoples_holds_a_machines_text_and_the_comparison_holds_all(c
     assert campaign.state == "finished" and campaign.earmarked == 0
     assert_verified()
 
-    for name in (*exports.CAMPAIGN_FILES, "corpus.jsonl?include=all", "corpus.csv?include=all", "nlu.yml?origin=all"):
+    for name in (
+        *FORMATS.keys() - {"release.zip"},
+        "corpus.jsonl?include=all",
+        "corpus.csv?include=all",
+        "nlu.yml?origin=all",
+    ):
         assert MARK.encode() not in h.download(name), name
     everything, people = h.rows(), h.rows("corpus.jsonl?include=all")
     machines = [row for row in everything if row["origin"] == "machine"]

@@ -1,7 +1,7 @@
 import pytest
 from django.core.management import CommandError, call_command
 
-from acquisition.campaigns import exports
+from acquisition.release.formats import Format
 from tests.support.campaigns import make_campaign
 
 
@@ -16,7 +16,7 @@ def test_the_old_file_stays_until_the_new_one_is_whole(db, tmp_path, monkeypatch
     path.chmod(0o600)
     link.symlink_to(path)
     with monkeypatch.context() as patch, pytest.raises(CommandError, match="No space"):
-        patch.setattr(exports, "campaign_file", failing)
+        patch.setattr(Format, "write", failing)
         call_command("export", "study", output=link)
     assert path.read_text() == "old" and set(tmp_path.iterdir()) == {path, link}
     call_command("export", "study", output=link)

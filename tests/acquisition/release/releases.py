@@ -66,8 +66,9 @@ def zipped(campaign):
 
 
 def opened(content):
+    """The files that are text."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        return {name: archive.read(name).decode() for name in archive.namelist()}
+        return {name: archive.read(name).decode() for name in archive.namelist() if not name.endswith(".parquet")}
 
 
 def files_of(campaign):

@@ -1,10 +1,10 @@
-"""Reading `EMAIL_URL` and `RETOLD_OUTBOUND_ALLOW`."""
+"""Reading `DATABASE_URL`, `EMAIL_URL` and `RETOLD_OUTBOUND_ALLOW`."""
 
 from contextlib import suppress
 from email.utils import parseaddr
 from ipaddress import ip_address
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from environ import Env
@@ -13,6 +13,15 @@ _MAIL_FORM = (
     "EMAIL_URL should look like smtp+tls://USER:PASSWORD@HOST:587?from=retold@example.org, "
     "with smtp, smtp+tls or smtp+ssl, and with signs in the user and password percent-encoded"
 )
+
+
+def database(url: str) -> dict[str, Any]:
+    place, mark, query = url.partition("?")
+    with suppress(ValueError):  # its text may quote the password
+        if urlsplit(url).scheme in ("postgres", "postgresql", "pgsql", "sqlite"):
+            found = Env.db_url_config(place.replace("+", "%2B") + mark + query)  # or a + in the name would be a space
+            return found | {"HOST": unquote(found.get("HOST", ""))}  # the folder of a socket is percent-encoded
+    raise ImproperlyConfigured("DATABASE_URL should look like postgresql://USER:PASSWORD@HOST:5432/NAME")
 
 
 def mail(url: str, site: str) -> dict[str, Any]:

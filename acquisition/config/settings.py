@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 from acquisition.config import _outside
@@ -29,15 +28,13 @@ if _base.scheme == "https":
     SECURE_SSL_HOST = _base.netloc
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]  # asked from behind the proxy
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # These ask for includeSubDomains and preload, which would bind other people's sites under the same name.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 CSRF_FAILURE_VIEW = "acquisition.admin._sending.resuming.csrf_failure"
 
 DATABASES: dict[str, Any]
 if os.environ.get("DATABASE_URL"):
-    try:
-        DATABASES = {"default": dj_database_url.config(conn_max_age=600)}
-    except ValueError:
-        raise ImproperlyConfigured("DATABASE_URL should look like postgresql://USER:PASSWORD@HOST:5432/NAME") from None
+    DATABASES = {"default": {"CONN_MAX_AGE": 600} | _outside.database(os.environ["DATABASE_URL"])}
 else:
     DATABASES = {
         "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "retold.sqlite3", "CONN_MAX_AGE": 600}

@@ -1,9 +1,9 @@
 import os
 
-import dj_database_url
+from environ import Env
 
 SECRET_KEY = os.environ["FLOOR_SECRET_KEY"]
-DATABASES = {"default": dj_database_url.parse(os.environ["FLOOR_DATABASE_URL"], conn_max_age=None)}
+DATABASES = {"default": Env.db_url_config(os.environ["FLOOR_DATABASE_URL"]) | {"CONN_MAX_AGE": None}}
 ALLOWED_HOSTS = ["127.0.0.1"]
 INSTALLED_APPS = [
     "django.contrib.auth",

@@ -4,10 +4,10 @@ import os
 import shutil
 from contextlib import contextmanager
 
-import dj_database_url
 import pytest
 from django.conf import settings
 from django.db import connections
+from environ import Env
 
 from tests.support import needs
 from tests.support.browsing import QUIET_CHROMIUM, watch
@@ -74,7 +74,7 @@ def django_db_modify_db_settings(request, tmp_path_factory):
     database = settings.DATABASES["default"]
     if os.environ.get("RETOLD_TEST_DATABASE") == "postgres":
         url = request.getfixturevalue("postgres").create_database()
-        database.update({"OPTIONS": {}, **dj_database_url.parse(url)})
+        database.update({"OPTIONS": {}, **Env.db_url_config(url)})
         connections["default"] = connections.create_connection("default")
     else:
         # A file, because a database in memory has no WAL and locks differently between threads.

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from acquisition.accounts import access
+from acquisition.api import fields
 from acquisition.models import Study
 from acquisition.studies import lifecycle
 
@@ -34,6 +35,13 @@ class StudyRoutes(viewsets.GenericViewSet):
     @property
     def user(self) -> User:
         return cast(User, self.request.user)  # every route needs a token
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if request.method not in permissions.SAFE_METHODS and request.method in self.allowed_methods:
+            if "slug" in kwargs:
+                self.get_object()  # whoever may not write hears that first
+            fields.refuse_unknown(self, request)
 
     def get_queryset(self) -> QuerySet:
         if getattr(self, "swagger_fake_view", False):

@@ -54,6 +54,8 @@ def send_test(study: Study, user: User, webhook: int | None = None) -> Delivery:
         if study.actions.filter(verb="send_test", at__gt=timezone.now() - _HOUR).count() >= MOST_TESTS_AN_HOUR:
             raise Refused(f"A study sends at most {MOST_TESTS_AN_HOUR} tests in an hour. Try again later.")
         hook = None if webhook is None else webhooks.find(study, webhook)
+        if hook and hook.keeper_id is None:
+            raise Refused("Whoever kept this webhook may no longer edit the study. Take it over first, or delete it.")
         if not hook and not mail.readers(study.pk).contains(user):
             raise Refused("You get no mail about this study, so there is nothing to test. See “Your account”.")
         delivery, is_new = study.deliveries.get_or_create(
@@ -100,7 +102,8 @@ def _see_to(study: Study, delivery: Delivery) -> None:
 def _unwanted(delivery: Delivery) -> str:
     if delivery.user and not mail.readers(delivery.pool_id).contains(delivery.user):
         return "They no longer get mail about this study."
-    if delivery.webhook and delivery.event and not delivery.webhook.enabled:
+    hook = delivery.webhook
+    if hook and not hook.enabled and (delivery.event or hook.keeper_id is None):  # a test may follow a 410
         return "The webhook is switched off."
     return ""
 

@@ -1,6 +1,7 @@
 """A study's webhooks, signed as Standard Webhooks has it. Callers check that the researcher is an editor."""
 
 import base64
+import html
 import json
 import secrets
 from contextlib import suppress
@@ -42,7 +43,9 @@ def add(study: Study, url: str, user: User) -> tuple[Webhook, str]:
             raise Refused("This address already has a webhook. For a new secret, delete it and add it again.")
         if study.webhooks.count() >= MOST:
             raise Refused(f"A study has at most {MOST} webhooks. Delete one first.")
-        webhook = study.webhooks.create(url=url, host=host, sealed_secret=account.seal(secret), added_by=user.username)
+        webhook = study.webhooks.create(
+            url=url, host=host, sealed_secret=account.seal(secret), added_by=user.username, keeper=user
+        )
         access.log(study, user, "add_webhook", host=host)
     return webhook, secret
 
@@ -51,6 +54,17 @@ def find(study: Study, number: int) -> Webhook:
     if webhook := study.webhooks.filter(pk=number).first():
         return webhook
     raise Refused("There is no such webhook. It may have been deleted.")
+
+
+def take_over(study: Study, number: int, user: User) -> Webhook:
+    """Switch on a webhook whose keeper has gone. Its address and its secret stay."""
+    with locked(study.pk):
+        webhook = find(study, number)
+        if webhook.keeper_id is None:
+            webhook.keeper, webhook.enabled = user, True
+            webhook.save(update_fields=["keeper", "enabled"])
+            access.log(study, user, "take_over_webhook", host=webhook.host)
+    return webhook
 
 
 def delete(study: Study, number: int, user: User) -> None:
@@ -73,7 +87,7 @@ def send(webhook: Webhook, notice: Notice) -> str:
     answer = _post(webhook.url, body, headers)
     status, row = answer.status_code, Webhook.objects.filter(pk=webhook.pk)
     if answer.is_success:
-        row.filter(enabled=False).update(enabled=True)
+        row.filter(enabled=False).exclude(keeper=None).update(enabled=True)
         return f"HTTP {status}."
     if status == 410:
         row.update(enabled=False)
@@ -84,7 +98,7 @@ def send(webhook: Webhook, notice: Notice) -> str:
 
 def _secret(webhook: Webhook) -> str:
     try:
-        return account._cipher().decrypt(webhook.sealed_secret).decode()
+        return account.unseal(webhook.sealed_secret)
     except InvalidToken:
         raise NotDelivered("The site's secret key has changed. Delete the webhook and add it again.") from None
 
@@ -99,7 +113,9 @@ def _body(notice: Notice) -> str:
         "url": notice.link,
         "simulated": notice.simulated,
     }
-    return json.dumps({"type": f"study.{notice.kind}", "timestamp": notice.at.isoformat(), "data": data})
+    # Slack needs `text`, and would read <!channel> or <address|words> in a study's name as markup.
+    text = html.escape(f"{study.name}: {notice.message} {notice.link}", quote=False)
+    return json.dumps({"type": f"study.{notice.kind}", "timestamp": notice.at.isoformat(), "text": text, "data": data})
 
 
 def _post(url: str, body: str, headers: dict[str, str]) -> httpx2.Response:

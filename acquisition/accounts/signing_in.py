@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core import signing
 from django.db import connection, transaction
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -17,6 +18,7 @@ from hits.errors import Refused
 LINK_LIFETIME = timedelta(days=1)
 MOST_ATTEMPTS, ATTEMPT_MINUTES = 10, 10
 _LINK_SALT = "retold.first-researcher"
+_BROWSER_COOKIE = "retold_browser"
 
 
 def administrator() -> User | None:
@@ -56,17 +58,36 @@ def create_first(key: str, name: str, password: str) -> User:
     return user
 
 
-def count_attempt(name: str) -> None:
+def count_attempt(name: str, request: HttpRequest | None = None) -> None:
     """Call this before checking a password, so that guesses sent together are all counted."""
     SignInAttempt.objects.filter(at__lt=timezone.now() - timedelta(minutes=ATTEMPT_MINUTES)).delete()
-    attempt = SignInAttempt.objects.create(name_digest=_digest(name))
+    attempt = SignInAttempt.objects.create(name_digest=_counter(name, request))
     if SignInAttempt.objects.filter(name_digest=attempt.name_digest).count() > MOST_ATTEMPTS:
         attempt.delete()  # a refused try does not prolong the wait
         raise Refused(f"There were too many wrong passwords for this name. Try again in {ATTEMPT_MINUTES} minutes.")
 
 
-def forget_attempts(name: str) -> None:
-    SignInAttempt.objects.filter(name_digest=_digest(name)).delete()
+def forget_attempts(name: str, request: HttpRequest | None = None) -> None:
+    SignInAttempt.objects.filter(name_digest=_counter(name, request)).delete()
+
+
+def remember_browser(response: HttpResponse, name: str) -> None:
+    """A browser that has signed in gets a count of its own, so a stranger's guesses cannot lock its owner out."""
+    response.set_signed_cookie(
+        _BROWSER_COOKIE,
+        secrets.token_hex(16),
+        salt=_digest(name),
+        max_age=timedelta(days=365),
+        path=reverse("home"),
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+
+
+def _counter(name: str, request: HttpRequest | None) -> str:
+    digest = _digest(name)
+    return (request.get_signed_cookie(_BROWSER_COOKIE, "", salt=digest) if request else "") or digest
 
 
 def _digest(name: str) -> str:

@@ -10,13 +10,13 @@ from django.db.models import F, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from acquisition.accounts import access
+from acquisition.accounts import access, revoking
 from acquisition.models import Member, Study, TeamInvitation
 from hits.errors import Refused
 from hits.joining import digest
 from hits.locking import locked
 
-INVITED_ROLES = (Member.Role.EDITOR.value, Member.Role.VIEWER.value)
+INVITED_ROLES = (Member.Role.VIEWER.value, Member.Role.EDITOR.value)  # the first is the default
 VALID_FOR = timedelta(days=7)
 MOST_INVITATIONS = 50
 GONE = "This invitation has been used, has expired or was withdrawn. Ask for a new link."
@@ -37,23 +37,26 @@ def add(study: Study, username: str, role: str, user: User) -> Member:
         return Member.objects.create(pool_id=study.pk, user=colleague, role=role)
 
 
-def change_role(study: Study, username: str, role: str, user: User) -> Member:
-    with locked(study.pk):
+def change_role(study: Study, username: str, role: str, user: User) -> tuple[Member, str]:
+    """The member, and a sentence on what this has switched off, if anything."""
+    with locked(study.pk) as pool:
         member = _member(study, username)
         if role != access.OWNER:
             _step_down(study, member)
         member.role = role
         member.save(update_fields=["role"])
         access.log(study, user, "change_role", member=username, role=role)
-    return member
+        return member, revoking.stop_calls(pool, member.user) if role == access.VIEWER else ""
 
 
-def remove(study: Study, username: str, user: User) -> None:
-    with locked(study.pk):
+def remove(study: Study, username: str, user: User) -> str:
+    """Gives a sentence on what this has switched off, if anything."""
+    with locked(study.pk) as pool:
         member = _member(study, username)
         _step_down(study, member)
         member.delete()
         access.log(study, user, "remove_member", member=username)
+        return revoking.stop_calls(pool, member.user)
 
 
 def _member(study: Study, username: str) -> Member:
@@ -101,7 +104,12 @@ def withdraw(study: Study, number: int, user: User) -> None:
 
 
 def find_invitation(secret: str) -> TeamInvitation | None:
-    return _open().filter(digest=digest(secret)).select_related("pool", "inviter").first()
+    return _open().filter(digest=digest(secret)).exclude(pk__in=restored()).select_related("pool", "inviter").first()
+
+
+def restored() -> QuerySet[TeamInvitation]:
+    """Those that came from a backup, and may have been used since. Confirming the restore deletes them."""
+    return TeamInvitation.objects.filter(expires_at__lte=F("pool__restore__restored_at") + VALID_FOR)
 
 
 def accept(invitation: TeamInvitation, user: User) -> None:

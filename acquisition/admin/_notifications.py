@@ -65,6 +65,13 @@ def send_test(request: pages.Request, study: Study, pk: int | None = None) -> Ht
 
 
 @require_POST
+def take_over(request: pages.Request, study: Study, pk: int) -> HttpResponse:
+    webhook = webhooks.take_over(study, pk, request.user)
+    messages.success(request, f"The webhook to {webhook.host} is now kept by {webhook.keeper}.")
+    return redirect(pages.url(study, "notifications"))
+
+
+@require_POST
 def delete(request: pages.Request, study: Study, pk: int) -> HttpResponse:
     webhooks.delete(study, pk, request.user)
     messages.success(request, "The webhook is deleted.")
@@ -75,5 +82,6 @@ urlpatterns = [
     pages.study_path("notifications/", notifications, "notifications"),
     pages.study_path("notifications/test-mail/", send_test, "test_mail", write=access.VIEWER),
     pages.study_path("webhooks/<int:pk>/test/", send_test, "test_webhook", read=access.EDITOR),
+    pages.study_path("webhooks/<int:pk>/take-over/", take_over, "take_over_webhook", read=access.EDITOR),
     pages.study_path("webhooks/<int:pk>/delete/", delete, "delete_webhook", read=access.EDITOR),
 ]

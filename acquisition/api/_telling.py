@@ -24,7 +24,12 @@ _ONE = r"webhooks/(?P<id>[0-9]{1,18})"
 class WebhookSerializer(StrictSerializer):
     id = serializers.IntegerField(read_only=True)
     url = serializers.CharField(max_length=webhooks.LONGEST_URL)
-    enabled = serializers.BooleanField(read_only=True, help_text="False after a 410, until a test succeeds.")
+    enabled = serializers.BooleanField(
+        read_only=True, help_text="False after a 410, until a test succeeds; and while it has no keeper."
+    )
+    keeper = serializers.CharField(
+        read_only=True, allow_null=True, help_text="Who added it or took it over. Null once they are no editor."
+    )
     added_by = serializers.CharField(read_only=True)
     created_at = serializers.DateTimeField(read_only=True)
 
@@ -83,6 +88,12 @@ class TellingRoutes(StudyRoutes):
         """Queue a test message, which is tried once. `deliveries/` shows how it went."""
         delivery = deliveries.send_test(self._study_with(id), self.user, int(id))
         return Response(DeliverySerializer(delivery).data, status=202)
+
+    @extend_schema(request=None, responses=WebhookSerializer, parameters=_ID)
+    @action(["post"], detail=True, url_path=f"{_ONE}/take-over")
+    def take_over_webhook(self, request: Request, slug: str, id: str) -> Response:
+        """Switch on a webhook whose keeper may no longer edit the study."""
+        return Response(WebhookSerializer(webhooks.take_over(self._study_with(id), int(id), self.user)).data)
 
     def _study_with(self, webhook: str) -> Any:
         study = self.get_object()

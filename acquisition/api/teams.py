@@ -25,7 +25,9 @@ class MemberSerializer(RoleSerializer):
 class TeamInvitationSerializer(StrictSerializer):
     id = serializers.IntegerField(read_only=True)
     role = serializers.RegexField(
-        f"^({'|'.join(teams.INVITED_ROLES)})$", error_messages={"invalid": "Use editor or viewer."}
+        f"^({'|'.join(teams.INVITED_ROLES)})$",
+        default=access.VIEWER.value,
+        error_messages={"invalid": "Use editor or viewer."},
     )
     expires_at = serializers.DateTimeField(read_only=True)
 
@@ -58,7 +60,7 @@ class TeamRoutes(StudyRoutes):
     @action(["patch"], detail=True, url_path=r"team/(?P<username>[^/]+)")
     def member(self, request: Request, slug: str, username: str) -> Response:
         """Change a member's role. The last owner stays one."""
-        member = teams.change_role(self.owned(), username, self.valid(RoleSerializer)["role"], self.user)
+        member, _ = teams.change_role(self.owned(), username, self.valid(RoleSerializer)["role"], self.user)
         return Response(MemberSerializer(member).data)
 
     @extend_schema(responses={204: None}, parameters=[OpenApiParameter("username", str, "path")])

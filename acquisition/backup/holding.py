@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from acquisition.accounts.revoking import RESET_ERRAND
 from acquisition.models import Errand
 from hits.models import Pool
 from hits.models.restore import Restore
@@ -21,4 +22,4 @@ def hold(backup_made_at: datetime) -> None:
         Restore.objects.update_or_create(
             pool=pool, defaults=values, create_defaults=values | {"backup_made_at": backup_made_at}
         )
-    Errand.objects.filter(kind="password_reset").delete()
+    Errand.objects.filter(kind=RESET_ERRAND).delete()  # and so their links, which may have been used since

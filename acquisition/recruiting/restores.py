@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from django.contrib.auth.models import User
 from django.db.models import F, QuerySet, Sum
 
-from acquisition.accounts import access
+from acquisition.accounts import access, teams
 from acquisition.models import Study
 from hits import money, payouts, sittings, states
 from hits.locking import locked
@@ -39,6 +39,7 @@ def confirm(study: Study, user: User | None, *, already_paid: bool = False) -> l
     recruiter = _on_prolific(study.pk)
     approved, bonuses = _ask_prolific(recruiter, restore) if recruiter else (set(), {})
     with locked(study.pk) as pool:
+        teams.restored().filter(pool=pool.pk).delete()
         if not Restore.objects.filter(pk=restore.pk).delete()[0]:  # confirmed meanwhile
             return []
         for sitting in list(pool.sittings.filter(submission__in=approved, duplicate=False, approved=False)):

@@ -33,17 +33,18 @@ class ProofForm(forms.Form):
         help_text="Needed only to change the address, since a link that resets the password goes there.",
     )
 
-    def proves(self, user: User) -> bool:
+    def proves(self, request: pages.Request) -> bool:
+        user = request.user
         try:
             if not self.is_valid() or not self.cleaned_data["password"]:
                 raise Refused("Give your password to change the address.")
-            signing_in.count_attempt(user.username)
+            signing_in.count_attempt(user.username, request)
             if not user.check_password(self.cleaned_data["password"]):
                 raise Refused("This is not your password.")
         except Refused as refusal:
             self.add_error("password", str(refusal))
             return False
-        signing_in.forget_attempts(user.username)
+        signing_in.forget_attempts(user.username, request)
         return True
 
 
@@ -52,7 +53,7 @@ def account(request: pages.Request) -> HttpResponse:
     user, sent = request.user, request.POST if request.method == "POST" else None
     form = AccountForm(sent, initial={"email": user.email, "wants_mail": mail.is_wanted(user)})
     proof = ProofForm(sent)
-    if form.is_valid() and ("email" not in form.edits() or proof.proves(user)):
+    if form.is_valid() and ("email" not in form.edits() or proof.proves(request)):
         _save(user, form.edits())
         messages.success(request, "Saved.")
         return redirect("account")

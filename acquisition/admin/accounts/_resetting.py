@@ -5,11 +5,13 @@ from typing import Any
 from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth import forms, views
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse_lazy
 from django.views.generic.base import ContextMixin
 
 from acquisition._telling import resets
+from acquisition.accounts import revoking
 from acquisition.admin.accounts.forms import _attributes
 from acquisition.config import error_pages
 
@@ -62,6 +64,7 @@ class Ask(_Framed, views.PasswordResetView):
 
 class Choose(_Framed, views.PasswordResetConfirmView):
     form_class = _PasswordForm
+    token_generator = resets.Links()
     template_name = "workbench/accounts/reset.html"
     success_url = reverse_lazy("admin:login")
     title = "Choose a new password"
@@ -74,5 +77,7 @@ class Choose(_Framed, views.PasswordResetConfirmView):
         return super().render_to_response(context, **options)
 
     def form_valid(self, form: Any) -> HttpResponse:
-        messages.success(self.request, f"The password is set. Sign in as {self.user}.")
-        return super().form_valid(form)
+        with transaction.atomic():
+            response, ended = super().form_valid(form), revoking.end_credentials(form.user)
+        messages.success(self.request, f"The password is set. Sign in as {self.user}. {ended}".strip())
+        return response

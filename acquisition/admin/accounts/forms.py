@@ -14,6 +14,10 @@ from hits.text import validate_storable
 
 
 class SignInForm(AuthenticationForm):
+    error_messages = AuthenticationForm.error_messages | {
+        "invalid_login": "The user name or the password is wrong. Capital letters count in both."
+    }
+
     @property
     def can_reset(self) -> bool:
         return settings.SENDS_MAIL
@@ -23,11 +27,11 @@ class SignInForm(AuthenticationForm):
         if not name or not self.cleaned_data.get("password"):
             return self.cleaned_data
         try:
-            signing_in.count_attempt(name)
+            signing_in.count_attempt(name, self.request)
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from None
         cleaned = super().clean()
-        signing_in.forget_attempts(name)
+        signing_in.forget_attempts(name, self.request)
         return cleaned
 
 

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import Group, User
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from unfold.admin import ModelAdmin
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
+from acquisition.accounts import revoking
 from acquisition.admin._sending.edits import EditsOnly
 from acquisition.admin.accounts.forms import SignInForm
 
@@ -44,6 +45,21 @@ class ResearcherAdmin(UserAdmin, ModelAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """An account is made inactive instead, which ends its sessions and tokens and keeps its studies."""
         return False
+
+    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
+        before = self.get_object(request, id)
+        response = super().user_change_password(request, id, form_url)
+        # A first password, for a name that `retold token` made, takes nothing away.
+        if before and before.has_usable_password() and self.get_object(request, id).password != before.password:
+            messages.info(request, revoking.end_credentials(before))
+        return response
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        response = super().change_view(request, object_id, *args, **kwargs)
+        # Not in `save_model`, which runs in a transaction: this takes each study's lock in turn.
+        if request.method == "POST" and (user := self.get_object(request, object_id)) and not user.is_active:
+            messages.info(request, revoking.deactivate(user))
+        return response
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         obj.is_staff = True  # what Django's admin asks of anyone who signs in

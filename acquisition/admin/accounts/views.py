@@ -1,10 +1,13 @@
+from typing import Any
+
 from django.contrib import admin, auth, messages
+from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from acquisition.accounts import api_tokens, signing_in
+from acquisition.accounts import api_tokens, revoking, signing_in
 from acquisition.admin import pages
 from acquisition.admin._sending import once
 from acquisition.admin.accounts.forms import FirstResearcherForm, TokenForm
@@ -28,9 +31,27 @@ def first_researcher(request: HttpRequest, key: str) -> HttpResponse:
         else:
             demo.hand_over()
             auth.login(request, user)
-            return redirect("home")
+            response = redirect("home")
+            signing_in.remember_browser(response, user.username)
+            return response
     context = admin.site.each_context(request) | {"title": "Create the first researcher", "form": form}
     return render(request, "workbench/accounts/first_researcher.html", context)
+
+
+def sign_in(request: HttpRequest) -> HttpResponse:
+    response = admin.site.login(request)
+    if request.method == "POST" and response.status_code == 302 and isinstance(request.user, User):
+        signing_in.remember_browser(response, request.user.username)
+    return response
+
+
+@admin.site.admin_view
+def change_password(request: Any) -> HttpResponse:
+    response = admin.site.password_change(request)
+    if request.method == "POST" and response.status_code == 302:
+        messages.info(request, revoking.end_credentials(request.user))
+        signing_in.remember_browser(response, request.user.username)
+    return response
 
 
 @pages.researcher_page

@@ -60,11 +60,13 @@ def _change(request: pages.Request, study: Study) -> str:
         return "The invitation is withdrawn."
     username = _posted(request, "username", forms.CharField(max_length=150))
     if "remove" in request.POST:
-        teams.remove(study, username, request.user)
-        return f"{username} has left the team."
-    change = teams.add if "add" in request.POST else teams.change_role
-    member = change(study, username, _role(request, Member.Role.values), request.user)
-    return f"{username} now has the role of {member.role}."
+        return f"{username} has left the team. {teams.remove(study, username, request.user)}".strip()
+    role, stopped = _role(request, Member.Role.values), ""
+    if "add" in request.POST:
+        teams.add(study, username, role, request.user)
+    else:
+        stopped = teams.change_role(study, username, role, request.user)[1]
+    return f"{username} now has the role of {role}. {stopped}".strip()
 
 
 @never_cache

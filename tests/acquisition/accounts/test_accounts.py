@@ -121,3 +121,26 @@ def test_a_superuser_adds_a_researcher_and_later_shuts_them_out(admin_client):
 def test_a_superuser_cannot_lock_themselves_out(admin_client, admin_user):
     assert admin_client.post(f"/admin/auth/user/{admin_user.pk}/change/", {"username": "root"}).status_code == 302
     assert signing_in.administrator().username == "root"
+
+
+def test_a_wrong_password_is_called_that():
+    page = sign_in().text
+    assert "The user name or the password is wrong" in page and "staff" not in page
+
+
+def test_a_strangers_guesses_do_not_lock_out_a_browser_that_has_signed_in():
+    for name in ("ada", "eve"):
+        User.objects.create_user(name, password=PASSWORD, is_staff=True)
+    own, strangers = sign_in().client, sign_in("eve").client
+    for client in (own, strangers):
+        client.post("/admin/logout/")
+
+    def attempt(client, password):
+        return client.post("/admin/login/", {"username": "ada", "password": password})
+
+    for _ in range(signing_in.MOST_ATTEMPTS):
+        attempt(strangers, "wrong")
+    assert "too many" in sign_in().text and "too many" in attempt(strangers, PASSWORD).text
+    assert attempt(own, PASSWORD).status_code == 302
+    own.post("/admin/logout/")
+    assert ["too many" in attempt(own, "wrong").text for _ in range(11)] == [False] * 10 + [True]

@@ -38,7 +38,7 @@ def hook(settings):
 @pytest.fixture
 def use_mail(settings):
     def use(url):
-        settings.SENDS_MAIL = True
+        settings.SENDS_MAIL, settings.EMAIL_USE_TLS, settings.EMAIL_USE_SSL = True, False, False
         for name, value in _outside.mail(url, "retold.example").items():
             setattr(settings, name, value)
 

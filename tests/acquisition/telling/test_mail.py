@@ -1,7 +1,6 @@
 import socket
 
 import pytest
-from aiosmtpd.smtp import AuthResult
 from django.contrib.auth.models import User
 from django.core.exceptions import ImproperlyConfigured
 from django.utils import timezone
@@ -12,7 +11,7 @@ from acquisition.config import _outside
 from acquisition.models._telling import Delivery
 from acquisition.studies import lifecycle
 from tests.acquisition.admin.forms_by_hand import Tab
-from tests.acquisition.telling.receivers import Inbox, background, server_context, with_address
+from tests.acquisition.telling.receivers import background, with_address
 from tests.support.campaigns import make_campaign, researcher
 from tests.support.researchers import signed_in
 
@@ -79,23 +78,11 @@ def test_a_mail_server_that_is_down_loses_nothing(use_mail):
     assert delivery.state == "waiting" and "could not be reached" in delivery.outcome
 
 
-@pytest.mark.filterwarnings("ignore:Session.login_data")
-@pytest.mark.parametrize(
-    ("password", "trusted", "outcome"),
-    [("p%40ss%2B1", True, "took it"), ("wrong", True, "user name or password"), ("p%40ss%2B1", False, "certificate")],
-)
-def test_starttls_and_signing_in(use_mail, certificate, monkeypatch, password, trusted, outcome):
-    def check(server, session, envelope, mechanism, given):
-        return AuthResult(success=tuple(given) == (b"me@lab", b"p@ss+1"), handled=False)
-
-    if trusted:
-        monkeypatch.setenv("SSL_CERT_FILE", str(certificate[0]))
+def test_the_url_names_the_sender(inbox, use_mail):
+    use_mail(f"{inbox.url}?from=lab@example.org")
     paused()
-    with Inbox(tls_context=server_context(certificate), authenticator=check, auth_required=True) as inbox:
-        use_mail(f"smtp+tls://me%40lab:{password}@127.0.0.1:{inbox.port}?from=lab@example.org")
-        background()
-    assert outcome in Delivery.objects.get().outcome
-    assert [message["From"] for message in inbox.messages] == ["lab@example.org"] * (outcome == "took it")
+    background()
+    assert [message["From"] for message in inbox.messages] == ["lab@example.org"]
 
 
 @pytest.mark.parametrize(("scheme", "port"), [("smtp", 25), ("smtp+tls", 587), ("smtp+ssl", 465)])

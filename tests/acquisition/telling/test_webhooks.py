@@ -197,3 +197,13 @@ def test_another_secret_key_is_named_as_the_cause(hook, study, settings):
     lifecycle.pause(study, None)
     background()
     assert hook.calls == [] and "secret key has changed" in Delivery.objects.get().outcome
+
+
+def test_slack_gets_a_text_in_which_a_name_is_no_markup(hook, settings):
+    study = make_campaign(preset="pilot", slug="named", name="R&D <!channel>")
+    webhooks.add(study, hook.url, researcher())
+    lifecycle.pause(study, None)
+    background()
+    text = hook.calls[-1].json["text"]
+    assert text.startswith("R&amp;D &lt;!channel&gt;: A researcher paused it.")
+    assert text.endswith(f"{settings.BASE_URL}/admin/campaigns/named/")

@@ -64,6 +64,7 @@ _TABLE = {
         /admin/STUDY/recruiting/prolific/ /admin/STUDY/recruiting/prolific/publish/
         /admin/STUDY/recruiting/prolific/submissions/ /admin/STUDY/pay/*/ /admin/STUDY/pay/*.csv
         /admin/STUDY/workers/*/record/ /admin/STUDY/workers/*/erase/ /admin/STUDY/delete/
+        /admin/STUDY/webhooks/*/take-over/ /api/v1/STUDY/webhooks/*/take-over/
         /admin/STUDY/webhooks/*/test/ /admin/STUDY/webhooks/*/delete/ /admin/STUDY/machines/*/drop/
         /api/v1/STUDY/webhooks/ /api/v1/STUDY/webhooks/*/ /api/v1/STUDY/webhooks/*/test/
         /admin/STUDY/recruiting/invitations/ /admin/STUDY/recruiting/prolific/autopilot/

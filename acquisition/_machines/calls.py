@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from acquisition._machines import prompts, replies, systems, tokens
+from acquisition._machines import halting, prompts, replies, systems, tokens
 from acquisition.models import Campaign, Chain
 from acquisition.models._machines import Output, System
 from acquisition.models.campaign import WRITE
-from hits import _events, changes, charges, leasing, money
+from hits import changes, charges, leasing, money
 from hits.locking import locked_again
 from hits.models import Hit
 
@@ -76,11 +76,11 @@ def begin(campaign: Campaign, pk: int) -> Call | None:
     leaving = tokens.for_people_first(before.campaign, before, first)  # it may count many rows, so not under the lock
     with locked_again(campaign) as campaign:
         writer = ready().filter(pk=pk).first()
-        seat = writer and _free_seat(campaign, list(sources), in_order=bool(writer.waits_for))
+        seat = writer and _free_seat(campaign, writer, list(sources))
         if not writer or not seat:
             return None
         if writer.calls >= (cap := writer.max_calls or cap):
-            _halt(writer, f"It has made the {cap:,} calls that it may. Raise “Most calls” (max_calls).")
+            halting.halt(writer, f"It has made the {cap:,} calls that it may. Raise “Most calls” (max_calls).")
             return None
         hit, number, earlier = seat
         chain = Chain.objects.get(pk=hit.topic or 0)
@@ -121,7 +121,7 @@ def _can_pay(campaign: Campaign, writer: System, request: prompts.Request, leavi
             f"Its next call may cost up to {money.to_text(most)} {campaign.currency}, which the budget does not have "
             "beside the chains that people have begun. Raise the budget, or allow fewer tokens in a reply."
         )
-        _tell(writer, "waits for money", once_for=f"a budget of {campaign.budget}")
+        halting.tell(writer, "waits for money", once_for=f"a budget of {campaign.budget}")
     row.update(waits_for=most, error=error)
     return False
 
@@ -145,21 +145,28 @@ def _state(calls: list[Output]) -> str:
     outcomes = Counter(output.outcome for output in calls)
     if outcomes[Outcome.WRITTEN] or outcomes[Outcome.CALLING]:
         return "written" if outcomes[Outcome.WRITTEN] else "calling"
-    return "spent" if sum(outcomes[outcome] for outcome in Output.UNUSABLE) >= systems.TRIES else "free"
+    return "spent" if sum(outcomes[outcome] for outcome in Output.UNUSABLE) >= halting.TRIES else "free"
 
 
-def _free_seat(campaign: Campaign, numbers: list[int], *, in_order: bool) -> tuple[Hit, int, list[Output]] | None:
+def _free_seat(campaign: Campaign, writer: System, numbers: list[int]) -> tuple[Hit, int, list[Output]] | None:
     """In the order of the sources, except that a text on which the endpoint fails does not block the others."""
     wanted = Hit.objects.filter(pool=campaign.pk, topic__in=numbers, kind=WRITE, open=True).order_by("topic", "id")
     seats = _seats(campaign, list(wanted[:_LOOKED_AT]))
     free = [(hit, seat, calls) for (hit, seat), calls in seats.items() if _state(calls) == "free"]
-    if in_order:  # the budget may reach no further
+    if writer.waits_for:  # the budget may reach no further
         return next(iter(free), None)
-    return min(free, key=lambda each: sum(output.outcome == Outcome.FAILED for output in each[2]), default=None)
+    # Whether another source fails too shows whether the cause is the text or a setting.
+    in_run = Counter(Output.objects.filter(pk__in=writer.run).values_list("hit__topic", flat=True))
+
+    def setbacks(seat: tuple[Hit, int, list[Output]]) -> tuple[int, int]:
+        failures = sum(output.outcome == Outcome.FAILED for output in seat[2])
+        return in_run[seat[0].topic] // halting.TRIES, failures // halting.TRIES
+
+    return min(free, key=setbacks, default=None)
 
 
 def finish(campaign: Campaign, call: Call, reply: replies.Reply) -> None:
-    reading = replies.read(reply, call.hit.payload)
+    reading = replies.read(reply, call.hit.payload, tagged=call.request.tagged)
     used = {"prompt_tokens": reply.prompt_tokens, "completion_tokens": reply.completion_tokens}
     with locked_again(campaign) as campaign:
         ours = Output.objects.filter(pk=call.output.pk, outcome=Outcome.CALLING)
@@ -169,10 +176,22 @@ def finish(campaign: Campaign, call: Call, reply: replies.Reply) -> None:
         # A reply that was already on its way does not cut short a wait that another call was told to keep.
         ready().filter(pk=call.writer.pk).update(failures=0, error="", retry_at=None)
         states = {_state(calls) for calls in _seats(campaign, [call.hit]).values()}
-        if "spent" in states and states <= {"spent", "written"}:
+        gives_up, writer = "spent" in states and states <= {"spent", "written"}, System.objects.get(pk=call.writer.pk)
+        if reading.outcome == Outcome.WRITTEN:
+            halting.note_text(writer)
+        else:
+            halting.note_no_text(writer, Output.objects.get(pk=call.output.pk), is_last=gives_up and _is_last(call))
+        # What a stopped writer has just failed on stays open, so the campaign does not finish without it.
+        if gives_up and not (writer.halted and call.output.pk in writer.run):
             leasing.give_up(campaign, Hit.objects.get(pk=call.hit.pk))
         elif reading.outcome == Outcome.WRITTEN:
             changes.report(campaign.pk, [call.hit.topic])
+
+
+def _is_last(call: Call) -> bool:
+    others = call.writer.chains.filter(end="").exclude(pk=call.hit.topic or 0)
+    untouched = others.exclude(Exists(call.writer.outputs.filter(original=OuterRef("original"))))
+    return not (untouched.exists() or owing().filter(pk__in=others).exists())
 
 
 def fail(campaign: Campaign, call: Call, failure: "Failure") -> None:
@@ -190,26 +209,13 @@ def fail(campaign: Campaign, call: Call, failure: "Failure") -> None:
             writer.retry_at = max(until, writer.retry_at or until)
             writer.failures, writer.error = writer.failures + 1, str(failure)
             if failure.lasting:
-                _halt(writer, str(failure))
+                halting.halt(writer, str(failure))
             elif writer.failures == FAILURES_TO_TELL:
-                _tell(writer, "keeps failing")
+                halting.tell(writer, "keeps failing")
+            if failure.billed and call.reservation:  # or time-outs would use up the budget
+                halting.note_no_text(writer, Output.objects.get(pk=call.output.pk))
         writer.save(update_fields=["calls", "failures", "error", "retry_at"])
 
 
 def _reached_as(writer: System) -> tuple[str, str, str]:
     return writer.base_url, writer.model, writer.sealed_key
-
-
-def _halt(writer: System, error: str) -> None:
-    System.objects.filter(pk=writer.pk).update(halted=True, error=error)
-    _tell(writer, "has stopped")
-
-
-def _tell(writer: System, what: str, once_for: str = "") -> None:
-    """Without the endpoint's own words, as the message leaves the site."""
-    message = (
-        f"The machine writer “{writer.name}” {what}. People's chains go on, but the campaign finishes only once it is "
-        "put right or dropped. The dashboard shows the cause."
-    )
-    occurrence = f"writer {writer.pk} {what} {once_for or f'{timezone.now():%F %H}'}"
-    _events.record(writer.campaign_id, _events.Kind.FAILING, message, occurrence=occurrence)

@@ -21,7 +21,10 @@ MOST_BYTES = 2 * 2**20
 _PASSING = (408, 409, 425, 429)
 _GATEWAY_TIME_OUTS = (504, 524)  # the model behind the gateway may have gone on writing
 _NO_CREDIT = re.compile("insufficient_quota|billing_hard_limit")
-_THIS_TEXT = re.compile("context.(length|size|window)|too long|content.(policy|filter)|invalid_prompt", re.IGNORECASE)
+_THIS_TEXT = re.compile(
+    "context.(length|size|window)|too long|content.(policy|filter)|invalid_prompt|flagged_input|input was flagged",
+    re.IGNORECASE,
+)
 _REMEDIES = {401: "Check the key.", 403: "Check the key's rights.", 404: "Check the address and the model's name."}
 
 
@@ -45,9 +48,12 @@ def ask(writer: System, request: Request) -> Reply:
         raise Failure("The site's secret key has changed. Enter the key again.", lasting=True, sent=False) from None
     answers: list[httpx2.Response] = []
     try:
-        return _reply(_post(writer, key, request, answers), key)
+        completion = _post(writer, key, request, answers)
+        if (failed := getattr(completion, "error", None)) and not completion.choices:
+            return _refusal(_status_of(failed), failed, answers[-1], key)
+        return _reply(completion, key)
     except openai.APIStatusError as error:
-        return _refusal(error, key)
+        return _refusal(error.status_code, error.body, error.response, key)
     except (openai.APIConnectionError, httpx2.TransportError) as error:
         cause = error.__cause__ if isinstance(error, openai.APIError) else error
         raise _unreached(cause, writer, answered=bool(answers)) from None
@@ -63,7 +69,7 @@ def _post(writer: System, key: str, request: Request, answers: list[httpx2.Respo
         door.event_hooks["response"].append(answers.append)
         client = openai.OpenAI(base_url=writer.base_url, api_key="-", http_client=door, max_retries=0, timeout=seconds)
         messages: Any = [{"role": "system", "content": request.prompt}, {"role": "user", "content": request.text}]
-        return client.chat.completions.create(model=writer.model, messages=messages, **request.settings)
+        return client.chat.completions.create(model=writer.model, messages=messages, extra_body=request.settings)
 
 
 def _own_headers(request: httpx2.Request, key: str) -> None:
@@ -81,13 +87,16 @@ def _reply(completion: Any, key: str) -> Reply:
     choice = completion.choices[0]
     prompt_tokens, completion_tokens = _usage(completion.usage)
     content, model = choice.message.content or "", _safe(completion.model, key)
+    if isinstance(content, list):  # Mistral's reasoning models give parts, of which some are their thinking
+        content = "".join(part["text"] for part in content if part["type"] == "text")
     return Reply(
         _safe(content[-10 * text.LONGEST :], key),  # the end, as reasoning comes first
-        str(choice.finish_reason),
+        _safe(str(choice.finish_reason or ""), key)[:50],
         _safe(choice.message.refusal, key),
         (model.rpartition("/")[2] if model.startswith("/") else model)[:200],  # llama.cpp gives its file's path
         prompt_tokens,
         completion_tokens,
+        _words(getattr(choice, "error", None) or getattr(completion, "error", None), key),
     )
 
 
@@ -100,20 +109,29 @@ def _usage(usage: Any) -> tuple[int | None, int | None]:
     return prompt, total - prompt if total and total - prompt > (completion or 0) else completion
 
 
-def _refusal(error: openai.APIStatusError, key: str) -> Reply:
+def _refusal(status: int, error: Any, answer: httpx2.Response, key: str) -> Reply:
     """What is about this one text counts as a refused reply. Anything else is a failure of the endpoint."""
-    status, body = error.status_code, error.response.text
-    words = error.body.get("message") if isinstance(error.body, dict) else None
-    said = " ".join(_safe(words if isinstance(words, str) else body, key).split())[:300]
-    if status in (400, 413) and _THIS_TEXT.search(body):
+    said = _words(error, key) or _words(answer.text, key)
+    if status in (400, 403, 413) and _THIS_TEXT.search(answer.text):
         return Reply(refusal=said or f"The endpoint answered {status}.", prompt_tokens=0, completion_tokens=0)
-    if status == 402 or _NO_CREDIT.search(body):
+    if status == 402 or _NO_CREDIT.search(answer.text):
         raise Failure(f"The account's credit is used up. It said: {said}", lasting=True, declined=True) from None
     # A refusal of a key may quote a part of it.
     message = f"The endpoint answered {status}. {_REMEDIES.get(status, '')} {said if status != 401 else ''}"
     lasting = status < 500 and status not in _PASSING
-    declined, wait = status not in _GATEWAY_TIME_OUTS, _wait(error.response.headers)
-    raise Failure(" ".join(message.split()), lasting=lasting, declined=declined, wait=wait) from None
+    began = status in _GATEWAY_TIME_OUTS or (answer.is_success and status >= 500)
+    raise Failure(" ".join(message.split()), lasting=lasting, declined=not began, wait=_wait(answer.headers)) from None
+
+
+def _words(error: Any, key: str) -> str:
+    words = error.get("message") if isinstance(error, dict) else error
+    return " ".join(_safe(words, key).split())[:300] if isinstance(words, str) else ""
+
+
+def _status_of(error: Any) -> int:
+    """OpenRouter sends status 200 once a model has begun, and an error's own status in the body."""
+    code = error.get("code") if isinstance(error, dict) else None
+    return code if isinstance(code, int) and 400 <= code < 600 else 502
 
 
 def _wait(headers: httpx2.Headers) -> float:

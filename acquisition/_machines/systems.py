@@ -1,5 +1,6 @@
 """Adding, changing and dropping a campaign's systems."""
 
+import json
 import math
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,11 +10,11 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
 from acquisition import _outbound
-from acquisition._machines import tokens
+from acquisition._machines import halting, tokens
 from acquisition.accounts import access
 from acquisition.campaigns import _twins, estimates
 from acquisition.models import Campaign, Chain
-from acquisition.models._machines import System
+from acquisition.models._machines import Output, System
 from acquisition.studies import lifecycle
 from hits import changes, states
 from hits.errors import Refused
@@ -22,9 +23,11 @@ from hits.prolific import account
 
 MOST = 12
 PEOPLE = "People"  # their name beside the systems'
-TRIES = 3  # unusable replies, after which a paraphrase is given up
 SETTINGS = tuple(f.name for f in System._meta.concrete_fields if f.editable and f.name not in ("id", "campaign"))
-_SPARE_CALLS, _LONGEST_KEY = 30, 4000
+_SPARE_CALLS, _LONGEST_KEY, _LONGEST_EXTRA = 30, 4000, 4000
+# Request fields that Retold sets itself, or that would let a call cost more than it reserves.
+_OWN_FIELDS = {"model", "messages", "stream", "temperature", "top_p", "seed", "n", "n_cmpl", "best_of"}
+_OWN_FIELDS |= {"max_tokens", "max_completion_tokens", "max_new_tokens", "n_predict"}
 _FROZEN = {"name", "model"}  # once it has written, or one row of the comparison would stand for two models
 
 
@@ -41,7 +44,10 @@ def planned_calls(campaign: Campaign) -> int:
 
 
 def cap(campaign: Campaign, writer: System) -> int:
-    return writer.max_calls or TRIES * planned_calls(campaign) + _SPARE_CALLS
+    if writer.max_calls:
+        return writer.max_calls
+    reopened = writer.outputs.filter(outcome=Output.Outcome.REOPENED).count()
+    return halting.TRIES * planned_calls(campaign) + _SPARE_CALLS + reopened
 
 
 def add_writer(campaign: Campaign, values: dict[str, Any], user: User | None) -> System:
@@ -70,8 +76,7 @@ def change_writer(campaign: Campaign, pk: int, values: dict[str, Any], user: Use
         elsewhere = urlsplit(writer.base_url)[:2] != _place(values.get("base_url", writer.base_url))
         if elsewhere and writer.sealed_key and "api_key" not in values:
             raise ValidationError({"api_key": "The stored key goes to no other host. Enter it again, or remove it."})
-        writer.halted, writer.failures, writer.error, writer.retry_at = False, 0, "", None
-        writer.waits_for = 0
+        halting.restart(campaign, writer, changed)
         if {"base_url", "model", "length_field"}.intersection(changed):
             writer.prompt_overrun = writer.completion_overrun = 0
         save_writer(writer, values)
@@ -105,7 +110,20 @@ def save_writer(writer: System, values: dict[str, Any]) -> None:
         raise ValidationError(dict.fromkeys(odd, "Give a number."))
     if not writer.model:
         raise ValidationError({"model": "Name the model."})
+    _check_extra(writer.extra_body)
     save(writer)
+
+
+def _check_extra(fields: Any) -> None:
+    try:
+        written = json.dumps(fields, allow_nan=False, ensure_ascii=False).encode()
+    except ValueError:
+        written = b""
+    if not isinstance(fields, dict) or not 0 < len(written) <= _LONGEST_EXTRA or b"\\u0000" in written:
+        message = f'Give a JSON object of up to {_LONGEST_EXTRA:,} bytes, such as {{"reasoning_effort": "none"}}.'
+        raise ValidationError({"extra_body": message})
+    if own := _OWN_FIELDS.intersection(fields):
+        raise ValidationError({"extra_body": f"Leave out “{min(own)}”: it follows from the writer's other settings."})
 
 
 def save(system: System) -> None:

@@ -60,7 +60,7 @@ def run_trial(errand: Errand, progress: Progress) -> list[dict[str, Any]]:
         chain = chains[number % len(chains)]
         payload = payloads._to_write(campaign, chain, _slots.of(campaign, chain).text)
         request = prompts.request(campaign, writer, payload, f"trial {number}")
-        reading = replies.read(_try(campaign, writer, request), payload)
+        reading = replies.read(_try(campaign, writer, request), payload, tagged=request.tagged)
         found.append({"source": request.text, "prompt": request.prompt, **reading._asdict()})
         progress(len(found) / trials.OUTPUTS)
     return found

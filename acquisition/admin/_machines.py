@@ -66,6 +66,7 @@ class _WriterForm(EditsOnly, _NewWriterForm):
         self.default = prompts.default(campaign)
         initial = {name: getattr(writer, name) for name in systems.SETTINGS} | {"prompt": writer.prompt or self.default}
         super().__init__(data, initial=initial)
+        self.fields["extra_body"].widget.attrs["rows"] = 2
         self.fields["api_key"].show_hidden_initial = False
         self.fields["api_key"].help_text = "Empty keeps the stored key." if writer.sealed_key else "None is stored."
         if not writer.sealed_key:
@@ -73,6 +74,8 @@ class _WriterForm(EditsOnly, _NewWriterForm):
 
     def values(self) -> dict[str, Any]:
         values = self.edits()
+        if values.get("extra_body", {}) is None:
+            values["extra_body"] = {}
         if "prompt" in values:
             prompt = values["prompt"].replace("\r\n", "\n")
             values["prompt"] = "" if prompt == self.default else prompt

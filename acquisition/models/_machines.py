@@ -9,6 +9,7 @@ from hits.models import Hit
 from hits.models.pool import between
 
 MACHINE = "machine"  # the `origin` of their rows
+_PROMPT_HELP = "Empty follows the workers' instructions. If it names no tag, the whole reply is the text."
 
 
 class System(models.Model):
@@ -28,7 +29,7 @@ class System(models.Model):
     sealed_key = models.TextField(blank=True, editable=False)
     # Who gave its address or its key. It stops when they may no longer edit the campaign: see `accounts.revoking`.
     keeper = models.ForeignKey(User, models.SET_NULL, null=True, editable=False, related_name="+")
-    prompt = models.TextField(max_length=20_000, blank=True, help_text="Empty follows the workers' instructions.")
+    prompt = models.TextField(max_length=20_000, blank=True, help_text=_PROMPT_HELP)
     temperature = models.FloatField(null=True, blank=True, default=1, validators=between(0, 2))
     top_p = models.FloatField(null=True, blank=True, validators=between(0, 1), help_text="Empty is not sent.")
     seed = models.PositiveIntegerField(
@@ -38,6 +39,12 @@ class System(models.Model):
         "most tokens in a reply", default=1024, validators=between(1, 100_000), help_text="Reasoning counts too."
     )
     length_field = models.CharField("name of that limit", max_length=30, choices=LengthField, blank=True)
+    extra_body = models.JSONField(
+        "further request fields",
+        default=dict,
+        blank=True,
+        help_text='As JSON, such as {"reasoning_effort": "none"}. Exports show them, so put no secret here.',
+    )
     timeout_seconds = models.PositiveSmallIntegerField("seconds for a call", default=120, validators=between(1, 600))
     parallel = models.PositiveSmallIntegerField("calls at once", default=1, validators=between(1, 8))
     max_calls = models.PositiveIntegerField(
@@ -57,6 +64,9 @@ class System(models.Model):
     failures = models.PositiveIntegerField(default=0, editable=False)  # in a row
     error = models.TextField(blank=True, editable=False)
     retry_at = models.DateTimeField(null=True, editable=False)
+    run = models.JSONField(default=list, editable=False)  # the ids of its latest calls, while they give no text
+    proven = models.BooleanField(default=False, editable=False)  # its present settings have given a text
+    halts = models.PositiveIntegerField(default=0, editable=False)  # for such a run, since a text or a correction
     waits_for = models.BigIntegerField(default=0, editable=False)  # the money that its next call could not reserve
     rounded_up = models.PositiveIntegerField(default=0, editable=False)  # its charges' surplus, in 10^-12 of the unit
     # The most tokens by which a reply has passed what was reserved for it. Later calls reserve that much more.
@@ -87,6 +97,7 @@ class Output(models.Model):
         EMPTY = "empty"
         REFUSED = "refused"
         INVALID = "invalid"  # a worker's form would have sent it back
+        REOPENED = "reopened"  # it was unusable under a setting that has been corrected
 
     UNUSABLE = (Outcome.CUT_OFF, Outcome.EMPTY, Outcome.REFUSED, Outcome.INVALID)
 

@@ -23,7 +23,7 @@ from hits import money, verifying
 from hits.models.charge import Charge
 from tests.acquisition.machines import helpers as h
 from tests.support.campaigns import Person, api_client, assert_verified, make_campaign
-from tests.support.chat import JSON, completion, error
+from tests.support.chat import JSON, completion, error, tagged
 from tests.support.researchers import signed_in
 
 TOKENS = {"input_price": "2", "output_price": "10"}
@@ -51,12 +51,12 @@ def report():
 
 
 def with_usage(usage):
-    return 200, JSON, json.dumps(json.loads(completion(GOOD)[2]) | {"usage": usage})
+    return 200, JSON, json.dumps(json.loads(tagged(GOOD)[2]) | {"usage": usage})
 
 
 def slow(request):
     time.sleep(1.2)
-    return completion(GOOD)
+    return tagged(GOOD)
 
 
 def try_it(writer):
@@ -85,7 +85,9 @@ def test_a_call_reserves_its_bound_and_is_spent_at_that_if_its_process_dies(chat
     assert bound > len((late.request.prompt + late.request.text).encode()) * 2 + 1024 * 10
     assert account() == (0, bound)
     h.background()
-    calls.finish(h.study(), late, replies.Reply(GOOD, "stop", prompt_tokens=1, completion_tokens=1))
+    calls.finish(
+        h.study(), late, replies.Reply(f"<paraphrase>{GOOD}</paraphrase>", "stop", prompt_tokens=1, completion_tokens=1)
+    )
     assert account() == (bound + CALL,) * 2
 
 
@@ -182,7 +184,11 @@ def test_a_new_price_holds_for_later_calls_but_the_first_also_for_earlier_ones(c
     assert account() == (CALL, CALL)
     call = calls.begin(h.study(), writer.pk)
     change(writer, max_calls=3, input_price="4", output_price="20")
-    calls.finish(h.study(), call, replies.Reply(GOOD, "stop", prompt_tokens=100, completion_tokens=20))
+    calls.finish(
+        h.study(),
+        call,
+        replies.Reply(f"<paraphrase>{GOOD}</paraphrase>", "stop", prompt_tokens=100, completion_tokens=20),
+    )
     h.background()
     assert list(writer.outputs.order_by("id").values_list("cost", flat=True)) == [CALL, CALL, 2 * CALL]
     api_client().delete(f"{h.API}writers/{writer.pk}/")
@@ -190,7 +196,8 @@ def test_a_new_price_holds_for_later_calls_but_the_first_also_for_earlier_ones(c
 
 
 def test_a_server_that_ignores_its_limit_is_paid_when_there_is_room_and_reserves_more(chat):
-    campaign_with_writer(chat, 2, {"output_price": "1000", "max_tokens": 5}, budget=15_000)
+    chat.server, ignored = "ollama", {"max_tokens": 5, "length_field": "max_completion_tokens"}
+    campaign_with_writer(chat, 2, {"output_price": "1000", **ignored}, budget=15_000)
     h.background()
     assert (len(chat.requests), account(), h.study().overdrawn) == (1, (15_000, 15_000), 5000)
     lifecycle.update(h.study(), {"budget": 39_000}, None)

@@ -16,7 +16,7 @@ from acquisition.steering import chains
 from acquisition.studies import lifecycle
 from tests.acquisition.machines import helpers as h
 from tests.support.campaigns import add_sources, api_client, assert_verified, make_campaign
-from tests.support.chat import JSON, completion, error
+from tests.support.chat import JSON, completion, error, tagged
 from tests.support.crowd import sentence
 from tests.support.researchers import signed_in
 
@@ -66,7 +66,7 @@ def test_a_passing_failure_is_waited_out(chat, reply, said, wait):
     writer = one_text(chat, timeout_seconds=1 if reply is slow else 60)
     System.objects.update(failures=3)  # our own wait is then 8 seconds
     began = timezone.now()
-    chat.script += [reply, completion(GOOD)]
+    chat.script += [reply, tagged(GOOD)]
     h.background()
     assert len(chat.requests) == 1 and texts() == [] and said in warnings()[0]
     assert began <= System.objects.get().retry_at - timedelta(seconds=wait) <= timezone.now()
@@ -87,7 +87,7 @@ def test_a_passing_failure_is_waited_out(chat, reply, said, wait):
 )
 def test_what_waiting_cannot_cure_stops_the_writer_and_nobody_else(chat, reply, said):
     writer = one_text(chat)
-    chat.script += [reply, completion(GOOD)]
+    chat.script += [reply, tagged(GOOD)]
     h.work_alone(h.study())
     assert (h.study().state, h.study().chains.get().end, len(chat.requests)) == ("running", "finished", 1)
     assert said in warnings()[0] and h.KEY[:12] not in warnings()[0]
@@ -109,13 +109,16 @@ def test_what_waiting_cannot_cure_stops_the_writer_and_nobody_else(chat, reply, 
         (completion("", "content_filter"), "refused"),
         (completion("I'm sorry, but I can't help with that."), "refused"),
         (error(400, "The request exceeds the available context size."), "refused"),
-        (completion(sentence(0).upper()), "invalid"),
-        (completion("1. One way.\n2. Another way."), "invalid"),
+        (tagged(sentence(0).upper()), "invalid"),
+        (tagged("1. One way.\n2. Another way."), "invalid"),
     ],
 )
 def test_an_unusable_reply_is_asked_again(chat, reply, outcome):
     writer = one_text(chat)
-    chat.script += [reply, completion(f'<think>Let me "see".</think>\n\nHere is a paraphrase:\n> "{GOOD}"')]
+    chat.script += [
+        reply,
+        completion(f'<think>Let me "see".</think>\n\nHere is a paraphrase:\n<paraphrase>{GOOD}</paraphrase>'),
+    ]
     h.background()
     assert (texts(), outcomes(writer)) == ([GOOD], [outcome, "written"])
     assert ("was sent back" in chat.requests[1]["messages"][0]["content"]) == (outcome == "invalid")
@@ -242,6 +245,10 @@ def test_try_it_shows_three_outputs_and_stores_none(chat):
         {"top_p": "nan"},
         {"model": ""},
         {"n": 2},
+        {"extra_body": {"n": 2}},
+        {"extra_body": {"max_completion_tokens": 10**6}},
+        {"extra_body": {"stop": "\0"}},
+        {"extra_body": ["reasoning_effort"]},
     ],
 )
 def test_bad_settings_are_refused_by_name(chat, values):
@@ -260,9 +267,13 @@ def test_an_unlisted_private_address_is_not_called_and_a_key_stays_with_its_host
     assert not chat.requests and "RETOLD_OUTBOUND_ALLOW" in warnings()[0]
 
 
-@given(st.lists(st.sampled_from(["<think>", "</think>", '"', "**", "\n", " ", "Paraphrase:", "word", "bridge", "\0"])))
-def test_whatever_is_written_is_one_line_with_no_thought_in_it(parts):
-    found = replies.read(replies.Reply("".join(parts)), {"input": "bridge"})
+PARTS = ["<think>", "</think>", "<paraphrase>", "</paraphrase>", "\n", " ", "word", "bridge", "\0"]
+
+
+@given(st.lists(st.sampled_from(PARTS)), st.booleans())
+def test_whatever_is_written_is_one_line_with_no_thought_in_it(parts, in_tag):
+    found = replies.read(replies.Reply("".join(parts), "stop"), {"input": "bridge"}, tagged=in_tag)
     assert bool(found.fault) != (found.outcome == "written")
     if not found.fault:
         assert "think>" not in found.text and found.text.isprintable() and found.text != "bridge"
+        assert not (in_tag and "paraphrase>" in found.text)

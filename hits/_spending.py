@@ -64,7 +64,7 @@ def rewards_for_work(pool: Pool) -> Counter[str]:
 
 def _on_tasks(pool: Pool) -> Counter[str]:
     spent: Counter[str] = Counter()
-    paid = Assignment.objects.filter(pool=pool.pk, state=Assignment.State.SUBMITTED, cost__gt=0)
+    paid = Assignment.objects.filter(pool=pool.pk, state__in=Assignment.ANSWERED, cost__gt=0)
     for role, kind, counted, pay, cost in paid.values_list("hit__role", "hit__kind", "counted").annotate(
         Sum("pay"), Sum("cost")
     ):

@@ -35,8 +35,8 @@ def _seats(pool: Pool) -> Iterator[str]:
 
 def _money(pool: Pool) -> Iterator[str]:
     sums = Assignment.objects.filter(pool=pool.pk).aggregate(
-        spent=Sum("cost", filter=Q(state=SUBMITTED), default=0),
-        committed=Sum("cost", filter=Q(state__in=[LEASED, SUBMITTED]), default=0),
+        spent=Sum("cost", filter=Q(state__in=Assignment.ANSWERED), default=0),
+        committed=Sum("cost", filter=Q(state__in=[LEASED, *Assignment.ANSWERED]), default=0),
     )
     sittings = Sitting.objects.filter(pool=pool.pk).aggregate(
         spent=Sum("cost", filter=~Q(end=""), default=0), committed=Sum("cost", default=0)
@@ -55,12 +55,13 @@ def _money(pool: Pool) -> Iterator[str]:
 
 
 def _workers(pool: Pool) -> Iterator[str]:
-    submitted = Q(assignments__state=SUBMITTED)
+    answered = Q(assignments__state__in=Assignment.ANSWERED)
     for worker in Worker.objects.filter(pool=pool.pk).annotate(
         leases=Count("assignments", filter=Q(assignments__state=LEASED)),
-        answers=Count("assignments", filter=submitted),
+        answers=Count("assignments", filter=answered),
+        in_time=Count("assignments", filter=Q(assignments__state=SUBMITTED)),
         counted=Count("assignments", filter=Q(assignments__counted=True)),
-        pay=Sum("assignments__pay", filter=submitted, default=0),
+        pay=Sum("assignments__pay", filter=answered, default=0),
         graded=Count("assignments__gold_correct"),
         units=Count("assignments__gold", filter=Q(assignments__gold_correct__isnull=False), distinct=True),
         missed=Count("assignments", filter=Q(assignments__gold_correct=False)),
@@ -73,7 +74,7 @@ def _workers(pool: Pool) -> Iterator[str]:
             == (worker.gold_seen, worker.gold_missed),
             "was scored twice on one gold unit": worker.graded == worker.units,
             "has a trust that their record does not give": worker.trust == trust.deserved(pool, worker),
-            "has answers that are counted wrongly": worker.counted == (worker.answers if worker.counts else 0),
+            "has answers that are counted wrongly": worker.counted == (worker.in_time if worker.counts else 0),
         }
         yield from (f"worker {worker.pseudonym} {fault}" for fault, holds in checks.items() if not holds)
 

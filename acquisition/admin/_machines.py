@@ -103,6 +103,7 @@ def _summary(campaign: Campaign, system: System) -> dict[str, Any]:
         "texts": system.outputs.filter(outcome="written").count(),
         "set_aside": 0 if system.is_writer else system.outputs.exclude(outcome="written").count(),
         "open": system.chains.filter(end="").count(),
+        "cut_short": system.chains.filter(end="closed").count(),
         "first_chain": system.chains.order_by("id").values_list("id", flat=True).first(),
         "host": systems.host(system),
         "cap": system.is_writer and systems.cap(campaign, system),

@@ -15,8 +15,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from acquisition.api import fields, teams
 from acquisition.api import serializers as shapes
-from acquisition.api import teams
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
 from acquisition.background import errands
@@ -157,6 +157,7 @@ class LoadCampaign(APIView):
     @extend_schema(request=CampaignFileSerializer, responses={201: CampaignSerializer})
     def post(self, request: Request) -> Response:
         """A new draft from a saved campaign file, all or nothing."""
+        fields.refuse_unknown(self, request)
         given = CampaignFileSerializer(data=request.data)
         given.is_valid(raise_exception=True)
         campaign = campaign_file.load(user=cast(User, request.user), **given.validated_data)

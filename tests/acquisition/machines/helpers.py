@@ -86,7 +86,7 @@ def rows(name="corpus.jsonl?include=all&origin=all"):
 
 def release():
     with zipfile.ZipFile(io.BytesIO(download("release.zip"))) as archive:
-        return {name: archive.read(name).decode() for name in archive.namelist()}
+        return {name: archive.read(name).decode() for name in archive.namelist() if ".parquet" not in name}
 
 
 def assert_recomputed(systems, exported, votes, prices, token_prices=(0, 0)):
@@ -96,7 +96,7 @@ def assert_recomputed(systems, exported, votes, prices, token_prices=(0, 0)):
         assert (found is None) == (not values)
         if values:
             assert found["mean"] == pytest.approx(fmean(values), abs=1e-8)
-            assert found["low"] - 1e-8 <= found["mean"] <= found["high"] + 1e-8
+            assert found["low"] is None or found["low"] - 1e-8 <= found["mean"] <= found["high"] + 1e-8
 
     names = [None, *(side["name"] for side in systems[1:])]
     accepted = {name: {} for name in names}

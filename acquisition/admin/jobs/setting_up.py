@@ -54,8 +54,6 @@ def _draw(request: pages.Request, job: Job, form: forms.DrawForm) -> None:
 
 
 def _announce(request: pages.Request, done: Mapping[str, Any]) -> None:
-    skipped = done["skipped"]
-    messages.success(request, f"Added: {done['added']:,}. Skipped: {len(skipped):,}.")
     _reading.announce(request, done)
     for level, links in done.get("links", {}).items():
         messages.info(request, f"{level.title()} links: {', '.join(f'{n} {what}' for what, n in links.items())}.")

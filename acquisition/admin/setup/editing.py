@@ -95,8 +95,7 @@ def add_gold(request: pages.Request, campaign: Campaign) -> HttpResponse:
         form.cleaned_data["file"], language=campaign.language, **_reading.posted(request, "TABLE")
     )
     done = campaign_gold.add(campaign, units, request.user)
-    messages.success(request, f"Gold units added: {done['added']:,}. Skipped: {len(done['skipped']):,}.")
-    _reading.announce(request, done)
+    _reading.announce(request, done, "Gold units added")
     return redirect(pages.url(campaign, "setup_pay"))
 
 

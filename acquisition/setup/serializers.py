@@ -9,7 +9,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from acquisition.campaigns import meaning_trial
-from acquisition.models import Campaign, Study
+from acquisition.models import Campaign, Member, Study
 from acquisition.models.campaign import _OPTIONAL
 from acquisition.setup.presets import PRESETS
 from acquisition.studies import lifecycle
@@ -60,7 +60,7 @@ class StudySerializer(StrictSerializer, serializers.ModelSerializer):
     prices = serializers.DictField(child=MoneyField(), required=False, help_text="The price of each kind of HIT.")
     spent = MoneyField(read_only=True, help_text="Owed for finished work, with the platform's fee.")
     committed = MoneyField(read_only=True, help_text="Spent, or reserved for work under way.")
-    worker_url = serializers.CharField(read_only=True)
+    worker_url = serializers.CharField(read_only=True, allow_null=True, help_text="Null for a viewer.")
     texts = serializers.DictField(
         child=serializers.CharField(max_length=wording.LONGEST),
         required=False,
@@ -83,6 +83,8 @@ class StudySerializer(StrictSerializer, serializers.ModelSerializer):
     def to_representation(self, instance: Study) -> dict[str, Any]:
         shown = super().to_representation(instance)
         shown["prices"] = {kind: money.to_text(money.price(instance, kind)) for kind in instance.kinds}
+        if getattr(instance, "role", None) == Member.Role.VIEWER:  # whoever has the link can work, and be paid
+            shown["worker_url"] = None
         return shown
 
     def create(self, validated_data: dict[str, Any]) -> Study:

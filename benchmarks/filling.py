@@ -8,6 +8,7 @@ Use a throwaway database that nothing else writes to; on PostgreSQL its user mus
 
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.management.color import no_style
@@ -28,12 +29,12 @@ COPIES_AT_ONCE = 500
 PRICES = {"paraphrase": 150_000, "grammaticality": 20_000, "equivalence": 30_000}
 
 
-def fill(slug: str, sources: int, *, unstarted: int = 0, owner: str = "researcher") -> Campaign:
-    """A default campaign with so many finished chains. With `unstarted` more sources it is still running."""
+def fill(slug: str, sources: int, *, unstarted: int = 0, owner: str = "researcher", **settings: Any) -> Campaign:
+    """A campaign with so many finished chains. With `unstarted` more sources it is still running."""
     if sources < SEED_SOURCES or sources % SEED_SOURCES:
         raise ValueError(f"The number of sources must be a multiple of {SEED_SOURCES}, not {sources}.")
     user, _ = User.objects.get_or_create(username=owner, defaults={"is_staff": True})
-    campaign = lifecycle.create(Campaign, {"name": slug, "slug": slug, "prices": PRICES}, user)
+    campaign = lifecycle.create(Campaign, {"name": slug, "slug": slug, "prices": PRICES} | settings, user)
     _add_sources(campaign, range(SEED_SOURCES))
     campaign = lifecycle.launch(campaign, user)
     if simulate(campaign, CROWD).state != Campaign.State.FINISHED:
@@ -48,7 +49,7 @@ def fill(slug: str, sources: int, *, unstarted: int = 0, owner: str = "researche
 
 def _add_sources(campaign: Campaign, numbers: range) -> None:
     text = "The old stone bridge number {} was built across the wide river in 1850 and still carries heavy traffic."
-    rows = [SourceRow(number + 1, text.format(number), "", {}) for number in numbers]
+    rows = [SourceRow(number + 1, text.format(number), "", {"intent": f"intent {number % 5}"}) for number in numbers]
     importing.add(campaign, importing.screen(campaign, rows), None)
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
 
-from hits import rows, statements
+from hits import rows, statements, writes
 from hits.models import Pool
 
 P = TypeVar("P", bound=Pool)
@@ -22,7 +22,8 @@ COUNTERS = ("next_ticket", "committed", "spent", "earmarked", "open_sittings")
 def locked(pool_id: int) -> Iterator[Pool]:
     """A transaction that holds the pool's lock. Read state after entering, and keep slow work outside.
 
-    Changes to the pool's counters are saved on the way out, so a block must not nest in another.
+    Changes to the pool's counters are saved on the way out, so a block must not nest in another. Its `revision`
+    rises if the block wrote anything.
     """
     with _holding(pool_id), _counting(rows.get(Pool, pool_id)) as pool:
         yield pool
@@ -95,6 +96,8 @@ def _take(pool_id: int) -> None:
 @contextmanager
 def _counting(pool: P) -> Iterator[P]:
     before = [getattr(pool, name) for name in COUNTERS]
-    yield pool
-    if before != [getattr(pool, name) for name in COUNTERS]:
-        rows.update(pool, *COUNTERS)
+    with writes.watching() as has_written:
+        yield pool
+        if has_written() or before != [getattr(pool, name) for name in COUNTERS]:
+            pool.revision += 1
+            rows.update(pool, *COUNTERS, "revision")

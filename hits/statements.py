@@ -15,6 +15,8 @@ from weakref import WeakKeyDictionary
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections
 
+from hits import writes
+
 Statement = tuple[str, Sequence[Any]]
 REPLAN_SECONDS = 5  # a plan that suited an empty table must not outlive it
 # Left to choose, PostgreSQL would plan the search of the queues anew each time. LOCAL ends with the transaction.
@@ -33,6 +35,7 @@ _waiting: dict[Any, list[Statement]] = {}  # by Django's connection, inside `pip
 
 def fetch(db: Any, sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
     """The rows of a statement whose text is one of few, and has no percent sign but its placeholders."""
+    writes.note(sql)
     with db.cursor() as cursor:
         statement = (_prepare(db, sql), params)
         _send(db, cursor, [*_take_waiting(db), statement])
@@ -41,6 +44,7 @@ def fetch(db: Any, sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
 
 def write(db: Any, sql: str, params: Sequence[Any]) -> None:
     """As `fetch`, for a statement with no result. An error in it may be raised by a later statement."""
+    writes.note(sql)
     if db in _waiting:
         _waiting[db].append((_prepare(db, sql), params))
         return

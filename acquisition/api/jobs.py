@@ -14,9 +14,10 @@ from acquisition.accounts import access
 from acquisition.api import serializers as shapes
 from acquisition.api.base import StudyViewSet
 from acquisition.api.routing import routes
-from acquisition.jobs import drawing, gold_units, pairs, reports, results
+from acquisition.jobs import drawing, gold_units, pairs, results
 from acquisition.models import Campaign, Job, JobPair
 from acquisition.reading import _options
+from acquisition.reports import snapshots
 from acquisition.setup.serializers import StrictSerializer, StudySerializer
 
 
@@ -99,7 +100,7 @@ class JobViewSet(StudyViewSet):
     @action(["get"], detail=True)
     def report(self, request: Request, slug: str) -> Response:
         """Counts, means or shares with 95% intervals, and agreement."""
-        return Response(reports.report(self.get_object()))
+        return Response(snapshots.of_job(self.get_object(), wait=True).figures)
 
     def _send(self, name: str) -> StreamingHttpResponse:
         job = self.get_object()

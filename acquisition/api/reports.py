@@ -6,14 +6,13 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from acquisition import reports
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
 from acquisition.api.serializers import SourceSerializer
 from acquisition.models._machines import MACHINE
 from acquisition.models.campaign import GRAMMAR, MEANING, Campaign, Chain, Sentence
 from acquisition.models.study import origin
-from acquisition.reports import pace
+from acquisition.reports import pace, snapshots
 from acquisition.reports.lineage import Lineage, tally
 from acquisition.reports.troubles import troubles
 
@@ -63,12 +62,12 @@ class ReportRoutes(StudyRoutes):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(["get"], detail=True)
     def report(self, request: Request, slug: str) -> Response:
-        """The dashboard's figures, counted now: counts, cost and mean divergence by round, agreement and length.
+        """The dashboard's figures as they are now: counts, cost and mean divergence by round, agreement and length.
 
         Only `time_left` and `warnings` depend on the clock.
         """
         campaign = self.get_object()
-        figures = reports.report(campaign)
+        figures = snapshots.of_campaign(campaign, wait=True).figures
         warnings = [trouble._asdict() for trouble in troubles(campaign)]
         return Response({**figures, "time_left": pace.time_left(campaign, figures), "warnings": warnings})
 

@@ -1,14 +1,21 @@
-"""Figures at once, however large the study: a large one is counted by an errand, and its last count is shown."""
+"""Figures at once, however large the study.
+
+A small study is counted for each request. A large one's count is stored, and serves until the study changes. After
+that a page shows it with its date while an errand counts again, and REST waits for a new count.
+"""
 
 import json
 import logging
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from typing import Any, cast
 
+from django.db import OperationalError
 from django.utils import timezone
 
+from acquisition import __version__
 from acquisition.background import errands
 from acquisition.campaigns import _twins
 from acquisition.jobs import findings, kinds, reports
@@ -29,17 +36,17 @@ PRESUMED_DEAD = errands.PRESUMED_DEAD
 Count = Callable[[], Mapping[str, Any] | None]
 
 
-def of_campaign(campaign: Campaign) -> Snapshot:
+def of_campaign(campaign: Campaign, *, wait: bool = False) -> Snapshot:
     paraphrases = min(MOST_PARAPHRASES, _MOST_WITH_DIVERSITY) if campaign._is_specialised else MOST_PARAPHRASES
     limits: list[tuple[Any, int]] = [(campaign.sentences, paraphrases), (campaign.chains, MOST_SOURCES)]
     if campaign.has_machines:
         limits += [(rows, _MOST_COMPARED) for rows in (campaign.sentences, campaign.chains, _twins.sentences(campaign))]
     large = any(rows.order_by("id").values("id")[most : most + 1] for rows, most in limits)
-    return _latest(campaign, "report", large=large)
+    return _latest(campaign, "report", large=large, wait=wait)
 
 
-def of_job(job: Job) -> Snapshot:
-    return _latest(job, "report", large=_are_large([job]))
+def of_job(job: Job, *, wait: bool = False) -> Snapshot:
+    return _latest(job, "report", large=_are_large([job]), wait=wait)
 
 
 def of_findings(campaign: Campaign) -> Snapshot:
@@ -65,27 +72,54 @@ def _counter(study: Study, subject: str) -> Count:
     return partial(reports.report, cast(Job, study))
 
 
-def _latest(study: Study, subject: str, *, large: bool) -> Snapshot:
+def _revisions(study: Study, subject: str) -> str:
+    """What a count depends on. `study` is read before it is counted, so a change meanwhile outdates the count."""
+    found = [(study.pk, study.revision)]
+    if isinstance(study, Campaign) and subject == "findings":
+        found += study.jobs.order_by("pk").values_list("pk", "revision")
+    elif isinstance(study, Job) and study.drawn_from_id:
+        found += Campaign.objects.filter(pk=study.drawn_from_id).values_list("pk", "revision")
+    return " ".join([__version__, *(f"{pk}:{revision}" for pk, revision in found)])
+
+
+def _latest(study: Study, subject: str, *, large: bool, wait: bool = False) -> Snapshot:
+    """Only an outdated count has a date. With `wait` there is none such."""
     if not large:
         return Snapshot(content=json.dumps(_counter(study, subject)()))
+    stored = study.snapshots.filter(subject=subject).first()
+    if stored and stored.counted_from == _revisions(study, subject):
+        return Snapshot(content=stored.content)
+    if wait:
+        return Snapshot(content=_count_and_store(study, subject))
     now = timezone.now()
-    snapshot, _ = Snapshot.objects.get_or_create(pool_id=study.pk, subject=subject, defaults={"due_at": now})
-    if snapshot.due_at <= now:
+    stored = stored or Snapshot.objects.get_or_create(pool_id=study.pk, subject=subject, defaults={"due_at": now})[0]
+    if stored.due_at <= now:
         errands.schedule(study.pk, "snapshots")
-    return snapshot
+    # Another release's figures may have other names.
+    return stored if stored.counted_from.startswith(f"{__version__} ") else Snapshot(error=stored.error)
+
+
+def _count_and_store(study: Study, subject: str) -> str:
+    started, revisions = timezone.now(), _revisions(study, subject)
+    content, now = json.dumps(_counter(study, subject)()), timezone.now()
+    due_at = now + max(GOOD_FOR, REST * (now - started))
+    values = {"content": content, "counted_from": revisions, "taken_at": started, "error": "", "due_at": due_at}
+    with suppress(OperationalError):  # the figures are good even if the database is too busy or too full to keep them
+        Snapshot.objects.update_or_create(pool_id=study.pk, subject=subject, defaults=values)
+    return content
 
 
 def _take_due(errand: Errand, progress: Progress) -> None:
     if study := lifecycle.of_pool(errand.pool_id or 0):
         for snapshot in study.snapshots.filter(due_at__lte=timezone.now()).defer("content"):
-            _take(study, snapshot)
+            if snapshot.counted_from != _revisions(study, snapshot.subject):
+                _take(study, snapshot)
 
 
 def _take(study: Study, snapshot: Snapshot) -> None:
-    row, started = Snapshot.objects.filter(pk=snapshot.pk), timezone.now()
     try:
-        content, now = json.dumps(_counter(study, snapshot.subject)()), timezone.now()
-        row.update(content=content, taken_at=started, error="", due_at=now + max(GOOD_FOR, REST * (now - started)))
+        _count_and_store(study, snapshot.subject)
     except Exception as error:
         log.exception("counting %s failed, and will be tried again", study.slug)
+        row = Snapshot.objects.filter(pk=snapshot.pk)
         row.update(error=f"{type(error).__name__}: {error}"[:1000], due_at=timezone.now() + GOOD_FOR)

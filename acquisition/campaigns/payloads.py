@@ -1,11 +1,14 @@
 """What a campaign's pages show. Gold and previews are built here too, so that they look like real work."""
 
+import re
 from collections.abc import Mapping
 
 from acquisition.campaigns import _slots
 from acquisition.models import Campaign, Chain
 from acquisition.models.campaign import GRAMMAR
 from hits.payloads import Payload
+
+_FINAL_ANSWER = re.compile(r"\n#### *(\S.*)\Z")  # how GSM8K and its relatives end a worked solution
 
 
 def writing(text: str) -> Payload:
@@ -42,14 +45,23 @@ def _to_judge(campaign: Campaign, kind: str, source: str, paraphrase: str, colum
     if context := _shared(campaign, columns):
         payload["pair_context"] = context
     if campaign.judge_columns:
-        payload["judge_context"] = [[name, columns.get(name, "")] for name in campaign.judge_columns]
+        payload["judge_context"] = [[name, cell(campaign, columns, name)] for name in campaign.judge_columns]
     if campaign.keeps_values:
         payload["check_roles"] = True
     return payload
 
 
 def _shared(campaign: Campaign, columns: Mapping[str, str]) -> list[list[str]]:
-    return [[name, columns.get(name, "")] for name in campaign.context_columns if name not in campaign.judge_columns]
+    names = (name for name in campaign.context_columns if name not in campaign.judge_columns)
+    return [[name, cell(campaign, columns, name)] for name in names]
+
+
+def cell(campaign: Campaign, columns: Mapping[str, str], name: str) -> str:
+    """As a page shows it. Of a worked solution that is the final answer, which is also all that gold has."""
+    value = columns.get(name, "")
+    if campaign.material == Campaign.Material.QUESTIONS and not campaign.shows_solutions:
+        return found[1] if (found := _FINAL_ANSWER.search(value.rstrip())) else value
+    return value
 
 
 def _shown_columns(campaign: Campaign) -> list[str]:

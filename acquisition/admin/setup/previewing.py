@@ -43,11 +43,13 @@ def _worker_page(request: HttpRequest, campaign: Campaign, page: str) -> HttpRes
 
 
 def _payload(campaign: Campaign, kind: str) -> Payload:
-    """The first source to rewrite. No paraphrase exists yet, so gold or the task's example is judged."""
-    text, rewrite = taxonomy.TASKS[campaign.task].example
-    units = {unit.kind: unit.payload for unit in reversed(campaign_gold.available(campaign))}
-    chain = campaign.chains.order_by("id").first() or Chain(source=text)
+    """From the researcher's first source, which stands in for its own paraphrase. Without one, the task's example."""
+    source, paraphrase = taxonomy.TASKS[campaign.task].example
+    if chain := campaign.chains.order_by("id").first():
+        source = paraphrase = _slots.of(campaign, chain).text
+    chain = chain or Chain(source=source)
     if kind != WRITE:
-        return units.get(kind) or payloads._to_judge(campaign, kind, text, rewrite, chain.extra)
-    visible_gold = units.get(MEANING, Payload()) if campaign.uses_gold else Payload()
-    return visible_gold | payloads._to_write(campaign, chain, _slots.of(campaign, chain).text)
+        return payloads._to_judge(campaign, kind, source, paraphrase, chain.extra)
+    units = campaign_gold.available(campaign) if campaign.uses_gold else []
+    visible_gold = next((unit.payload for unit in units if unit.kind == MEANING), Payload())
+    return visible_gold | payloads._to_write(campaign, chain, source)

@@ -58,6 +58,7 @@ def texts(request: pages.Request, campaign: Campaign) -> HttpResponse:
         forms.TextsForm,
         "setup_texts",
         "setup_pay",
+        has_sources=campaign.chains.exists(),
         still_english=untouched and written_in != campaign.language.split("-")[0],
         model_translated=untouched and written_in != "en",
     )
@@ -65,9 +66,8 @@ def texts(request: pages.Request, campaign: Campaign) -> HttpResponse:
 
 def pay(request: pages.Request, campaign: Campaign) -> HttpResponse:
     gold = {"census": campaign_gold.census(campaign), "missing": campaign_gold.shortfall(campaign)}
-    return _edit(
-        request, campaign, forms.PayForm, "setup_pay", "setup_launch", _change_gold, seconds=estimates.SECONDS, **gold
-    )
+    seconds = {kind: estimates.SECONDS[kind] for kind in campaign.kinds}
+    return _edit(request, campaign, forms.PayForm, "setup_pay", "setup_launch", _change_gold, seconds=seconds, **gold)
 
 
 def _change_gold(request: pages.Request, campaign: Campaign) -> HttpResponse | None:

@@ -29,7 +29,9 @@ def about_money(study: Study, topics: int, probation: int, low: float, high: flo
     if study.topic_reward:
         unpaid = []  # the sitting pays for them
     if len(unpaid) == len(study.kinds):
-        return [] if study.budget is None else ["There is a budget, but every price is zero. Set the prices."]
+        if not high:
+            return [] if study.budget is None else ["There is a budget, but every price is zero. Set the prices."]
+        unpaid = []  # the people are volunteers, and only a machine writer costs money
     found = [f"The {kind} task pays nothing while others pay. Give it a price." for kind in unpaid]
     if study.budget is None:
         return [*found, "There is no budget, so nothing limits the spending. Set one."]
@@ -39,13 +41,17 @@ def about_money(study: Study, topics: int, probation: int, low: float, high: flo
             f"The budget of {amount(study.budget)} cannot finish one {topic}: that needs "
             f"{amount(probation + each)}, with the workers' probation. Raise it, or lower the prices."
         )
+    elif study.budget < low and not each:
+        found.append(
+            f"The budget of {amount(study.budget)} is below the lowest estimate, {amount(round(low))}. Raise it."
+        )
     elif study.budget < low:
         found.append(
             f"The budget pays for about {(study.budget - probation) // each:,} of the {topics:,} "
             f"{topic}s. The {noun} finishes those, and pauses until you raise it."
         )
     elif study.budget < high:
-        risk = "much hidden gold is dealt" if is_job else "judges often disagree"
+        risk = "much hidden gold is dealt" if is_job else "judges often disagree" if each else "replies are long"
         found.append(f"The budget lies within the cost range. If {risk}, the {noun} pauses early.")
     return found
 

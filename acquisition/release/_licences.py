@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from anyascii import anyascii
 from django.utils.text import slugify
 
 OTHER = "other"
@@ -50,7 +51,7 @@ class Licence(NamedTuple):
         """Its entries in a dataset card's metadata."""
         if self.id != OTHER:
             return {"license": self.id}
-        name = slugify(self.name.replace(".", " ")).replace("_", "-")
+        name = slugify(anyascii(self.name).replace(".", " ")).replace("_", "-")
         return {"license": OTHER, "license_name": name or "custom", "license_link": self.url}
 
 

@@ -15,7 +15,7 @@ _SPACED = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
 _TOKEN = regex.compile(rf"{_UNSPACED}\p{{M}}*|{_SPACED}[{_SPACED}\p{{M}}]*", regex.VERSION1)
 _APOSTROPHE_CLASSED_AS_LETTER = "\u02bc"
 _SIGN = (
-    r"[\p{Sm}\p{Sc}\p{So}\p{Emoji_Modifier}%‰‱٪#&@*/^§′]|!(?==)"
+    r"[\p{Sm}\p{Sc}\p{So}\p{Emoji_Modifier}%‰‱٪#&@*/^§′]|!(?==)|(?<=[\d)])!"
     r"|(?<![\p{L}\p{N}])-(?=\p{Sc}|\.\d)|(?<=[\d)] ?)-(?= ?[\d(\p{Sc}])"  # a minus, but no hyphen or dash
     r"|\)(?= ?[*/×÷^])|(?<=[*/×÷^] ?)\(|(?<=\p{L})'(?=\()"  # (2+3)*4 is not 2+3*4, nor f'(x) f(x)
     r"|(?<=\d):(?=\d)|(?<![\p{L}.])\.(?=\d)"  # 1.500 is not 1,500, nor .5 5

@@ -1,4 +1,4 @@
-"""A job's results in a few figures. Intervals are 95%, and count each pair once, however many annotated it."""
+"""A job's results in a few figures. Each pair counts once, however many annotated it. Intervals are over sources."""
 
 from acquisition.downloads import Row
 from acquisition.jobs import coverage, kinds, results

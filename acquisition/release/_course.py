@@ -30,6 +30,7 @@ class Voting(NamedTuple):
     most: int  # counted votes on one question
     past_lead: int  # the other questions that have more votes than the rule asks for
     uncounted: int  # released votes of excluded workers
+    uncounted_on_systems: int  # those of them on machines' texts
     on_own_text: int
 
 
@@ -132,12 +133,14 @@ def _voting(campaign: Campaign) -> Voting:
     votes = campaign.assignments.filter(
         state=Assignment.State.SUBMITTED, hit__role=Hit.Role.WORK, hit__kind__in=[GRAMMAR, MEANING]
     )
-    votes = _twins.on_peoples_texts(campaign, votes)
     excluded = campaign.workers.filter(trust=Worker.Trust.UNTRUSTED, withdrawn_at=None)
+    uncounted = votes.filter(worker__in=excluded).count()
+    votes = _twins.on_peoples_texts(campaign, votes)
+    on_systems = uncounted - votes.filter(worker__in=excluded).count() if campaign.has_machines else 0
     own = Sentence.objects.filter(pk=OuterRef("hit__subject"), worker__person=OuterRef("worker__person"))
     allowed = campaign.independence == Campaign.Independence.NONE
     on_own_text = votes.filter(Exists(own), counted=True).count() if allowed else 0
-    return Voting(judged, over, most, past, votes.filter(worker__in=excluded).count(), on_own_text)
+    return Voting(judged, over, most, past, uncounted, on_systems, on_own_text)
 
 
 def _standing(campaign: Campaign) -> Standing:

@@ -104,6 +104,10 @@ def validation(facts: Facts) -> Iterator[str]:
         yield from _voting(facts)
     else:
         yield "No paraphrase has a counted vote."
+    if n := course.voting.uncounted:
+        theirs = course.voting.uncounted_on_systems
+        of_which = f", of which {were(theirs)} on systems' texts" if theirs else ""
+        yield f"We did not count {count(n, 'vote')} by excluded workers{of_which}."
     if course.scored:
         more = ", and needed one more vote of lead to be accepted" if campaign.vote_lead else ""
         yield f"An entailment model scored {count(course.scored, 'paraphrase')} and flagged {course.flagged:,}."
@@ -137,8 +141,6 @@ def _voting(facts: Facts) -> Iterator[str]:
         yield f"On {count(n, 'other question' if found.over_maximum else 'question')}, the lead is larger than that."
     if found.over_maximum or found.past_lead:
         yield "Such surpluses arise when workers are excluded or reinstated after voting; every counted vote was used."
-    if n := found.uncounted:
-        yield f"We did not count {count(n, 'vote')} by excluded workers."
 
 
 def gold(facts: Facts) -> Iterator[str]:

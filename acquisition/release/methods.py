@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from acquisition.jobs.kinds.base import Share
-from acquisition.models import Campaign
+from acquisition.models import Campaign, Sentence
 from acquisition.release import _procedure, _words
 from acquisition.release.facts import Facts
-from acquisition.reports import _compared, shapes
+from acquisition.reports import _compared, agreement, shapes
+from scoring.intervals import printed_bounds
 
 Validate = Campaign.Validate
 _METRICS = {"lesk_divergence": "Lesk", "bleu_divergence": "BLEU", "pinc": "PINC"}
@@ -35,6 +36,8 @@ def _rounded(amount: str) -> str:
 
 def warnings(facts: Facts) -> Iterator[str]:
     """What a reader must know before anything else."""
+    machines = facts.report["machines"]["chains"] if "machines" in facts.report else {}
+    written = _of_systems(facts, *Sentence.Status.values)
     if facts.report["origin"] == "simulated":
         yield "This corpus is simulated: programs, not people, wrote and judged it."
     elif facts.simulated:
@@ -44,12 +47,26 @@ def warnings(facts: Facts) -> Iterator[str]:
         left = sources - facts._course.rewritten
         untouched = f"; {count(left, 'source')} got no paraphrase" if left else ""
         yield f"Collection was closed early, which cut short {cut:,} of {count(sources, 'chain')}{untouched}."
+    if cut := machines.get("closed"):
+        yield (
+            f"Closing early cut short {cut:,} of {count(sum(machines.values()), 'chain')} of the systems compared, and "
+            f"left {_of_systems(facts, 'unjudged'):,} of their {count(written, 'text')} unjudged."
+        )
+    if machines.get("open") or _of_systems(facts, "pending"):
+        yield (
+            f"The comparison with systems was unfinished, with {count(machines['open'], 'chain')} open and "
+            f"{count(_of_systems(facts, 'pending'), 'text')} pending."
+        )
     if facts.unfinished:
         chains, pending = facts.report["chains"]["open"], facts.report["statuses"]["pending"]
         yield (
             f"Collection was unfinished, with {count(chains, 'chain')} open and {count(pending, 'paraphrase')} pending."
             + (" The latest answers had not yet reached the verdicts." if facts.unprocessed else "")
         )
+
+
+def _of_systems(facts: Facts, *statuses: str) -> int:
+    return sum(side["statuses"][status] for side in facts.report.get("systems", [])[1:] for status in statuses)
 
 
 def paragraph(facts: Facts, name: str = "") -> list[str]:
@@ -70,15 +87,17 @@ def _outcome(facts: Facts) -> Iterator[str]:
         if found["alpha"] is not None
     ]
     if alphas:
-        yield f"Krippendorff's alpha on the counted votes was {' and '.join(alphas)}."
+        yield f"Krippendorff's alpha on the first two counted votes of each item was {' and '.join(alphas)}."
     elif any(found["items"] for found in report["agreement"].values()):
-        yield "Agreement is undefined, as all counted votes on each kind of question were alike."
+        yield "Agreement is undefined, as the first two counted votes on each kind of question were all alike."
+    elif not agreement.asks_twice(facts.campaign):
+        yield "Agreement is undefined, as one vote could decide a question."
     else:
         yield "Agreement is undefined, as no item had two counted votes."
 
 
 def _systems(facts: Facts) -> Iterator[str]:
-    if systems := [side for side in facts.report.get("systems", [])[1:] if side["written"]]:
+    if systems := [side for side in facts.report.get("systems", [])[1:] if side["sources"]]:
         texts = count(sum(side["written"] for side in systems), "text")
         covered = [side["sources"] for side in systems]
         least, most = min(covered), max(covered)
@@ -88,6 +107,8 @@ def _systems(facts: Facts) -> Iterator[str]:
             f"Beside these, {count(len(systems), 'system')} gave {texts}, {each}for {reach} of "
             f"the sources; {_words.were(sum(map(_compared.judged, systems)))} judged, and none is part of the corpus."
         )
+        if unusable := sum(side["unusable"] for side in systems):
+            yield f"We counted {count(unusable, 'further output')} against them as unusable."
         yield from _compared.about_the_judges(facts.report)
 
 
@@ -101,7 +122,7 @@ def _pay(facts: Facts) -> Iterator[str]:
     yield f"The {notional}cost, with fees, was {_rounded(cost['spent'])} {cost['currency']}{each}."
     if cost.get("machines", "0.00") != "0.00":
         apart = ", which the cost for each paraphrase leaves out" if each else ""
-        yield f"Of this, {_rounded(cost['machines'])} went on judging the systems' texts{apart}."
+        yield f"Of this, {_rounded(cost['machines'])} went on the systems' texts{apart}."
     if facts.hourly_pay and not facts.simulated:  # a program's speed says nothing about pay
         yield f"Median pay was {_rounded(facts.hourly_pay)} {cost['currency']} an hour."
 
@@ -137,10 +158,9 @@ def _audit(facts: Facts) -> Iterator[str]:
 
 
 def _beside_the_paper(claim: str, found: Share, theirs: float) -> str:
-    return (
-        f"{claim} ({found['share']:.0%}, 95% interval {found['low']:.0%} to {found['high']:.0%}); "
-        f"Negri et al. report {theirs:.0%}."
-    )
+    bounds = printed_bounds(found["low"], found["high"], 0, scale=100)
+    interval = f"95% interval {bounds[0]}% to {bounds[1]}%" if bounds else "all of one source"
+    return f"{claim} ({found['share']:.0%}, {interval}); Negri et al. report {theirs:.0%}."
 
 
 def table_1(facts: Facts) -> tuple[str, list[list[str]]]:
@@ -156,9 +176,18 @@ def table_1(facts: Facts) -> tuple[str, list[list[str]]]:
     ]
     caption = f"Mean lexical divergence from the source of the paraphrases {facts.report['basis']} in each round."
     caption += " Lesk and BLEU are given as 1 minus the score, so higher always means more divergent."
-    if facts.simulated:
-        caption += " Includes simulated data."
+    caption += "".join(f" {note}" for note in _notes(facts))
     return caption, cells if len(rounds) <= 5 else [list(column) for column in zip(*cells, strict=True)]
+
+
+def _notes(facts: Facts) -> Iterator[str]:
+    """A table is pasted without the paragraph, so it says by itself what it rests on."""
+    if cut := facts.report["chains"]["closed"]:
+        yield f"Closing early cut short {cut:,} of {count(facts.report['sources'], 'chain')}."
+    if facts.unfinished:
+        yield "Collection was unfinished."
+    if facts.simulated:
+        yield "Includes simulated data."
 
 
 def _mean(value: float | None) -> str:

@@ -1,34 +1,38 @@
 """People beside each system, under the same judges. `docs/machines.md` defines each figure.
 
-A source's paraphrases are alike, so each figure is a ratio of sums over sources, and its interval resamples sources.
+A source's paraphrases are alike, so each figure is a ratio of sums over sources, and its interval is over sources.
 """
 
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import combinations
+from math import inf
 from statistics import fmean
 from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
 
 from acquisition._machines import systems
-from acquisition.campaigns import estimates, exports
+from acquisition.campaigns import estimates, exports, verdicts
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models._machines import MACHINE, Output, System
-from acquisition.reports import shapes
+from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.reports import completion, shapes
 from hits import _spending, _timing, money
 from hits.models import Assignment, Hit, Sitting
 from scoring import _diversity, tokenize
-from scoring._resampling import ratio_intervals
+from scoring.intervals import mean_over_sources, share_over_sources
 
 Status = Sentence.Status
 MOST_SOURCES, MOST_A_SOURCE = 1000, 10  # for diversity
 _SCORES = ("pinc", "bleu_divergence", "lesk_divergence", "meaning")
-_PASSED_GRAMMAR = (Status.ACCEPTED, Status.NOT_EQUIVALENT)
-_PLACES, _MILLION = 9, 10**6
+_VOTES = ("flagged", *(f"{kind}_{part}" for kind in (GRAMMAR, MEANING) for part in ("yes", "no", "ruling")))
+_USABLE = "usable"  # the check before grammar and meaning: an output is a text, and a new one
+_MILLION = 10**6
 
 
 @dataclass
@@ -44,6 +48,7 @@ class _Side:
     averaged: Counter[int] = field(default_factory=Counter)  # by round
     accepted: Counter[int] = field(default_factory=Counter)  # by source
     rewritten: set[int] = field(default_factory=set)
+    unusable: int = 0
     votes: dict[int, int] = field(default_factory=dict)  # the counted ones, by judge
 
     def add(self, figure: Hashable, source: int, above: float, below: float = 1) -> None:
@@ -61,6 +66,7 @@ def compare(campaign: Campaign, origin: str | None, averaged: Sequence[str]) -> 
     sides += [_side(system, system.chains.all()) for system in campaign.systems.order_by("id")]
     for side in sides:
         _add_paraphrases(campaign, side, averaged)
+        _add_unusable(side)
         votes = exports._votes(campaign).filter(counted=True, hit__topic__in=side.chains.values("id"))
         side.votes = dict(votes.values_list("worker").annotate(Count("id")))
     _add_costs(campaign, sides)
@@ -77,18 +83,27 @@ def _side(system: System | None, chains: QuerySet[Chain]) -> _Side:
 
 
 def _add_paraphrases(campaign: Campaign, side: _Side, averaged: Sequence[str]) -> None:
-    for row in batching.in_batches(side.sentences.values("id", "chain", "round", "status", "length_ratio", *_SCORES)):
+    @cache
+    def decided(*votes: Any) -> dict[str, bool]:
+        sentence = Sentence(**dict(zip(_VOTES, votes, strict=True)))
+        found = {kind: verdicts.verdict(campaign, sentence, kind) for kind in (GRAMMAR, MEANING)}
+        if found[GRAMMAR] is False:
+            return {GRAMMAR: False}
+        return {kind: verdict for kind, verdict in found.items() if verdict is not None}
+
+    rows = side.sentences.values("id", "chain", "round", "status", "length_ratio", *_SCORES, *_VOTES)
+    for row in batching.in_batches(rows):
         source, status = side.source_of.get(row["chain"]), row["status"]
         if source is None:  # its chain has opened since the count began
             continue
         side.statuses[status] += 1
         side.rewritten.add(source)
-        if status in (*_PASSED_GRAMMAR, Status.UNGRAMMATICAL):
-            side.add("acceptance", source, status == Status.ACCEPTED)
-            if campaign.check_grammar:
-                side.add("grammatical", source, status in _PASSED_GRAMMAR)
-        if status in _PASSED_GRAMMAR:
-            side.add("equivalent", source, status == Status.ACCEPTED)
+        if status != Status.WITHDRAWN:
+            side.add(_USABLE, source, status != Status.DUPLICATE)
+        if status not in (Status.WITHDRAWN, Status.DUPLICATE):
+            # Not by status: that shows a failure at once, and a pass only when the other check is done too.
+            for kind, verdict in decided(*(row[name] for name in _VOTES)).items():
+                side.add(kind, source, verdict)
         if status == Status.ACCEPTED:
             side.accepted[source] += 1
             side.add("length_kept", source, row["length_ratio"])
@@ -97,6 +112,14 @@ def _add_paraphrases(campaign: Campaign, side: _Side, averaged: Sequence[str]) -
             side.averaged[row["round"]] += 1
             for score in (score for score in _SCORES if row[score] is not None):
                 side.add((row["round"], score), source, row[score])
+
+
+def _add_unusable(side: _Side) -> None:
+    outputs = side.system.outputs.filter(outcome__in=Output.UNUSABLE) if side.system else Output.objects.none()
+    for source, number in outputs.values_list("original").annotate(Count("id")):
+        side.add(_USABLE, source, 0, number)
+        side.rewritten.add(source)
+        side.unusable += number
 
 
 def _add_costs(campaign: Campaign, sides: Sequence[_Side]) -> None:
@@ -153,10 +176,18 @@ def _lot(text: str) -> bytes:
 def _row(
     campaign: Campaign, side: _Side, people: _Side, origin: str | None, sample: dict[int, list[str]]
 ) -> shapes._Compared:
-    found: dict[Any, shapes.Mean] = {
-        figure: {"mean": round(mean, _PLACES), "low": round(low, _PLACES), "high": round(high, _PLACES)}
-        for figure, (mean, low, high) in ratio_intervals(side.sums).items()
-    }
+    def mean(figure: Hashable, most: float = 1.0) -> shapes.Mean | None:
+        found = mean_over_sources(side.sums[figure])
+        return shapes.mean(found and found.within(0.0, most))
+
+    def share(*checks: str) -> shapes.Mean | None:
+        return shapes.mean(share_over_sources(*(side.sums[check] for check in checks)))
+
+    def tally(kind: str) -> dict[str, int]:
+        yes, judged = (round(sum(pair[place] for pair in side.sums[kind].values())) for place in (0, 1))
+        return {"yes": yes, "no": judged - yes}
+
+    chains = completion.of_chains(campaign, side.chains)
     texts, system = [text for found in sample.values() for text in found], side.system
     rounds = range(1, (1 if system and not system.is_writer else campaign.rounds) + 1)
     return {
@@ -165,28 +196,30 @@ def _row(
         "kind": "people" if not system else "writer" if system.is_writer else "uploaded",
         "dropped": bool(system and system.dropped),
         "sources": len(side.rewritten),
-        "open_chains": side.chains.filter(end="").count(),
+        **chains,
+        "open_chains": chains["chains"]["open"],
         "written": side.statuses.total(),
+        "unusable": side.unusable,
         "accepted": side.statuses[Status.ACCEPTED],
         "statuses": {status: side.statuses[status] for status in Status.values},
+        "verdicts": {kind: tally(kind) for kind in (GRAMMAR, MEANING) if kind in campaign.kinds},
         "votes": sum(side.votes.values()),
         "shared_votes": sum(votes for judge, votes in side.votes.items() if judge in people.votes),
-        "grammatical": found.get("grammatical"),
-        "equivalent": found.get("equivalent"),
-        "acceptance": found.get("acceptance"),
+        "grammatical": share(GRAMMAR) if campaign.check_grammar else None,
+        "equivalent": share(MEANING),
+        "acceptance": share(_USABLE, GRAMMAR, MEANING),
         "rounds": [
-            {"round": n, "averaged": side.averaged[n], **{score: found.get((n, score)) for score in _SCORES}}
-            for n in rounds
+            {"round": n, "averaged": side.averaged[n], **{score: mean((n, score)) for score in _SCORES}} for n in rounds
         ],
         "diversity": {
             "texts": len(texts),
             "vocabulary": len({token for text in texts for token in tokenize(text)}) if texts else None,
             "sources": len(side.sums.get("ngram_distance", ())),
-            "ngram_distance": found.get("ngram_distance"),
+            "ngram_distance": mean("ngram_distance"),
         },
-        "length_kept": found.get("length_kept"),
+        "length_kept": mean("length_kept", inf),
         "cost": money.to_text(round(sum(above for above, _ in side.sums.get("cost", {}).values()) * money.UNIT)),
-        "cost_per_accepted": found.get("cost"),
+        "cost_per_accepted": mean("cost", inf),
         "writer": usage(system) if system and system.is_writer else None,
     }
 

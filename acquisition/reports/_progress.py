@@ -2,8 +2,9 @@
 
 from typing import TypedDict, cast
 
+from acquisition.campaigns import _twins
 from acquisition.models import Campaign, Job, Study
-from acquisition.reports import figures
+from acquisition.reports import completion
 from hits.models import Hit
 
 MOST_COUNTED = 2000  # chains or pairs, in a request
@@ -15,17 +16,18 @@ class Progress(TypedDict):
 
 
 def is_large(study: Study) -> bool:
-    rows = study.chains if isinstance(study, Campaign) else cast(Job, study).pairs
+    rows = _twins.with_peoples(study) if isinstance(study, Campaign) else cast(Job, study).pairs
     return bool(rows.order_by("id").values("id")[MOST_COUNTED : MOST_COUNTED + 1])
 
 
 def count(study: Study) -> Progress:
     if isinstance(study, Campaign):
-        found = figures._chains(study)
-        ended = found["sources"] - found["chains"]["open"]
+        found = completion.together([completion.of_chains(study, study.chains.all()), completion.of_machines(study)])
+        chains = sum(found["chains"].values())
         return {
             "percent": int(round(found["progress"] * 100, 7)),
-            "detail": f"{ended:,} of {found['sources']:,} chains ended",
+            "detail": f"{chains - found['chains']['open']:,} of {chains:,} chains ended"
+            + (", with machines'" if study.has_machines else ""),
         }
     job = cast(Job, study)
     wanted = job.pairs.filter(collected=False).count() + job.collect

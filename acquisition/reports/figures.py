@@ -2,25 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
 
 from django.db.models import Count
 
 from acquisition.campaigns import _measuring, estimates, verdicts
 from acquisition.campaigns.reconciling import METRICS
-from acquisition.models import Campaign, Chain, Sentence
+from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
-from acquisition.reports import _comparison, shapes, sums
+from acquisition.reports import _comparison, agreement, completion, shapes, sums
+from acquisition.reports.shapes import PLACES
 from acquisition.reports.sums import Row
 from hits import _spending, _timing, money
 from hits.models import Worker
 from scoring._breakdown import breakdown
-from scoring.agreement import alpha_from_counts
-from scoring.intervals import mean_interval_from_sums
+from scoring.intervals import Sums, mean_from_sums
 
 Status = Sentence.Status
 SET_ASIDE = (Status.DUPLICATE, Status.WITHDRAWN)
-PLACES = 9
 # Diversity is measured on at most so many paraphrases: few where it is only a by-product, so that reports stay quick.
 _MOST_MEASURED, _FEW_MEASURED = 5_000, 500
 
@@ -40,12 +38,12 @@ def _averaged(basis: str) -> list[Status]:
 
 def _without_diversity(campaign: Campaign) -> shapes.Report:
     groups = sums.paraphrases(campaign)
-    counts, chains = _counts(groups), _chains(campaign)
-    accepted = [group for group in groups if group["status"] == Status.ACCEPTED]
+    counts, chains = _counts(groups), completion.of_chains(campaign, campaign.chains.all())
+    lengths = _total((group for group in groups if group["status"] == Status.ACCEPTED), "length_ratio_sum") / sums.SCALE
     # A campaign that judges only its last round accepts nothing before it, so there all that is written is averaged.
     basis = "written" if campaign.validate == Campaign.Validate.END else "accepted"
     averaged = _averaged(basis)
-    best, costs = sums.best_of_chains(campaign, averaged), sums.cost_by_round(campaign)
+    scores, costs = sums.divergences(campaign, averaged), sums.cost_by_round(campaign)
     costs.update(_rewards_by_round(campaign))
     by_round: dict[int, list[Row]] = {number: [] for number in range(1, campaign.rounds + 1)}
     for group in groups:
@@ -56,29 +54,38 @@ def _without_diversity(campaign: Campaign) -> shapes.Report:
         "metric": campaign.metric,
         "basis": basis,
         **_workers(campaign),
+        "sources": sum(chains["chains"].values()),
         **chains,
         **counts,
         "funnel": _funnel(campaign, groups),
+        "not_equivalent_only": _total(
+            group
+            for group in groups
+            if group["status"] == Status.NOT_EQUIVALENT and not _is_grammatical(campaign, group)
+        ),
         "cost": _cost(campaign, counts["accepted"], sum(costs.values()), for_machines),
         "rounds": [
             {
                 "round": number,
                 **_counts(found),
                 "cost": money.to_text(costs[number]),
-                **_divergence([group for group in found if group["status"] in averaged]),
-                "best": _mean(best[number], METRICS[campaign.charted_metric]),
+                "averaged": _total(group for group in found if group["status"] in averaged),
+                **_divergence({column: _mean(scores[number, column]) for column in METRICS.values()}),
+                "best": _mean(scores[number, sums.BEST]),
             }
             for number, found in sorted(by_round.items())
         ],
-        "agreement": {kind: _agreement(groups, kind) for kind in (GRAMMAR, MEANING)},
+        "agreement": {kind: agreement.of_kind(campaign, groups, kind) for kind in (GRAMMAR, MEANING)},
         "length": {
-            "mean_ratio": _value(_mean(accepted, "length_ratio", spread=False)),
+            "mean_ratio": round(lengths / counts["accepted"], PLACES) if counts["accepted"] else None,
             "histogram": sums.lengths(campaign),
         },
     }
     if campaign.has_machines:
         figures["cost"]["machines"] = money.to_text(for_machines)
         figures["systems"] = _comparison.compare(campaign, figures["origin"], averaged)
+        figures["machines"] = completion.of_machines(campaign)
+        figures["progress"] = completion.together([chains, figures["machines"]])["progress"]
     return figures
 
 
@@ -110,57 +117,23 @@ def _is_grammatical(campaign: Campaign, group: Row) -> bool:
     return bool(verdicts.verdict(campaign, Sentence(**{name: group[name] for name in sums.VOTES}), GRAMMAR))
 
 
-def _mean(groups: Sequence[Row], column: str, *, spread: bool = True) -> shapes.Mean | None:
-    squares = _total(groups, f"{column}_squares") / sums.SCALE if spread else 0
-    found = mean_interval_from_sums(_total(groups), _total(groups, f"{column}_sum") / sums.SCALE, squares)
-    if found is None:
-        return None
-    mean, low, high = (round(number, PLACES) for number in found)
-    return {"mean": mean, "low": max(low, 0.0), "high": min(high, 1.0)}
+def _mean(scores: Iterable[Sums]) -> shapes.Mean | None:
+    found = mean_from_sums(scores)
+    return shapes.mean(found and found.within(0.0, 1.0))
 
 
-def _value(mean: shapes.Mean | None) -> float | None:
-    return mean["mean"] if mean else None
-
-
-def _divergence(groups: Sequence[Row]) -> shapes.Divergence:
-    means = {column: _mean(groups, column) for column in METRICS.values()}
+def _divergence(means: dict[str, shapes.Mean | None]) -> shapes.Divergence:
+    values = {column: mean["mean"] if mean else None for column, mean in means.items()}
     return {
-        "averaged": _total(groups),
-        "pinc": _value(means["pinc"]),
-        "bleu_divergence": _value(means["bleu_divergence"]),
-        "lesk_divergence": _value(means["lesk_divergence"]),
-        "intervals": {column: [mean["low"], mean["high"]] if mean else None for column, mean in means.items()},
+        "pinc": values["pinc"],
+        "bleu_divergence": values["bleu_divergence"],
+        "lesk_divergence": values["lesk_divergence"],
+        "intervals": {column: _bounds(mean) for column, mean in means.items()},
     }
 
 
-def _agreement(groups: Sequence[Row], kind: str) -> shapes.Agreement:
-    tallies: Counter[tuple[int, int]] = Counter()
-    for group in groups:
-        tallies[group[f"{kind}_yes"], group[f"{kind}_no"]] += group["n"]
-    rows = [(yes, no, items) for (yes, no), items in sorted(tallies.items())]
-    alpha = alpha_from_counts(rows)
-    return {
-        "alpha": None if alpha is None else round(alpha, PLACES),
-        "items": sum(items for yes, no, items in rows if yes + no > 1),
-        "votes": sum((yes + no) * items for yes, no, items in rows),
-    }
-
-
-def _chains(campaign: Campaign) -> shapes.Chains:
-    """A round counts towards progress by the paraphrases that it asks for, and an ended chain counts whole.
-
-    Closing a campaign does no work, so the chains that it cuts short count as they did before.
-    """
-    before = [0, *accumulate(estimates.paraphrases_by_round(campaign))]
-    states = dict.fromkeys(["open", *Chain.End.values], 0)
-    done = 0
-    for end, number, chains in campaign.chains.values_list("end", "round").annotate(Count("id")):
-        states[end or "open"] += chains
-        whole = end not in ("", Chain.End.CLOSED)
-        done += chains * before[-1 if whole else min(number - 1, campaign.rounds)]
-    sources = sum(states.values())
-    return {"sources": sources, "chains": states, "progress": round(done / (sources * before[-1] or 1), PLACES)}
+def _bounds(mean: shapes.Mean | None) -> list[float] | None:
+    return None if not mean or mean["low"] is None or mean["high"] is None else [mean["low"], mean["high"]]
 
 
 def _workers(campaign: Campaign) -> shapes.Crowd:

@@ -1,5 +1,6 @@
 """How long a campaign will still take. Unlike the report, this depends on the clock."""
 
+from copy import copy
 from datetime import timedelta
 from typing import TypedDict
 
@@ -9,7 +10,7 @@ from django.utils import timezone
 from acquisition.campaigns import estimates
 from acquisition.models import Campaign
 from acquisition.models.campaign import WRITE
-from acquisition.reports.shapes import Report
+from acquisition.reports.shapes import Completion, Report
 from hits import sittings
 from hits.models import Assignment, Worker
 
@@ -51,8 +52,26 @@ def time_left(campaign: Campaign, figures: Report) -> TimeLeft:
 
 
 def _tasks_left(campaign: Campaign, figures: Report) -> int:
-    a_chain = estimates.effort(campaign, chains=1, workers=0, dispute=estimates.PROBABLE_DISPUTE).tasks
-    to_write = figures["sources"] * (1 - figures["progress"])
-    # Where only the last round is judged, an open chain has all its votes ahead, however much is written.
-    to_judge = figures["chains"]["open"] if campaign.validate == Campaign.Validate.END else to_write
-    return round(sum(tasks * (to_write if kind == WRITE else to_judge) for kind, tasks in a_chain.items()))
+    alone = copy(campaign)
+    alone.machine_writers = alone.candidates_a_source = 0
+    a_chain = estimates.effort(alone, chains=1, workers=0, dispute=estimates.PROBABLE_DISPUTE).tasks
+    votes = sum(a_chain.values()) - a_chain[WRITE]
+    sides = figures.get("systems", [])
+    people, systems = sides[0] if sides else figures, sides[1:]
+    tasks = a_chain[WRITE] * _to_write(people) + votes * _to_judge(campaign, people)
+    tasks += votes * sum(_to_judge(campaign, side) for side in systems if side["kind"] == "writer")
+    # Uploaded texts are all there from the start.
+    alone.rounds = alone.paraphrases_per_input = 1
+    a_text = estimates.effort(alone, chains=1, workers=0, dispute=estimates.PROBABLE_DISPUTE).tasks
+    waiting = sum(side["statuses"]["pending"] for side in systems if side["kind"] == "uploaded")
+    return round(tasks + waiting * (sum(a_text.values()) - a_text[WRITE]))
+
+
+def _to_write(side: Completion) -> float:
+    """In whole chains."""
+    return sum(side["chains"].values()) * (1 - side["progress"])
+
+
+def _to_judge(campaign: Campaign, side: Completion) -> float:
+    """Where only the last round is judged, an open chain has all its votes ahead, however much is written."""
+    return side["chains"]["open"] if campaign.validate == Campaign.Validate.END else _to_write(side)

@@ -3,14 +3,17 @@
 from typing import Any, NotRequired, TypedDict
 
 from scoring._breakdown import Breakdown
+from scoring.intervals import Interval
+
+PLACES = 9
 
 
 class Mean(TypedDict):
-    """With its 95% interval."""
+    """A mean or a share, with its 95% interval over sources. One source gives no bounds."""
 
     mean: float
-    low: float
-    high: float
+    low: float | None
+    high: float | None
 
 
 class Counts(TypedDict):
@@ -21,7 +24,6 @@ class Counts(TypedDict):
 
 
 class Divergence(TypedDict):
-    averaged: int  # the paraphrases that the means are over
     pinc: float | None
     bleu_divergence: float | None
     lesk_divergence: float | None
@@ -30,6 +32,7 @@ class Divergence(TypedDict):
 
 class Round(Counts, Divergence):
     round: int
+    averaged: int  # the paraphrases that the means are over
     cost: str
     best: Mean | None  # of each chain's most divergent paraphrase
 
@@ -39,8 +42,7 @@ class Crowd(TypedDict):
     workers: dict[str, int]  # by trust
 
 
-class Chains(TypedDict):
-    sources: int
+class Completion(TypedDict):
     chains: dict[str, int]  # open, or by how they ended
     progress: float
 
@@ -57,8 +59,8 @@ class Cost(TypedDict):
 
 class Agreement(TypedDict):
     alpha: float | None
-    items: int
-    votes: int
+    items: int  # those that alpha is from
+    votes: int  # all that count
 
 
 class LengthBin(TypedDict):
@@ -71,7 +73,7 @@ class Length(TypedDict):
     histogram: list[LengthBin]
 
 
-class _Compared(TypedDict):
+class _Compared(Completion):
     """People, or one system. `docs/machines.md` defines each figure."""
 
     name: str
@@ -81,8 +83,10 @@ class _Compared(TypedDict):
     sources: int
     open_chains: int
     written: int
+    unusable: int  # replies and uploaded rows that gave no text
     accepted: int
     statuses: dict[str, int]
+    verdicts: dict[str, dict[str, int]]  # by kind of vote, the texts with a yes and with a no
     votes: int  # the counted ones
     shared_votes: int  # those of them whose judges also voted on people's texts
     grammatical: Mean | None
@@ -96,17 +100,29 @@ class _Compared(TypedDict):
     writer: dict[str, Any] | None
 
 
-class Report(Crowd, Chains, Counts):
+class Report(Crowd, Completion, Counts):
+    """All is of people's chains and texts, but for `progress`, `cost`, `workers`, `machines` and `systems`."""
+
+    sources: int
     state: str
     metric: str
     basis: str  # accepted or written: which paraphrases the means are over
     funnel: dict[str, int]
+    not_equivalent_only: int  # rejected for their meaning, with no verdict on grammar
     cost: Cost
     rounds: list[Round]
     agreement: dict[str, Agreement]  # by kind of vote
     length: Length
     diversity: NotRequired[Breakdown]  # left out only where a dashboard does not show it
-    systems: NotRequired[list[_Compared]]  # only if the campaign has any
+    systems: NotRequired[list[_Compared]]  # these two only if the campaign has any
+    machines: NotRequired[Completion]  # of those that were not dropped
+
+
+def mean(found: Interval | None) -> Mean | None:
+    if found is None:
+        return None
+    low, high = (None if bound is None else round(bound, PLACES) for bound in (found.low, found.high))
+    return {"mean": round(found.value, PLACES), "low": low, "high": high}
 
 
 def divergence(figures: Divergence, column: str) -> float | None:

@@ -14,9 +14,11 @@ from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 from acquisition.reports.shapes import LengthBin
 from hits.models import Assignment, Hit, Sitting
+from scoring.intervals import Sums
 
 Row = dict[str, Any]
 SCALE = 10**12
+BEST = "best"
 VOTES = ("grammaticality_yes", "grammaticality_no", "grammaticality_ruling", "equivalence_yes", "equivalence_no")
 SHORTEST, LONGEST = 5, 15  # tenths of the source's length; the outer bins take all beyond them
 _SENTENCES, _CHAINS, _ASSIGNMENTS, _HITS = (model._meta.db_table for model in (Sentence, Chain, Assignment, Hit))
@@ -33,19 +35,15 @@ def _select(sql: str, *parameters: Any) -> list[Row]:
         ]
 
 
-def _sum(expression: str, name: str) -> str:
-    return f"SUM(CAST(ROUND({expression} * {SCALE}) AS BIGINT)) AS {name}"
-
-
-def _moments(column: str) -> str:
-    return f"{_sum(column, f'{column}_sum')}, {_sum(f'{column} * {column}', f'{column}_squares')}"
+def _sum(expression: str) -> str:
+    return f"SUM(CAST(ROUND({expression} * {SCALE}) AS BIGINT))"
 
 
 def paraphrases(campaign: Campaign) -> list[Row]:
     """One row for all paraphrases that are alike in round, status and votes, with their number `n`."""
     alike = ", ".join(("round", "status", "advanced", *VOTES))
-    scores = ", ".join([*map(_moments, METRICS.values()), _sum("length_ratio", "length_ratio_sum")])
-    sql = f"SELECT {alike}, COUNT(*) AS n, {scores} FROM {_SENTENCES} WHERE campaign_id = %s GROUP BY {alike}"
+    length = f"{_sum('length_ratio')} AS length_ratio_sum"
+    sql = f"SELECT {alike}, COUNT(*) AS n, {length} FROM {_SENTENCES} WHERE campaign_id = %s GROUP BY {alike}"
     groups = _select(sql, campaign.pk)
     for group in groups:  # SQLite has no booleans
         if group["grammaticality_ruling"] is not None:
@@ -53,15 +51,24 @@ def paraphrases(campaign: Campaign) -> list[Row]:
     return groups
 
 
-def best_of_chains(campaign: Campaign, statuses: Sequence[str]) -> dict[int, list[Row]]:
-    """By round, the sums of each chain's highest value of the campaign's metric."""
-    column = METRICS[campaign.charted_metric]
-    best = (
-        f"SELECT round, MAX({column}) AS {column} FROM {_SENTENCES} "
-        f"WHERE campaign_id = %s AND status IN ({', '.join(['%s'] * len(statuses))}) GROUP BY chain_id, round"
+def divergences(campaign: Campaign, statuses: Sequence[str]) -> dict[tuple[int, str], list[Sums]]:
+    """By round and column, what the mean over these paraphrases needs. `BEST` is each chain's highest value."""
+    means = {name: f"CAST({_sum(name)} AS DOUBLE PRECISION) / COUNT(*) / {SCALE}" for name in METRICS.values()}
+    means[BEST] = f"MAX({METRICS[campaign.charted_metric]})"
+    of_chains = (
+        f"SELECT round, COUNT(*) AS texts, {', '.join(f'{sql} AS {name}' for name, sql in means.items())} "
+        f"FROM {_SENTENCES} WHERE campaign_id = %s AND status IN ({', '.join(['%s'] * len(statuses))}) "
+        "GROUP BY chain_id, round"
     )
-    sql = f"SELECT round, COUNT(*) AS n, {_moments(column)} FROM ({best}) AS best GROUP BY round"
-    return defaultdict(list, {row["round"]: [row] for row in _select(sql, campaign.pk, *map(str, statuses))})
+    moments = ", ".join(f"{_sum(name)} AS {name}_sum, {_sum(f'{name} * {name}')} AS {name}_squares" for name in means)
+    sql = f"SELECT round, texts, COUNT(*) AS n, {moments} FROM ({of_chains}) AS chains GROUP BY round, texts"
+    found = defaultdict(list)
+    for row in _select(sql, campaign.pk, *map(str, statuses)):
+        for name in means:
+            size = 1 if name == BEST else row["texts"]
+            total, squares = size * row[f"{name}_sum"] / SCALE, size**2 * row[f"{name}_squares"] / SCALE
+            found[row["round"], name].append(Sums(size, row["n"], total, squares))
+    return found
 
 
 def _over_answers(campaign: Campaign, select: str, rest: str) -> list[Row]:

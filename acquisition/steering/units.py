@@ -27,7 +27,7 @@ class Record:
     def surely_missed(self) -> float:
         """The low end of the miss rate's 95% interval, so that one miss in one does not top the list."""
         interval = share_interval(self.missed, self.seen)
-        return interval.low if interval and self.missed else 0
+        return (interval and interval.low) or 0
 
 
 def records(units: Sequence[Hit]) -> list[Record]:

@@ -25,7 +25,7 @@ COLUMNS = {  # a title, and the scale and places of its figure
 
 def _cell(values: Sequence[float], scale: int, places: int) -> str:
     mean, _, high = cast(Interval, mean_interval(value * scale for value in values))
-    return f"{mean:.{places}f} ± {high - mean:.{places}f}"
+    return f"{mean:.{places}f}" + ("" if high is None else f" ± {high - mean:.{places}f}")
 
 
 def _compare(seeds: int, size: int, with_model: bool) -> None:

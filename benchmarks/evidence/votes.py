@@ -119,7 +119,8 @@ def _row(name: str, outcomes: list[Outcome]) -> list[str]:
     accuracy = mean_interval(outcome.accuracy for outcome in outcomes)
     assert accuracy
     votes = fmean(outcome.votes for outcome in outcomes)
-    return [name, f"{accuracy.value:.1%} ± {100 * (accuracy.high - accuracy.value):.1f}", f"{votes:.2f}"]
+    margin = "" if accuracy.high is None else f" ± {100 * (accuracy.high - accuracy.value):.1f}"
+    return [name, f"{accuracy.value:.1%}{margin}", f"{votes:.2f}"]
 
 
 def main() -> None:

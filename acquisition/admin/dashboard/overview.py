@@ -1,6 +1,8 @@
 """The dashboard: is the money turning into a good corpus?"""
 
 from datetime import timedelta
+from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -13,12 +15,19 @@ from acquisition.admin.dashboard import pictures
 from acquisition.admin.dashboard.chains import STATES
 from acquisition.campaigns.reconciling import METRICS
 from acquisition.models import Campaign
-from acquisition.reports import _compared, pace, shapes, snapshots
+from acquisition.reports import _compared, agreement, completion, pace, shapes, snapshots
 from acquisition.reports.troubles import troubles
 from scoring import _breakdown
 
-# The status of the paraphrases that each step of the funnel loses.
-LOSSES = {"kept": "withdrawn", "distinct": "duplicate", "grammatical": "ungrammatical", "equivalent": "not_equivalent"}
+# What each step of the funnel loses: paraphrases with this status, or with no verdict on this.
+LOSSES = {
+    "kept": ("withdrawn", "withdrawn"),
+    "distinct": ("duplicate", "duplicate"),
+    "judged": ("", "grammar"),
+    "grammatical": ("ungrammatical", "ungrammatical"),
+    "judged_meaning": ("", "meaning"),
+    "equivalent": ("not_equivalent", "not equivalent"),
+}
 _MOST_GROUPS = 20
 USUAL_STATES = ("open", "finished", "no_survivor")  # listed even while no chain is in them
 # The pages on which a trouble is put right.
@@ -50,6 +59,7 @@ def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
 
 def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
     column, left = METRICS[campaign.charted_metric], pace.time_left(campaign, report)
+    steps = pictures.steps(report, grammar=campaign.check_grammar)
     return {
         "report": report,
         "simulated": pictures.is_simulated(report),
@@ -57,22 +67,17 @@ def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
         "audits": snapshots.of_findings(campaign),
         "left": left,
         "ends_at": left["seconds"] and timezone.now() + timedelta(seconds=min(left["seconds"], 10**9) + 60),
-        "percent_done": int(round(report["progress"] * 100, 7)),
+        "percent_done": _percent(report),
+        **_with_machines(report),
         "steps": [
-            (
-                step,
-                label,
-                count,
-                status := LOSSES.get(step, ""),
-                status.replace("_", " "),
-                report["statuses"].get(status),
-            )
-            for step, label, count in pictures.steps(report, grammar=campaign.check_grammar)
+            (step, label, count, before - count, *LOSSES.get(step, ("", "")))
+            for (_, _, before), (step, label, count) in pairwise([steps[0], *steps])
         ],
         "funnel": pictures.funnel(report, grammar=campaign.check_grammar),
         "diversity": _diversity(report),
         "systems": _compared.table(campaign, report) if "systems" in report else None,
         "agreements": {kind: found for kind, found in report["agreement"].items() if kind in campaign.kinds},
+        "asks_twice": agreement.asks_twice(campaign),
         "lengths": pictures.lengths(report),
         "table": [
             (row, [(shapes.divergence(row, name), row["intervals"][name]) for name in METRICS.values()])
@@ -81,6 +86,27 @@ def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
         "states": [
             (state, STATES[state], n) for state in STATES if (n := report["chains"][state]) or state in USUAL_STATES
         ],
+    }
+
+
+def _percent(part: shapes.Completion) -> int:
+    return int(round(part["progress"] * 100, 7))
+
+
+def _with_machines(report: shapes.Report) -> dict[str, Any]:
+    """What the headline says of people's and machines' work together."""
+    if "systems" not in report:
+        return {"chains": report["chains"], "all_chains": report["sources"], "pending": report["statuses"]["pending"]}
+    sides, on_machines = report["systems"], Decimal(report["cost"]["machines"])
+    chains = completion.together([sides[0], report["machines"]])["chains"]
+    return {
+        "chains": chains,
+        "all_chains": sum(chains.values()),
+        "pending": sum(side["statuses"]["pending"] for side in sides),
+        "people_done": _percent(sides[0]),
+        "machines_done": _percent(report["machines"]),
+        "on_machines": on_machines,
+        "on_people": Decimal(report["cost"]["spent"]) - on_machines,
     }
 
 

@@ -9,6 +9,7 @@ from acquisition.models import Campaign
 from acquisition.reports import shapes
 from acquisition.reports.shapes import Report
 from acquisition.reports.sums import LONGEST, SHORTEST
+from scoring.intervals import printed_bounds
 
 # Table 1 of Negri et al. (2012). Its Lesk row is on another scale than ours: see `docs/metrics.md`.
 PAPER = {"pinc": (0.16, 0.28, 0.34), "bleu": (0.18, 0.31, 0.38)}
@@ -18,6 +19,7 @@ STEPS = {
     "distinct": "Distinct",
     "judged": "Judged",
     "grammatical": "Grammatical",
+    "judged_meaning": "Judged for meaning",
     "equivalent": "Equivalent",
 }
 START = Point("Source", 0.0)
@@ -34,8 +36,8 @@ def _title(title: str, report: Report) -> str:
 
 
 def _point(number: int, mean: float | None, low: float | None = None, high: float | None = None) -> Point:
-    """A single value has no interval, rather than one of no width."""
-    return Point(number, mean) if low == high else Point(number, mean, low, high)
+    """Values with no spread have no interval, rather than one of no width."""
+    return Point(number, mean, low, high) if printed_bounds(low, high, 2) else Point(number, mean)
 
 
 def _label(campaign: Campaign, report: Report, what: str) -> str:
@@ -73,7 +75,7 @@ def divergence(campaign: Campaign, report: Report, other: tuple[Campaign, Report
         series,
         x="Round",
         y=campaign.charted_metric.label,
-        note="Means with 95% confidence intervals. Higher means further from the source's wording.",
+        note="Means with 95% confidence intervals over sources. Higher means further from the source's wording.",
         height=230,
     )
 
@@ -81,13 +83,17 @@ def divergence(campaign: Campaign, report: Report, other: tuple[Campaign, Report
 def steps(report: Report, *, grammar: bool = True) -> list[tuple[str, str, int]]:
     """The funnel's names, labels and counts. Withdrawal and judging are steps only if they lost something.
 
-    Without the latter, a paraphrase whose grammar nobody has judged would look like an ungrammatical one.
+    Without the latter, a paraphrase that nobody has judged would look like one that failed.
     """
     counts, statuses = dict(report["funnel"]), report["statuses"]
     if statuses["withdrawn"]:
         counts["kept"] = report["written"] - statuses["withdrawn"]
     if (judged := counts["grammatical"] + statuses["ungrammatical"]) < counts["distinct"]:
         counts["judged"] = judged
+    if (judged := counts["equivalent"] + statuses["not_equivalent"] - report["not_equivalent_only"]) < counts[
+        "grammatical"
+    ]:
+        counts["judged_meaning"] = judged
     if not grammar and not statuses["ungrammatical"]:  # a researcher can still rule so
         del counts["grammatical"]
     return [(step, label, counts[step]) for step, label in STEPS.items() if step in counts]

@@ -20,7 +20,7 @@ def verdict(row: Row) -> Row:
 def figures(rows: list[Row]) -> Figures:
     faults = Counter(row["fault"] or "unnamed" for row in rows if row["label"] == 0)
     return {
-        "faulty": share(faults.total(), len(rows)),
+        "faulty": share(rows, lambda row: row["label"] == 0),
         "faults": {fault: faults[fault] for fault in (*FAULTS, "unnamed")},
         "alpha": nominal_alpha(rows, "answer"),
     }

@@ -27,18 +27,19 @@ class Kind:
 
 
 class Share(TypedDict):
-    """`count` of `n`, with its 95% interval."""
+    """`count` of `n`, with its 95% interval over sources. One source gives no bounds."""
 
     count: int
     n: int
     share: float
-    low: float
-    high: float
+    low: float | None
+    high: float | None
 
 
-def share(count: int, n: int) -> Share | None:
-    interval = intervals.share_interval(count, n)
-    return interval and {"count": count, "n": n, "share": interval.value, "low": interval.low, "high": interval.high}
+def share(rows: list[Row], holds: Callable[[Row], bool]) -> Share | None:
+    found = intervals.share_over_sources(intervals.by_source((row["source"], holds(row)) for row in rows))
+    count = sum(map(holds, rows))
+    return found and {"count": count, "n": len(rows), "share": found.value, "low": found.low, "high": found.high}
 
 
 def given(row: Row, name: str) -> list[Any]:

@@ -1,7 +1,5 @@
 """A blind choice between two paraphrases (Negri et al. 2012, section 5.3)."""
 
-from collections import Counter
-
 from django.utils.translation import gettext_noop
 
 from acquisition.downloads import Row
@@ -32,8 +30,7 @@ def figures(rows: list[Row]) -> Figures:
 
 
 def _preferred(rows: list[Row]) -> Share | None:
-    outcomes = Counter(row["preferred"] for row in rows)
-    return share(outcomes["paraphrase"], len(rows) - outcomes[None])
+    return share([row for row in rows if row["preferred"]], lambda row: row["preferred"] == "paraphrase")
 
 
 KIND = Kind(

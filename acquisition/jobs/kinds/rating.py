@@ -18,12 +18,11 @@ def _result(row: Row) -> Row:
 
 
 def _mean(rows: list[Row], column: str) -> Figures | None:
-    values = [row[column] for row in rows if row[column] is not None]
-    interval = intervals.mean_interval(values)
-    if interval is None:
+    values = [(row["source"], row[column]) for row in rows if row[column] is not None]
+    if (found := intervals.mean_over_sources(intervals.by_source(values))) is None:
         return None
-    bounds = (max(0, interval.low), min(10, interval.high)) if len(values) > 1 else (None, None)
-    return {"n": len(values), "mean": interval.value, "low": bounds[0], "high": bounds[1]}
+    mean, low, high = found.within(0, 10)
+    return {"n": len(values), "mean": mean, "low": low, "high": high}
 
 
 def _means(rows: list[Row]) -> Figures:

@@ -123,6 +123,8 @@ def _pay(facts: Facts) -> Iterator[str]:
     if cost.get("machines", "0.00") != "0.00":
         apart = ", which the cost for each paraphrase leaves out" if each else ""
         yield f"Of this, {_rounded(cost['machines'])} went on the systems' texts{apart}."
+    if cost.get("overdrawn", "0.00") != "0.00":
+        yield f"The systems' tokens cost a further {_rounded(cost['overdrawn'])}, beyond the budget."
     if facts.hourly_pay and not facts.simulated:  # a program's speed says nothing about pay
         yield f"Median pay was {_rounded(facts.hourly_pay)} {cost['currency']} an hour."
 

@@ -136,7 +136,7 @@ def _notes(campaign: Campaign, report: shapes.Report) -> Iterator[str]:
         if with_vocabulary < sum(bool(side["accepted"]) for side in sides) or 0 < with_distance < with_vocabulary:
             yield "A dash for diversity means too few accepted texts for such a sample; distance needs two a source."
     if any(side["cost"] != "0.00" for side in sides):
-        yield _about_cost(report)
+        yield from _about_cost(report)
     for side in filter(_is_shown, sides):
         if side["dropped"]:
             yield f"A researcher dropped {side['name']}."
@@ -146,13 +146,17 @@ def _notes(campaign: Campaign, report: shapes.Report) -> Iterator[str]:
             yield f"Chains of {side['name']} still open: {side['open_chains']:,}."
 
 
-def _about_cost(report: shapes.Report) -> str:
-    spent = Decimal(report["cost"]["spent"])
-    rest = round(spent - sum(Decimal(side["cost"]) for side in report["systems"]), 2)
-    said = "Cost is for writing, judging and priced tokens, without the making of uploaded texts."
-    if rest <= 0:
-        return said
-    return (
-        f"{said} Of the {spent:,.2f} spent, it leaves out {rest:,.2f} for gold, practice, bonuses and the like, "
-        "which the corpus's own cost for each paraphrase includes."
-    )
+def _about_cost(report: shapes.Report) -> Iterator[str]:
+    """With what it takes to get from the table's costs to the money spent."""
+    spent, on_machines, overdrawn = (Decimal(report["cost"][name]) for name in ("spent", "machines", "overdrawn"))
+    people, *systems = (Decimal(side["cost"]) for side in report["systems"])
+    yield "Cost is for writing, judging and priced tokens, without the making of uploaded texts."
+    if (shared := round(spent - on_machines - people, 2)) > 0:
+        yield (
+            f"The corpus's own cost, {spent - on_machines:,.2f}, also includes {shared:,.2f} for gold, practice, "
+            "bonuses and the like."
+        )
+    if (trials := round(on_machines + overdrawn - sum(systems), 2)) > 0:
+        yield f"Trying writers out cost another {trials:,.2f}."
+    if round(overdrawn, 2):
+        yield f"Of the tokens, {overdrawn:,.2f} went beyond the budget, and is not in the money spent."

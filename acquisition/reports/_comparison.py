@@ -32,7 +32,6 @@ MOST_SOURCES, MOST_A_SOURCE = 1000, 10  # for diversity
 _SCORES = ("pinc", "bleu_divergence", "lesk_divergence", "meaning")
 _VOTES = ("flagged", *(f"{kind}_{part}" for kind in (GRAMMAR, MEANING) for part in ("yes", "no", "ruling")))
 _USABLE = "usable"  # the check before grammar and meaning: an output is a text, and a new one
-_MILLION = 10**6
 
 
 @dataclass
@@ -139,12 +138,8 @@ def _add_costs(campaign: Campaign, sides: Sequence[_Side]) -> None:
     for side in sides:
         if system := side.system:
             used = system.outputs.values_list("original").order_by("original")
-            for source, read, wrote in used.annotate(Sum("prompt_tokens"), Sum("completion_tokens")):
-                side.add("cost", source, _price(system, read or 0, wrote or 0) / money.UNIT, 0)
-
-
-def _price(system: System, prompt_tokens: int, completion_tokens: int) -> float:
-    return (prompt_tokens * system.input_price + completion_tokens * system.output_price) / _MILLION
+            for source, cost in used.annotate(tokens=Sum("cost", default=0)):
+                side.add("cost", source, cost / money.UNIT, 0)
 
 
 def _equal_samples(sides: Sequence[_Side], *, least: int) -> Iterator[tuple[_Side, dict[int, list[str]]]]:
@@ -232,5 +227,5 @@ def usage(writer: System) -> dict[str, Any]:
         "calls": {outcome: outcomes.get(outcome, 0) for outcome in Output.Outcome.values},
         "prompt_tokens": tokens["prompt"],
         "completion_tokens": tokens["completion"],
-        "token_cost": money.to_text(round(_price(writer, tokens["prompt"], tokens["completion"]))),
+        "token_cost": money.to_text(writer.outputs.aggregate(total=Sum("cost", default=0))["total"]),
     }

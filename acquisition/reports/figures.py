@@ -48,7 +48,7 @@ def _without_diversity(campaign: Campaign) -> shapes.Report:
     by_round: dict[int, list[Row]] = {number: [] for number in range(1, campaign.rounds + 1)}
     for group in groups:
         by_round.setdefault(group["round"], []).append(group)
-    for_machines = costs.pop(sums._MACHINES, 0)
+    judging_machines = costs.pop(sums._MACHINES, 0)
     figures: shapes.Report = {
         "state": campaign.state,
         "metric": campaign.metric,
@@ -63,7 +63,7 @@ def _without_diversity(campaign: Campaign) -> shapes.Report:
             for group in groups
             if group["status"] == Status.NOT_EQUIVALENT and not _is_grammatical(campaign, group)
         ),
-        "cost": _cost(campaign, counts["accepted"], sum(costs.values()), for_machines),
+        "cost": _cost(campaign, counts["accepted"], sum(costs.values()), judging_machines),
         "rounds": [
             {
                 "round": number,
@@ -82,7 +82,6 @@ def _without_diversity(campaign: Campaign) -> shapes.Report:
         },
     }
     if campaign.has_machines:
-        figures["cost"]["machines"] = money.to_text(for_machines)
         figures["systems"] = _comparison.compare(campaign, figures["origin"], averaged)
         figures["machines"] = completion.of_machines(campaign)
         figures["progress"] = completion.together([chains, figures["machines"]])["progress"]
@@ -158,14 +157,19 @@ def _rewards_by_round(campaign: Campaign) -> Counter[int]:
     return costs
 
 
-def _cost(campaign: Campaign, accepted: int, on_rounds: int, for_machines: int) -> shapes.Cost:
-    by_use, budget = _spending.by_use(campaign), Campaign.objects.values_list("budget", flat=True).get(pk=campaign.pk)
+def _cost(campaign: Campaign, accepted: int, on_rounds: int, judging_machines: int) -> shapes.Cost:
+    by_use = _spending.by_use(campaign)
+    budget, overdrawn = Campaign.objects.values_list("budget", "overdrawn").get(pk=campaign.pk)
     spent = sum(by_use.values())  # and not the pool's own figure, which may have moved on during the count
-    return {
+    on_machines = judging_machines + by_use["tokens"]
+    cost: shapes.Cost = {
         "currency": campaign.currency,
         "spent": money.to_text(spent),
         "outside_rounds": money.to_text(spent - on_rounds),
         "budget": None if budget is None else money.to_text(budget),
-        "per_accepted": money.to_text(round((spent - for_machines) / accepted)) if accepted else None,
+        "per_accepted": money.to_text(round((spent - on_machines) / accepted)) if accepted else None,
         "by_use": {use: money.to_text(amount) for use, amount in by_use.items()},
     }
+    if campaign.has_machines or on_machines:  # a draft may have tried a writer, and forgotten it
+        cost["machines"], cost["overdrawn"] = money.to_text(on_machines), money.to_text(overdrawn)
+    return cost

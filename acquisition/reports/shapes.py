@@ -54,7 +54,8 @@ class Cost(TypedDict):
     budget: str | None
     per_accepted: str | None
     by_use: dict[str, str]
-    machines: NotRequired[str]  # the part of `outside_rounds` that went on judging their texts
+    machines: NotRequired[str]  # the part of `outside_rounds` that went on their tokens and on judging their texts
+    overdrawn: NotRequired[str]  # tokens that a full budget had no room for, and which `spent` leaves out
 
 
 class Agreement(TypedDict):

@@ -19,13 +19,13 @@ from acquisition.reports import _compared, agreement, completion, pace, shapes, 
 from acquisition.reports.troubles import troubles
 from scoring import _breakdown
 
-# What each step of the funnel loses: paraphrases with this status, or with no verdict on this.
+# What each step of the funnel loses: the status of those paraphrases, if they have one, and the words for them.
 LOSSES = {
     "kept": ("withdrawn", "withdrawn"),
     "distinct": ("duplicate", "duplicate"),
-    "judged": ("", "grammar"),
+    "judged": ("", "with no verdict on grammar"),
     "grammatical": ("ungrammatical", "ungrammatical"),
-    "judged_meaning": ("", "meaning"),
+    "judged_meaning": ("", "with no verdict on meaning"),
     "equivalent": ("not_equivalent", "not equivalent"),
 }
 _MOST_GROUPS = 20
@@ -69,6 +69,8 @@ def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
         "ends_at": left["seconds"] and timezone.now() + timedelta(seconds=min(left["seconds"], 10**9) + 60),
         "percent_done": _percent(report),
         **_with_machines(report),
+        "on_machines": (on_machines := Decimal(report["cost"].get("machines", 0))),
+        "on_people": Decimal(report["cost"]["spent"]) - on_machines,
         "steps": [
             (step, label, count, before - count, *LOSSES.get(step, ("", "")))
             for (_, _, before), (step, label, count) in pairwise([steps[0], *steps])
@@ -97,7 +99,7 @@ def _with_machines(report: shapes.Report) -> dict[str, Any]:
     """What the headline says of people's and machines' work together."""
     if "systems" not in report:
         return {"chains": report["chains"], "all_chains": report["sources"], "pending": report["statuses"]["pending"]}
-    sides, on_machines = report["systems"], Decimal(report["cost"]["machines"])
+    sides = report["systems"]
     chains = completion.together([sides[0], report["machines"]])["chains"]
     return {
         "chains": chains,
@@ -105,8 +107,6 @@ def _with_machines(report: shapes.Report) -> dict[str, Any]:
         "pending": sum(side["statuses"]["pending"] for side in sides),
         "people_done": _percent(sides[0]),
         "machines_done": _percent(report["machines"]),
-        "on_machines": on_machines,
-        "on_people": Decimal(report["cost"]["spent"]) - on_machines,
     }
 
 

@@ -7,7 +7,7 @@ from acquisition.jobs import drawing, findings
 from acquisition.simulation.crowd import Mix, simulate
 from acquisition.studies import lifecycle
 from hits.errors import Refused
-from scoring.intervals import share_interval
+from scoring.intervals import by_source, share_over_sources
 from tests.support.campaigns import NO_GOLD, Person, api_client, assert_verified, make_campaign
 from tests.support.jobs import make_job, results_of, work_through
 
@@ -45,7 +45,8 @@ def test_the_findings_give_both_shares_beside_the_papers(campaign):
     work_through(comparison, lambda page: {"answer": "yes" if pinc[page.texts["a"]] > pinc[page.texts["b"]] else "no"})
 
     found = json.loads(json.dumps(findings.audit_findings(campaign)))
-    assert [found["faulty"][key] for key in ("share", "low", "high")] == list(share_interval(1, 5))
+    faulty = share_over_sources(by_source((row["source"], not row["label"]) for row in results_of(audit)))
+    assert [found["faulty"][key] for key in ("share", "low", "high")] == pytest.approx([0.2, *faulty[1:]])
     assert (found["faults"]["missing_information"], found["simulated"]) == (1, False)
     assert found["preferred"]["count"] == found["preferred"]["n"] == comparison.pairs.count() > 1
     assert {pair.swapped for pair in comparison.pairs.all()} == {True, False}

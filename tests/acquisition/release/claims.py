@@ -60,6 +60,16 @@ def parts(text, names):
     )
 
 
+def uncounted(votes):
+    return sum(not vote["counted"] for vote in votes)
+
+
+def shared_votes(r):
+    judges = [vote["worker"] for vote in r.machine_votes if vote["counted"]]
+    peoples = {vote["worker"] for vote in r.votes if vote["counted"]}
+    return [len(judges), sum(judge in peoples for judge in judges)]
+
+
 class Release:
     def __init__(self, files, campaign):
         self.files, self.campaign = files, campaign
@@ -68,6 +78,12 @@ class Release:
         self.sources, self.rewritten = campaign.chains.count(), len({row["source_id"] for row in self.rows})
         self.ends = Counter(chain.end or "open" for chain in campaign.chains.all())
         self.statuses = Counter(row["status"] for row in self.rows)
+        self.machine_rows = rows(files, "machines/paraphrases.jsonl")
+        self.machine_votes = rows(files, "machines/votes.jsonl")
+        self.machine_statuses = Counter(row["status"] for row in self.machine_rows)
+        systems = campaign.systems.all()
+        self.machine_ends = Counter(c.end or "open" for s in systems if not s.dropped for c in s.chains.all())
+        self.unusable = [s.name for s in systems for output in s.outputs.all() if output.outcome in output.UNUSABLE]
         self.questions = defaultdict(list)
         for vote in self.votes:
             if vote["counted"]:
@@ -130,7 +146,8 @@ class Release:
         card = self.files["README.md"]
         for name, *cells in re.findall(r"\| `(\w+)` \| (\d+) \| (\d+) \| (\d+) \|", card):
             paths = [f"pairs/{name}/{split}.jsonl" for split in ("train", "dev", "test")]
-            paths[0] = f"{name}.jsonl" if name in ("paraphrases", "votes") else paths[0]
+            if name.endswith(("paraphrases", "votes")):
+                paths[0] = f"{name.replace('machine_', 'machines/')}.jsonl"
             assert list(map(int, cells)) == [len(rows(self.files, path)) for path in paths]
         if any(row["label"] is not None for row in self.rows):
             empty = not rows(self.files, "pairs/natural/train.jsonl")
@@ -182,9 +199,34 @@ equal(
     when=lambda r: r.over,
 )
 some(r"On # (?:other )?question~, the lead is larger than that\.", lambda r: len(r.past))
-some(
-    r"We did not count # vote~ by excluded workers\.",
-    lambda r: sum(not vote["counted"] for vote in r.votes) if r.voted else 0,
+equal(
+    r"We did not count # vote~ by excluded workers(?:, of which # w(?:as|ere) on systems' texts)?\.",
+    lambda r: [uncounted(r.votes + r.machine_votes), uncounted(r.machine_votes) or None],
+    when=lambda r: uncounted(r.votes + r.machine_votes),
+)
+equal(
+    r"Closing early cut short # of # chain~ of the systems compared, and left # of their # text~ unjudged\.",
+    lambda r: [r.machine_ends["closed"], r.machine_ends.total(), r.machine_statuses["unjudged"], len(r.machine_rows)],
+    when=lambda r: r.machine_ends["closed"],
+)
+equal(
+    r"The comparison with systems was unfinished, with # chain~ open and # text~ pending\.",
+    lambda r: [r.machine_ends["open"], r.machine_statuses["pending"]],
+    when=lambda r: r.machine_ends["open"] or r.machine_statuses["pending"],
+)
+equal(
+    r"Beside these, # system~ gave # text~, .* of the sources; # w(?:as|ere) judged, and none is part of the corpus\.",
+    lambda r: [
+        len({row["system"] for row in r.machine_rows} | set(r.unusable)),
+        len(r.machine_rows),
+        sum(r.machine_statuses[status] for status in ("accepted", "ungrammatical", "not_equivalent")),
+    ],
+    when=lambda r: r.machine_rows,
+)
+some(r"We counted # further output~ against them as unusable\.", lambda r: len(r.unusable))
+equal(
+    r"Judges' pages did not say who had written a text\. Of # counted vote~ on systems' texts, # came from .*",
+    shared_votes,
 )
 equal(r"Workers began with a probation of # gold question~\.", lambda r: [r.settings["gold_min_seen"]])
 equal(r"As long as .* with a chance of #%, and each writing task .*", lambda r: [r.settings["gold_rate"] * 100])
@@ -301,7 +343,7 @@ def _no_gold(r):
 
 @says(r"The work of # worker~ counts although they were graded on fewer\.")
 def _ungraded(r, workers):
-    named = {row["worker"] for row in r.rows + [vote for vote in r.votes if vote["counted"]]}
+    named = {row["worker"] for row in r.rows + [vote for vote in r.votes + r.machine_votes if vote["counted"]]}
     graded = Counter(grade.worker_id for grade in r.grades)
     assert workers == sum(w.pseudonym in named and graded[w.pk] < r.settings["gold_min_seen"] for w in r.workers)
 
@@ -312,11 +354,13 @@ def _fates(r, written, fates):
 
 
 def _alphas(r):
-    units = {kind: [v for (_, asked), v in r.questions.items() if asked == kind and len(v) > 1] for kind in KINDS}
+    units = {kind: [v[:2] for (_, asked), v in r.questions.items() if asked == kind and v[1:]] for kind in KINDS}
+    if r.settings["max_votes"] == 1:
+        return {}
     return {kind: (found, len(units[kind])) for kind in KINDS if (found := alpha(units[kind])) is not None}
 
 
-@says(r"Krippendorff's alpha on the counted votes was (.*)\.")
+@says(r"Krippendorff's alpha on the first two counted votes of each item was (.*)\.")
 def _agreement(r, text):
     said = {kind: (float(value), int(n)) for value, kind, n in re.findall(r"(-?[\d.]+) for (\w+) \((\d+)", text)}
     assert said == {kind: pytest.approx(found, abs=0.0051) for kind, found in _alphas(r).items()}
@@ -327,10 +371,25 @@ def _no_agreement(r):
     assert not _alphas(r)
 
 
+def _on_tokens(r):
+    return Decimal(sum(output.cost or 0 for s in r.campaign.systems.all() for output in s.outputs.all())) / 10**6
+
+
+def _on_judging_machines(r):
+    votes = r.campaign.assignments.filter(state="submitted", hit__role="work").exclude(hit__kind="paraphrase")
+    return Decimal(sum(v.cost for v in votes.filter(hit__subject__in=[row["id"] for row in r.machine_rows]))) / 10**6
+
+
+@says(r"Of this, ([\d.]+) went on the systems' texts.*", when=lambda r: _on_tokens(r) + _on_judging_machines(r))
+def _on_machines(r, amount):
+    assert Decimal(amount) == _on_tokens(r) + _on_judging_machines(r)
+
+
 @says(r"The cost, with fees, was ([\d.]+) USD(?: \(([\d.]+) for each accepted paraphrase\))?\.")
 def _cost(r, spent, each):
     paid = Decimal(sum(task.cost for task in r.campaign.assignments.filter(state="submitted"))) / 10**6
-    assert Decimal(spent) == paid
+    assert Decimal(spent) == paid + _on_tokens(r)
+    paid -= _on_judging_machines(r)
     assert (
         abs(Decimal(each) - paid / r.statuses["accepted"]) <= Decimal("0.005") if each else not r.statuses["accepted"]
     )
@@ -338,4 +397,6 @@ def _cost(r, spent, each):
 
 @says(r"Median pay was [\d.,]+ USD an hour\.|No pay was recorded\.")
 def _pay(r):
-    assert ("No pay" in r.text) == (not r.campaign.assignments.filter(state="submitted", cost__gt=0))
+    assert ("No pay" in r.text) == (
+        not r.campaign.assignments.filter(state="submitted", cost__gt=0) and not _on_tokens(r)
+    )

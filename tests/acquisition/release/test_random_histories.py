@@ -1,4 +1,4 @@
-"""Whatever a researcher does, it has the effects that were foretold, and the release tells the truth about it."""
+"""Whatever a researcher does, it has the effects that were foretold, and every figure tells the truth about it."""
 
 import itertools
 import os
@@ -13,17 +13,23 @@ from acquisition.reports.troubles import troubles
 from acquisition.steering import _effects, _foretelling, chains, rulings, trusting
 from acquisition.studies import lifecycle
 from hits import answering, joining
+from tests.acquisition.machines import helpers as h
+from tests.acquisition.machines.conftest import chat  # noqa: F401
 from tests.acquisition.release.claims import KINDS, Release
-from tests.acquisition.release.releases import files_of, varied
+from tests.acquisition.release.recomputed import Figures
+from tests.acquisition.release.releases import files_of, rows, varied
 from tests.acquisition.steering.scenes import fresh
-from tests.support.campaigns import NO_GOLD, assert_verified, expire_leases, make_campaign
+from tests.support import chat as stand_in
+from tests.support.campaigns import NO_GOLD, add_sources, api_client, assert_verified, expire_leases, make_campaign
+from tests.support.crowd import sentence
+from tests.support.researchers import signed_in
 
 pytestmark = pytest.mark.django_db
 SEEDS = range(int(os.environ.get("RETOLD_TEST_HISTORIES", 6)))
 
 
 class History:
-    def __init__(self, seed):
+    def __init__(self, seed, endpoint=None):
         self.chance, self.numbers = random.Random(seed), itertools.count()
         pick = self.chance.choice
         self.launched = make_campaign(
@@ -36,7 +42,8 @@ class History:
             **pick([{"vote_lead": 2, "max_votes": 3}, {"vote_lead": None, "max_votes": 3}, {"max_votes": 1}]),
             **pick([NO_GOLD, NO_GOLD, {"gold_min_seen": 2, "gold_rate": 0.1, "gold_max_miss": 0.25}]),
         )
-        self.people = []
+        self.people, self.endpoint, self.admin = [], endpoint, signed_in()
+        self.unusable, self.splits = Counter(), {}  # by system, and by source
 
     @property
     def campaign(self):
@@ -50,9 +57,45 @@ class History:
                 self.people.append(joining.join(self.launched, f"person {next(self.numbers)}"))
                 self.launched.workers.update(practice_step=None)
             tasks -= done or 1
-            work.drain()
+            self.catch_up()
         expire_leases(self.launched)
         work.drain()
+
+    def catch_up(self):
+        self.launched.changes.update(due_at=self.launched.created_at)  # machines' chains would open gradually
+        h.background()
+
+    def grow(self, move):
+        """Add to the campaign, or drop a system."""
+        campaign, name = self.campaign, f"System{next(self.numbers)}"
+        sources = list(campaign.chains.order_by("id").values_list("source", flat=True))
+        if move == "sources":
+            add_sources(campaign, [sentence(len(sources) + more) for more in range(2)])
+        elif move == "upload":
+            some = self.chance.sample(sources, self.chance.choice([1, 3]))
+            texts = [(source, varied(source, next(self.numbers))) for source in some for _ in range(2)]
+            spoiled = self.chance.sample([(some[0], ""), (some[-1], some[-1])], self.chance.randrange(3))
+            self.unusable[name] = len(spoiled)
+            assert h.upload([(*row, name) for row in texts + spoiled]).json()["added"] >= len(texts)
+        elif move == "writer" and not campaign.machine_writers:
+            self.endpoint.script.append(lambda request: self.cut_off(name))
+            h.add_writer(self.endpoint, name=name, input_price="100", output_price="500")
+        elif move == "drop" and (system := campaign.systems.filter(dropped=False).order_by("id").first()):
+            api_client().delete(f"{h.API}{'writers' if system.is_writer else 'candidates'}/{system.pk}/")
+        self.catch_up()
+
+    def cut_off(self, name):
+        self.unusable[name] += 1
+        return stand_in.completion("Since 1850 the", "length")
+
+    def check(self):
+        campaign = self.campaign
+        files = files_of(campaign)
+        Release(files, campaign).check()
+        report, page = api_client().get(h.API + "report/").json(), self.admin.get(h.ADMIN).text
+        Figures(files, report, page, self.unusable).check()
+        for row in rows(files, "paraphrases.jsonl") + rows(files, "machines/paraphrases.jsonl") + h.rows():
+            assert self.splits.setdefault(row["source_id"], row["split"]) == row["split"] in ("train", "dev", "test")
 
     def answer(self, worker):
         # Gold is dealt by a chance that a seed decides only for simulated workers.
@@ -111,10 +154,10 @@ def check_effects(campaign, before, was_finished, foretold):
     assert (foretold.asked_again, foretold.left_unjudged) == (fates["pending"], fates["unjudged"])
     assert foretold.withdrawn == fates["withdrawn"]
     assert foretold.runs_again == (was_finished and campaign.state == "running")
-    for sentence in lost.filter(status="pending"):
+    for text in lost.filter(status="pending"):
         # Best first and fresh eyes hold a round's votes back until it is written.
-        asked = campaign.hits.filter(open=True, topic=sentence.chain_id)
-        assert asked.filter(subject=sentence.pk).exclude(kind="paraphrase") or asked.filter(kind="paraphrase")
+        asked = campaign.hits.filter(open=True, topic=text.chain_id)
+        assert asked.filter(subject=text.pk).exclude(kind="paraphrase") or asked.filter(kind="paraphrase")
     if unjudged := lost.filter(status="unjudged"):
         assert "no votes will be asked for" in " ".join(_foretelling.sentences(campaign, foretold))
         assert campaign.closed or campaign.validate == "best_first" or campaign.hits.filter(given_up=True)
@@ -128,18 +171,23 @@ def check_ends(campaign):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_after_each_step_the_effects_are_as_foretold_and_the_release_is_true(seed):
-    history = History(seed)
+def test_after_each_step_the_effects_are_as_foretold_and_the_release_is_true(seed, chat):  # noqa: F811
+    history = History(seed, chat)
+    if seed % 6:  # the others begin with people alone
+        history.grow("upload" if seed % 2 else "writer")
     history.work(history.chance.choice([10, 40, 200, 200]))
     for _ in range(8):
         before, was_finished = accepted(history.campaign), history.campaign.state == "finished"
         foretold = history.step_in()
-        work.drain()
+        history.catch_up()
         campaign = history.campaign
         check_effects(campaign, before, was_finished, foretold)
         check_ends(campaign)
-        Release(files_of(campaign), campaign).check()
+        history.check()
+        if not campaign.closed and history.chance.random() < 0.5:
+            history.grow(history.chance.choice(["sources", "sources", "upload", "writer", "drop"]))
         history.work(history.chance.choice([0, 10, 60]))
+    history.check()
     assert_verified()
 
 

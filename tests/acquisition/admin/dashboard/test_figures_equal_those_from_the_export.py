@@ -10,7 +10,7 @@ from acquisition import reports
 from acquisition.simulation.crowd import Mix, simulate
 from scoring import tokenize, verdict
 from scoring.agreement import alpha
-from scoring.intervals import mean_interval
+from tests.acquisition.release.recomputed import in_round, mean_of
 from tests.support.campaigns import NO_GOLD, api_client, make_campaign
 
 PRICES = {"paraphrase": 150_000, "grammaticality": 5_000, "equivalence": 30_000}
@@ -34,11 +34,6 @@ def exported(api, name):
     return [json.loads(line) for line in b"".join(api.get(f"/api/v1/campaigns/study/{name}")).splitlines()]
 
 
-def interval(values):
-    found = mean_interval(values)
-    return found and pytest.approx([found.value, max(found.low, 0), min(found.high, 1)], abs=1e-5)
-
-
 def check_round(figures, rows, votes, basis):
     assert figures["written"] == len(rows)
     assert +Counter(figures["statuses"]) == Counter(row["status"] for row in rows)
@@ -48,12 +43,9 @@ def check_round(figures, rows, votes, basis):
     assert Decimal(figures["cost"]) * 10**6 == paid
     rows = [row for row in rows if row["status"] == "accepted" or basis == "written" and row["status"] != "withdrawn"]
     for name in METRICS:
-        assert (figures["intervals"][name] and [figures[name], *figures["intervals"][name]]) == interval(
-            row[name] for row in rows
-        )
-    sources = {row["source_id"] for row in rows}
-    bests = [max(row["pinc"] for row in rows if row["source_id"] == source) for source in sources]
-    assert (figures["best"] and list(figures["best"].values())) == interval(bests)
+        assert in_round(figures, name) == mean_of(rows, name)
+    bests = {row["source_id"]: row for row in sorted(rows, key=lambda row: row["pinc"])}
+    assert (figures["best"] and list(figures["best"].values())) == mean_of(list(bests.values()), "pinc")
 
 
 @pytest.mark.parametrize(
@@ -86,7 +78,7 @@ def test_in_mid_campaign(admin, settings, basis):
     for figures in report["rounds"]:
         check_round(figures, [row for row in corpus if row["round"] == figures["round"]], votes, basis)
 
-    alphas = {kind: alpha(unit for key, unit in labels.items() if key[0] == kind) for kind in report["agreement"]}
+    alphas = {kind: alpha(unit[:2] for key, unit in labels.items() if key[0] == kind) for kind in report["agreement"]}
     assert {kind: found["alpha"] for kind, found in report["agreement"].items()} == pytest.approx(alphas, abs=1e-8)
     ratios = [len(tokenize(row["paraphrase"])) / len(tokenize(row["source"])) for row in accepted]
     assert report["length"]["mean_ratio"] == pytest.approx(fmean(ratios))

@@ -147,7 +147,9 @@ def _cells(report: Report) -> Iterator[tuple[str, str, str | None]]:
 
 
 def _spread(summary: Report | None, digits: int = 3) -> str | None:
-    return f"{summary['mean']:.{digits}f} ± {summary['sd']:.{digits}f}" if summary else None
+    if not summary:
+        return None
+    return f"{summary['mean']:.{digits}f}" + (f" ± {summary['sd']:.{digits}f}" if summary["count"] > 1 else "")
 
 
 def _share(count: int, report: Report) -> str:

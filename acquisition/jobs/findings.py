@@ -7,7 +7,7 @@ from acquisition.downloads import Row
 from acquisition.jobs import reports, results
 from acquisition.jobs.kinds import audit, comparison
 from acquisition.jobs.kinds.base import Share
-from acquisition.models import Campaign, Job
+from acquisition.models import Campaign, Job, Sentence
 
 PAPER = {"faulty": 0.08, "preferred": 0.88}  # Negri et al. (2012), sections 5.2 and 5.3, each of 100
 
@@ -75,7 +75,15 @@ def _pooled(campaign: Campaign, kind: str, verdict: Callable[[Row], Row]) -> _Po
 
 
 def _drawn(job: Job) -> Iterator[Row]:
-    return (row for row in results.rows(job) if row["n"] and row["paraphrase_id"])
+    """Without the texts of excluded writers, which are no longer in the corpus."""
+    gone = {
+        pk
+        for side in ("sentence", "other_sentence")
+        for pk in job.pairs.filter(**{f"{side}__status": Sentence.Status.WITHDRAWN}).values_list(side, flat=True)
+    }
+    for row in results.rows(job):
+        if row["n"] and row["paraphrase_id"] and gone.isdisjoint([row["paraphrase_id"], row.get("other_id")]):
+            yield row
 
 
 def release_files(campaign: Campaign) -> dict[str, Iterator[Row]]:

@@ -65,17 +65,16 @@ def _metadata(facts: Facts) -> dict[str, Any]:
         ],
         # Without declared types, a column that begins with nulls cannot be loaded.
         "dataset_info": [
-            {"config_name": name, "features": [_feature(n, c.dtype) for n, c in tables[0].columns.items()]}
+            {"config_name": name, "features": [_feature(n, c.dtype, c.parts) for n, c in tables[0].columns.items()]}
             for name, tables in configs.items()
         ],
     }
     return {key: value for key, value in found.items() if value}
 
 
-def _feature(name: str, dtype: str) -> dict[str, Any]:
-    if dtype != "slots":
+def _feature(name: str, dtype: str, parts: dict[str, str] | None = None) -> dict[str, Any]:
+    if not parts:
         return {"name": name, "dtype": dtype}
-    parts = {"name": "string", "value": "string", "start": "int64", "end": "int64"}
     return {"name": name, "list": [_feature(*part) for part in parts.items()]}
 
 
@@ -142,9 +141,13 @@ def _data(facts: Facts) -> Iterator[str]:
         ([f"`{name}`", *(f"{rows.get((name, s), 0):,}" for s in SPLITS), holds] for name, holds in configs.items()),
     )
     divided = any(table.split != "train" for table in facts.tables)
-    splitting = f"Sources were split by lot (seed {SEED}), so no chain is divided." if divided else _UNDIVIDED
+    splitting = (
+        f"Sources were split by lot (seed {SEED}), so no chain is divided. A source keeps its split in every release."
+        if divided
+        else _UNDIVIDED
+    )
     if divided and "train" not in [table.split for table in facts.configs["natural"]]:
-        splitting += " The train split is empty so far, as the sources that drew it have no labelled pair yet."
+        splitting += " The train split is empty, as the sources that drew it have no labelled pair."
     if facts.campaign.group_column:
         splitting += f" {facts._spread.sentence()}"
     yield (
@@ -158,7 +161,7 @@ def _data(facts: Facts) -> Iterator[str]:
         'after `"`) has an apostrophe in front.'
     )
     yield (
-        "`croissant.json` describes the JSONL files, `settings.json` and "
+        "`croissant.json` describes the same `parquet/` files that this card loads, `settings.json` and "
         "`report.json` have the settings and figures, and `paper/` has the method and Table 1 in LaTeX."
     )
     if facts._training_files:
@@ -226,11 +229,6 @@ def _people(facts: Facts) -> Iterator[str]:
         erased = f" We erased the data of {methods.count(facts.erased, 'worker')}." if facts.erased else ""
         left = "withdrew or had their data erased" if facts.erased else "withdrew"
         yield f"{methods.count(facts.withdrew, 'worker')} {left}; their texts and votes are not released.{erased}"
-    if facts.audit and facts.report["statuses"]["withdrawn"]:
-        yield (
-            "The audit figures still count texts that were withdrawn after the draw, unless they were erased, "
-            "so `jobs/` may have fewer pairs."
-        )
     yield (
         "A paraphrase by a worker who withdrew or was excluded keeps "
         "its row in `paraphrases`, with the status `withdrawn` and no text. What others wrote from it stays, as each "

@@ -151,7 +151,7 @@ class Release:
             assert list(map(int, cells)) == [len(rows(self.files, path)) for path in paths]
         if any(row["label"] is not None for row in self.rows):
             empty = not rows(self.files, "pairs/natural/train.jsonl")
-            assert empty == ("The train split is empty so far" in card) and (self.ends["open"] or not empty)
+            assert empty == ("The train split is empty" in card)
         assert len({(row["source_id"], row["split"]) for row in self.rows}) == self.rewritten
         every = "paraphrases written in each round" in card
         averaged = [

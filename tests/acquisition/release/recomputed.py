@@ -77,7 +77,7 @@ class Figures:
         self.files, self.report, self.page, self.unusable = files, report, page, unusable
         self.settings, self.shown = (
             json.loads(files["settings.json"]),
-            dict(re.findall(r'data-figure="(.+?)">(.*?)<', page)),
+            dict(re.findall(r'data-figure="([^"]+)"\s*>(.*?)<', page)),
         )
         self.people, self.machines = rows(files, "paraphrases.jsonl"), rows(files, "machines/paraphrases.jsonl")
         self.votes = defaultdict(list)

@@ -8,7 +8,7 @@ from acquisition.release.versions import msrp_line
 from acquisition.steering import rulings, trusting
 from acquisition.studies import lifecycle
 from tests.acquisition.release.claims import Release
-from tests.acquisition.release.releases import awkward_campaign, files_of, rows, worked_campaign
+from tests.acquisition.release.releases import awkward_campaign, files_of, worked_campaign
 from tests.acquisition.steering.scenes import answer, fresh, join, one_paraphrase
 from tests.acquisition.steering.test_no_verdict_is_lost_in_silence import judged_in_two_rounds
 from tests.support.campaigns import NO_GOLD, make_campaign
@@ -56,15 +56,11 @@ def test_closing_early_is_said_and_leaves_the_progress_where_it_was():
     assert "closed early" in client.get("/admin/campaigns/study/corpus/").text
 
 
-def test_sources_without_a_paraphrase_never_take_the_whole_train_split(monkeypatch):
+def test_a_train_split_without_a_labelled_pair_is_said():
     campaign = two_of_seventeen()
-    unlucky = list(campaign.sentences.values_list("chain__key", flat=True))
-    keys = sorted(campaign.chains.values_list("key", flat=True), key=lambda key: key not in unlucky)
-    monkeypatch.setattr("acquisition.campaigns._splits.lot", keys.index)
-    assert "The train split is empty so far" in files_of(campaign)["README.md"]
-    files = files_of(lifecycle.close(campaign, None))
-    assert len(rows(files, "pairs/natural/train.jsonl")) == 2
-    assert "Too few sources" in files["README.md"] and "split by lot" not in files["README.md"]
+    campaign.chains.filter(sentences__isnull=False).update(split="test")
+    assert "The train split is empty" in files_of(campaign)["README.md"]
+    assert "The train split is empty" in files_of(lifecycle.close(campaign, None))["README.md"]
 
 
 def test_votes_beyond_the_maximum_are_counted_and_so_is_the_researchers_hand():

@@ -1,5 +1,6 @@
 """The one page that a worker belongs on. A GET shows it and never leases; a POST moves on."""
 
+import math
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
@@ -131,7 +132,7 @@ def _task(
         template=f"hits/kinds/{kind}.html",
         task_id=task.pk,
         minutes=str(pool.lease_minutes),
-        seconds_left=str(lost_tasks.seconds_left(task)),
+        minutes_left=str(math.ceil(lost_tasks.seconds_left(task) / 60)),
         pay=money.to_text(task.pay) if task.pay else "",
         **question(pool, kind, task.shown, wording.texts(pool.handle, task.wording_id), form),
         **context,

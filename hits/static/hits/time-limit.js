@@ -1,6 +1,6 @@
 // Working on a task extends its time, and the page warns before the end. A task that is done quickly sends nothing.
 const LONGEST_WARNING = 120; // seconds before the end
-const EXTEND_BELOW = 0.75; // of the time allowed, so that there are only a few requests
+const EXTEND_BELOW = 0.6; // of the time allowed, so that there are only a few requests
 const RETRY = 10; // seconds
 
 export function watchTime(form, limit) {
@@ -14,7 +14,7 @@ export function watchTime(form, limit) {
 
   // By the date and not by a timer, which stops while a phone sleeps.
   const now = () => Date.now() / 1000;
-  let end = now() + Number(limit.dataset.left);
+  let end = now() + 60 * (limit.dataset.left - 1); // the page rounds its minutes up, and the server knows the seconds
   let lookAt = end - warnAt;
   let [mayExtend, asking] = [true, false];
 

@@ -43,7 +43,7 @@ class Failure(Exception):
 
 def ask(writer: System, request: Request) -> Reply:
     try:
-        key = account._cipher().decrypt(writer.sealed_key).decode() if writer.sealed_key else ""
+        key = account.unseal(writer.sealed_key) if writer.sealed_key else ""
     except InvalidToken:
         raise Failure("The site's secret key has changed. Enter the key again.", lasting=True, sent=False) from None
     answers: list[httpx2.Response] = []

@@ -99,17 +99,32 @@ def _written(hits: Iterable[int]) -> Iterable[tuple[Any, int, str]]:
     return Output.objects.filter(hit__in=list(hits), outcome=Output.Outcome.WRITTEN).values_list("hit", "id", "text")
 
 
-def to_release(campaign: Campaign, numbers: Sequence[int]) -> list[int]:
+def to_release(campaign: Campaign, numbers: Sequence[int], writing: Iterable[int], read: Iterable[int]) -> list[int]:
     """Of these chains and their twins, the held ones whose texts may now be judged.
 
-    That is once people have begun on the source, so that judges meet both together, and no money goes on a source that
-    people never reach. With fresh eyes it is once they have ended: a judge of meaning sees the source.
+    That is once people have written the source's last round. So nobody writes after seeing a machine's version, judges
+    meet both sides together, and no money goes on a source that people never reach. With fresh eyes it is once people's
+    chain has ended, as a round may be retried.
+
+    A plan that is not yet applied knows better than the HITs that it has `read`: it wants `writing` in these chains.
     """
     ready = ~Q(original__end="")
     if campaign.independence != Campaign.Independence.FRESH_EYES:
-        ready |= Q(Exists(Sentence.objects.filter(chain=OuterRef("original"))))
+        unwritten = Hit.objects.filter(pool=campaign.pk, topic=OuterRef("original"), kind=WRITE, open=True)
+        last_round = Sentence.objects.filter(chain=OuterRef("original"), round=campaign.rounds)
+        ready |= Q(Exists(last_round), ~Exists(unwritten.exclude(pk__in=read))) & ~Q(original__in=writing)
     held = Chain.objects.filter(Q(pk__in=numbers) | Q(original__in=numbers), ready, held=True)
     return list(held.values_list("id", flat=True))
+
+
+def providing_for_held(campaign: Campaign, plans: dict[int, board.Plan]) -> dict[int, board.Plan]:
+    """People's plans, with an earmark that keeps the machines' whole share until their texts are released."""
+    machines = 1 - estimates._judged_in_a_chain(campaign) / estimates._judged_for_a_source(campaign)
+    holding = set(Chain.objects.filter(original__in=list(plans), held=True, end="").values_list("original", flat=True))
+    return {
+        number: found._replace(share_left=found.share_left + (1 - found.share_left) * machines * (number in holding))
+        for number, found in plans.items()
+    }
 
 
 def plan(campaign: Campaign, chain: Chain, written: Sequence[Sentence], topic: board.Topic) -> board.Plan:

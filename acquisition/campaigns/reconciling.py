@@ -22,12 +22,14 @@ def reconcile(campaign: Campaign, numbers: Sequence[int], *, score: bool = True,
     with locked_again(campaign) as campaign:
         _new_sentences.save(scored)
         planned = _stored(_plan(campaign, numbers))
-        twins = _stored(_plan_twins(campaign, numbers)) if campaign.has_machines else []
+        twins = _stored(_plan_twins(campaign, numbers, planned)) if campaign.has_machines else []
         if twins:  # so that a text's place in the judges' queue does not tell whose it is
             planned = random.Random(campaign.next_ticket).sample(planned + twins, len(planned + twins))
         for each in planned if campaign.taboo_words else ():
             _bar_words(campaign, each)
         topics, plans = {each.number: each.topic for each in planned}, {each.number: each.plan for each in planned}
+        if campaign.has_machines:
+            plans = _twins.providing_for_held(campaign, plans)
         board.apply(campaign, topics, plans)
         for each in twins:
             _twins.earmark(campaign, each.number, each.topic, each.plan.share_left)
@@ -75,9 +77,11 @@ def _plan(campaign: Campaign, numbers: Sequence[int]) -> Iterator[_Planned]:
             yield _Planned(number, before, topic, rounds.plan(campaign, chain, sentences[number], topic))
 
 
-def _plan_twins(campaign: Campaign, numbers: Sequence[int]) -> Iterator[_Planned]:
+def _plan_twins(campaign: Campaign, numbers: Sequence[int], peoples: Sequence[_Planned]) -> Iterator[_Planned]:
     """The machines' chains among these, and those that people's chains among these have just released."""
-    released = _twins.to_release(campaign, numbers)
+    writing = [each.number for each in peoples if any(want.kind == WRITE for want in each.plan.wanted)]
+    read = [hit.pk for each in peoples for key, hit in each.topic.hits.items() if key.kind == WRITE and hit.open]
+    released = _twins.to_release(campaign, numbers, writing, read)
     Chain.objects.filter(pk__in=released).update(held=False)
     numbers = sorted({*numbers, *released})
     unscored = {chain.pk for chain, _ in _twins.unscored(campaign, numbers)}  # each has a Change that brings it back

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from rest_framework import serializers
 
 from acquisition._machines import candidates, prompts, systems, tokens
-from acquisition.campaigns import _slots, payloads
+from acquisition.campaigns import _slots, estimates, payloads
 from acquisition.models import Campaign, Member
 from acquisition.models._machines import Output, System
 from acquisition.setup.serializers import MoneyField, StrictSerializer
@@ -76,6 +76,17 @@ def token_cost(campaign: Campaign) -> tuple[int, int]:
             low += share * tokens.price(writer, prompt + reply, min(reply, writer.max_tokens))
             high += share * tokens.most(writer, request)
     return math.ceil(low), math.ceil(high)
+
+
+def probable_cost(campaign: Campaign) -> int:
+    """What the systems add to a campaign: the judging of their texts, and short replies' tokens."""
+    chains = campaign.chains.count()
+    both, alone = (
+        estimates.effort(each, chains=chains, workers=0, dispute=estimates.PROBABLE_DISPUTE).tasks
+        for each in (campaign, estimates._without_machines(campaign))
+    )
+    judging = estimates.Effort({kind: both[kind] - alone[kind] for kind in both})
+    return judging.cost(campaign) + estimates.rewards_for(campaign, judging) + token_cost(campaign)[0]
 
 
 def warnings(campaign: Campaign) -> Iterator[str]:

@@ -22,7 +22,7 @@ from acquisition.campaigns import estimates
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.models import Campaign, Errand
 from acquisition.models.study import Progress
-from acquisition.setup import campaign_file
+from acquisition.setup import _systems, campaign_file
 from hits.errors import Refused
 from hits.locking import locked_again
 from hits.models import Recruiter
@@ -73,12 +73,10 @@ def run_errand(errand: Errand, progress: Progress) -> dict[str, Any]:
     arguments = errand.arguments | {"sources": campaign.chains.count()}
     terms = ("reward", "tasks", "minutes", "work_minutes", "task_seconds")
     arguments["recruiter"] = Recruiter.objects.filter(pool=campaign.pk, enabled=True).values(*terms).first()
+    arguments["machines"] = _systems.probable_cost(campaign)
     with tempfile.TemporaryDirectory(prefix="retold-rehearsal-") as folder:
         Path(folder, "campaign.json").write_bytes(b"".join(campaign_file.save(campaign, most_sources=sample)))
-        result = _stage(Path(folder), arguments, progress)
-    if campaign.has_machines:
-        result["notes"].append("Machines were left out. The launch check counts the judging of their texts.")
-    return result
+        return _stage(Path(folder), arguments, progress)
 
 
 def _stage(folder: Path, arguments: dict[str, Any], progress: Progress) -> dict[str, Any]:

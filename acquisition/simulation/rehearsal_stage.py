@@ -48,10 +48,11 @@ def perform(
     quality: str,
     seed: int,
     recruiter: dict[str, Any] | None = None,
+    machines: int = 0,
 ) -> dict:
     """Run a draft that holds a sample of the real campaign's `sources`, and scale up what happened.
 
-    `recruiter` has the terms of its platform's sittings.
+    `recruiter` has the terms of its platform's sittings, and `machines` is what its systems will probably cost.
     """
     sizing = Sizing(copy, Recruiter(**recruiter or {}))  # before simulated times can sway it
     budget, checked_meaning, sample = copy.budget, copy.meaning_check, copy.chains.count()
@@ -79,6 +80,9 @@ def perform(
         rewards = sittings * money.with_fee(copy, sizing.recruiter.reward)
         cost += rewards
         notes.append(f"The cost holds about {sittings:,} sittings, worked out from the tasks that count.")
+    if machines:
+        cost += machines
+        notes.append(f"No machine was called. The cost holds about {money._in_words(copy, machines)} for machines.")
     if sample < sources:
         notes.append(f"Rehearsed on the first {sample:,} of {sources:,} sources. Tasks and cost are scaled up to all.")
     if ends[""]:

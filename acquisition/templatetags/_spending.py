@@ -19,6 +19,7 @@ def spending(cost: Any) -> dict[str, Any]:
     useful = (Use.WRITING, Use.JUDGING)
     return {
         "cost": cost,
+        "overdrawn": Decimal((cost or {}).get("overdrawn", 0)),
         "rows": [
             (use, USES[use], amount, round(100 * amount / total), round(100 * amount / largest), use in useful)
             for use, amount in amounts.items()

@@ -1,4 +1,7 @@
+from django.utils import timezone
+
 from acquisition._telling import webhooks
+from acquisition.backup import holding
 from tests.acquisition.recruiting.people import CENT
 from tests.acquisition.steering.scenes import one_paraphrase
 from tests.acquisition.telling.receivers import background, with_address
@@ -17,9 +20,14 @@ def test_they_fit_a_phone_and_are_accessible(transactional_db, live_server, new_
     hook.answer = (500, {}, "")
     work_through(job, lambda page: {"score": "7"})
     background()
+    job.webhooks.create(url="https://hooks.example/of-a-leaver", added_by="leaver", enabled=False)
+    holding.hold(timezone.now())
     page, visitor = (new_page(viewport={"width": 360, "height": 740}) for _ in range(2))
     share_session(signed_in(), page, live_server)
-    visits = {page: ["", "account/", "jobs/job/notifications/"], visitor: ["login/", "password_reset/"]}
+    visits = {
+        page: ["", "account/", "jobs/job/notifications/", "jobs/job/restore/"],
+        visitor: ["login/", "password_reset/"],
+    }
     for tab, addresses in visits.items():
         for address in addresses:
             assert tab.goto(f"{live_server.url}/admin/{address}").ok

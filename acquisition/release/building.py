@@ -11,6 +11,7 @@ from acquisition import downloads
 from acquisition.campaigns import _parquet, _training, exports
 from acquisition.db.consistent_read import snapshot
 from acquisition.downloads import Row
+from acquisition.jobs import findings
 from acquisition.models import Campaign
 from acquisition.release import _machines, card, croissant, latex, records
 from acquisition.release.archive import Archive
@@ -64,7 +65,7 @@ def _stored(archive: Archive, facts: Facts, splits: dict[str, Split]) -> Iterato
     ):
         lines = downloads.joined(_lines(rows, Counter(), splits))
         yield from _table(archive, facts, name, "train", f"{name}.jsonl", lines, columns)
-    for name, rows in records.job_results(campaign).items():
+    for name, rows in findings.release_files(campaign).items():
         yield from archive.add(f"jobs/{name}", downloads.joined(_lines(rows, facts.job_origins, splits)))
     facts.job_files = [path for path in archive.checksums if path.startswith("jobs/")]
 

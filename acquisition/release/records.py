@@ -9,7 +9,6 @@ from django.db.models import F, Q, QuerySet
 from acquisition.campaigns import _columns, _corpus, _slots, _splits
 from acquisition.db import batching
 from acquisition.downloads import Row
-from acquisition.jobs import findings
 from acquisition.models import Campaign, Sentence
 from acquisition.models.study import origin
 from scoring import tokenize
@@ -131,15 +130,3 @@ def _rows(campaign: Campaign, sentences: QuerySet[Sentence], taken: Iterable[str
 
 def _tokens(text: str) -> str:
     return " ".join(tokenize(text))
-
-
-def job_results(campaign: Campaign) -> dict[str, Iterator[Row]]:
-    """By file name. A release also leaves out the results on texts of excluded workers."""
-    drawn = (campaign.jobs.values(f"pairs__{side}") for side in ("sentence", "other_sentence"))
-    withheld = {
-        pk for ids in drawn for pk in campaign.sentences.filter(WITHHELD, pk__in=ids).values_list("pk", flat=True)
-    }
-    return {
-        name: (row for row in rows if withheld.isdisjoint([row["paraphrase_id"], row.get("other_id")]))
-        for name, rows in findings.release_files(campaign).items()
-    }

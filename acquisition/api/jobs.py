@@ -71,7 +71,7 @@ class JobViewSet(StudyViewSet):
     @action(["get"], detail=True, parser_classes=[MultiPartParser])
     def pairs(self, request: Request, slug: str) -> Response:
         """The pairs to annotate."""
-        return self.page(self.get_object().pairs.filter(state=JobPair.State.READY), PairSerializer)
+        return self.page(results.ready(self.get_object()), PairSerializer)
 
     @extend_schema(request=shapes._PairUploadSerializer, responses=PairsImportedSerializer)
     @pairs.mapping.post

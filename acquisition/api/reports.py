@@ -25,7 +25,7 @@ class PieceSerializer(serializers.Serializer):
 class ChainParaphraseSerializer(serializers.ModelSerializer):
     paraphrase = serializers.CharField(source="text")
     parent_id = serializers.IntegerField(allow_null=True)
-    worker = serializers.CharField(source="worker.pseudonym")
+    worker = serializers.CharField(source="worker.pseudonym", allow_null=True)
     origin = serializers.SerializerMethodField()
     votes = serializers.SerializerMethodField()
     pieces = serializers.SerializerMethodField()
@@ -36,6 +36,13 @@ class ChainParaphraseSerializer(serializers.ModelSerializer):
             *("id", "paraphrase", "round", "parent_id", "pinc", "bleu_divergence", "lesk_divergence"),
             *("meaning", "flagged", "advanced", "worker", "origin", "votes", "pieces", "status"),
         ]
+
+    def to_representation(self, sentence: Sentence) -> dict:
+        """As in the corpus, one whose writer withdrew has no text and no writer."""
+        shown = super().to_representation(sentence)
+        if sentence.worker and sentence.worker.withdrawn_at:
+            shown |= {"paraphrase": "", "pieces": [], "worker": None, "status": Sentence.Status.WITHDRAWN.value}
+        return shown
 
     def get_origin(self, sentence: Sentence) -> str:
         return origin(sentence.worker.simulated) if sentence.worker else MACHINE

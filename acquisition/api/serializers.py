@@ -11,7 +11,7 @@ class SourceSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Chain
-        fields = ("id", "text", "ref", "columns", "round", "end")
+        fields = ("id", "text", "ref", "columns", "round", "end", "split")
 
     def to_representation(self, chain: Chain) -> dict:
         """A draft still holds its markup in `source`. Here `text` is always what a writer sees."""

@@ -29,7 +29,7 @@ WAITS = [timedelta(minutes=n) for n in (1, 5, 30)]  # between tries
 class Links(PasswordResetTokenGenerator):
     """Each link is tied to the request for it, so deleting that ends it, as a restore or a deactivation does."""
 
-    def check_token(self, user: User | None, token: str | None) -> bool:  # type: ignore[override]
+    def check_token(self, user: User | None, token: str | None) -> bool:
         asked = Errand.objects.filter(user=user.pk, kind=ERRAND) if user else []
         return any(_signer(errand).check_token(user, token) for errand in asked)
 

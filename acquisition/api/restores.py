@@ -26,7 +26,7 @@ class ConfirmRestoreSerializer(StrictSerializer):
 
 
 def _state(study: Study) -> Response:
-    state = {"waiting": False, "backup_made_at": None, "in_doubt": 0}
+    state: dict[str, object] = {"waiting": False, "backup_made_at": None, "in_doubt": 0}
     if restore := restores.waiting(study):
         state = {"waiting": True, "backup_made_at": restore.backup_made_at, "in_doubt": restores.in_doubt(restore)}
     return Response(RestoreSerializer(state).data)

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def count_again(apps, schema_editor):
+def count_again(apps: Any, schema_editor: Any) -> None:
     """The stored counts are of figures that were defined differently."""
     apps.get_model("acquisition", "Snapshot").objects.all().delete()
 

@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import migrations, models
 
 
-def find_keepers(apps, schema_editor):
+def find_keepers(apps: Any, schema_editor: Any) -> None:
     """A webhook whose maker may no longer edit its study is switched off."""
     editors = apps.get_model("acquisition", "Member").objects.filter(role__in=["editor", "owner"], user__is_active=True)
     for webhook in apps.get_model("acquisition", "Webhook").objects.all():

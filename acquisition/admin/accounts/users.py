@@ -50,7 +50,7 @@ class ResearcherAdmin(UserAdmin, ModelAdmin):
         before = self.get_object(request, id)
         response = super().user_change_password(request, id, form_url)
         # A first password, for a name that `retold token` made, takes nothing away.
-        if before and before.has_usable_password() and self.get_object(request, id).password != before.password:
+        if before and before.has_usable_password() and User.objects.get(pk=before.pk).password != before.password:
             messages.info(request, revoking.end_credentials(before))
         return response
 

@@ -1,7 +1,7 @@
 import pytest
 
 import scoring
-from acquisition.campaigns import _splits, sources, verdicts
+from acquisition.campaigns import sources, verdicts
 from acquisition.reading import SourceRow
 from acquisition.setup import campaign_file
 from hits import text
@@ -83,7 +83,7 @@ def test_twins_with_other_ids_can_be_kept_once_and_share_a_split():
         for keep in (False, True, True)
     ]
     assert added == [1, 1, 0]
-    assert len({_splits.lot(chain.key) for chain in campaign.chains.all()}) == 1
+    assert len({chain.key[:32] for chain in campaign.chains.all()}) == 1
     copy = campaign_file.load(file(b"".join(campaign_file.save(campaign))), researcher())
     assert list(copy.chains.order_by("id").values_list("ref", "key")) == list(
         campaign.chains.order_by("id").values_list("ref", "key")

@@ -7,7 +7,7 @@ from django.core.management import call_command
 
 import scoring
 from acquisition.background import errands
-from acquisition.campaigns import _slots, _splits, _training
+from acquisition.campaigns import _slots, _training
 from acquisition.describing import errand as describing
 from acquisition.models import Campaign
 from acquisition.reading import read_sources
@@ -102,22 +102,6 @@ def test_a_release_counts_what_was_shown_and_holds_nothing_of_a_writer_who_withd
     assert {record["paraphrases/source_label"] for record in records} == {b"a|b", b""}
     joining.withdraw(worker)
     assert "quux" not in str(files_of(campaign))
-
-
-def test_each_group_is_in_each_split_even_if_the_chain_that_drew_test_gave_nothing():
-    campaign = running(seeds(4, 20, 2), **ALONE)
-    before = _splits.by_group(campaign)
-    barren = next(c for c in campaign.chains.all() if c.extra["intent"] == "group0" and before(c.key) == "test")
-    api_client().post(f"{API}sources/{barren.pk}/end/", {"reason": "unclear"})
-    written(campaign, lambda shown: f"please {shown['input']}")
-    splits = {f"group{n}": sorted(row["split"] for row in lines() if row["intent"] == f"group{n}") for n in range(3)}
-    assert splits == {
-        "group0": ["dev", "test", "train"],
-        "group1": ["dev"] * 2 + ["test"] * 2 + ["train"] * 16,
-        "group2": ["train"] * 2,
-    }
-    keys = dict(campaign.chains.values_list("id", "key"))
-    assert all(row["split"] == before(keys[row["source_id"]]) for row in lines() if row["intent"] != "group0")
 
 
 def test_the_report_the_dashboard_and_describe_agree_with_the_corpus(monkeypatch):

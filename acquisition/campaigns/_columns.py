@@ -1,12 +1,13 @@
 """The columns of the researcher's file that a campaign's settings name."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 
 from acquisition.campaigns import gold, payloads
 from acquisition.db import batching
 from acquisition.models import Campaign
 from acquisition.models.campaign import MEANING, WRITE
-from acquisition.reading import SourceRow, json_rows
+from acquisition.reading import SourceRow, Sources, headers, json_rows
 from hits.locking import needs_lock
 from hits.templatetags._shown import REFERENCE
 
@@ -15,10 +16,45 @@ LISTS = ("context_columns", "judge_columns", "publish_columns")
 OF_PRESET = {Campaign.Material.UTTERANCES.value: "intent", Campaign.Material.QUESTIONS.value: "answer"}
 
 
+def named(campaign: Campaign, lists: Iterable[str] = LISTS) -> list[str]:
+    names = [*(name for setting in lists for name in getattr(campaign, setting)), campaign.group_column]
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def telling(campaign: Campaign) -> list[str]:
+    """The columns that workers see, and the group. Sources that differ in one of them are different sources."""
+    return named(campaign, LISTS[:2])
+
+
+def fit(campaign: Campaign, found: Sources, chosen: Mapping[str, str] | None = None) -> Sources:
+    """The file, with its columns spelt as the settings spell them: `Answer` serves for `answer`.
+
+    `chosen` leads from further columns of the file to those that they stand for.
+    """
+    if not (wanted := named(campaign)):
+        return found
+    columns = dict.fromkeys(name for row in found.rows for name in row.extra)
+    free = [name for name in columns if name not in wanted]
+    alike = {headers.find(free, [headers.key(name)]): name for name in wanted if name not in columns}
+    new = {old: name for old, name in alike.items() if old and headers.key(old)} | dict(chosen or {})
+    unused = [name for name in found.read_as.get("unused_columns", ()) if new.get(name, name) not in wanted]
+    read_as = found.read_as | {"unused_columns": unused} if "unused_columns" in found.read_as else found.read_as
+    if not new:
+        return replace(found, read_as=read_as)
+    rows = [replace(row, extra={new.get(name, name): cell for name, cell in row.extra.items()}) for row in found.rows]
+    read_as["renamed"] = read_as.get("renamed", {}) | new
+    return replace(found, columns=[new.get(name, name) for name in found.columns], rows=rows, read_as=read_as)
+
+
+def in_file(campaign: Campaign) -> dict[str, str]:
+    """What the first file called the columns that `fit` renamed."""
+    first = campaign.imports.order_by("id").values_list("read_as", flat=True).first() or {}
+    return {name: old for old, name in first.get("renamed", {}).items()}
+
+
 def absent(campaign: Campaign) -> list[str]:
     """Those that no source has."""
-    named = [*(name for setting in LISTS for name in getattr(campaign, setting)), campaign.group_column]
-    left = dict.fromkeys(filter(None, named))
+    left = dict.fromkeys(named(campaign))
     for row in batching.in_batches(campaign.chains.values("id", "extra")) if left else ():
         left = {name: None for name in left if name not in row["extra"]}
         if not left:
@@ -35,8 +71,11 @@ def obstacles(campaign: Campaign) -> list[str]:
 
 
 def warnings(campaign: Campaign) -> list[str]:
-    found = []
-    if (name := OF_PRESET.get(campaign.material)) in absent(campaign) and campaign.chains.exists():
+    found, gone, group = [], absent(campaign), campaign.group_column
+    rows = batching.in_batches(campaign.chains.values("id", "extra")) if group and group not in gone else ()
+    if ungrouped := sum(not row["extra"].get(group) for row in rows):
+        found.append(f"Sources with no “{group}”: {ungrouped:,}. They will be one group, with no name.")
+    if (name := OF_PRESET.get(campaign.material)) in gone and campaign.chains.exists():
         found.append(f"No source has the column “{name}”, so the launch drops it. Name yours under All settings.")
     judges = payloads._shown_columns(campaign)
     for kind, shown in ((WRITE, set(judges) - set(campaign.judge_columns)), (MEANING, set(judges))):
@@ -65,7 +104,7 @@ def note_types(campaign: Campaign, rows: Iterable[SourceRow]) -> None:
     """Cells are stored as text, so remember which columns of a benchmark had none."""
     is_typed: dict[str, bool] = {}
     for name, cell in (cell for row in rows for cell in row.extra.items() if cell[1]):
-        is_typed[name] = is_typed.get(name, True) and isinstance(cell, json_rows._Typed)
+        is_typed[name] = is_typed.get(name, True) and isinstance(cell, json_rows.Typed)
     found = [name for name in is_typed if is_typed[name] and 0 < len(name) <= 200]
     campaign.json_columns = list(dict.fromkeys([*campaign.json_columns, *found]))[:50]
     campaign.save(update_fields=["json_columns"])

@@ -10,7 +10,7 @@ from acquisition.campaigns import _slots, payloads, starter
 from acquisition.models import Campaign, taxonomy
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.reading import GoldRow, headers
-from acquisition.reading.outcome import Imported, _with_notes, imported
+from acquisition.reading.outcome import Imported, imported, with_notes
 from hits import gold
 from hits.locking import locked_again, needs_lock
 from hits.models import Hit
@@ -66,7 +66,7 @@ def add(campaign: Campaign, rows: list[GoldRow], user: User | None) -> Imported:
     done = imported((row.line, misfit or next(reasons)) for row, misfit in zip(rows, misfits, strict=True))
     if read_as := getattr(rows, "read_as", None):
         read_as = read_as | {"unused_columns": [c for c in read_as["unused_columns"] if c not in headings.values()]}
-    return _with_notes(done, read_as, replaced)
+    return with_notes(done, read_as, replaced)
 
 
 def starter_kinds(campaign: Campaign) -> tuple[str, ...]:

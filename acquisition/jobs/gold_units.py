@@ -7,9 +7,9 @@ from django.contrib.auth.models import User
 from acquisition.accounts import access
 from acquisition.jobs import pairs, payloads
 from acquisition.models import Job, JobPair
-from acquisition.reading import Pair, ReadError, headers, read_pairs
-from acquisition.reading.gold import _answers
-from acquisition.reading.outcome import Imported, _with_notes, imported
+from acquisition.reading import Pair, ReadError, labels, read_pairs
+from acquisition.reading.gold import answer_of
+from acquisition.reading.outcome import Imported, imported, with_notes
 from hits import gold
 from hits.locking import locked_again, needs_lock
 from hits.models import Hit
@@ -18,24 +18,21 @@ from hits.models import Hit
 def upload(job: Job, file: IO[bytes], name: str, user: User | None, **options: Any) -> Imported:
     """Add units from a file of pairs with a column `answer`. One bad row stops it."""
     corpus = read_pairs(file, name=name, language=job.language, **options)
-    found, answers = pairs._limited(job, corpus), _answers(job.language)
+    found, answers = pairs.limited(job, corpus), labels.answers(job.language)
     units = [_unit(job, row, answers) for row in found]
     with locked_again(job) as job:
         disguise(job)  # or a repeated unit might not be recognised
         skipped, replaced = gold.add_or_correct(job, units)
         access.log(job, user, "add_gold", added=skipped.count(None))
-    return _with_notes(imported(zip((row.line for row in found), skipped, strict=True)), corpus.read_as, replaced)
+    read_as = pairs.as_used(job, corpus.read_as, "answer")
+    return with_notes(imported(zip((row.line for row in found), skipped, strict=True)), read_as, replaced)
 
 
 def _unit(job: Job, row: Pair, answers: dict[str, bool]) -> gold.Unit:
     pair = pairs.from_row(job, row)
     if flaw := pairs.flaw(pair):
         raise ReadError(f"{flaw} Correct the row, or remove it.", row.line)
-    # The reader takes a corpus's own label or status first, and the researcher's answer may differ from it.
-    column = headers.find(row.extra, ["answer"])
-    answer = answers.get(row.extra[column].strip().casefold()) if column else row.label
-    if answer is None:
-        raise ReadError("A gold unit needs a known answer. Write yes or no in a column named answer.", row.line)
+    answer = answer_of(row, answers)
     return gold.Unit(job.kind, payloads.shown(job, pair) | payloads.proposals(job, pair), {"answer": answer})
 
 

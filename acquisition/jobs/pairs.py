@@ -15,11 +15,12 @@ from acquisition.accounts import access
 from acquisition.jobs import coverage, kinds, planning
 from acquisition.models import Job, JobPair
 from acquisition.reading import ReadError, headers, webanno
-from acquisition.reading.outcome import Imported, _with_notes, imported
+from acquisition.reading.outcome import Imported, imported, with_notes
 from hits import changes, rows, states, text
 from hits.errors import Refused
 from hits.locking import locked_again
 
+_SYSTEM = ("system", "model")
 Numbered = tuple[int, JobPair]  # a pair, with its line in the file
 
 
@@ -34,15 +35,23 @@ def upload(job: Job, file: IO[bytes], name: str, user: User | None, **options: A
     if kinds.of(job).aligns and name.lower().endswith((".xmi", ".zip")):
         return _import_webanno(job, file, name, user)
     corpus = reading.read_pairs(file, name=name, labelled=False, **options)
-    found = [(row.line, from_row(job, row)) for row in _limited(job, corpus)]
-    return _with_notes(add(job, found, user), corpus.read_as)
+    found = [(row.line, from_row(job, row)) for row in limited(job, corpus)]
+    return with_notes(add(job, found, user), as_used(job, corpus.read_as))
+
+
+def as_used(job: Job, read_as: reading.ReadAs, *also: str) -> reading.ReadAs:
+    """The reader knows nothing of the columns that `from_row` takes, and calls them unused."""
+    unused = read_as["unused_columns"]
+    taken = [_SYSTEM, *([name] for name in (*also, *["other"] * kinds.of(job).compares))]
+    used = {headers.find(unused, names) for names in taken}
+    return read_as | {"unused_columns": [column for column in unused if column not in used]}
 
 
 def read_rows(job: Job, file: IO[bytes], name: str, *, labelled: bool = False) -> list[reading.Pair]:
-    return _limited(job, reading.read_pairs(file, name=name, labelled=labelled))
+    return limited(job, reading.read_pairs(file, name=name, labelled=labelled))
 
 
-def _limited(job: Job, corpus: reading.Pairs) -> list[reading.Pair]:
+def limited(job: Job, corpus: reading.Pairs) -> list[reading.Pair]:
     found = list(islice(corpus, job.most_pairs + 1))
     if len(found) > job.most_pairs:
         raise ReadError(f"This job holds at most {job.most_pairs:,} pairs. Split the file.", found[-1].line)
@@ -55,7 +64,7 @@ def from_row(job: Job, row: reading.Pair) -> JobPair:
     def take(*names: str) -> str:
         return extra.pop(headers.find(extra, names) or "", "").strip()
 
-    pair = JobPair(source=row.source, paraphrase=row.paraphrase, ref=row.ref, system=take("system", "model"))
+    pair = JobPair(source=row.source, paraphrase=row.paraphrase, ref=row.ref, system=take(*_SYSTEM))
     if kinds.of(job).compares:
         pair.other = take("other")
         if not pair.other:

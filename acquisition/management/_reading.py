@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError
 
 from acquisition.reading import _options
-from acquisition.reading.gold import ANSWERS
+from acquisition.reading.labels import ANSWERS
 
 
 def add_flags(parser: ArgumentParser) -> None:

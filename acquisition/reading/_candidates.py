@@ -6,7 +6,7 @@ from . import _limits, headers
 from .decoding import MAX_BYTES, File
 from .errors import ReadError, listed
 from .outcome import ReadAs
-from .tables import Options, _open
+from .tables import Options, open_stream
 
 MOST = 100_000
 
@@ -29,14 +29,14 @@ def read_candidates(
     **options: Unpack[Options],
 ) -> tuple[list[Candidate], ReadAs]:
     """`system` is for the rows that name none."""
-    stream = _open(file, "", MAX_BYTES, options, source_column, id_column, paraphrase_column)
+    stream = open_stream(file, "", MAX_BYTES, options, source_column, id_column, paraphrase_column)
 
     def named(name: str) -> str | None:
         return headers.find(stream.columns, [headers.key(name)])
 
-    source = stream._optional("source_column", source_column, named("source"))
-    ref = stream._optional("id_column", id_column, named("source_ref"))
-    text, maker = stream._optional("paraphrase_column", paraphrase_column, named("paraphrase")), named("system")
+    source = stream.optional("source_column", source_column, named("source"))
+    ref = stream.optional("id_column", id_column, named("source_ref"))
+    text, maker = stream.optional("paraphrase_column", paraphrase_column, named("paraphrase")), named("system")
     needed = {"source or source_ref": source or ref, "paraphrase": text, "system": maker or system}
     if missing := [name for name, found in needed.items() if not found]:
         raise ReadError(

@@ -1,5 +1,6 @@
 """The rows of a Parquet file, numbered from 1."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,12 +16,28 @@ def items(content: Content) -> Iterator[tuple[int, Any]]:
     try:
         if content.max_bytes is not None:
             _check(data, 2 * content.max_bytes)
-        batches = pyarrow.parquet.ParquetFile(data).iter_batches(1024, use_threads=False)
-        yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
+        file = pyarrow.parquet.ParquetFile(data)
+        classes = _classes(file.schema_arrow.metadata or {})
+        rows = (row for batch in file.iter_batches(1024, use_threads=False) for row in batch.to_pylist())
+        for number, row in enumerate(rows, 1):
+            for column, names in classes.items():
+                if type(row.get(column)) is int:
+                    row[column] = names.get(row[column], row[column])
+            yield number, row
     except ReadError:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise ReadError("The Parquet file is damaged or cut short. Write or fetch it again.") from error
+
+
+def _classes(metadata: dict[bytes, bytes]) -> dict[str, dict[int, Any]]:
+    """Hugging Face stores a class as a number, of which 0 may mean yes, and its name in the metadata. -1 is none."""
+    try:
+        features = json.loads(metadata[b"huggingface"])["info"]["features"]
+        labels = {column: kind for column, kind in features.items() if "names" in kind and "_type" in kind}
+        return {column: {-1: ""} | dict(enumerate(kind["names"])) for column, kind in labels.items()}
+    except (LookupError, TypeError, AttributeError):
+        return {}
 
 
 def _check(data: Any, most_bytes: int) -> None:

@@ -1,5 +1,6 @@
-"""The examples of Rasa's `nlu.yml`, each with its intent. Entity markup stays in the text, as it is written."""
+"""The examples of Rasa's `nlu.yml` or `nlu.md`, each with its intent. Slot markup stays in the text."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -11,20 +12,39 @@ from .errors import ReadError
 
 _MAX_NODES = 200_000
 _MAX_DEPTH = 50
+_INTENT = re.compile(r"##\s*intent:(.+)", re.IGNORECASE)
+_NO_DASH = "An example does not start with a dash. Add one, or join it to the line above."
 
 
-def is_yaml(suffix: str, lines: Sequence[str]) -> bool:
-    return suffix in (".yml", ".yaml") or "nlu:" in map(str.rstrip, lines)
+def examples(content: Content, first: Sequence[str]) -> list[tuple[int, Any]]:
+    """Empty, unless the file's name or its `first` lines show that it is Rasa's."""
+    if content.suffix in (".yml", ".yaml") or "nlu:" in map(str.rstrip, first):
+        return _from_yaml(content)
+    return list(_from_markdown(content)) if any(map(_INTENT.match, first)) else []
 
 
-def items(content: Content) -> list[tuple[int, Any]]:
-    _limits.check(content._survey[0], _limits.ROWS, "lines of YAML")
+def _from_markdown(content: Content) -> Iterator[tuple[int, Any]]:
+    intent = None
+    for number, line in enumerate(map(str.strip, content.lines()), 1):
+        if line.startswith("##"):
+            intent = _INTENT.match(line)
+        elif intent and line.startswith(("-", "*", "+")):
+            yield number, {"text": line[1:].strip(), "intent": intent[1].strip()}
+        elif intent and line and not line.startswith("<!--"):
+            raise ReadError(_NO_DASH, number)
+
+
+def _from_yaml(content: Content) -> list[tuple[int, Any]]:
+    _limits.check(content.survey[0], _limits.ROWS, "lines of YAML")
     text = "\n".join(content.lines())
+    if bad := yaml.reader.Reader.NON_PRINTABLE.search(text):
+        cause = f"There is a control character (U+{ord(bad[0]):04X}), which YAML does not allow. Remove it."
+        raise ReadError(cause, text.count("\n", 0, bad.start()) + 1)
     try:
         _check(text)
         documents = list(yaml.compose_all(text, yaml.CBaseLoader))  # Nodes know their lines, and "no" stays a text.
     except yaml.YAMLError as error:
-        mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
+        mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", "it cannot be parsed")
         _limits.check(_MAX_DEPTH + ("nesting depth" in str(cause)), _MAX_DEPTH, "levels of YAML")  # libyaml's own guard
         raise ReadError(f"The YAML is not valid ({cause}). Correct it.", mark and mark.line + 1) from error
     entries = [entry for document in documents for entry in _members(_field(document, "nlu"))]
@@ -64,7 +84,7 @@ def _examples(node: Any) -> Iterator[tuple[int, str]]:
     if isinstance(node, yaml.ScalarNode):
         for line, example in enumerate(node.value.split("\n"), node.start_mark.line + 1 + (node.style == "|")):
             if example.strip() and not example.lstrip().startswith(("-", "#")):
-                raise ReadError("An example does not start with a dash. Add one, or join it to the line above.", line)
+                raise ReadError(_NO_DASH, line)
             if example.lstrip().startswith("-"):
                 yield line, example.lstrip()[1:].strip()
     for member in _members(node):

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import os
+import re
 import textwrap
 import zlib
 from collections.abc import Iterator
@@ -22,8 +23,10 @@ File = str | os.PathLike[str] | bytes | IO[bytes]
 MAX_BYTES = 50 * 1024 * 1024
 
 _CHUNK = 1 << 16
-# Plain ASCII can look like the first two. Windows' code pages hold the others' letters, and curly quotes too.
-_NEVER_MEANT = ("hz", "utf-7", "iso8859-1", "iso8859-9")
+# Plain ASCII can look like the first two. Windows' code pages hold the others' letters, and are far commoner.
+_NEVER_MEANT = ("hz", "utf-7", "iso8859-1", "iso8859-9", "iso8859-15")
+_USUAL = ("utf-8", "utf-16-le", "cp1250", "cp1251", "cp1252", "cp1254", "mac-roman", "shift_jis", "gb18030")
+_REMEDY = "Save the file as UTF-8, or set encoding."
 _OTHER_FORMATS = {
     (b"%PDF-",): "a PDF",
     (b"\xd0\xcf\x11\xe0",): "an old Office file (.xls, .doc) or has a password",
@@ -63,20 +66,23 @@ class Content:
         return b"".join(self._chunks())
 
     def lines(self) -> Iterator[str]:
-        """Each line without its ending, which may be LF, CRLF or CR."""
-        blocks = self._blocks() if self._survey[0] else ()
+        """Each line without its ending. A lone CR is one only in a file whose lines mostly end so."""
+        blocks = self._blocks() if self.survey[0] else ()
         return chain.from_iterable(block.split("\n") for block in blocks)
 
     @cached_property
-    def _encoding(self) -> str:
-        """The sample starts where ASCII ends, so that a late accent counts."""
-        chunks = list(islice(dropwhile(bytes.isascii, self._chunks()), 3))
-        sample = b"".join(chunks) or self._head
+    def encoding(self) -> str:
+        """As given, or as chardet finds. Its sample starts where ASCII ends, so that a late accent counts."""
+        sample = b"".join(islice(dropwhile(bytes.isascii, self._chunks()), 3)) or self._head
         found = self._given or chardet.detect(sample, compat_names=False, exclude_encodings=_NEVER_MEANT)["encoding"]
-        return found or "utf-8"
+        if not found:
+            before, nul, _ = self.read().partition(b"\0")
+            cause = f"There is {'a NUL character' if nul else 'too much that is not text'}. {_REMEDY}"
+            raise ReadError(cause, before.count(b"\n") + 1 if nul else None, "encoding")
+        return found
 
     @cached_property
-    def _survey(self) -> tuple[int, int]:
+    def survey(self) -> tuple[int, int]:
         """The number of lines, and of the first that is too long for a row. Bad bytes are refused before any row."""
         for magic, what in _OTHER_FORMATS.items():
             if self._head.startswith(magic):
@@ -86,8 +92,8 @@ class Content:
         for block in self._blocks():
             if (bad := (data := block.encode(errors="retold.mark")).find(0)) >= 0:
                 line = count + data.count(b"\n", 0, bad) + 1
-                cause = f"There is a NUL character, or bytes that are not {self._encoding.upper()}."
-                raise ReadError(f"{cause} Save the file as UTF-8, or set encoding.", line, "encoding")
+                cause = f"There is a NUL character, or bytes that are not {self.encoding.upper()}."
+                raise ReadError(f"{cause} {_REMEDY}", line, "encoding")
             count += block.count("\n") + 1
             if len(block) - block.rfind("\n") - 1 > _limits.LINE:  # Only a block's last line can be that long.
                 too_long = too_long or count
@@ -95,33 +101,26 @@ class Content:
                 _limits.check(count, _limits.LINES, "lines")
         return count, too_long
 
-    def _check_lines(self) -> None:
-        if line := self._survey[1]:
+    def check_lines(self) -> None:
+        if line := self.survey[1]:
             raise ReadError(f"The line has more than {_limits.LINE:,} characters. Give each row a line.", line)
 
     def _blocks(self) -> Iterator[str]:
         """Many whole lines at a time."""
-        encoding = self._encoding
+        encoding = self.encoding
         try:
-            with self._open() as raw, io.TextIOWrapper(raw, encoding, errors="retold.mark") as stream:
+            with self._open() as raw, io.TextIOWrapper(raw, encoding, "retold.mark", newline="") as stream:
+                start = re.sub('"[^"]*"', "_", stream.read(_CHUNK))  # A Mac's CR file has LF inside cells.
+            newline = None if len(re.findall("\r[^\r\n]", start)) > start.count("\n") else "\n"
+            with self._open() as raw, io.TextIOWrapper(raw, encoding, "retold.mark", newline) as stream:
                 while block := stream.read(_CHUNK):
-                    block = (block + stream.readline()).removesuffix("\n")
-                    if "\ufeff" in block or "\x1a" in block:  # Joined files have a mark at each seam; DOS ends with ^Z.
-                        block = "\n".join(line.rstrip("\x1a").lstrip("\ufeff") for line in block.split("\n"))
+                    block = (block + stream.readline()).replace("\r\n", "\n").removesuffix("\n")
+                    # Joined files have a mark at each seam, DOS ends with ^Z, and Python on Windows may double the CR.
+                    if "\ufeff" in block or "\x1a" in block or "\r" in block:
+                        block = "\n".join(line.rstrip("\x1a\r").lstrip("\ufeff") for line in block.split("\n"))
                     yield block
         except (LookupError, ValueError) as error:
-            choices = (
-                "utf-8",
-                "utf-16-le",
-                "cp1250",
-                "cp1251",
-                "cp1252",
-                "cp1254",
-                "mac-roman",
-                "shift_jis",
-                "gb18030",
-            )
-            raise ReadError(f"The file cannot be read as {encoding!r}.", None, "encoding", choices) from error
+            raise ReadError(f"The file cannot be read as {encoding!r}.", None, "encoding", _USUAL) from error
 
     def _held(self, file: Path | bytes | IO[bytes]) -> Path | bytes:
         if isinstance(file, bytes | bytearray | memoryview):
@@ -160,6 +159,6 @@ class Content:
             raise ReadError("The gzip file is damaged or cut short. Compress or fetch it again.") from error
 
 
-def _dedented(cell: str) -> str:
+def dedented(cell: str) -> str:
     """Cells are stripped, which would take the indent of their first line alone."""
     return textwrap.dedent(cell) if cell[:1].isspace() and "\n" in cell else cell

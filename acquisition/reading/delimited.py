@@ -2,15 +2,14 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import dropwhile
 
 from . import _limits
-from .decoding import _dedented
+from .decoding import dedented
 from .errors import ReadError
-from .headers import Record, filled, is_number, known_header, known_names
+from .headers import TEXT_NAMES, Record, is_number, known_header, known_names
 
 NO_DELIMITER = "\x00"  # Never in a line, so each line is one cell.
 
@@ -19,7 +18,10 @@ _SEP_LINE = re.compile(r'"?sep=([^"\s]|\t)"?', re.IGNORECASE)
 _FENCE = re.compile(r"```\w*\s*")  # Around text copied from Markdown.
 _QUOTED = re.compile(r'(?<![^\t;,|\n]) *+"(?:[^"]++|"")*+"(?= *+(?:[\t;,|\n]|\Z))')
 _PROSE_MARK = re.compile(r'[,;](?= [^"])|(?<=\d),(?=\d)|,(?=["”’] )')
-_YES_NO = ("true", "false")
+_MARKS = "\t;,|"
+_MARK = re.compile(r"[\t;,|\n]")
+_SEEN = 50_000  # characters of a line, to find its separator
+_CR = "\ud800"  # Stands in for a lone CR, at which `csv` would end the row. No decoded line holds it.
 
 csv.field_size_limit(max(csv.field_size_limit(), _limits.LINE))
 
@@ -47,25 +49,19 @@ def records(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
                 cause = f"A quoted cell starts here, and does not end properly within {_limits.LINE:,} characters."
                 raise ReadError(f"{cause} Mend it, or set quotes to false if they are text.", number, "quotes")
             if cells and len(raw) > 1:
-                cells = list(map(_dedented, cells))
+                cells = list(map(dedented, cells))
         cells = cells or line.split(mark)
         if cells[0].strip() or any(map(str.strip, cells)):
             yield number, cells
 
 
-def sniff(lines: Sequence[str], *, maybe_prose: bool) -> Dialect:
-    """The dialect of a file's first lines. Prose is split only under a known header, or at regular tabs."""
-    return _dialect(lines, lines, maybe_prose, None, None)
-
-
-def _dialect(
+def dialect_of(
     first: Sequence[str], lines: Iterable[str], maybe_prose: bool, separator: str | None, quotes: bool | None
 ) -> Dialect:
-    mark = _NAMES.get(separator.lower(), separator) if separator else _delimiter(first, maybe_prose)
+    """`first` are the file's first lines. Prose is split only under a known header, or at regular tabs."""
+    mark = _NAMES.get(separator.lower(), separator) if separator else _separator(first, maybe_prose)
     if len(mark) != 1 or mark in '" \r\n':
-        raise ReadError(
-            "The separator is one character, and no space or quote.", None, "separator", _choices("\t;,|\0")
-        )
+        raise ReadError("The separator is one mark, and no space or quote.", None, "separator", _choices("\t;,|\0"))
     if quotes is None:
         quotes = not (maybe_prose and mark == NO_DELIMITER) and _uses_quotes(first, lines, mark)
     return Dialect(mark, quotes)
@@ -82,7 +78,7 @@ def _parser(rest: Iterator[tuple[int, str]], mark: str) -> Callable[[str], tuple
 
     def feed() -> str:
         raw.append(waiting.pop() if waiting else next(rest)[1])
-        return raw[-1] + "\n"
+        return raw[-1].replace("\r", _CR) + "\n"
 
     reader = csv.reader(iter(feed, ""), delimiter=mark, strict=True, skipinitialspace=True)
 
@@ -90,10 +86,11 @@ def _parser(rest: Iterator[tuple[int, str]], mark: str) -> Callable[[str], tuple
         raw.clear()
         waiting.append(line)
         try:
-            return raw, next(reader)
+            cells = next(reader)
         except csv.Error:  # Columns that are lined up have spaces after their closing quotes.
             tidy = [re.sub(rf'" +(?={re.escape(mark)}|\Z)', '"', line) for line in raw]
             return raw, None if tidy == raw else _parser(enumerate(tidy[1:]), mark)(tidy[0])[1]
+        return raw, [cell.replace(_CR, "\r") for cell in cells] if raw[1:] or "\r" in line else cells
 
     return parse
 
@@ -121,56 +118,59 @@ def _uses_quotes(first: Sequence[str], lines: Iterable[str], mark: str) -> bool:
     if needed or stray:
         return needed >= stray
     if doubtful:
-        raise ReadError("Quotes may mark cells of several lines, or be part of the text.", None, "quotes", _YES_NO)
+        raise ReadError(
+            "Quotes may mark cells of several lines, or be part of the text.", None, "quotes", ("true", "false")
+        )
     # R quotes every text, and Excel each cell that holds a comma or, in some countries, a semicolon.
     outside = _QUOTED.sub("", "\n".join(first))
     by_excel = any(sign not in outside and all(sign in cell for cell in needless) for sign in ",;")
     return bool(needless) and (by_excel or sum('"' in line for line in first) * 2 > len(first))
 
 
-def _delimiter(lines: Sequence[str], maybe_prose: bool) -> str:
-    """The mark that gives a header, or else the one that cuts the rows most evenly."""
+def _separator(lines: Sequence[str], maybe_prose: bool) -> str:
+    """`csv.Sniffer` tells which marks cut the rows evenly. It is not asked about the sentences' own punctuation."""
     if lines and (declared := _SEP_LINE.fullmatch(lines[0])):
         return declared[1]
-    lines = [
-        line[:50_000] for line, size in zip(lines, accumulate(map(len, lines), initial=0), strict=False) if size < 10**6
-    ]
-    scores = {mark: _score(_sample(lines, mark), mark, maybe_prose) for mark in "\t;,|"}
-    best = [mark for mark, score in scores.items() if any(score) and score == max(scores.values())]
-    if len(best) > 1 and best[0] != "\t":
-        raise ReadError("Several marks divide the rows equally well.", None, "separator", _choices(best))
-    return best[0] if best else NO_DELIMITER
+    sample = "\n".join(line[:_SEEN] for line in lines if not _FENCE.fullmatch(line))
+    sample = _QUOTED.sub(lambda cell: _MARK.sub("_", cell[0].strip()[1:-1]), sample)  # Quoted marks divide nothing.
+    rows = [row for row in sample.split("\n") if row.strip(f"{_MARKS} ")]
+    names = {mark: _header_names(rows, mark) for mark in _MARKS}
+    marks = [mark for mark in _MARKS if names[mark] == max(names.values()) > 0]
+    if not marks and len(rows) > (1 if maybe_prose else 0):
+        is_one_column = maybe_prose or rows[0].strip().casefold() in TEXT_NAMES
+        marks = [mark for mark in ("\t" if is_one_column else _MARKS) if _divides(rows, mark)]
+    marks = [mark for mark in marks if _is_even(rows, mark)] or marks
+    if len(marks) > 1 and marks[0] != "\t":
+        raise ReadError("Several marks may divide the rows.", None, "separator", _choices(marks))
+    return marks[0] if marks else NO_DELIMITER
 
 
-def _sample(lines: Sequence[str], mark: str) -> list[Record]:
-    """What lies inside quotes divides nothing, whichever mark the quoted cell stands between."""
-    marks = re.compile(r"[\t;,|\n]")
-    text = _QUOTED.sub(lambda cell: marks.sub("_", cell[0].strip()[1:-1]), "\n".join(lines))
-    return list(records(text.split("\n"), Dialect(mark, quoted=False)))
-
-
-def _score(sample: Sequence[Record], mark: str, maybe_prose: bool) -> tuple[bool, int, float, int]:
-    at = known_header(sample)
-    cells = [] if at is None else sample[at][1]
-    known = known_names(cells) if len(cells) > 1 else 0
-    # "Text, images and sound" is a heading, not a header.
-    if known < len(filled(cells)) and all(cell.startswith(" ") for cell in cells[1:]):
-        is_wordy = maybe_prose or any(len(cell.split()) > 2 for cell in cells)
-        if (is_wordy and known < 2) or any(len(row) != len(cells) for _, row in sample[at:]):
-            known = 0
-    evenness = _evenness(sample, mark) if known or not maybe_prose or (mark == "\t" and len(sample) > 1) else 0
-    is_table = evenness == 1 and all(map(str.isidentifier, sample[0][1]))
-    # One name further down may be a word in the data, so it only breaks a tie.
-    return is_table, known if at == 0 or known > 1 else 0, evenness if mark != "|" or evenness == 1 else 0, known
-
-
-def _evenness(sample: Sequence[Record], mark: str) -> float:
-    """The share of rows with the usual number of cells; 0 if `mark` is the sentences' own punctuation."""
-    rows = [cells for _, cells in sample if len(filled(cells) if mark == "\t" else cells) > 1]
-    if len(rows) * 2 <= len(sample):
+def _header_names(rows: Sequence[str], mark: str) -> int:
+    """How many known names the header has with this mark. One alone may be a word in a sentence, so it needs more."""
+    table = [(0, row.split(mark)) for row in rows]
+    if (at := known_header(table)) is None or len(cells := table[at][1]) == 1:
         return 0
-    width, even = Counter(map(len, rows)).most_common(1)[0]
-    numbered = sum(is_number(cells[0]) and len(cells) == width for cells in rows) * 2 > len(rows)
-    separated = sum(mark in _PROSE_MARK.sub("", mark.join(cells)) for cells in rows) * 2 > len(sample)
-    named = even == len(sample) and all(map(str.isidentifier, rows[0]))
-    return even / len(sample) if numbered or separated or named else 0
+    if at == 0 and all(map(str.isidentifier, cells)) and _is_even(rows, mark):
+        return len(cells)  # Each of them is a name, known or not.
+    count = known_names(cells)
+    if mark in _PROSE_MARK.sub("", rows[at]):
+        return count if count > 1 or at == 0 or _divides(rows, mark) else 0
+    is_terse = all(len(cell.split()) < 3 for cell in cells)  # "Text, images and sound" is a heading.
+    return count if is_terse and (count > 1 or _is_even(rows[at:], mark)) else 0
+
+
+def _is_even(rows: Sequence[str], mark: str) -> bool:
+    """The Sniffer sees only the rows' shapes: its own guess at quotes is misled by stray ones."""
+    shapes = [mark.join("x" * (row.count(mark) + 1)) for row in dropwhile(lambda title: mark not in title, rows)]
+    try:
+        return csv.Sniffer().sniff("\n".join(shapes), mark).delimiter == mark
+    except csv.Error:
+        return False
+
+
+def _divides(rows: Sequence[str], mark: str) -> bool:
+    """Whether most rows have the mark where no sentence would: with no space after it, or after the row's number."""
+    cut = [row for row in rows if mark in row.strip()]
+    apart = sum(mark in _PROSE_MARK.sub("", row) or is_number(row.partition(mark)[0]) for row in cut)
+    is_named = len(cut) == len(rows) and all(map(str.isidentifier, rows[0].split(mark)))
+    return is_named or (apart * 2 > len(rows) and (mark != "|" or _is_even(rows, mark)))

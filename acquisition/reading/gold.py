@@ -1,15 +1,15 @@
 """Gold units: questions whose answer is known."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Unpack
 
-from . import _limits, headers
+from . import _limits, headers, labels
 from .decoding import MAX_BYTES, File
-from .errors import ReadError, listed
+from .errors import AmbiguousColumn, ReadError, listed
 from .outcome import ReadAs
-from .tables import Options, _open
-
-ANSWERS = dict.fromkeys(("yes", "y", "true", "1", "1.0"), True) | dict.fromkeys(("no", "n", "false", "0", "0.0"), False)
+from .pairs import Pair, pairs_in
+from .tables import Options, Stream, open_stream
 
 _COLUMNS = ("kind", "text_a", "text_b", "answer", "explanation")
 _MOST_UNITS = 50_000  # Far more than a study takes.
@@ -35,7 +35,10 @@ def read_gold(
     file: File, *, name: str = "", max_bytes: int | None = MAX_BYTES, language: str = "", **options: Unpack[Options]
 ) -> list[GoldRow]:
     """Every unit in the file, or an error for the first bad one. Answers may be in `language` too."""
-    stream, answers = _open(file, name, max_bytes, options), _answers(language)
+    stream, answers = open_stream(file, name, max_bytes, options), labels.answers(language)
+    if not headers.find(stream.columns, ["kind"]):
+        with suppress(AmbiguousColumn):
+            return _from_pairs(stream, language)
     missing = [column for column in _REQUIRED if not headers.find(stream.columns, [headers.key(column)])]
     if missing:
         raise ReadError(
@@ -56,16 +59,29 @@ def read_gold(
     return units
 
 
-def _answers(language: str) -> dict[str, bool]:
-    """With yes and no from Django's translations, and a spreadsheet's TRUE and FALSE where workers' pages exist."""
-    if not language:
-        return ANSWERS
-    from django.utils import translation
+def _from_pairs(stream: Stream, language: str) -> _Units:
+    """A labelled corpus gives equivalence units."""
+    corpus, units, answers = pairs_in(stream, language=language), _Units(), labels.answers(language)
+    answer, why = (headers.find(corpus.read_as["unused_columns"], [name]) for name in ("answer", "explanation"))
+    unused = [column for column in corpus.read_as["unused_columns"] if column not in (answer, why)]
+    units.read_as = corpus.read_as | {"unused_columns": unused}
+    for pair in corpus:
+        _limits.check(len(units) + 1, _MOST_UNITS, "gold units", pair.line)
+        if not (pair.source and pair.paraphrase):
+            raise ReadError("One of the two texts is empty. Correct the row, or remove it.", pair.line)
+        texts, known = (pair.source, pair.paraphrase), answer_of(pair, answers)
+        others = {name: cell for name, cell in pair.extra.items() if name not in (answer, why)}
+        units.append(GoldRow(pair.line, "equivalence", *texts, known, pair.extra.get(why or "", ""), others))
+    return units
 
-    with translation.override(language):
-        yes, no = (translation.gettext(word).casefold() for word in ("Yes", "No"))
-    more = {"de": {"j": True, "wahr": True, "falsch": False}, "es": {"si": True, "verdadero": True, "falso": False}}
-    return ANSWERS | more.get(language.split("-")[0], {}) | {yes: True, no: False}
+
+def answer_of(pair: Pair, answers: dict[str, bool]) -> bool:
+    """The reader takes a corpus's own label or status first, and the researcher's answer may differ from it."""
+    column = headers.find(pair.extra, ["answer"])
+    answer = answers.get(pair.extra[column].strip().casefold()) if column else pair.label
+    if answer is None:
+        raise ReadError("A gold unit needs a known answer. Write yes or no in a column named answer.", pair.line)
+    return answer
 
 
 def _unit(

@@ -31,10 +31,10 @@ PAIR_NAMES = (
     ("text", "hypothesis"),
     ("input", "output"),
 )
-_ASKING_NAMES = ("question", "utterance", "query", "prompt")
-_TAG_NAMES = ("kind", "intent", "topic", "category", "label")
-_KNOWN = set(_TAG_NAMES).union(
-    TEXT_NAMES, LOOSE_TEXT_NAMES, _ASKING_NAMES, ID_NAMES, LABEL_NAMES, SCORE_NAMES, *PAIR_NAMES
+ASKING_NAMES = ("question", "utterance", "query", "prompt")
+TAG_NAMES = ("kind", "intent", "topic", "category", "label")
+_KNOWN = set(TAG_NAMES).union(
+    TEXT_NAMES, LOOSE_TEXT_NAMES, ASKING_NAMES, ID_NAMES, LABEL_NAMES, SCORE_NAMES, *PAIR_NAMES
 )
 _TITLE_ROWS = 20
 _STOPS = tuple(".!?。！？।؟")
@@ -61,7 +61,7 @@ def is_sentence(cell: str) -> bool:
     words = len(cell.split(maxsplit=4))
     if words == 1:  # An address or a code, unless its script has no spaces.
         return not cell.isascii() and (len(cell) > 14 or cell.endswith(_STOPS))
-    return (words > 3 or cell.endswith(_STOPS)) and _has_letters(cell)
+    return (words > 3 or cell.endswith(_STOPS)) and has_letters(cell)
 
 
 def filled(cells: Sequence[str]) -> list[str]:
@@ -149,7 +149,7 @@ def column_names(header: Sequence[str], width: int) -> list[str]:
     return list(names)
 
 
-def _has_letters(cell: str) -> bool:
+def has_letters(cell: str) -> bool:
     return any(map(str.isalpha, cell))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from . import _limits
+from . import _limits, utterances
 from .decoding import Content, storable
 from .errors import ReadError, listed
 from .headers import is_sentence, known_names
@@ -21,21 +21,31 @@ _LINE_SUFFIXES = (".jsonl", ".ndjson")
 _MOST_JOINED = 1000
 
 
-class _Typed(str):
+class Typed(str):
     """What was no text in its file, as JSON."""
 
 
-class _Nested(_Typed):
+class Nested(Typed):
     """A list or an object, as JSON. It may be kept beside the sentences, but is not one."""
 
 
 def sentence(cell: str, column: str, line: int, path: str = "") -> str:
     """`cell`, unless the file had a list or an object there. `path` led to its row."""
-    if isinstance(cell, _Nested):
+    if isinstance(cell, Nested) and cell in ("[]", "{}"):
+        return ""
+    if isinstance(cell, Nested):
         here = f"{path}.{column}" if path else column
-        paths = [f"{here}.{name}" for name in json.loads(cell)] if cell[0] == "{" else [here]
+        paths = inside(here, cell) if cell[0] == "{" else [here]
+        paths = [] if column.startswith("Column ") else paths  # That is our name for a place in a list.
         raise ReadError(f"{listed([column])} holds a list or an object, not a text.", line, "path", paths)
     return cell
+
+
+def inside(column: str, cell: str | None) -> list[str]:
+    """The dotted names of what a list or an object holds, or else the column's own."""
+    value = json.loads(cell) if isinstance(cell, Nested) else {}
+    members = enumerate(value) if isinstance(value, list) else value.items()
+    return [f"{column}.{name}" for name, member in islice(members, 50) if member != []] or [column]
 
 
 def is_json(suffix: str, lines: Sequence[str]) -> bool:
@@ -45,13 +55,7 @@ def is_json(suffix: str, lines: Sequence[str]) -> bool:
     return start.strip() == "[]" or bool(_START.match(start))
 
 
-def rows(content: Content) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each item's line and fields. A bare string is a field `text`; a list's fields are numbered."""
-    items = _lines(content) if _is_line_by_line(content) else _document(content, "")
-    return ((line, _fields(line, item, ())) for line, item in items)
-
-
-def _fields(line: int, item: Any, dotted: Iterable[str]) -> dict[str, str]:
+def fields(line: int, item: Any, dotted: Iterable[str]) -> dict[str, str]:
     """`dotted` are columns that may lie inside others, such as `translation.en`."""
     if not isinstance(item, dict) or len(item) > _limits.COLUMNS:
         if not isinstance(item, str | list | dict):
@@ -61,8 +65,10 @@ def _fields(line: int, item: Any, dotted: Iterable[str]) -> dict[str, str]:
     cells = {name: value if type(value) is str else _text(value) for name, value in item.items()}
     for name in dotted:
         found = [] if name in cells else list(islice(_along(item, name, {}), 2))
-        if len(found) == 1 and isinstance(found[0], dict) and (last := name.rpartition(".")[2]) in found[0]:
-            cells[name] = _text(found[0][last])
+        if len(found) == 1 and isinstance(found[0], dict):  # A list's member lies under the name of its list.
+            for last in (name.rpartition(".")[2], re.sub(r"(\.\d+)+\Z", "", name).rpartition(".")[2]):
+                if last in found[0]:
+                    cells.setdefault(name, _text(found[0][last]))
     storable("".join((*cells, *cells.values())), line)
     return cells
 
@@ -88,7 +94,7 @@ def _along(value: Any, path: str, above: dict[str, Any], name: str = "") -> Iter
         yield from _along(value[step], path[len(step) + 1 :], above | plain, step)
 
 
-def _at(items: Iterable[_Item], path: str) -> Iterator[_Item]:
+def at_path(items: Iterable[_Item], path: str) -> Iterator[_Item]:
     """An item that lacks the path stays as an empty row, so that it is reported."""
     first, found = None, False
     for line, item in items:
@@ -99,7 +105,7 @@ def _at(items: Iterable[_Item], path: str) -> Iterator[_Item]:
         if empty:
             yield line, {}
     if not found:
-        names = list(first) if isinstance(first, dict) else []
+        names = [name for name in first if first[name] != []] if isinstance(first, dict) else []
         raise ReadError(f"Nothing lies at the path {listed([path])}.", None, "path", names)
 
 
@@ -111,15 +117,15 @@ def _text(value: Any) -> str:
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     if isinstance(value, list | dict):
-        return _Nested(json.dumps(value, ensure_ascii=False, default=str))
+        return Nested(json.dumps(value, ensure_ascii=False, default=str))
     if isinstance(value, bytes):  # Some Parquet writers do not mark their strings. An image is of no use here.
         return "" if b"\0" in value else value.decode(errors="backslashreplace")
     if isinstance(value, int | float):
-        return _Typed(json.dumps(value) if isinstance(value, bool) else value)
+        return Typed(json.dumps(value) if isinstance(value, bool) else value)
     return str(value)
 
 
-def _is_line_by_line(content: Content) -> bool:
+def is_line_by_line(content: Content) -> bool:
     first = list(islice(filter(str.strip, _uncommented(content.lines())), 2))
     if not first or len(first[0]) > _limits.LINE or (len(first) == 1 and content.suffix not in _LINE_SUFFIXES):
         return False
@@ -130,8 +136,8 @@ def _is_line_by_line(content: Content) -> bool:
     return len(first) > 1 or not (isinstance(item, list) and any(isinstance(value, dict | list) for value in item))
 
 
-def _lines(content: Content) -> Iterator[_Item]:
-    content._check_lines()
+def line_items(content: Content) -> Iterator[_Item]:
+    content.check_lines()
     joined = 0  # Files without a final newline leave two items on a line where they were put together.
     for number, line in enumerate(_uncommented(content.lines()), 1):
         at, line = 0, line.strip()
@@ -143,7 +149,7 @@ def _lines(content: Content) -> Iterator[_Item]:
             yield number, item
 
 
-def _document(content: Content, path: str) -> list[_Item]:
+def document(content: Content, path: str) -> list[_Item]:
     """With a path, the items that it starts from."""
     text = "\n".join(_uncommented(content.lines()))
     if content.max_bytes is not None:
@@ -162,8 +168,11 @@ def _positioned(text: str, path: str, limited: bool) -> Iterator[_Item]:
         joined += limited and "\n" not in text[at : _skip(text, end)]
         _limits.check(joined, _MOST_JOINED, "JSON items that share a line")
         start, found = (at, value) if isinstance(value, list) else (None, [value])
-        if isinstance(value, dict) and not path:
-            start, found = _unwrapped(text, at, value)
+        if isinstance(value, dict) and not (path and any(_along(value, path, {}))):
+            # A path may start at the rows instead of the top, as one does that a question has offered.
+            inner = _unwrapped(text, at, value)
+            if not path or any(_along(inner[1], path, {})):
+                start, found = inner
         _limits.check(count := count + len(found) * limited, _limits.ROWS, "rows")
         if start is None or text.find("\n", start, end) < 0:
             yield from ((at, item) for item in found)
@@ -172,10 +181,17 @@ def _positioned(text: str, path: str, limited: bool) -> Iterator[_Item]:
         at = _skip(text, end)
 
 
-def _unwrapped(text: str, at: int, value: dict[str, Any]) -> tuple[int | None, list[Any]]:
+def _unwrapped(text: str, at: int, value: dict[str, Any], above: str = "") -> tuple[int | None, list[Any]]:
     """The rows in an object, and where their list starts: one list, pandas' forms, or else the object itself."""
     lists = {name: items for name, items in value.items() if isinstance(items, list) and items}
     objects = {name: items for name, items in lists.items() if isinstance(items[0], dict)}
+    if any(utterances.has_slot_pieces(items[:200]) for items in objects.values()) and "data" not in objects:
+        return None, [{"intent": name} | row for name in objects for row in objects[name] if isinstance(row, dict)]
+    for name, member in value.items() if len(value) == 1 else ():  # a wrapper round lists of objects
+        if isinstance(member, dict) and any(
+            isinstance(v, list) and v and isinstance(v[0], dict) for v in member.values()
+        ):
+            return _unwrapped(text, list(_members(text, at))[-1], member, f"{above}{name}.")
     names, data = lists.get("columns", []), lists.get("data", [])
     if data and all(isinstance(row, list) and len(row) == len(names) > 0 for row in data):
         return None, [dict(zip(map(str, names), row, strict=True)) for row in data]
@@ -198,7 +214,9 @@ def _unwrapped(text: str, at: int, value: dict[str, Any]) -> tuple[int | None, l
     if is_flat and len(lists) == len(value) and len(lengths := set(map(len, lists.values()))) == 1:
         _limits.check(lengths.pop(), _limits.ROWS, "rows")
         return None, [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
-    raise ReadError("The JSON holds several lists.", text.count("\n", 0, at) + 1, "path", wrapped)
+    raise ReadError(
+        "The JSON holds several lists.", text.count("\n", 0, at) + 1, "path", (above + name for name in wrapped)
+    )
 
 
 def _members(text: str, at: int) -> Iterator[int]:

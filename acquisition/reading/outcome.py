@@ -22,6 +22,8 @@ class ReadAs(TypedDict, total=False):
     paraphrase_column: str
     label_column: str | None
     score_column: str | None
+    negative_label: str  # where it had to be worked out
+    renamed: dict[str, str]  # from the file's name for a column to the campaign's
     unused_columns: list[str]
     left_out: str  # what the file holds besides its rows
 
@@ -39,7 +41,7 @@ class Imported(TypedDict):
     replaced: NotRequired[int]  # of those added, the gold units that took the place of a wrong one
 
 
-def _with_notes(done: Imported, read_as: ReadAs | None, replaced: int = 0) -> Imported:
+def with_notes(done: Imported, read_as: ReadAs | None, replaced: int = 0) -> Imported:
     if read_as:
         done["read_as"] = read_as
     if replaced:
@@ -53,6 +55,8 @@ def describe(read_as: Mapping[str, object]) -> str:
     def shown(value: object) -> str:
         if isinstance(value, bool):
             return "yes" if value else "no"
+        if isinstance(value, dict):
+            return ", ".join(f"{listed([old])} to {listed([new])}" for old, new in value.items())
         return listed(value if isinstance(value, list) else ["tab" if value == "\t" else str(value)])
 
     parts = (f"{name.replace('_', ' ')} {shown(value)}" for name, value in read_as.items() if value not in (None, []))

@@ -1,30 +1,20 @@
 """Corpora of sentence pairs, in the layouts that the field uses."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Unpack
 
-from . import headers, json_rows
+from . import _options, headers, json_rows
 from .decoding import MAX_BYTES, Content, File
 from .errors import AmbiguousColumn, ReadError, listed
-from .gold import ANSWERS, _answers
+from .labels import LABELS, STATUSES, answers
 from .outcome import ReadAs
-from .tables import Options, Stream, _open
+from .tables import Options, Stream, open_stream
 
-_LABELS: dict[str, bool | None] = {
-    **ANSWERS,
-    **dict.fromkeys(("e", "entails", "entailment", "good", "paraphrase", "equivalent", "duplicate"), True),
-    **dict.fromkeys(("neutral", "c", "contradiction", "rejected", "not_entailment"), False),
-    **dict.fromkeys(("not_paraphrase", "not_equivalent", "not_duplicate"), False),
-    **dict.fromkeys(("", "-", "-1", "na", "n/a", "nan", "borderline")),
-}
-# The other statuses say nothing about equivalence.
-_STATUSES: dict[str, bool | None] = {
-    "accepted": True,
-    "not_equivalent": False,
-    **dict.fromkeys(("", "pending", "unjudged", "ungrammatical", "duplicate", "withdrawn")),
-}
+_ORIGINAL = ("orig", "source", "src", "seed", "input", "prompt", "parent", "before", "complex", "premise")
+_REWRITTEN = ("paraphras", "rewrit", "rephras", "reword", "target", "tgt", "output", "generat", "simpl", "candidate")
 _NO_SCORE = ("", "-", "na", "n/a", "nan", "null", "none")
 _LAYOUTS = {  # The first whose columns are all there.
     "retold": {"source", "paraphrase", "status", "round"},
@@ -85,32 +75,32 @@ def read_pairs(
     **options: Unpack[Options],
 ) -> Pairs:
     """One pair a row. `max_bytes=None` lifts the size limit; `labelled=False` leaves labels and scores in `extra`."""
-    stream = _open(
-        file, name, max_bytes, options, source_column, paraphrase_column, label_column, score_column, id_column
-    )
-    known = _LABELS | _answers(language)
+    wanted = source_column, paraphrase_column, label_column, score_column, id_column
+    return pairs_in(open_stream(file, name, max_bytes, options, *wanted), wanted, labelled=labelled, language=language)
+
+
+def pairs_in(
+    stream: Stream, wanted: Sequence[str | int | None] = (None,) * 5, *, labelled: bool = True, language: str = ""
+) -> Pairs:
+    """`wanted` are the values of the options that name columns, in their order."""
+    known = LABELS | answers(language)
     keys = set(map(headers.key, stream.columns))
     layout = next((layout for layout, needed in _LAYOUTS.items() if needed <= keys), "table")
-    texts = _text_columns(
-        stream,
-        stream._optional("source_column", source_column, None),
-        stream._optional("paraphrase_column", paraphrase_column, None),
-    )
+    given = [stream.optional(option, column, None) for option, column in zip(_options.PAIRS, wanted, strict=False)]
+    texts = _text_columns(stream, given[0], given[1])
     if stream.columns == headers.column_names([], len(stream.columns)):
         usual = _by_content(stream, *texts)
         layout = "sts" if usual.score else "table"
     else:
         usual = _by_name(stream, *texts, layout, known)
-    wanted = {"label_column": label_column, "score_column": score_column, "id_column": id_column}
-    given = [stream._optional(option, column, None) for option, column in wanted.items()]
-    if len(named := [*texts, *filter(None, given)]) > len(set(named)):
+    if len(named := [*texts, *filter(None, given[2:])]) > len(set(named)):
         raise ReadError("One column is named for two purposes. Give each option a column of its own.")
     label, score, ref = (
-        stream._optional(option, column, None if default in named else default)
-        for (option, column), default in zip(wanted.items(), (usual.label, usual.score, usual.ref), strict=True)
+        column if option not in (None, "") or default in named else default
+        for option, column, default in zip(wanted[2:], given[2:], (usual.label, usual.score, usual.ref), strict=True)
     )
     columns = _Columns(*texts, label, score, ref) if labelled else _Columns(*texts, ref=ref)
-    labels = _STATUSES if layout == "retold" and headers.key(columns.label or "") == "status" else known
+    labels = STATUSES if layout == "retold" and headers.key(columns.label or "") == "status" else known
     read_as = stream.read_as | {
         "source_column": texts[0],
         "paraphrase_column": texts[1],
@@ -119,7 +109,20 @@ def read_pairs(
         "id_column": ref,
         "unused_columns": [column for column in stream.columns if column not in vars(columns).values()],
     }
-    return Pairs(layout, lambda: (_pair(line, cells, columns, labels) for line, cells in stream.rows()), read_as)
+
+    @cache
+    def minus_one() -> bool | None:
+        """It marks an unlabelled row, as on Hugging Face, unless the file has a yes and no other way to say no."""
+
+        def has(answer: bool) -> bool:
+            return any(labels.get(_label(cells.get(columns.label or "", ""))) is answer for _, cells in stream.rows())
+
+        if has(False) or not has(True):
+            return None
+        read_as["negative_label"] = "-1"
+        return False
+
+    return Pairs(layout, lambda: (_pair(*row, columns, labels, minus_one) for row in stream.rows()), read_as)
 
 
 def read_aligned(
@@ -141,9 +144,7 @@ def read_aligned(
             if a.strip() or b.strip():
                 yield Pair(line, a.strip(), b.strip())
 
-    return Pairs(
-        "aligned", read, {"format": "text", "encoding": ", ".join(sorted({first._encoding, second._encoding}))}
-    )
+    return Pairs("aligned", read, {"format": "text", "encoding": ", ".join(sorted({first.encoding, second.encoding}))})
 
 
 def _length(content: Content) -> int:
@@ -157,27 +158,27 @@ def _text_columns(stream: Stream, source: str | None, paraphrase: str | None) ->
     found = ([headers.find(stream.columns, [name]) for name in names] for names in headers.PAIR_NAMES)
     # "source" may say where a sentence came from, and "paraphrase" may be a label.
     usual = sorted(((a, b) for a, b in found if a and b), key=lambda pair: not set(prose).issuperset(pair))
-    for two in (prose, stream._word_columns()):
+    for two in (prose, stream.word_columns()):
         # Sentences beside single words are more likely texts and their tags.
         spaced = {any(" " in cell or not cell.isascii() for cell in stream.values(column)) for column in two}
         is_tagged = len(prose) == 1 and len(spaced) == 2
         if len(two) == 2 and not (
-            is_tagged or headers.find(two, (*headers.ID_NAMES, *headers.LABEL_NAMES, *headers._TAG_NAMES))
+            is_tagged or headers.find(two, (*headers.ID_NAMES, *headers.LABEL_NAMES, *headers.TAG_NAMES))
         ):
             usual.append(_in_order(two[0], two[1]))
     for a, b in [*usual, *((b, a) for a, b in usual)]:
         if source in (None, a) and paraphrase in (None, b):
             return a, b
     cause = "It is not clear which two columns hold the pairs: they need source_column and paraphrase_column."
-    raise AmbiguousColumn(cause, stream.columns, stream.header_line, "paraphrase_column" if source else "source_column")
+    choices = [inner for column in stream.columns for inner in json_rows.inside(column, stream.sample[0].get(column))]
+    raise AmbiguousColumn(cause, choices, stream.header_line, "paraphrase_column" if source else "source_column")
 
 
 def _in_order(first: str, second: str) -> tuple[str, str]:
     """The source comes first, unless a name says otherwise."""
 
     def lateness(name: str) -> int:
-        words = ("paraphras", "rewrit", "target"), ("orig", "source")
-        late, early = (any(word in name.casefold() for word in some) for some in words)
+        late, early = (any(word in name.casefold() for word in words) for words in (_REWRITTEN, _ORIGINAL))
         return late - early
 
     return (second, first) if lateness(first) > lateness(second) else (first, second)
@@ -185,7 +186,7 @@ def _in_order(first: str, second: str) -> tuple[str, str]:
 
 def _by_name(stream: Stream, source: str, paraphrase: str, layout: str, known: Mapping[str, bool | None]) -> _Columns:
     others = [column for column in stream.columns if column not in (source, paraphrase)]
-    ref = stream._id_column([source, paraphrase])
+    ref = stream.id_column([source, paraphrase])
     if layout == "retold":
         return _Columns(source, paraphrase, headers.find(others, ["status"]), None, ref)
     label, score = headers.find(others, headers.LABEL_NAMES), headers.find(others, headers.SCORE_NAMES)
@@ -220,7 +221,7 @@ def _by_content(stream: Stream, source: str, paraphrase: str) -> _Columns:
 
 
 def _is_label(cell: str) -> bool:
-    return cell.strip().casefold() in _LABELS
+    return cell.strip().casefold() in LABELS
 
 
 def _is_binary(number: str) -> bool:
@@ -236,26 +237,36 @@ def _number(cell: str) -> float:
     return float(cell.replace(",", "."))
 
 
-def _pair(line: int, cells: dict[str, str], columns: _Columns, labels: Mapping[str, bool | None]) -> Pair:
+def _label(cell: str) -> str:
+    """A spreadsheet may write 1.00."""
+    cell = cell.strip().casefold()
+    return f"{_number(cell):g}" if cell not in ("0", "1") and headers.is_number(cell) and _is_binary(cell) else cell
+
+
+def _pair(
+    line: int,
+    cells: dict[str, str],
+    columns: _Columns,
+    labels: Mapping[str, bool | None],
+    minus_one: Callable[[], bool | None],
+) -> Pair:
     for column in (columns.source, columns.paraphrase):
         if column not in cells:
             raise ReadError(f"The row has no {listed([column])}. Complete the pair, or remove the row.", line)
     if not (cells[columns.source] or cells[columns.paraphrase]):  # Such as a total, whose figures are no labels.
         columns = _Columns(columns.source, columns.paraphrase, ref=columns.ref)
-    label = cells.pop(columns.label, "").strip() if columns.label else ""
-    # A spreadsheet may write 1.00. "+1" stays an error, as the -1 beside it means no rather than unlabelled.
-    if label[:1].isdigit() and headers.is_number(label) and _is_binary(label):
-        label = f"{_number(label):g}"
-    if label.casefold() not in labels:
-        allowed = listed(filter(None, labels)) if labels is _STATUSES else "1, 0"
+    label = _label(cells.pop(columns.label)) if columns.label in cells else ""
+    if label not in labels:
+        allowed = listed(filter(None, labels)) if labels is STATUSES else "1, 0"
         raise ReadError(f"{listed([label])} is not a label. Write {allowed} or nothing, or set label_column.", line)
     score = cells.pop(columns.score, "").strip() if columns.score else ""
     is_scored = score.casefold() not in _NO_SCORE
     if is_scored and not (headers.is_number(score) and math.isfinite(_number(score))):
         raise ReadError(f"{listed([score])} is not a score. Write a number, or leave the cell empty.", line)
-    if labels is _STATUSES and columns.label:  # It says more than the label does.
+    if labels is STATUSES and columns.label:  # It says more than the label does.
         cells["status"] = label
     source = json_rows.sentence(cells.pop(columns.source), columns.source, line)
     paraphrase = json_rows.sentence(cells.pop(columns.paraphrase), columns.paraphrase, line)
     ref = cells.pop(columns.ref, "") if columns.ref else ""
-    return Pair(line, source, paraphrase, labels[label.casefold()], _number(score) if is_scored else None, ref, cells)
+    answer = minus_one() if label == "-1" else labels[label]
+    return Pair(line, source, paraphrase, answer, _number(score) if is_scored else None, ref, cells)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Unpack
 
-from . import headers, json_rows
-from .decoding import MAX_BYTES, File, _dedented
+from . import headers, json_rows, utterances
+from .decoding import MAX_BYTES, File, dedented
 from .errors import AmbiguousColumn, ReadError
 from .outcome import ReadAs
-from .tables import Options, Stream, _open
+from .tables import Options, Stream, open_stream
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +16,7 @@ class SourceRow:
     text: str
     ref: str
     extra: dict[str, str]
+    marked: str | None = None  # if its slots came beside it: the text with Rasa's markup, or empty if they do not fit
 
 
 @dataclass(frozen=True)
@@ -39,23 +40,26 @@ def read_sources(
     **options: Unpack[Options],
 ) -> Sources:
     """Every row of the file. One with no sentence has an empty `text`, so that it can be reported."""
-    stream = _open(file, name, max_bytes, options, column, id_column, plain=True)
+    stream = open_stream(file, name, max_bytes, options, column, id_column, plain=True)
     if stream.is_plain_text:
         if id_column or (str(column).isdecimal() and str(column) != "1"):
             raise ReadError("The file was read as plain text, which has no columns.", None, "separator", ",;|")
         return Sources(
             [], "", [SourceRow(n, cells["text"], "", {}) for n, cells in stream.rows()], "line", stream.read_as
         )
-    text = _default(stream) if column is None or column == "" else stream._chosen("column", column)
-    ref = stream._optional("id_column", id_column, stream._id_column([text]))
-    rows = []
+    text = _default(stream) if column is None or column == "" else stream.chosen("column", column)
+    ref = stream.optional("id_column", id_column, stream.id_column([text]))
+    rows, slots = [], headers.find(stream.columns, utterances.SLOT_COLUMNS)
     for line, cells in stream.rows():
         if type(sentence := cells.pop(text, "")) is not str:
-            json_rows.sentence(sentence, text, line, str(stream.read_as.get("path") or ""))
+            sentence = json_rows.sentence(sentence, text, line, str(stream.read_as.get("path") or ""))
+        marked = utterances.marked(sentence, cells.get(slots, "")) if slots else None
+        marked = marked and dedented(marked).strip()
         if "\n" in sentence:
-            sentence = _dedented(sentence)
-        rows.append(SourceRow(line, sentence.strip(), cells.pop(ref, "").strip() if ref else "", cells))
-    unused = [other for other in stream.columns if other not in (text, ref)]
+            sentence = dedented(sentence)
+        rows.append(SourceRow(line, sentence.strip(), cells.pop(ref, "").strip() if ref else "", cells, marked))
+    used = text, ref, slots if slots and any(row.marked for row in rows) else None
+    unused = [other for other in stream.columns if other not in used]
     read_as = stream.read_as | {"column": text, "id_column": ref, "unused_columns": unused}
     if read_as["format"] not in ("csv", "xlsx") and len({row.line for row in rows}) < len(rows):
         return Sources(stream.columns, text, [replace(row, line=n) for n, row in enumerate(rows, 1)], "item", read_as)
@@ -71,13 +75,13 @@ def _default(stream: Stream) -> str:
     picked = [
         c
         for c in stream.columns
-        if c == stream.read_as.get("path", "").rpartition(".")[2] and c in stream._word_columns()
+        if c == stream.read_as.get("path", "").rpartition(".")[2] and c in stream.word_columns()
     ]
     # "source" as often says where a sentence came from, so it counts only beside its other half.
     doubtful = [] if called("paraphrase", "target") else called("source", "sources")
-    loose = [c for c in called(*headers.LOOSE_TEXT_NAMES, *headers._ASKING_NAMES) if c in prose and c not in doubtful]
-    by_content = list({*prose, *(called(*headers._ASKING_NAMES) if doubtful else ())})
-    by_content = [column for column in by_content if column not in called(*headers._TAG_NAMES)] or by_content
+    loose = [c for c in called(*headers.LOOSE_TEXT_NAMES, *headers.ASKING_NAMES) if c in prose and c not in doubtful]
+    by_content = list({*prose, *(called(*headers.ASKING_NAMES) if doubtful else ())})
+    by_content = [column for column in by_content if column not in called(*headers.TAG_NAMES)] or by_content
     for found in (stream.columns, picked, named, [c for c in named if c in prose], [] if named else loose, by_content):
         if len(found) == 1:
             return found[0]

@@ -7,7 +7,9 @@ from functools import partial
 from itertools import islice
 from typing import Any, TypedDict, Unpack
 
-from . import _limits, _parquet, _rasa, delimited, headers, json_rows, workbook
+from hits import formulas
+
+from . import _limits, _parquet, _rasa, delimited, headers, json_rows, utterances, workbook
 from .decoding import MAX_BYTES, Content, File
 from .errors import AmbiguousColumn, ReadError, listed
 from .headers import Record
@@ -17,6 +19,11 @@ Fields = tuple[int, dict[str, str]]  # A row's line, and its cells by column. A 
 _Column = str | int | None  # a name, a number from 1, or nothing for the default
 
 _SAMPLE = 200
+_OUR_HEADERS = (  # Retold writes these files, with an apostrophe before any text that could run as a formula.
+    {"sourceid", "paraphrase", "signature"},
+    {"paraphrase", "annotations", "pairref"},
+    {"quality", "1id", "2id", "1string", "2string"},
+)
 _ID_ENDING = re.compile(r"(?:[\W_][Ii]|[A-Za-z]I)d\Z|(?<![A-Z])ID\Z")
 
 
@@ -62,14 +69,14 @@ class Stream:
     def sentence_columns(self) -> list[str]:
         """The columns that mostly hold sentences or, failing those, that hold words."""
         prose = [c for c in self.columns if sum(map(headers.is_sentence, self.values(c))) * 2 > len(self.sample)]
-        return prose or self._word_columns()
+        return prose or self.word_columns()
 
-    def _word_columns(self) -> list[str]:
+    def word_columns(self) -> list[str]:
         return [
-            c for c in self.columns if any(headers._has_letters(v) and not headers.is_number(v) for v in self.values(c))
+            c for c in self.columns if any(headers.has_letters(v) and not headers.is_number(v) for v in self.values(c))
         ]
 
-    def _chosen(self, option: str, wanted: str | int) -> str:
+    def chosen(self, option: str, wanted: str | int) -> str:
         by_number = {str(number): column for number, column in enumerate(self.columns, 1)}
         if wanted in self.columns:
             return str(wanted)
@@ -77,12 +84,12 @@ class Stream:
             return found
         raise AmbiguousColumn(f"There is no column {listed([str(wanted)])}.", self.columns, self.header_line, option)
 
-    def _optional(self, option: str, wanted: _Column, default: str | None) -> str | None:
+    def optional(self, option: str, wanted: _Column, default: str | None) -> str | None:
         if wanted in (None, ""):
             return default
-        return None if wanted == "none" and wanted not in self.columns else self._chosen(option, wanted or 0)
+        return None if wanted == "none" and wanted not in self.columns else self.chosen(option, wanted or 0)
 
-    def _id_column(self, taken: Iterable[str | None]) -> str | None:
+    def id_column(self, taken: Iterable[str | None]) -> str | None:
         """One with a known name, or else the only one named like `item_id` whose values all differ."""
         free = [column for column in self.columns if column not in taken]
         alike = [c for c in free if _ID_ENDING.search(c) and len(set(self.values(c))) == len(self.sample)]
@@ -98,18 +105,13 @@ def read_table(
     **options: Unpack[Options],
 ) -> Table:
     """The columns and the first `limit` rows (by default all), each with one cell a column."""
-    stream = _open(file, name, max_bytes, options, plain=True)
+    stream = open_stream(file, name, max_bytes, options, plain=True)
     rows = list(islice(stream.rows(), limit))
     columns = _all_columns(stream.columns, rows)
     return Table(columns, [Row(line, [cells.get(c, "") for c in columns]) for line, cells in rows], stream.read_as)
 
 
-def open_stream(content: Content, *, allow_plain_text: bool = False) -> Stream:
-    """Recognises the format from the content; the name only says whether commas may be the text's own."""
-    return _recognised(content, {}, allow_plain_text, [])
-
-
-def _open(
+def open_stream(
     file: File, name: str, max_bytes: int | None, options: Options, *columns: _Column, plain: bool = False
 ) -> Stream:
     if unknown := options.keys() - Options.__annotations__.keys():
@@ -124,28 +126,31 @@ def _recognised(content: Content, options: Options, plain: bool, dotted: list[st
     if content.is_parquet:
         return nested(partial(_parquet.items, content), {"format": "parquet"})
     if content.is_zip:
-        title, cells = workbook._read(content, options.get("sheet"))
+        title, cells = workbook.records(content, options.get("sheet"))
         _check_rows(content, iter(cells), 1)
         return _from_records(lambda: iter(cells), header, {"format": "xlsx", "sheet": title})
     first = list(islice(filter(str.strip, content.lines()), _SAMPLE))
-    said: ReadAs = {"format": "json", "encoding": content._encoding}
+    said: ReadAs = {"format": "json", "encoding": content.encoding}
     if not options.get("separator") and json_rows.is_json(content.suffix, first):
-        if not json_rows._is_line_by_line(content):
-            return nested(json_rows._document(content, options.get("path") or "").__iter__, said)
-        if content._survey[0] > _limits.ROWS:
+        if not json_rows.is_line_by_line(content):
+            return nested(json_rows.document(content, options.get("path") or "").__iter__, said)
+        if content.survey[0] > _limits.ROWS:
             _check_rows(content, (row for row in enumerate(content.lines(), 1) if row[1].strip()), 0)
-        return nested(partial(json_rows._lines, content), said | {"format": "jsonl"})
-    if _rasa.is_yaml(content.suffix, first):
-        return nested(_rasa.items(content).__iter__, said | {"format": "rasa", "left_out": "all but intents' examples"})
-
-    content._check_lines()
+        return nested(partial(json_rows.line_items, content), said | {"format": "jsonl"})
+    if examples := _rasa.examples(content, first):
+        return nested(examples.__iter__, said | {"format": "rasa", "left_out": "all but intents' examples"})
+    content.check_lines()
+    if not options.get("separator") and utterances.is_conll(content.suffix, first):
+        if content.survey[0] > _limits.ROWS:
+            _check_rows(content, utterances.from_conll(content.lines()), 0)
+        return nested(lambda: utterances.from_conll(content.lines()), said | {"format": "conll"})
     maybe_prose = plain and content.suffix not in (".csv", ".tsv", ".tab")
-    dialect = delimited._dialect(first, content.lines(), maybe_prose, options.get("separator"), options.get("quotes"))
+    dialect = delimited.dialect_of(first, content.lines(), maybe_prose, options.get("separator"), options.get("quotes"))
 
     def records() -> Iterator[Record]:
         return delimited.records(content.lines(), dialect)
 
-    if content._survey[0] > _limits.ROWS:
+    if content.survey[0] > _limits.ROWS:
         _check_rows(content, records(), 1)
     if maybe_prose and dialect == delimited.PLAIN_TEXT:
         if header is None:  # A column pasted from a spreadsheet brings its name along.
@@ -170,10 +175,11 @@ def _from_items(
     path = options.get("path") or ""
 
     def found() -> Iterator[tuple[int, Any]]:
-        return json_rows._at(items(), path) if path else items()
+        return json_rows.at_path(items(), path) if path else items()
 
-    def rows() -> Iterator[Fields]:
-        return ((line, json_rows._fields(line, item, dotted)) for line, item in found())
+    def rows(items: Iterable[tuple[int, Any]]) -> Iterator[Fields]:
+        whole = ((line, utterances.joined(item)) for line, item in items) if is_in_pieces else items
+        return ((line, json_rows.fields(line, item, dotted)) for line, item in whole)
 
     if path or said["format"] == "rasa":  # Each row repeats what lies above it, so a small file can unfold hugely.
         size = 0
@@ -183,10 +189,12 @@ def _from_items(
                 _limits.check(count, _limits.ROWS, "rows", line)
                 _limits.check(size, 2 * content.max_bytes, "characters once unfolded", line)
     said = said | {"path": path} if path else said
-    if options.get("header") and isinstance(next(found(), (0, None))[1], list):
-        return _from_records(lambda: ((line, list(cells.values())) for line, cells in rows()), True, said)
-    first = list(islice(rows(), _SAMPLE))
-    return Stream(_all_columns([], first), rows, _sample(first), read_as=said)
+    top = list(islice(found(), _SAMPLE))
+    is_in_pieces = utterances.has_slot_pieces(item for _, item in top)
+    if options.get("header") and top and isinstance(top[0][1], list):
+        return _from_records(lambda: ((line, list(cells.values())) for line, cells in rows(found())), True, said)
+    first = list(rows(top))
+    return Stream(_all_columns([], first), lambda: rows(found()), _sample(first), read_as=said)
 
 
 def _from_records(records: Callable[[], Iterator[Record]], has_header: bool | None, said: ReadAs) -> Stream:
@@ -212,7 +220,8 @@ def _from_records(records: Callable[[], Iterator[Record]], has_header: bool | No
     else:
         width = sorted(len(cells) for _, cells in first or [(0, [])])[len(first) // 2]
     _limits.check(width, _limits.COLUMNS, "columns", header_line)
-    names = headers.column_names(header, width)
+    is_ours = any(set(map(headers.key, header)) >= names for names in _OUR_HEADERS)
+    names = headers.column_names(list(map(formulas.unguarded, header)) if is_ours else header, width)
 
     def rows() -> Iterator[Fields]:
         for line, cells in islice(records(), start, None):
@@ -224,6 +233,8 @@ def _from_records(records: Callable[[], Iterator[Record]], has_header: bool | No
                     line,
                 )
             if cells != header:  # Joined files repeat it.
+                if is_ours and "'" in "".join(cells):
+                    cells = [formulas.unguarded(cell) if cell[:1] == "'" else cell for cell in cells]
                 yield line, dict(zip(names, map(str.strip, cells)))  # noqa: B905 (the keyword costs a tenth of the time)
 
     said = said | {"header": at is not None}

@@ -4,25 +4,23 @@ import datetime
 import io
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from . import _limits
-from .decoding import Content, _dedented, storable
+from .decoding import Content, dedented, storable
 from .errors import ReadError
 from .headers import Record, known_header
 
 _MAX_RATIO = 100
 _SMALL = 10 * 1024 * 1024
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,9}):[A-Z]{1,3}(\d{1,9})"')
 _CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>]*?(/?)>')
 
 
-def records(content: Content) -> list[Record]:
-    """The rows of the one visible sheet that holds a table."""
-    return _read(content, None)[1]
-
-
-def _read(content: Content, wanted: str | int | None) -> tuple[str, list[Record]]:
+def records(content: Content, wanted: str | int | None) -> tuple[str, list[Record]]:
+    """The title and the rows of the wanted sheet, or of the one visible sheet that holds a table."""
     try:
         sheets = _sheets(content, wanted)
     except ReadError:
@@ -50,7 +48,9 @@ def _sheets(content: Content, wanted: str | int | None) -> dict[str, list[Record
             sheets = [book[wanted] if wanted in book else by_number.get(str(wanted))]
         if None in sheets:
             raise ReadError("There is no such sheet.", None, "sheet", book.sheetnames)
-        return {sheet.title: rows for sheet in sheets if (rows := list(_rows(sheet)))}
+        with _limits.open_zip(data) as archive:  # In read-only mode, openpyxl does not tell which cells are merged.
+            found = {sheet.title: list(_rows(sheet, archive.read(sheet._worksheet_path))) for sheet in sheets}
+        return {title: rows for title, rows in found.items() if rows}
 
 
 def _check_archive(data: bytes, max_bytes: int | None) -> None:
@@ -90,15 +90,24 @@ def _check_span(cells: int, line: int) -> None:
         raise ReadError(f"The sheet spans more than {_limits.CELLS:,} cells or {2**20:,} rows. Save it as CSV.", line)
 
 
-def _rows(sheet: Any) -> Iterator[Record]:
+def _rows(sheet: Any, xml: bytes) -> Iterator[Record]:
+    """A cell that is merged down several rows belongs to each of them."""
+    from openpyxl.utils import column_index_from_string
     from openpyxl.utils.escape import unescape
 
     sheet.reset_dimensions()  # Some writers state a wrong size, and rows beyond it would be lost.
-    spanned = 0
+    starting, spanned, merged = defaultdict(list), 0, list[tuple[int, int, str]]()
+    for column, top, bottom in _MERGED.findall(xml):
+        starting[int(top)].append((column_index_from_string(column.decode()) - 1, int(bottom)))
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        _check_span(spanned := spanned + len(values), number)
         cells = [value if isinstance(value, str) else _text(value) for value in values]
-        if any(map(str.strip, cells)):
+        is_filled = any(map(str.strip, cells))
+        for at, _, value in (merged := merged and [each for each in merged if each[1] >= number]):
+            cells += [""] * (at + 1 - len(cells))
+            cells[at] = cells[at] or value
+        merged += [(at, bottom, cells[at]) for at, bottom in starting.get(number, ()) if at < len(cells)]
+        _check_span(spanned := spanned + len(cells) + len(merged), number)
+        if is_filled:
             yield number, [storable(unescape(cell), number) if "_x" in cell else cell for cell in cells]
 
 
@@ -107,4 +116,4 @@ def _text(value: object) -> str:
         value = int(value)
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         value = value.date()
-    return "" if value is None else _dedented(str(value))
+    return "" if value is None else dedented(str(value))

@@ -68,11 +68,14 @@ def posted(request: HttpRequest, kind: str, prefix: str | None = None) -> dict[s
     return ReadingForm(request.POST, getattr(_options, kind), prefix=prefix).options()
 
 
+def level(done: Mapping[str, Any]) -> int:
+    """An import is good news only if most rows came in."""
+    return messages.SUCCESS if done["added"] > len(done["skipped"]) else messages.WARNING
+
+
 def announce(request: HttpRequest, done: Mapping[str, Any], heading: str = "Added") -> None:
-    """What an upload without a preview added, assumed, replaced and skipped. It is good news if most rows came in."""
-    added, skipped = done["added"], len(done["skipped"])
-    level = messages.SUCCESS if added > skipped else messages.WARNING
-    messages.add_message(request, level, f"{heading}: {added:,}. Skipped: {skipped:,}.")
+    """What an upload without a preview added, assumed, replaced and skipped."""
+    messages.add_message(request, level(done), f"{heading}: {done['added']:,}. Skipped: {len(done['skipped']):,}.")
     if "read_as" in done:
         messages.info(request, outcome.describe(done["read_as"]))
     if "replaced" in done:

@@ -1,7 +1,7 @@
 """Turning the rows of a file into chains. An import is all or nothing."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from django.contrib.auth.models import User
@@ -55,18 +55,28 @@ def screen(
 ) -> list[Screened]:
     """What an import would do with each row.
 
-    Lines in `keep` pass the filters. They may also repeat a source, as all may with `keep_duplicates`, so long as
-    their id or their exact text differs. Keeping one line never costs another its place.
+    A row repeats a source only if all that workers see of it is the same. Lines in `keep` pass the filters.
+    They may also repeat a source, as all may with `keep_duplicates`, so long as their id or their exact text differs.
+    Keeping one line never costs another its place.
     """
-    columns = campaign.chains.values_list("source", "marked", "ref", "key")
-    stored = [(marked or source, ref, key) for source, marked, ref, key in columns]
-    keys = _Keys(key for _, _, key in stored)
+    telling = _columns.telling(campaign)
+
+    def context(columns: Mapping[str, str]) -> tuple[str, ...]:
+        return tuple(" ".join(columns.get(name, "").split()) for name in telling) if telling else ()
+
+    columns = campaign.chains.values_list("source", "marked", "ref", "key", *["extra"] * bool(telling))
+    stored = [(marked or source, ref, key, context(*extra or [{}])) for source, marked, ref, key, *extra in columns]
+    keys = _Keys(key for _, _, key, _ in stored)
     # By identity, and by exact text and id: the line that brought it, or 0 if the campaign has it.
-    alike = {scoring.identity_key(_slots.plain(campaign, source)): 0 for source, _, _ in stored}
-    offered = {(source, ref): 0 for source, ref, _ in stored}
+    alike = {(scoring.identity_key(_slots.plain(campaign, source)), seen): 0 for source, _, _, seen in stored}
+    offered = {(source, ref, seen): 0 for source, ref, _, seen in stored}
     taken = set(offered)
     screened = []
     for row in found:
+        are_slots_lost = False
+        if row.marked is not None and campaign.slots != Campaign.Slots.NONE:
+            are_slots_lost = _slots.parse(row.marked, Campaign.Slots.RASA).text != row.text
+            row = row if are_slots_lost else replace(row, text=row.marked)
         if first_sentence:
             row = replace(row, text=filters.first_sentence(row.text, campaign.language))
         if "\r" in row.text:
@@ -82,13 +92,16 @@ def screen(
             continue
         if campaign.slots != Campaign.Slots.NONE and _slots.is_broken(plain):
             reason = f"Broken markup: a slot is unclosed, or not in this syntax. {campaign.get_slots_display()}"
-        identity, exact = scoring.identity_key(plain), (row.text, row.ref)
+        if are_slots_lost:
+            reason = "Unreadable slots: their offsets do not fit the text, or a value holds a bracket."
+        identity, seen = scoring.identity_key(plain), context(row.extra)
+        exact = row.text, row.ref, seen
         if exact in offered:
             reason = _duplicate(offered[exact])
-        elif identity in alike and not keep_duplicates:
-            reason = _duplicate(alike[identity])
+        elif (identity, seen) in alike and not keep_duplicates:
+            reason = _duplicate(alike[identity, seen])
         elif not reason:
-            alike.setdefault(identity, row.line)
+            alike.setdefault((identity, seen), row.line)
         can_keep = bool(reason) and exact not in offered
         offered.setdefault(exact, row.line)
         if row.line in keep and exact not in taken:
@@ -125,6 +138,18 @@ def advice(screened: Sequence[Screened]) -> str:
     return " ".join(f"{n:,} of {len(screened):,} rows {_SETTINGS[cause]}" for cause, n in found.items())
 
 
+def gaps(campaign: Campaign, screened: Sequence[Screened]) -> str:
+    """What the rows that pass will be without."""
+    passed, found = [item.row for item in screened if not item.reason], []
+    group = campaign.group_column
+    if lines := [str(row.line) for row in passed if not row.extra.get(group, "").strip()] if group else []:
+        where = f"line{'s' if lines[1:] else ''} {', '.join(lines[:10])}{' and more' if lines[10:] else ''}"
+        found.append(f"Sources with no “{group}”: {len(lines):,} ({where}).")
+    if campaign.slots == Campaign.Slots.NONE and any(row.marked for row in passed):
+        found.append("The file's slots are not read, since “Slot markup” (slots) is off.")
+    return " ".join(found)
+
+
 def add(
     campaign: Campaign, screened: list[Screened], user: User | None, *, name: str = "", read_as: ReadAs | None = None
 ) -> Imported:
@@ -156,8 +181,10 @@ def add(
     done = imported((item.row.line, item.reason) for item in screened)
     if read_as:
         done["read_as"] = read_as
-    suggestion = _suggesting.suggest(campaign, [item.row for item in screened[: _suggesting.SAMPLE]])
-    if read_as and (remedy := " ".join(filter(None, [advice(screened), suggestion and suggestion.advice]))):
+    is_draft = campaign.state == Campaign.State.DRAFT
+    suggestion = is_draft and _suggesting.suggest(campaign, [item.row for item in screened[: _suggesting.SAMPLE]])
+    said = advice(screened), gaps(campaign, screened), suggestion.advice if suggestion else ""
+    if read_as and (remedy := " ".join(filter(None, said))):
         done["advice"] = remedy
     return done
 

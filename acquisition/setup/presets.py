@@ -60,7 +60,7 @@ PRESETS = {
 }
 
 
-def _fitted(preset: str, slots: str, column: str) -> dict[str, Any]:
+def fitted(preset: str, slots: str, column: str) -> dict[str, Any]:
     """`utterances` or `benchmark` for a file with this markup, whose intent or answer is in this column, if in any."""
     values = PRESETS[preset].values
     named: dict[str, Any] = {name: [column] if column else [] for name in values if name.endswith("_columns")}

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from copy import copy
 from functools import partial
 from typing import Any
 
@@ -14,7 +15,7 @@ from django.views.decorators.http import require_POST
 from acquisition import reading
 from acquisition.admin import _reading, pages
 from acquisition.admin.setup import forms, steps
-from acquisition.campaigns import _suggesting, sources
+from acquisition.campaigns import _columns, _suggesting, sources
 from acquisition.models import Campaign, Upload
 from acquisition.reading import _options, outcome
 from acquisition.setup import presets, uploads
@@ -86,16 +87,14 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
             controls.offer("sheet", error.choices)
         return steps.show(request, campaign, "setup_sources", "import", error=error, table=table, **context)
 
-    suggestion = _suggesting.suggest(campaign, found.rows[: _suggesting.SAMPLE])
-    if suggestion and "adopt" in request.POST:
-        _adopt(request, campaign, suggestion)
+    if "adopt" in request.POST and _adopt(request, campaign, found):
         campaign.refresh_from_db()
-        suggestion = _suggesting.suggest(campaign, found.rows[: _suggesting.SAMPLE])
+    fitted, changes, found, suggestion = _fitted(campaign, found, given.get("main_column"))
     keep = _numbers(given.getlist("keep"))
-    screen = partial(sources.screen, campaign, found.rows, **choices)
+    screen = partial(sources.screen, fitted, found.rows, **choices)
     if request.POST.keys() & {"import", "import_all"}:
         keep = {row.line for row in found.rows} if "import_all" in given else keep
-        return _confirm(request, campaign, upload, screen(keep=keep), found.read_as)
+        return _confirm(request, campaign, changes, upload, screen(keep=keep), found.read_as)
     screened = screen()
     passed, skipped = [item for item in screened if not item.reason], [item for item in screened if item.reason]
     keepable = {item.row.line for item in skipped if item.can_keep}
@@ -108,7 +107,10 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
         "read_as": found.read_as,
         "assumed": outcome.describe(found.read_as),
         "advice": sources.advice(screened),
+        "gaps": sources.gaps(fitted, screened),
+        "accented": _accented(found),
         "suggestion": suggestion,
+        "can_fit": suggestion and (_is_unused(campaign) or campaign.slots == "none" != suggestion.slots),
         "unit": found.unit,
         "passed": len(passed) + len(keep & keepable),
         "filtered": len(keepable),
@@ -120,13 +122,62 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
     return steps.show(request, campaign, "setup_sources", "import", **context)
 
 
-def _adopt(request: pages.Request, campaign: Campaign, suggestion: _suggesting.Suggestion) -> None:
-    column = request.POST.get("main_column", "")
-    values = presets._fitted(suggestion.preset, suggestion.slots, column if column in suggestion.columns else "")
-    if suggestion.is_chosen:  # what the researcher has changed since choosing the preset stays
-        values = {name: value for name, value in values.items() if name == "slots" or "_column" in name}
-    lifecycle.update(campaign, values, request.user)
-    messages.success(request, f"The campaign has the preset “{suggestion.preset}”, fitted to this file.")
+def _suggested(campaign: Campaign, found: reading.Sources, column: str | None) -> _suggesting.Suggestion | None:
+    """With the column that the researcher picked, if the page was sent with one."""
+    suggestion = _suggesting.suggest(campaign, found.rows)
+    if suggestion and column is not None:
+        return suggestion._replace(column=column if column in suggestion.columns else "")
+    return suggestion
+
+
+def _is_unused(campaign: Campaign) -> bool:
+    """Its settings can follow a file without stranding any source."""
+    return campaign.state == Campaign.State.DRAFT and not campaign.chains.exists()
+
+
+def _adopt(request: pages.Request, campaign: Campaign, found: reading.Sources) -> bool:
+    suggestion = _suggested(campaign, _columns.fit(campaign, found), request.POST.get("main_column"))
+    if suggestion and suggestion.preset:
+        lifecycle.update(campaign, presets.fitted(suggestion.preset, suggestion.slots, suggestion.column), request.user)
+        messages.success(request, f"The campaign has the preset “{suggestion.preset}”, fitted to this file.")
+    elif suggestion and _is_unused(campaign):
+        lifecycle.update(campaign, suggestion.settings(campaign), request.user)
+        messages.success(request, "The settings are fitted to this file.")
+    elif suggestion and suggestion.slots != "none" and campaign.slots == Campaign.Slots.NONE:
+        lifecycle.update(campaign, {"slots": suggestion.slots}, request.user)
+        messages.success(request, "Slot markup is on.")
+    return suggestion is not None
+
+
+def _fitted(
+    campaign: Campaign, found: reading.Sources, column: str | None
+) -> tuple[Campaign, dict[str, Any], reading.Sources, _suggesting.Suggestion | None]:
+    """The campaign as the import will leave it, the changes that make it so, and the file as it will be stored."""
+    found = _columns.fit(campaign, found)
+    suggestion, fitted, changes = _suggested(campaign, found, column), copy(campaign), {}
+    if suggestion and not suggestion.preset and _is_unused(campaign):
+        changes = (suggestion if suggestion.column else suggestion._replace(wanted="")).settings(campaign)
+        if campaign.slots == Campaign.Slots.NONE:  # Brackets may be the texts' own, so that takes the button.
+            changes.pop("slots", None)
+        vars(fitted).update(changes)
+        found = _columns.fit(fitted, found)
+    elif suggestion and not suggestion.preset and suggestion.column:
+        found = _columns.fit(campaign, found, {suggestion.column: suggestion.wanted})
+    return fitted, changes, found, suggestion
+
+
+def _accented(found: reading.Sources) -> list[tuple[int, str]]:
+    """If the code page had to be guessed or named: the first line to have each letter that depends on it."""
+    shown, seen = [], set[str]()
+    for row in () if found.read_as.get("encoding", "utf").lower().startswith(("utf", "ascii")) else found.rows:
+        for cell in (row.text, row.ref, *row.extra.values()):
+            if not cell.isascii() and (new := [char for char in cell if char > "\x7f" and char not in seen]):
+                start = max(0, cell.index(new[0]) - 100)
+                shown.append((row.line, cell[start : start + 300]))
+                seen.update(shown[-1][1])
+        if len(shown) >= 2 * SAMPLE:
+            break
+    return shown
 
 
 def _offer(controls: _reading.ReadingForm, columns: list[str]) -> None:
@@ -159,16 +210,21 @@ def _first_rows(upload: Upload, options: dict[str, Any]) -> reading.Table | None
 def _confirm(
     request: pages.Request,
     campaign: Campaign,
+    changes: dict[str, Any],
     upload: Upload,
     screened: list[sources.Screened],
     read_as: reading.ReadAs,
 ) -> HttpResponse:
     if all(item.reason for item in screened):
         raise Refused("Every line would be skipped. Pick another column, or tick the sentences to keep.")
+    if changes:
+        campaign = lifecycle.update(campaign, changes, request.user)
     done = sources.add(campaign, screened, request.user, name=upload.name, read_as=read_as)
     upload.delete()
     where = " The Sources page lists them." if done["skipped"] else ""
-    messages.success(request, f"Sources imported: {done['added']:,}. Lines skipped: {len(done['skipped']):,}.{where}")
+    said = f"Sources imported: {done['added']:,}. Lines skipped: {len(done['skipped']):,}.{where}"
+    messages.add_message(request, _reading.level(done), said)
+    messages.warning(request, sources.gaps(campaign, screened))  # an empty message is dropped
     return redirect(pages.url(campaign, "setup_texts" if campaign.state == Campaign.State.DRAFT else "setup_sources"))
 
 

@@ -81,6 +81,7 @@ def warnings(campaign: Campaign) -> list[str]:
     for kind, shown in ((WRITE, set(judges) - set(campaign.judge_columns)), (MEANING, set(judges))):
         for quoted in sorted(set(REFERENCE.findall(campaign.texts.get(f"{kind}_question", ""))) - shown):
             found.append(f"The {kind} question has {{{quoted}}}, but that page shows no such column to fill it.")
+    found += _long_quotations(campaign, judges)
     units = gold.own(campaign) if campaign.state == Campaign.State.DRAFT and campaign.uses_gold else []
     if misfits := sum(not gold._fits(campaign, unit) for unit in units):
         found.append(
@@ -88,6 +89,18 @@ def warnings(campaign: Campaign) -> list[str]:
             "The launch retires them."
         )
     return found
+
+
+def _long_quotations(campaign: Campaign, shown: Collection[str]) -> list[str]:
+    """Judged by the first sources. A worked solution without a marked final answer would fill the heading."""
+    quoted = set(REFERENCE.findall(campaign.texts.get(f"{MEANING}_question", ""))).intersection(shown)
+    rows = list(campaign.chains.order_by("id").values_list("extra", flat=True)[:200]) if quoted else []
+    return [
+        f"The {MEANING} question quotes “{name}”, which is too long for a heading. Quote a column with only the final "
+        "answer, or none."
+        for name in sorted(quoted)
+        if any(len(payloads.cell(campaign, row, name)) > 120 for row in rows)
+    ]
 
 
 @needs_lock

@@ -1,6 +1,6 @@
 """What a job's settings and pairs imply, before anyone has worked on it."""
 
-from acquisition.models import Job
+from acquisition.models import Job, JobPair
 from acquisition.models.job import COLLECT
 from hits import _timing, money
 
@@ -11,7 +11,7 @@ def smallest_crowd(job: Job) -> int:
 
 def tasks(job: Job, *, workers: int, hidden_gold: bool) -> dict[str, int]:
     """The paid tasks by kind. Without `hidden_gold`, the only gold is probation."""
-    given = job.pairs.filter(collected=False)
+    given = job.pairs.filter(collected=False, state=JobPair.State.READY)
     brought = sum(min(len(each), job.raters) for each in given.exclude(imported={}).values_list("imported", flat=True))
     seats = (given.count() + job.collect) * job.raters - brought
     return {

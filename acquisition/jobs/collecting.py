@@ -38,7 +38,9 @@ def top_up(job: Job) -> list[JobPair]:
     if room <= 0:
         return []
     counts = coverage.count(job.pairs.exclude(state=JobPair.State.DROPPED))
-    given = list(job.pairs.filter(collected=False).order_by("id").values_list("id", flat=True))
+    given = list(
+        job.pairs.filter(collected=False, state=JobPair.State.READY).order_by("id").values_list("id", flat=True)
+    )
     new = []
     for number in range(made, made + room):
         chance = random.Random(f"{job.slug} {number}")

@@ -33,7 +33,7 @@ def topic_cost(job: Job) -> int:
 
 def obstacles(job: Job) -> list[str]:
     found = []
-    if not job.collect and not job.pairs.exists():
+    if not job.collect and not job.pairs.exclude(state=JobPair.State.DROPPED).exists():
         found.append("There are no pairs. Upload some, or draw them from a campaign.")
     if missing := gold_units.shortfall(job):
         found.append(f"There is too little gold. Upload {'; '.join(missing)}. Or turn gold off.")

@@ -1,5 +1,7 @@
 """A job's results in a few figures. Each pair counts once, however many annotated it. Intervals are over sources."""
 
+from collections import Counter
+
 from acquisition.downloads import Row
 from acquisition.jobs import coverage, kinds, results
 from acquisition.jobs.kinds.base import Figures
@@ -18,7 +20,7 @@ def report(job: Job) -> Figures:
         "complete": sum(row["n"] >= job.raters for row in rows),
         "annotations": sum(row["n"] for row in rows),
         "simulated": is_simulated(rows),
-        job.kind: kinds.of(job).figures(annotated),
+        job.kind: kinds.of(job).figures(annotated + _empty_outputs(job, rows)),
     }
     by_use = _spending.by_use(job)
     found["cost"] = {
@@ -29,6 +31,22 @@ def report(job: Job) -> Figures:
     if kinds.of(job).has_coverage:
         found["coverage"] = coverage.count(job.pairs.filter(state=JobPair.State.READY))
     return found
+
+
+def _empty_outputs(job: Job, rows: list[Row]) -> list[Row]:
+    """For each source on which a rated system gave only an empty text, a result with a meaning of 0.
+
+    It weighs as much as the share of that system's pairs that are rated so far: it must not count before they do.
+    """
+    dropped = job.pairs.filter(state=JobPair.State.DROPPED).exclude(system="").values_list("system", "source")
+    empty = set(dropped) - {(row["system"], row["source"]) for row in rows}
+    given, rated = Counter(row["system"] for row in rows), Counter(row["system"] for row in rows if row["n"])
+    blank = {"mean": 0, "fluency": None, "clarity": None, "annotations": [], "empty": True}
+    return [
+        blank | {"system": system, "source": source, "weight": rated[system] / given[system] if given[system] else 1}
+        for system, source in sorted(empty)
+        if rated[system] or not given[system]
+    ]
 
 
 def is_simulated(rows: list[Row]) -> bool:

@@ -3,7 +3,7 @@
 from typing import TypedDict, cast
 
 from acquisition.campaigns import _twins
-from acquisition.models import Campaign, Job, Study
+from acquisition.models import Campaign, Job, JobPair, Study
 from acquisition.reports import completion
 from hits.models import Hit
 
@@ -30,6 +30,6 @@ def count(study: Study) -> Progress:
             + (", with machines'" if study.has_machines else ""),
         }
     job = cast(Job, study)
-    wanted = job.pairs.filter(collected=False).count() + job.collect
+    wanted = job.pairs.filter(collected=False, state=JobPair.State.READY).count() + job.collect
     done = job.hits.filter(role=Hit.Role.WORK, kind=job.kind, open=False, taken__gte=job.raters).count()
     return {"percent": 100 * done // (wanted or 1), "detail": f"{done:,} of {wanted:,} pairs complete"}

@@ -18,15 +18,19 @@ def _result(row: Row) -> Row:
 
 
 def _mean(rows: list[Row], column: str) -> Figures | None:
-    values = [(row["source"], row[column]) for row in rows if row[column] is not None]
-    if (found := intervals.mean_over_sources(intervals.by_source(values))) is None:
+    rows, sums = [row for row in rows if row[column] is not None], defaultdict[str, list[float]](lambda: [0, 0])
+    for row in rows:
+        sums[row["source"]][0] += row[column]
+        sums[row["source"]][1] += row.get("weight", 1)
+    if (found := intervals.mean_over_sources(sums)) is None:
         return None
     mean, low, high = found.within(0, 10)
-    return {"n": len(values), "mean": mean, "low": low, "high": high}
+    return {"n": len(rows), "mean": mean, "low": low, "high": high}
 
 
 def _means(rows: list[Row]) -> Figures:
-    return {"meaning": _mean(rows, "mean"), "fluency": _mean(rows, "fluency"), "clarity": _mean(rows, "clarity")}
+    means = {"meaning": _mean(rows, "mean"), "fluency": _mean(rows, "fluency"), "clarity": _mean(rows, "clarity")}
+    return means | {"empty": sum("empty" in row for row in rows)}
 
 
 def _figures(rows: list[Row]) -> Figures:

@@ -27,7 +27,7 @@ TEMPLATES = Path(settings.TEMPLATES[0]["DIRS"][0], "workbench")
 TOKEN = re.compile(r"{% csrf_token %}")
 BOOKKEEPING = {"Session", "Receipt", "SignInAttempt", "Permission", "ContentType"}
 # These follow from other values, and so move with any change.
-DERIVED = {"topic_cost", "topic_reward", "gold_version", "wording_id"}
+DERIVED = {"topic_cost", "topic_reward", "gold_version", "wording_id", "revision"}
 
 
 def name_of(path, position):

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from hits import money
+from hits import money, outstanding
 from hits.models import Payout, Pool
 from hits.models._event import Event
 
@@ -43,7 +43,8 @@ def entered(pool: Pool) -> None:
     """The pool has just come into its state from another."""
     spent = f"{money._in_words(pool, pool.spent)} is spent"
     if pool.state == Pool.State.FINISHED:
-        record(pool.pk, Kind.FINISHED, f"{'A researcher closed it' if pool.closed else 'All work is done'}. {spent}.")
+        ended = f"{'A researcher closed it' if pool.closed else 'All work is done'}. {spent}."
+        record(pool.pk, Kind.FINISHED, " ".join([ended, *outstanding.to_do(pool)]))
     elif pool.reason == Pool.Reason.BUDGET:
         remedy = "The study's page shows where the money went, and what you can do."
         record(pool.pk, Kind.PAUSED, f"The budget is used up: {spent}, and the rest pays for no more work. {remedy}")

@@ -6,10 +6,11 @@ from datetime import timedelta
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
-from hits import _events, money
+from hits import _events, money, outstanding
 from hits.errors import Refused
 from hits.locking import needs_lock
-from hits.models import Payment, Payout, Pool, Sitting, Worker
+from hits.models import Payment, Payout, Pool, Recruiter, Sitting, Worker
+from hits.prolific import _permission
 
 State = Payout.State
 SENDING_AT_MOST = timedelta(minutes=2)  # after this, the process that was sending must have died
@@ -31,19 +32,30 @@ def grant_bonus(pool: Pool, worker_id: int, amount: int, before: int | None = No
     Worker.objects.filter(pk=worker_id).update(bonus=F("bonus") + amount, bonus_cost=F("bonus_cost") + cost)
     pool.committed += cost
     pool.spent += cost
+    _permission.wake(pool.pk)
 
 
 @needs_lock
-def _raise_reward(pool: Pool, sitting: Sitting, reward: int) -> None:
+def raise_reward(pool: Pool, sitting: Sitting, reward: int) -> None:
     """The platform pays this sitting more than it was promised. While the budget lacks the money, nothing changes."""
     cost = money.with_fee(pool, reward)
     more, dearer = reward - sitting.reward, cost - sitting.cost
-    if sitting.reward and more > 0 and not sitting.payout_id and money.fits(pool, dearer):
+    if more > 0 and not sitting.payout_id and money.fits(pool, dearer):
         Sitting.objects.filter(pk=sitting.pk).update(reward=reward, cost=cost)
         pool.committed += dearer
         if sitting.earned:
             pool.spent += dearer
             Worker.objects.filter(pk=sitting.worker_id).update(rewards=F("rewards") + more)
+
+
+@needs_lock
+def forfeit(pool: Pool, sitting: Sitting) -> None:
+    """The submission of this finished sitting was returned or rejected, so the platform charges nothing for it."""
+    if sitting.earned and not (sitting.approved or sitting.payout_id):
+        Sitting.objects.filter(pk=sitting.pk).update(reward=0, cost=0)
+        Worker.objects.filter(pk=sitting.worker_id).update(rewards=F("rewards") - sitting.reward)
+        pool.committed -= sitting.cost
+        pool.spent -= sitting.cost
 
 
 def in_cents(owed: Mapping[int, int]) -> dict[int, int]:
@@ -68,25 +80,27 @@ def in_cents(owed: Mapping[int, int]) -> dict[int, int]:
 
 def pay_due(pool: Pool) -> dict[int, int]:
     """By worker, the piece rates and bonuses that no payout holds yet, in whole cents."""
-    workers = Worker.objects.filter(pool=pool.pk).annotate(due=F("earned") + F("bonus") - F("paid_out"))
-    return in_cents(dict(workers.exclude(due=0).values_list("id", "due")))
+    return in_cents(outstanding.pay(pool))
 
 
 def rewards_due(pool: Pool) -> QuerySet[Sitting]:
-    return Sitting.objects.filter(pool=pool.pk, reward__gt=0, approved=False, payout=None).exclude(end="")
+    """Those that a payout file would take. With a token, Prolific's are paid by approving them there."""
+    recruiter = Recruiter.objects.filter(pool=pool.pk).first()
+    return Sitting.objects.none() if recruiter and recruiter.is_connected else outstanding.rewards(pool)
 
 
 @needs_lock
-def set_aside(pool: Pool, pay: Mapping[int, int], *, batch_id: str = "") -> Payout:
+def set_aside(pool: Pool, pay: Mapping[int, int], *, batch_id: str = "", charge: int | None = None) -> Payout:
     """A payout of these amounts from `pay_due`. With Prolific's `batch_id` it is being sent; else it takes rewards."""
     sittings = Sitting.objects.none() if batch_id else rewards_due(pool)
     rewards = dict(sittings.values_list("worker").annotate(Sum("reward")))
     if not pay and not rewards:
-        raise Refused("Nobody is owed a whole cent just now. Earlier payouts hold the rest.")
+        raise Refused("Nobody is owed a whole cent that a payout could hold. Earlier payouts or Prolific pay the rest.")
     payout = Payout.objects.create(
         pool_id=pool.pk,
         through_prolific=bool(batch_id),
         batch_id=batch_id,
+        charge=charge,
         state=State.SENDING if batch_id else State.READY,
         total=sum(pay.values()) + sum(rewards.values()),
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -13,6 +14,7 @@ from hits.models import Recruiter, Sitting
 from hits.models.worker import new_code
 
 Platform = Recruiter.Platform
+PROLIFIC_FEE = Decimal("0.428")  # the higher of its two public rates, which is for companies
 _PROLIFIC_EXIT = "https://app.prolific.com/submissions/complete?cc={code}"
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,127}")
 _ERASED = "erased:"  # no id has a colon

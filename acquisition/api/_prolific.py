@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -15,7 +16,7 @@ from acquisition.api.recruiting import _PAYOUT, PayoutSerializer
 from acquisition.api.routing import routes
 from acquisition.models import Campaign, Job, Study
 from acquisition.recruiting import _autopilot, _bonuses, prolific
-from acquisition.setup.serializers import MoneyField, StrictSerializer
+from acquisition.setup.serializers import FlagField, MoneyField, StrictSerializer
 from hits.prolific import _permission
 
 
@@ -89,16 +90,18 @@ class BonusesReceivedSerializer(serializers.Serializer):
 
 
 class AutopilotConfirmationSerializer(StrictSerializer):
-    cap = MoneyField(help_text="The most that all the study's places may cost, with Prolific's fee and VAT.")
+    cap = MoneyField(help_text="The most that all places and bonuses may cost, with Prolific's fee and VAT.")
     at_once = serializers.IntegerField(
         min_value=1, max_value=_permission.MOST_AT_ONCE, default=_permission.AT_ONCE, help_text="People at work."
     )
+    bonuses = FlagField(default=True, help_text="Also pay the piece rates and bonuses that are due, within the cap.")
 
 
 class AutopilotSerializer(serializers.Serializer):
     state = serializers.CharField(help_text=", ".join(_autopilot.STATES))
     cap = MoneyField(allow_null=True)
     at_once = serializers.IntegerField()
+    bonuses = serializers.BooleanField(help_text="The confirmation named bonuses, so it pays them.")
     bought = MoneyField(help_text="The part of the cap that is used.")
     to_review = serializers.IntegerField(help_text="Submissions that it leaves to a person.")
     looked_at = serializers.DateTimeField(allow_null=True)
@@ -139,19 +142,19 @@ class _Prolific(StudyRoutes):
         prolific.set_token(study := self.get_object(), self.valid(ProlificTokenSerializer)["token"], self.user)
         return _study(study)
 
-    @extend_schema(request=None, responses={204: None})
+    @extend_schema(request=None, responses={204: None, 200: OpenApiTypes.OBJECT})
     @prolific_token.mapping.delete
     def forget_prolific_token(self, request: Request, slug: str) -> Response:
-        """Forget the token, which also ends the autopilot."""
-        prolific.forget_token(self.get_object(), self.user)
-        return Response(status=204)
+        """Forget the token, which also ends the autopilot. Gives a `warning` if its places could not be paused."""
+        warning = prolific.forget_token(self.get_object(), self.user)
+        return Response({"warning": warning}) if warning else Response(status=204)
 
     @extend_schema(request=ProlificDraftSerializer, responses={201: ProlificStudySerializer})
     @action(["post"], detail=True, url_path="prolific/draft")
     def prolific_draft(self, request: Request, slug: str) -> Response:
         """Create the study on Prolific. It costs nothing until it is published."""
         study, given = self.get_object(), self.valid(ProlificDraftSerializer)
-        prolific.create_draft(study, self.user, **prolific._suggestions(study) | given)
+        prolific.create_draft(study, self.user, **prolific.suggestions(study) | given)
         return _study(study, 201)
 
     @extend_schema(request=None, responses={204: None})
@@ -166,7 +169,7 @@ class _Prolific(StudyRoutes):
     def prolific_price(self, request: Request, slug: str) -> Response:
         """What publishing would cost."""
         recruiter = prolific.refresh(study := self.get_object())
-        price, cap = prolific.price(recruiter, recruiter.places), prolific._cap_on_publishing(study, recruiter)
+        price, cap = prolific.price(study, recruiter, recruiter.places), prolific.cap_on_publishing(study, recruiter)
         return Response(ProlificPriceSerializer({"price": price, "autopilot_cap": cap}).data)
 
     @extend_schema(request=ProlificPriceSerializer, responses=ProlificStudySerializer)
@@ -201,7 +204,7 @@ class _Prolific(StudyRoutes):
     @action(["post"], detail=True, url_path="prolific/stop")
     def prolific_stop(self, request: Request, slug: str) -> Response:
         """End recruiting there. Only more places start it again."""
-        prolific._stop(study := self.get_object(), self.user)
+        prolific.stop(study := self.get_object(), self.user)
         return _study(study)
 
     @extend_schema(responses=ProlificSubmissionsSerializer)
@@ -223,7 +226,7 @@ class _Prolific(StudyRoutes):
     def prolific_bonuses(self, request: Request, slug: str) -> Response:
         """The piece rates and bonuses that Prolific could pay next."""
         study = self.get_object()
-        due = _bonuses.bonuses_due(study, _bonuses.participants(prolific.submissions(study)))
+        due = _bonuses.bonuses_due(study, prolific.submissions(study))
         return Response(ProlificBonusesSerializer({"total": due.total, "people": len(due.cents)}).data)
 
     @extend_schema(request=ProlificBonusesSerializer, responses={201: PayoutSerializer})
@@ -251,14 +254,14 @@ class _Prolific(StudyRoutes):
     @extend_schema(request=AutopilotConfirmationSerializer, responses=AutopilotSerializer)
     @autopilot.mapping.post
     def confirm_autopilot(self, request: Request, slug: str) -> Response:
-        """Let it publish the study and buy places, up to `cap`. Another call replaces the cap."""
+        """Let it publish the study, buy places and pay bonuses, up to `cap`. Another call replaces the cap."""
         _autopilot.confirm(study := self.get_object(), user=self.user, **self.valid(AutopilotConfirmationSerializer))
         return _pilot(study)
 
     @extend_schema(request=None, responses={204: None})
     @autopilot.mapping.delete
     def switch_off_autopilot(self, request: Request, slug: str) -> Response:
-        """The study on Prolific stays as it is."""
+        """The study on Prolific is then paused."""
         _autopilot.switch_off(self.get_object(), self.user)
         return Response(status=204)
 

@@ -66,12 +66,14 @@ class PaySerializer(serializers.Serializer):
     piece_rates = MoneyField()
     rewards = MoneyField()
     bonuses = MoneyField()
+    tokens = MoneyField(help_text="Calls to machine writers that have prices.")
     fees = MoneyField()
-    spent = MoneyField(help_text="The sum of the four above.")
+    spent = MoneyField(help_text="The sum of the five above.")
     reserved = MoneyField()
     left = MoneyField(allow_null=True)
     paid = MoneyField()
     due = MoneyField(help_text="The total of a payout made now.")
+    to_approve = MoneyField(help_text="Rewards that are paid by approving them on Prolific. No payout takes them.")
     median_hourly = MoneyField(allow_null=True)
     reward_hourly = MoneyField(allow_null=True, help_text="On Prolific: the reward alone, over the median sitting.")
     underpaid = serializers.BooleanField(help_text="That, or else the median, is under Prolific's minimum.")
@@ -134,7 +136,7 @@ class _Recruiting(StudyRoutes):
     @recruiter.mapping.put
     def set_recruiter(self, request: Request, slug: str) -> Response:
         """Set up a platform. Fields left out keep their values, or take those of the platform's preset."""
-        recruiter, warning = prolific._set_recruiter(self.get_object(), self.valid(RecruiterSerializer), self.user)
+        recruiter, warning = prolific.set_recruiter(self.get_object(), self.valid(RecruiterSerializer), self.user)
         return Response({**RecruiterSerializer(recruiter).data, **({"warning": warning} if warning else {})})
 
     @extend_schema(responses=PaySerializer)

@@ -4,11 +4,13 @@ from django.utils import timezone
 
 from acquisition.background import errands
 from acquisition.models import Errand
+from hits import payees
 from hits.models import Payout
 from hits.prolific import _permission
 
 
 def schedule() -> None:
+    payees.forget_paid()
     ordered = Payout.objects.filter(check_at__lte=timezone.now()).values_list("pool", flat=True)
     for kind, pools in (("autopilot", set(_permission.due())), ("bonuses", set(ordered))):
         in_hand = Errand.objects.filter(kind=kind, pool__in=pools).values_list("pool", flat=True)

@@ -1,5 +1,6 @@
 """A researcher's side of the autopilot: confirming it, switching it off, and its state. `_piloting` does the work."""
 
+import math
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -7,16 +8,15 @@ from django.contrib.auth.models import User
 
 from acquisition.accounts import access
 from acquisition.models import Study
-from acquisition.recruiting import prolific
+from acquisition.recruiting import billing, prolific
 from hits import money
 from hits.errors import Refused
 from hits.locking import locked_again
 from hits.models import Recruiter
-from hits.models._autopilot import Autopilot
 from hits.prolific import _permission
 
 _DOING = {
-    "off": "The autopilot is off. It can open places and approve sittings for you, up to a cap.",
+    "off": "The autopilot is off. It can open places, approve sittings and pay bonuses for you, up to a cap.",
     "unconfirmed": "The autopilot does nothing until you confirm a cap.",
     "starting": "The autopilot takes its first step in a few seconds.",
     "recruit": "The autopilot opens places as work appears, and approves finished sittings.",
@@ -27,21 +27,22 @@ _DOING = {
 STATES = tuple(_DOING)
 
 
-def confirm(study: Study, cap: int, user: User | None, *, at_once: int = _permission.AT_ONCE) -> None:
-    """Allow it to spend until all the study's places cost `cap`, fees included."""
-    recruiter, _ = prolific._read_to_spend(study)
-    price = prolific.price(recruiter, Autopilot.PRICED)
-    if cap * Autopilot.PRICED < price:
-        one = money.to_text(prolific.price(recruiter, 1))
-        raise Refused(f"One place costs {one} with Prolific's fee, which is more than the cap.")
-    prolific._require_fee(study, Autopilot.PRICED * recruiter.reward, price)
+def confirm(
+    study: Study, cap: int, user: User | None, *, at_once: int = _permission.AT_ONCE, bonuses: bool = True
+) -> None:
+    """Allow it to spend until all the study's places and bonuses cost `cap`, fees included."""
+    recruiter, _ = prolific.read_to_spend(study)
+    if cap < (place := billing.place_price(study, recruiter, fresh=True)):
+        one = math.ceil(place / money.CENT) * money.CENT
+        raise Refused(f"One place costs {money.to_text(one)} with Prolific's fee, which is more than the cap.")
+    billing.require_fee(study, recruiter)
     with locked_again(study) as study:
-        _permission.grant(recruiter, cap, at_once)
-        access.log(study, user, "confirm_autopilot", cap=money.to_text(cap), at_once=at_once)
+        _permission.grant(recruiter, cap, at_once, bonuses=bonuses)
+        access.log(study, user, "confirm_autopilot", cap=money.to_text(cap), at_once=at_once, bonuses=bonuses)
 
 
 def switch_off(study: Study, user: User | None) -> None:
-    """Makes no call, so it works while Prolific is down. The study there stays as it is."""
+    """Makes no call, so it works while Prolific is down. The background then pauses the study there."""
     with locked_again(study) as study:
         recruiter = prolific.recruiter_of(study, with_study=False)
         if _permission.revoke(recruiter) or recruiter.autopilot:
@@ -54,6 +55,7 @@ class State:
     state: str
     cap: int | None = None
     at_once: int = _permission.AT_ONCE
+    bonuses: bool = False
     bought: int = 0
     to_review: int = 0
     looked_at: datetime | None = None
@@ -78,6 +80,7 @@ def state(recruiter: Recruiter) -> State:
         "stuck" if pilot.stuck else pilot.stance or "starting",
         cap=pilot.cap,
         at_once=pilot.at_once,
+        bonuses=pilot.bonuses,
         bought=pilot.bought,
         to_review=pilot.to_review,
         looked_at=pilot.looked_at,

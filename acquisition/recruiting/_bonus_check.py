@@ -3,13 +3,15 @@
 import logging
 from collections import Counter, defaultdict
 from datetime import timedelta
+from typing import cast
 
-from django.db.models import Sum
 from django.utils import timezone
 
 from acquisition.accounts import access
-from acquisition.models import Errand
+from acquisition.models import Errand, Study
 from acquisition.models.study import Progress
+from acquisition.recruiting import _bonuses, _submissions
+from acquisition.studies import lifecycle
 from hits import _events, money, payouts
 from hits.locking import locked
 from hits.models import Payment, Payout, Recruiter
@@ -42,26 +44,30 @@ def run_errand(errand: Errand, progress: Progress) -> None:
                 # First, so that it takes the place of the usual message.
                 _events.record(pool.pk, _events.Kind.UNKNOWN_PAYMENT, message, occurrence=f"payout {payout.pk}")
                 payouts.conclude(payout, Payout.State.UNKNOWN)
-                workers = payout.payments.filter(worker__platform_id__in=missing).values_list("worker__pseudonym")
+                workers = payout.payments.filter(worker__in=missing).values_list("worker__pseudonym")
                 access.log(pool, None, "bonuses_missing_on_prolific", payout=payout.pk, workers=[w for (w,) in workers])
 
 
-def _missing(payout: Payout) -> set[str]:
-    """Its participants who lack a bonus of its amount, besides those that earlier orders of that amount explain."""
-    recruiter = Recruiter.objects.get(pool=payout.pool_id)
-    orders = Payment.objects.filter(
-        payout__pool=payout.pool_id,
-        payout__pk__lte=payout.pk,
-        payout__through_prolific=True,
-        payout__state=Payout.State.PAID,
-    ).exclude(worker__platform_id="")
-    amounts = list(orders.values_list("payout", "worker__platform_id").annotate(Sum("pay")))
-    ordered = Counter((who, amount) for _, who, amount in amounts)
-    due = {who: amount for pk, who, amount in amounts if pk == payout.pk}
+def _missing(payout: Payout) -> set[int]:
+    """Its workers who lack a bonus of its amount, besides those that earlier orders of that amount explain."""
+    study = cast(Study, lifecycle.of_pool(payout.pool_id))
+    recruiter = Recruiter.objects.get(pool=study.pk)
     client = account.client(recruiter)
+    submissions = client.submissions(recruiter.study_id)
+    people = _bonuses.participants(study, _submissions.matched(study, submissions))
+    orders = Payment.objects.filter(
+        payout__pool=study.pk, payout__pk__lte=payout.pk, payout__through_prolific=True, payout__state=Payout.State.PAID
+    )
+    amounts = Counter[tuple[int, str]]()
+    for pk, worker, pay in orders.values_list("payout", "worker", "pay"):
+        if worker in people:
+            amounts[pk, people[worker]] += pay
+    ordered = Counter((who, amount) for (_, who), amount in amounts.items())
+    due = {who: amount for (pk, who), amount in amounts.items() if pk == payout.pk}
     received: dict[str, list[int]] = defaultdict(list)
-    for submission in client.submissions(recruiter.study_id):
+    for submission in submissions:
         if submission.participant in due:
             bonuses = client.submission(submission.id).bonus_cents
             received[submission.participant] += [int(cents * money.CENT) for cents in bonuses]
-    return {who for who, amount in due.items() if received[who].count(amount) < ordered[who, amount]}
+    lacking = {who for who, amount in due.items() if received[who].count(amount) < ordered[who, amount]}
+    return {worker for worker in payout.payments.values_list("worker", flat=True) if people.get(worker) in lacking}

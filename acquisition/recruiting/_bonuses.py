@@ -1,20 +1,26 @@
 """Paying piece rates and bonuses through Prolific. Calls to its API stay outside the pool's lock."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
 
-from acquisition.accounts import access
-from acquisition.models import Study
-from acquisition.recruiting import prolific
+from acquisition.models import Action, Study
+from acquisition.recruiting import billing, prolific
 from acquisition.recruiting._submissions import Review
-from hits import money, payouts
+from hits import money, payees, payouts
 from hits.errors import Refused
 from hits.locking import locked
-from hits.models import Payment, Payout
+from hits.models import Payment, Payout, Recruiter, Worker
 from hits.prolific import account
 from hits.prolific.client import MAX_BONUSES, OutcomeUnknown, ProlificError
+
+_CHANGED = "What is due has changed since you saw it, so nothing was sent. Look at it again."
+
+
+class Changed(Refused):
+    """What is due changed while an order was being prepared."""
 
 
 class Bonuses(NamedTuple):
@@ -26,35 +32,55 @@ class Bonuses(NamedTuple):
         return sum(self.pay.values())
 
 
-def bonuses_due(study: Study, participants: set[str]) -> Bonuses:
-    """The next batch of piece rates and bonuses for these participants."""
+def bonuses_due(study: Study, reviews: Sequence[Review], most: int | None = None) -> Bonuses:
+    """The next batch of piece rates and bonuses for the people of these submissions, costing at most `most`."""
     due, batch = payouts.pay_due(study), Bonuses({}, {})
-    workers = study.workers.filter(way="platform").order_by("id").values_list("id", "platform_id")
-    for pk, participant in workers:
-        if pk in due and participant in participants and len(batch.pay) < MAX_BONUSES:
+    for pk, participant in participants(study, reviews).items():
+        if pk not in due or len(batch.pay) == MAX_BONUSES:
+            continue
+        if most is None or money.with_fee(study, batch.total + due[pk]) <= most:
             batch.pay[pk] = due[pk]
             batch.cents[participant] = batch.cents.get(participant, 0) + due[pk] // money.CENT
     return batch
 
 
-def participants(reviews: Sequence[Review]) -> set[str]:
-    return {review.submission.participant for review in reviews}
+def participants(study: Study, reviews: Sequence[Review]) -> dict[int, str]:
+    """By worker, who they are on Prolific. Of an erased person, the trace of a rewarded submission also tells."""
+    there = {each.participant for each, _ in reviews}
+    erased = {sitting.worker_id: each.participant for each, sitting in reviews if sitting and sitting.worker.erased_at}
+    named = erased | payees.ids(study.pk, Worker.Way.PLATFORM)
+    return {pk: participant for pk, participant in named.items() if participant in there}
 
 
 def pay_bonuses(study: Study, confirmed_total: int, user: User | None) -> Payout:
-    """Prolific pays again if asked again, so the attempt is committed first and never repeated."""
-    recruiter = prolific.recruiter_of(study)
-    client, people = account.client(recruiter), participants(prolific.submissions(study))
-    changed = Refused("What is due has changed since you saw it, so nothing was sent. Look at it again.")
-    bonuses = bonuses_due(study, people)
+    recruiter, remote, reviews = prolific.review(study)
+    prolific.require_currency(study, remote)
+    bonuses = bonuses_due(study, reviews)
     if not bonuses.pay or bonuses.total != confirmed_total:
-        raise changed
+        raise Refused(_CHANGED)
+    try:
+        return order(study, recruiter, bonuses, user.username if user else "")
+    finally:
+        billing.update(study, recruiter, remote, reviews, bonuses=False)
+
+
+def order(
+    study: Study, recruiter: Recruiter, bonuses: Bonuses, sender: str, check: Callable[[int], object] = bool
+) -> Payout:
+    """Prolific pays again if asked again, so the attempt is committed first and never repeated.
+
+    `check` is given Prolific's price under the lock, and may raise to send nothing.
+    """
+    client = account.client(recruiter)
     batch = client.prepare_bonuses(recruiter.study_id, bonuses.cents)
+    charge = math.ceil(batch.total_cents * money.CENT)
     with locked(study.pk) as pool:
-        if bonuses_due(study, people) != bonuses:  # such as by a second click
-            raise changed
-        payout = payouts.set_aside(pool, bonuses.pay, batch_id=batch.id)
-        access.log(pool, user, "pay_prolific_bonuses", payout=payout.pk, total=money.to_text(payout.total))
+        if not bonuses.pay.items() <= payouts.pay_due(pool).items():  # such as after a second click
+            raise Changed(_CHANGED)
+        check(charge)
+        payout = payouts.set_aside(pool, bonuses.pay, batch_id=batch.id, charge=charge)
+        detail = {"payout": payout.pk, "total": money.to_text(payout.total)}
+        Action.objects.create(pool_id=pool.pk, researcher=sender, verb="pay_prolific_bonuses", detail=detail)
     outcome = Payout.State.UNKNOWN
     try:
         client.pay_bonuses(batch.id)
@@ -72,9 +98,9 @@ def pay_bonuses(study: Study, confirmed_total: int, user: User | None) -> Payout
 def bonuses_received(study: Study, payout: Payout, most: int = 10) -> list[tuple[Payment, list[int]]]:
     """Some lines of a payout, each with every bonus that Prolific has paid to that person in this study."""
     client = account.client(prolific.recruiter_of(study))
-    known = [review.submission for review in prolific.submissions(study)]
-    found = []
+    reviews = prolific.submissions(study)
+    people, found = participants(study, reviews), []
     for payment in payout.payments.select_related("worker").order_by("id")[:most]:
-        theirs = [client.submission(s.id) for s in known if s.participant == payment.worker.platform_id]
+        theirs = [client.submission(s.id) for s, _ in reviews if s.participant == people.get(payment.worker_id)]
         found.append((payment, [int(cents * money.CENT) for each in theirs for cents in each.bonus_cents]))
     return found

@@ -1,31 +1,34 @@
 """One step of the autopilot: read the study on Prolific, and bring it in line with the study here.
 
 Each write is an absolute value worked out from what has just been read, or an approval, which Prolific pays once. So a
-step may die anywhere, or get no answer, and the next one buys nothing twice.
+step may die anywhere, or get no answer, and the next one buys nothing twice. An order of bonuses is recorded before it
+is sent, and is never sent again.
 """
 
 import logging
 import math
 from collections.abc import Callable, Sequence
-from datetime import timedelta
-from typing import Any, NamedTuple
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from acquisition.models import Action, Errand, Study
 from acquisition.models.study import Progress
-from acquisition.recruiting import _submissions, prolific, ways_in
-from acquisition.recruiting._submissions import AWAITING_REVIEW, Review
-from acquisition.recruiting.prolific import _ACTIVE, _COMPLETED, _PAUSED, UNPUBLISHED
+from acquisition.recruiting import _bonuses, _submissions, billing, following, prolific, ways_in
+from acquisition.recruiting._submissions import Review
+from acquisition.recruiting.crowd import Crowd
 from acquisition.studies import lifecycle
 from hits import _events, leasing, money, sittings, states
 from hits.errors import Refused
 from hits.locking import locked
-from hits.models import Assignment, Sitting
+from hits.models import Assignment, Payout, Sitting
 from hits.models._autopilot import Autopilot
 from hits.prolific import _permission, account, records
 from hits.prolific.client import Prolific, ProlificError
+from hits.prolific.records import ACTIVE, AWAITING_REVIEW, COMPLETED, PAUSED, UNPUBLISHED
 
 log = logging.getLogger(__name__)
 Halt, Stance = Autopilot.Halt, Autopilot.Stance
@@ -33,11 +36,11 @@ NAME = "the autopilot"  # in the log; no user name has a space
 EVERY = timedelta(seconds=25)
 WHEN_IDLE = timedelta(minutes=10)
 WATCH_UNPAID_FOR = timedelta(days=1)  # Prolific gives nobody longer to hand in their code
-COMING_FOR = timedelta(minutes=15)  # someone who has not consented by then is no longer counted on
+BONUSES_EVERY = timedelta(hours=1)
 PATIENCE = timedelta(minutes=10)  # with failures that may pass by themselves
 SLOW_AFTER = timedelta(hours=1)  # of not being able to read the study at all
 APPROVALS_A_STEP = 20
-_ENDED = (AWAITING_REVIEW, _COMPLETED)
+_ENDED = (AWAITING_REVIEW, COMPLETED)
 
 
 class _SwitchedOff(Exception):
@@ -48,32 +51,10 @@ class _Halted(Refused):
     """Nothing has failed, but recruiting waits for a researcher's decision."""
 
 
-class Crowd(NamedTuple):
-    """The submissions on Prolific, counted."""
-
-    taken: int  # they hold a place
-    live: int  # of those, reserved or at work
-    coming: int  # of those, yet to consent here
-    late: int  # timed out, so their place is free again, but they will be paid
-    handed_in: int  # reached review, whatever became of them
-
-    @classmethod
-    def of(cls, reviews: Sequence[Review]) -> "Crowd":
-        since = timezone.now() - COMING_FOR
-        strangers = [each for each, sitting in reviews if each.live and not sitting]
-        timed_out = [sitting for each, sitting in reviews if each.status == _submissions.TIMED_OUT and sitting]
-        return cls(
-            taken=sum(each.holds_a_place for each, _ in reviews),
-            live=sum(each.live for each, _ in reviews),
-            coming=sum(not each.started_at or each.started_at > since for each in strangers),
-            late=sum(sitting.reward > 0 and not sitting.payout_id for sitting in timed_out),
-            handed_in=sum(each._handed_in for each, _ in reviews),
-        )
-
-
 def run_errand(errand: Errand, progress: Progress) -> None:
     if study := lifecycle.of_pool(errand.pool_id or 0):
         step(study)
+        following.look(study)
 
 
 def step(study: Study) -> None:
@@ -84,6 +65,7 @@ def step(study: Study) -> None:
 
 class _Step:
     remote: records.Study
+    price: int  # of one place
 
     def __init__(self, study: Study, pilot: Autopilot) -> None:
         self.study, self.pilot, self.recruiter = study, pilot, pilot.recruiter
@@ -117,32 +99,44 @@ class _Step:
     def _work(self) -> None:
         self._read()
         recruiting = self.pilot.stance == Stance.RECRUIT
-        if not recruiting:  # before the list is read, which may fail
+        if not recruiting and self.remote.status == ACTIVE:  # before the list is read, which may fail
             self._attempt(self._stop if self.pilot.stance == Stance.FINISH else self._pause)
         reviews = [] if self.remote.status == UNPUBLISHED else _submissions.read(self.study, self.recruiter)
         self._free_returned(reviews)
         crowd = Crowd.of(reviews)
         self._notice_halt(crowd)
+        if self.pilot.stance == Stance.FINISH and self.remote.status == PAUSED:
+            self._attempt(self._stop)
+        self.price = billing.place_price(self.study, self.recruiter)
+        self._attempt(self._bill, reviews, not recruiting)  # so that decliners' places are out of the budget
         if recruiting:
             self._attempt(self._recruit, crowd)
         payable = self._within_cap(_submissions.payable(self.remote, reviews), crowd)
         for review in payable[:APPROVALS_A_STEP]:
             if not self._attempt(self._approve, review) and not _about_one_submission(self.troubles[-1]):
                 break
-        places = crowd.taken if self.remote.status in (UNPUBLISHED, *_ENDED) else max(self.remote.places, crowd.taken)
+        bonuses = self._bonuses_due(reviews)
+        if bonuses.pay:
+            self._attempt(self._pay_bonuses, reviews, crowd)
+        if payable or bonuses.pay:
+            self._attempt(self._bill, reviews, False)
         self._save(
             looked_at=timezone.now(),
-            bought=math.ceil((places + crowd.late) * self._price() / Autopilot.PRICED / money.CENT) * money.CENT,
-            to_review=sum(each.undecided or (each.unpaid and each not in payable) for each in reviews),
+            bought=math.ceil(self._bought(crowd) / money.CENT) * money.CENT,
+            to_review=sum(each.undecided or (each.late and each not in payable) for each in reviews),
+            given_back=crowd.given_back if self.remote.status == ACTIVE else self.pilot.given_back,
         )
-        if not (recruiting or crowd.live or payable or self.troubles or self.remote.status == _ACTIVE):
-            self._rest()
+        if not (recruiting or crowd.live or payable or bonuses.pay or self.troubles or self.remote.status == ACTIVE):
+            self._rest(reviews)
+
+    def _bill(self, reviews: Sequence[Review], bonuses: bool) -> None:
+        billing.update(self.study, self.recruiter, self.remote, reviews, bonuses=bonuses)
 
     def _read(self) -> None:
         known = self.recruiter.status, self.recruiter.places
-        self.recruiter, self.remote = prolific._read(self.study)
+        self.recruiter, self.remote = prolific.read(self.study)
         self.has_read = True
-        if self.remote.status == _ACTIVE and self.pilot.halt:  # here, as after a lost answer `remote` is out of date
+        if self.remote.status == ACTIVE and self.pilot.halt:  # here, as after a lost answer `remote` is out of date
             self._save(halt="")
         if known != (self.remote.status, self.remote.places):  # such as by a step that got no answer
             self._log("seen_on_prolific", status=self.remote.status.lower(), places=self.remote.places)
@@ -150,7 +144,9 @@ class _Step:
     def _notice_halt(self, crowd: Crowd) -> None:
         status, halt = self.remote.status, self.pilot.halt
         cut_short = status in _ENDED and crowd.handed_in < self.remote.places
-        if (status == _PAUSED and not halt) or (cut_short and halt != Halt.STOPPED):
+        if status == PAUSED and not halt and crowd.explains_pause(self.remote.places, self.pilot.given_back):
+            self._save(halt=Halt.PAUSED)
+        elif (status == PAUSED and not halt) or (cut_short and halt != Halt.STOPPED):
             self._save(halt=Halt.THEIRS)
 
     def _recruit(self, crowd: Crowd) -> None:
@@ -166,7 +162,7 @@ class _Step:
             raise
         if wanted <= 0:
             self._close_free_places(crowd)
-        elif self.remote.status in (UNPUBLISHED, _ACTIVE, _PAUSED, *_ENDED):  # and not on its way between two of them
+        elif self.remote.status in (UNPUBLISHED, ACTIVE, PAUSED, *_ENDED):  # and not on its way between two of them
             self._offer(wanted, crowd)
 
     def _wanted(self, crowd: Crowd) -> int:
@@ -174,21 +170,33 @@ class _Step:
         study = type(self.study)._default_manager.get(pk=self.study.pk)
         if _permission.stance(study, self.recruiter) != Stance.RECRUIT:
             return 0
-        prolific._require_currency(study, self.remote)
-        prolific._require_fee(study, Autopilot.PRICED * self.recruiter.reward, self._price())
+        prolific.require_currency(study, self.remote)
+        billing.require_fee(study, self.recruiter)
         needed = ways_in.places(study, self.recruiter).now - crowd.coming
         room = self._places_in_cap(crowd) - crowd.taken
         if needed > 0 and room <= 0 and not crowd.live:
             raise self._cap_reached()
         return min(needed, room, self.pilot.at_once - crowd.live)
 
-    def _places_in_cap(self, crowd: Crowd) -> int:
-        return (self.pilot.cap or 0) * Autopilot.PRICED // self._price() - crowd.late
+    def _places_in_cap(self, crowd: Crowd, *, after_bonuses_due: bool = True) -> int:
+        """Bonuses that people have earned come before further places."""
+        left = (self.pilot.cap or 0) - self._ordered()
+        if self.pilot.bonuses and after_bonuses_due:
+            left -= money.with_fee(self.study, billing.due_to_its_people(self.study))
+        return left // self.price - crowd.late
+
+    def _ordered(self) -> int:
+        return billing.ordered(self.study) if self.pilot.bonuses else 0
+
+    def _bought(self, crowd: Crowd) -> int:
+        """The part of the cap that is used. Prolific gives back the price of places that a stop has left untaken."""
+        places = crowd.taken if self.remote.status in (UNPUBLISHED, *_ENDED) else max(self.remote.places, crowd.taken)
+        return (places + crowd.late) * self.price + self._ordered()
 
     def _within_cap(self, payable: list[Review], crowd: Crowd) -> list[Review]:
         """Whoever timed out needs a place of their own, as theirs may have gone to someone else."""
         late = [each for each in payable if each.late]
-        beyond = late[max(self._places_in_cap(crowd) + crowd.late - crowd.taken, 0) :]
+        beyond = late[max(self._places_in_cap(crowd, after_bonuses_due=False) + crowd.late - crowd.taken, 0) :]
         if beyond:
             message = "Someone timed out on Prolific but finished here, and the cap has no room for their reward."
             self.troubles.append(_Halted(f"{message} Confirm a higher cap, or approve them yourself."))
@@ -197,11 +205,6 @@ class _Step:
     def _cap_reached(self) -> Refused:
         cap = money.to_text(self.pilot.cap or 0)
         return _Halted(f"The cap of {cap} pays for no further place, and work is waiting. Confirm a higher cap.")
-
-    def _price(self) -> int:
-        if self.pilot.priced_reward != self.recruiter.reward:
-            self._save(price=prolific.price(self.recruiter, Autopilot.PRICED), priced_reward=self.recruiter.reward)
-        return self.pilot.price
 
     def _close_free_places(self, crowd: Crowd) -> None:
         """Places cannot be taken back, so only a pause keeps people from those that have come free."""
@@ -212,7 +215,7 @@ class _Step:
         before = self.remote
         total = crowd.taken + wanted
         if before.status != UNPUBLISHED:
-            only_places_restart = before.status == _COMPLETED or (
+            only_places_restart = before.status == COMPLETED or (
                 before.status == AWAITING_REVIEW and self.pilot.halt == Halt.STOPPED
             )
             total = max(total, before.places + only_places_restart)
@@ -228,28 +231,64 @@ class _Step:
             self._log("publish_on_prolific", places=total)
         elif self.remote.status in _ENDED and total > before.places:
             self._save(halt=Halt.THEIRS)  # places should have restarted it, so buy no more in that hope
-        elif self.remote.status in (_PAUSED, AWAITING_REVIEW):
+        elif self.remote.status in (PAUSED, AWAITING_REVIEW):
             self._call(lambda client: client.start(before.id))
             self._log("resume_on_prolific")
-        if self.remote.status == _ACTIVE and self.pilot.halt:
+        if self.remote.status == ACTIVE and self.pilot.halt:
             self._save(halt="")
 
     def _pause(self) -> None:
-        if self.remote.status == _ACTIVE:
+        if self.remote.status == ACTIVE:
             self._save(halt=Halt.PAUSED)  # first, as the answer may never come
             self._call(lambda client: client.pause(self.remote.id))
             self._log("pause_on_prolific")
 
     def _stop(self) -> None:
-        if self.remote.status in (_ACTIVE, _PAUSED):
-            theirs = self.remote.status == _PAUSED and self.pilot.halt in ("", Halt.THEIRS)
+        if self.remote.status in (ACTIVE, PAUSED):
+            theirs = self.remote.status == PAUSED and self.pilot.halt in ("", Halt.THEIRS)
             self._save(halt=Halt.THEIRS if theirs else Halt.STOPPED)
             self._call(lambda client: client.stop(self.remote.id))
             self._log("stop_on_prolific")
 
     def _approve(self, review: Review) -> None:
         self._require_permission()
-        self._log("approve_on_prolific", worker=_submissions.pay(self.recruiter, self.remote, review).worker.pseudonym)
+        _submissions.pay(self.recruiter, self.remote, review, NAME)
+
+    def _bonuses_due(self, reviews: Sequence[Review], most: int | None = None) -> _bonuses.Bonuses:
+        """To those who are no longer at work, so that a sitting's piece rates go in one payment."""
+        at_work = {each.participant for each, _ in reviews if each.live}
+        done = [each for each in reviews if self.pilot.bonuses and each.submission.participant not in at_work]
+        return _bonuses.bonuses_due(self.study, done, most) if done else _bonuses.Bonuses({}, {})
+
+    def _pay_bonuses(self, reviews: Sequence[Review], crowd: Crowd) -> None:
+        if self._must_wait_to_order():
+            return
+        prolific.require_currency(self.study, self.remote)
+        room = (self.pilot.cap or 0) - self._bought(crowd)
+        no_room = _Halted("Bonuses are due, and the cap has no room for them. Confirm a higher cap, or pay by hand.")
+
+        def check(charge: int) -> None:
+            self._require_permission()
+            if charge > room:
+                raise no_room
+
+        if (bonuses := self._bonuses_due(reviews, room)).pay:
+            with suppress(_bonuses.Changed):  # the next step works them out again
+                _bonuses.order(self.study, self.recruiter, bonuses, NAME, check)
+        elif self.pilot.stance == Stance.FINISH or self.remote.places <= crowd.taken:  # else a stop may free some
+            raise no_room
+
+    def _must_wait_to_order(self) -> bool:
+        """Orders are gathered while it recruits, and one that Prolific has refused is not tried again at once."""
+        last = self.study.payouts.filter(through_prolific=True, created_at__gte=self.pilot.confirmed_at).last()
+        if last is None:
+            return False
+        age = timezone.now() - last.created_at
+        if last.state != Payout.State.CANCELLED:
+            return self.pilot.stance == Stance.RECRUIT and age < BONUSES_EVERY
+        if self.pilot.failing_since and age < PATIENCE:
+            raise ProlificError(self.pilot.trouble)
+        return False
 
     def _free_returned(self, reviews: Sequence[Review]) -> None:
         """Whoever has given their place back will not be paid, so their task and their reward go to someone else."""
@@ -263,12 +302,14 @@ class _Step:
                     self._log("returned_on_prolific", worker=sitting.worker.pseudonym)
                 states.review(pool)
 
-    def _rest(self) -> None:
-        """Nobody is on their way or at work on Prolific. A change of stance here wakes it at once."""
+    def _rest(self, reviews: Sequence[Review]) -> None:
+        """Nobody is on their way or at work on Prolific. A change of stance here, or a new bonus, wakes it at once."""
         now = timezone.now()
         unpaid = Sitting.objects.filter(pool=self.study.pk, reward__gt=0, approved=False, payout=None)
-        done = self.pilot.stance == Stance.FINISH and not unpaid.exclude(ended_at__lt=now - WATCH_UNPAID_FOR).exists()
-        self._save(due_at=None if done else now + WHEN_IDLE)
+        due_at: datetime | None = now + WHEN_IDLE
+        if self.pilot.stance == Stance.FINISH and not unpaid.exclude(ended_at__lt=now - WATCH_UNPAID_FOR).exists():
+            due_at = now + following.WHEN_FINISHED if any(each.open for each in reviews) else None
+        self.row.filter(due_at=self.pilot.due_at).update(due_at=due_at)  # unless it was woken during this step
 
     def _report(self) -> None:
         if not self.troubles:
@@ -292,7 +333,7 @@ class _Step:
     def _call(self, write: Callable[[Prolific], records.Study]) -> None:
         self._require_permission()
         self.remote = write(account.client(self.recruiter))
-        prolific._note(self.recruiter, self.remote)
+        prolific.note(self.recruiter, self.remote)
 
     def _require_permission(self) -> None:
         if not self.row.exists():

@@ -9,7 +9,7 @@ from acquisition.accounts import access
 from acquisition.jobs import drawing
 from acquisition.models import Action, Sentence, Study
 from acquisition.studies import lifecycle
-from hits import changes, erasing, joining
+from hits import changes, erasing, joining, payees
 from hits.locking import locked
 from hits.models import Pool, Sitting, Worker
 
@@ -36,7 +36,8 @@ def find(pools: Collection[int], quoted: str) -> QuerySet[Worker]:
 def erase(study: Study, worker: Worker, user: User | None) -> None:
     """Withdraw the person, then blank their id, answers and text. What others wrote from their text stays.
 
-    Their identity goes last, so an erasure that is interrupted can be asked for again.
+    Their identity goes last, so an erasure that is interrupted can be asked for again. If they are owed pay, a
+    payout can name them until it is paid.
     """
     workers = records(worker)
     for each in workers:
@@ -47,6 +48,7 @@ def erase(study: Study, worker: Worker, user: User | None) -> None:
     drawing.blank_drawn(sentences, person)
     erasing.blank_copied_gold(person)
     with locked(study.pk) as pool:
+        payees.keep(pool, workers)
         erasing.erase(pool, person)
         sentences.update(text="", key="")
         _blank_reasons(pool, workers)

@@ -12,11 +12,13 @@ from django.http import StreamingHttpResponse
 from acquisition import downloads
 from acquisition.accounts import access
 from acquisition.models import Study
-from hits import money, payouts, states
+from hits import charges, money, outstanding, payees, payouts, states
 from hits.errors import Refused
 from hits.locking import locked
 from hits.models import Payout, Recruiter, Sitting, Worker
+from hits.models.payout import Bill
 from hits.models.restore import Restore
+from hits.prolific import _permission
 
 LEAST_HOURLY = {"USD": 8 * money.UNIT, "GBP": 6 * money.UNIT}  # Prolific's minimum
 COLUMNS = ("worker", "way", "platform_id", "code", "rewards", "pay", "amount", "currency")
@@ -49,6 +51,8 @@ def settle(payout: Payout, user: User | None, *, paid: bool) -> Payout:
             raise Refused(f"Payout {payout.pk} cannot be changed: it is marked “{payout.get_state_display()}”.")
         payouts.conclude(payout, state)
         access.log(pool, user, "settle_payout", payout=payout.pk, paid=paid)
+        _permission.wake(pool.pk)
+    payees.forget_paid()
     return payout
 
 
@@ -57,23 +61,14 @@ def payout_file(study: Study, payout: Payout) -> StreamingHttpResponse:
         raise Refused("This payout was not paid, and its amounts are due again. Make a new one.")
 
     def lines() -> Iterator[dict[str, Any]]:
+        ids = payees.ids(study.pk)
         for payment in payout.payments.select_related("worker").order_by("id"):
             worker = payment.worker
             amounts = map(money.to_text, (payment.rewards, payment.pay, payment.rewards + payment.pay))
-            cells = (worker.pseudonym, worker.way, worker.platform_id, worker.code, *amounts, study.currency)
+            cells = (worker.pseudonym, worker.way, ids.get(worker.pk, ""), worker.code, *amounts, study.currency)
             yield dict(zip(COLUMNS, cells, strict=True))
 
     return downloads.download(downloads.as_csv(lines(), COLUMNS), f"{study.slug}-payout-{payout.pk}.csv")
-
-
-def unpaid(worker: Worker) -> int:
-    """What the worker would have earned on withdrawing now, and is not known to have received."""
-    begun = worker.sittings.filter(end="", done_before__lt=worker.done).aggregate(sum=Sum("reward", default=0))
-    sent = worker.payments.filter(payout__state=Payout.State.PAID).aggregate(
-        sum=Sum(F("pay") + F("rewards"), default=0)
-    )
-    approved = worker.sittings.filter(approved=True, payout=None).aggregate(sum=Sum("reward", default=0))
-    return max(worker.earnings + begun["sum"] - sent["sum"] - approved["sum"], 0) // money.CENT * money.CENT
 
 
 def median_hourly(study: Study) -> int | None:
@@ -105,17 +100,19 @@ def _reward_hourly(study: Study) -> int | None:
 
 @dataclass(frozen=True)
 class Summary:
-    """Where the money is. `spent` is the sum of the first four."""
+    """Where the money is. `spent` is the sum of the first five."""
 
     piece_rates: int
     rewards: int
     bonuses: int
+    tokens: int
     fees: int
     spent: int
     reserved: int
     left: int | None
     paid: int
     due: int
+    to_approve: int  # rewards that are paid by approving them on Prolific, and so are not part of `due`
     median_hourly: int | None
     least_hourly: int | None
     reward_hourly: int | None = None  # on Prolific, where piece rates and bonuses do not count towards the minimum
@@ -130,17 +127,23 @@ def summary(study: Study) -> Summary:
     sums = study.workers.aggregate(
         piece_rates=Sum("earned", default=0), rewards=Sum("rewards", default=0), bonuses=Sum("bonus", default=0)
     )
+    bill = Bill.objects.filter(pool=study.pk).first() or Bill()
+    sums["tokens"] = charges.spent(study)
+    sums["rewards"] += bill.rewards
+    sums["bonuses"] += bill.bonuses
     approved = study.sittings.filter(approved=True, payout=None).aggregate(total=Sum("reward", default=0))["total"]
     settled = study.payouts.aggregate(paid=Sum("total", filter=Q(state=Payout.State.PAID), default=0))["paid"]
     rewards_due = payouts.rewards_due(study).aggregate(total=Sum("reward", default=0))["total"]
+    unapproved = outstanding.rewards(study).aggregate(total=Sum("reward", default=0))["total"]
     return Summary(
         **sums,
         fees=max(study.spent - sum(sums.values()), 0),  # the sums are read a moment later than `spent`
         spent=study.spent,
         reserved=study.committed - study.spent,
         left=None if study.budget is None else study.budget - study.committed,
-        paid=approved + settled,
+        paid=approved + settled + bill.rewards + bill.bonuses,
         due=rewards_due + sum(payouts.pay_due(study).values()),
+        to_approve=unapproved - rewards_due,
         median_hourly=median_hourly(study),
         reward_hourly=_reward_hourly(study),
         least_hourly=LEAST_HOURLY.get(study.currency),

@@ -1,7 +1,7 @@
 """Running a study on Prolific. Calls to its API stay outside the pool's lock, and may raise `ProlificError`."""
 
 import math
-from decimal import ROUND_UP, Decimal
+from contextlib import suppress
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from acquisition.accounts import access
 from acquisition.models import Study
-from acquisition.recruiting import _submissions, paying, ways_in
-from acquisition.recruiting._submissions import AWAITING_REVIEW, Review
+from acquisition.recruiting import _submissions, billing, paying, ways_in
+from acquisition.recruiting._submissions import Review
 from acquisition.studies import lifecycle
 from acquisition.studies.rewards import TASKS_A_MINUTE
 from hits import money, platforms
@@ -18,12 +18,12 @@ from hits.errors import Refused
 from hits.locking import locked, locked_again
 from hits.models import Recruiter
 from hits.models._autopilot import Autopilot
+from hits.models.payout import Bill
 from hits.models.worker import new_code
 from hits.prolific import _permission, account, records
 from hits.prolific.client import Draft, ProlificError
+from hits.prolific.records import ACTIVE, AWAITING_REVIEW, COMPLETED, PAUSED, UNPUBLISHED
 
-UNPUBLISHED = "UNPUBLISHED"
-_ACTIVE, _PAUSED, _COMPLETED = "ACTIVE", "PAUSED", "COMPLETED"
 _PARAMETERS = ("id_parameter", "submission_parameter", "study_parameter")
 
 
@@ -41,7 +41,7 @@ def _save(recruiter: Recruiter, **values: Any) -> None:
     vars(recruiter).update(values)
 
 
-def _note(recruiter: Recruiter, remote: records.Study) -> None:
+def note(recruiter: Recruiter, remote: records.Study) -> None:
     _save(recruiter, study_id=remote.id, status=remote.status, places=remote.places)
 
 
@@ -51,22 +51,38 @@ def set_token(study: Study, token: str, user: User | None) -> records.Account:
     owner = account.connect(token).check_token()
     _save(recruiter, sealed_token=account.seal(token))
     access.log(study, user, "set_prolific_token")
+    _try_fee(study, recruiter)
+    _permission.wake(study.pk)
     return owner
 
 
-def forget_token(study: Study, user: User | None) -> None:
-    recruiter = recruiter_of(study, with_study=False)
-    _save(recruiter, sealed_token="")
-    _permission.revoke(recruiter)
+def _try_fee(study: Study, recruiter: Recruiter) -> None:
+    """If Prolific does not say, the fee stays as it is. It is asked again before anything is bought."""
+    with suppress(ProlificError):
+        billing.learn_fee(study, recruiter)
+
+
+def forget_token(study: Study, user: User | None) -> str:
+    """Gives a warning if places that nobody will watch could not be paused first."""
+    recruiter, warning = recruiter_of(study, with_study=False), ""
+    unwatched = _permission.revoke(recruiter) or recruiter.pause == Recruiter.Pause.WANTED
+    if recruiter.is_connected and (unwatched or _permission.stance(study, recruiter) != Autopilot.Stance.RECRUIT):
+        try:
+            if refresh(study).status == ACTIVE:
+                pause(study, user)
+        except (ProlificError, Refused) as error:
+            warning = f"The study could not be paused on Prolific, so pause it on Prolific's own site. {error}"
+    _save(recruiter, sealed_token="", pause="", unreachable_since=None)
     access.log(study, user, "forget_prolific_token")
+    return warning
 
 
-def price(recruiter: Recruiter, places: int) -> int:
-    """What Prolific would charge, with its fee and VAT."""
-    return math.ceil(account.client(recruiter).price(recruiter.reward // money.CENT, places)) * money.CENT
+def price(study: Study, recruiter: Recruiter, places: int) -> int:
+    """What Prolific would charge now, with its fee and VAT, to the nearest cent."""
+    return round(places * billing.place_price(study, recruiter, fresh=True) / money.CENT) * money.CENT
 
 
-def _suggestions(study: Study) -> dict[str, Any]:
+def suggestions(study: Study) -> dict[str, Any]:
     """The places and minutes of a draft."""
     recruiter = recruiter_of(study, with_study=False)
     by_tasks = math.ceil((recruiter.tasks or 1) / TASKS_A_MINUTE)
@@ -96,9 +112,10 @@ def create_draft(study: Study, user: User | None, **details: Any) -> None:
     )
     _require_minimum(study, recruiter.reward, draft.minutes)
     remote = account.client(recruiter).create_draft(draft)
-    _require_currency(study, remote)
-    _note(recruiter, remote)
+    require_currency(study, remote)
+    note(recruiter, remote)
     access.log(study, user, "create_prolific_draft", places=draft.places)
+    _try_fee(study, recruiter)
 
 
 def _require_minimum(study: Study, reward: int, minutes: int) -> None:
@@ -111,7 +128,7 @@ def _require_minimum(study: Study, reward: int, minutes: int) -> None:
         )
 
 
-def _require_currency(study: Study, remote: records.Study) -> None:
+def require_currency(study: Study, remote: records.Study) -> None:
     if remote.currency not in ("", study.currency):
         raise Refused(
             f"That workspace on Prolific pays in {remote.currency}, but this study's currency is {study.currency}. "
@@ -125,19 +142,20 @@ def discard_draft(study: Study, user: User | None) -> None:
     if recruiter.status != UNPUBLISHED:
         raise Refused("The study has been published. Pause it instead.")
     _permission.revoke(recruiter)
-    _save(recruiter, study_id="", status="", places=0)
+    _save(recruiter, study_id="", status="", places=0, pause="")
+    Bill.objects.filter(pool=study.pk).update(priced_reward=None)
     access.log(study, user, "discard_prolific_draft")
 
 
 def refresh(study: Study) -> Recruiter:
     """The recruiter, with the status and places that its study has on Prolific now."""
-    return _read(study)[0]
+    return read(study)[0]
 
 
-def _read(study: Study) -> tuple[Recruiter, records.Study]:
+def read(study: Study) -> tuple[Recruiter, records.Study]:
     recruiter = recruiter_of(study)
     remote = account.client(recruiter).study(recruiter.study_id)
-    _note(recruiter, remote)
+    note(recruiter, remote)
     reward = remote.reward_cents * money.CENT
     if reward != recruiter.reward and remote.currency in ("", study.currency):  # Prolific's is what people are paid
         with locked_again(study) as study:
@@ -149,19 +167,19 @@ def _read(study: Study) -> tuple[Recruiter, records.Study]:
     return recruiter, remote
 
 
-def _read_to_spend(study: Study) -> tuple[Recruiter, records.Study]:
-    recruiter, remote = _read(study)
-    _require_currency(study, remote)
+def read_to_spend(study: Study) -> tuple[Recruiter, records.Study]:
+    recruiter, remote = read(study)
+    require_currency(study, remote)
     return recruiter, remote
 
 
 def _send_repeat(study: Study) -> None:
     """Bring the study on Prolific in line with the recruiter's `repeat`."""
-    recruiter, remote = _read(study)
+    recruiter, remote = read(study)
     account.client(recruiter).change(remote, repeat=recruiter.repeat)
 
 
-def _set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> tuple[Recruiter, str]:
+def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> tuple[Recruiter, str]:
     """As `ways_in.set_recruiter`, with a warning if the study on Prolific could not be told of a new `repeat`."""
     before = ways_in.recruiter_of(study)
     recruiter = ways_in.set_recruiter(study, values, user)
@@ -179,23 +197,11 @@ def _require_room(study: Study, recruiter: Recruiter, places: int) -> None:
         lifecycle.reprice(study)
         if _permission.stance(study, recruiter) != Autopilot.Stance.RECRUIT:
             raise Refused("People would find no work. Launch or resume first, let people in, and release any brake.")
-        unfilled = places - study.sittings.filter(reward__gt=0).count()
+        strays = sum(Bill.objects.filter(pool=study.pk).values_list("strays", flat=True))
+        unfilled = places - study.sittings.filter(reward__gt=0).count() - strays
         affordable = ways_in.affordable_places(study, recruiter)
         if affordable is not None and unfilled > affordable:
             raise Refused(f"The budget pays for {affordable} more sittings, not {unfilled}. Raise it first.")
-
-
-def missing_fee(study: Study, rewards: int, charge: int) -> Decimal | None:
-    """The platform fee that would cover Prolific's charge for these rewards, if the study's own does not."""
-    if not rewards or charge - money.with_fee(study, rewards) < money.CENT:  # the charge is rounded up
-        return None
-    return (Decimal(charge) / rewards - 1).quantize(Decimal("0.0001"), ROUND_UP)
-
-
-def _require_fee(study: Study, rewards: int, charge: int) -> None:
-    """Or Prolific would take more than the budget counts."""
-    if study.budget is not None and (fee := missing_fee(study, rewards, charge)):
-        raise Refused(f"Prolific charges more than the budget would count. On the Pay tab, set the fee to {fee}.")
 
 
 def publish(study: Study, confirmed_price: int, user: User | None) -> None:
@@ -203,23 +209,25 @@ def publish(study: Study, confirmed_price: int, user: User | None) -> None:
 
     With the recruiter's `autopilot` on, this also confirms the autopilot, with the budget as its cap.
     """
-    recruiter, remote = _read_to_spend(study)
+    recruiter, remote = read_to_spend(study)
     if recruiter.status != UNPUBLISHED:
         raise Refused("The study has been published already.")
+    now = price(study, recruiter, recruiter.places)  # first, as it may correct the fee
     _require_room(study, recruiter, recruiter.places)
-    if price(recruiter, recruiter.places) != confirmed_price:
+    if now != confirmed_price:
         raise Refused("The price has changed since you saw it. Look at it again.")
-    _require_fee(study, recruiter.places * recruiter.reward, confirmed_price)
+    billing.require_fee(study, recruiter)
     _before_opening(recruiter, remote)
-    _note(recruiter, account.client(recruiter).publish(recruiter.study_id))
+    note(recruiter, account.client(recruiter).publish(recruiter.study_id))
     access.log(study, user, "publish_on_prolific", places=recruiter.places, price=money.to_text(confirmed_price))
-    if cap := _cap_on_publishing(study, recruiter):
+    if cap := cap_on_publishing(study, recruiter):
         with locked(study.pk):
             _permission.grant(recruiter, cap)
-            access.log(study, user, "confirm_autopilot", cap=money.to_text(cap), at_once=_permission.AT_ONCE)
+            terms = {"cap": money.to_text(cap), "at_once": _permission.AT_ONCE, "bonuses": True}
+            access.log(study, user, "confirm_autopilot", **terms)
 
 
-def _cap_on_publishing(study: Study, recruiter: Recruiter) -> int | None:
+def cap_on_publishing(study: Study, recruiter: Recruiter) -> int | None:
     unconfirmed = recruiter.autopilot and not _permission.in_force().filter(recruiter=recruiter).exists()
     return study.budget if unconfirmed else None
 
@@ -229,18 +237,20 @@ def _before_opening(recruiter: Recruiter, remote: records.Study) -> None:
     retired = Autopilot.objects.filter(recruiter=recruiter, cap=None)
     account.client(recruiter).change(remote, repeat=recruiter.repeat, at_once=-1 if retired.exists() else None)
     retired.delete()
+    Recruiter.objects.filter(pk=recruiter.pk, pause=Recruiter.Pause.WANTED).update(pause="")
 
 
 def set_places(study: Study, total: int, user: User | None) -> None:
     """More places also restart a published study that was paused, stopped or complete."""
-    recruiter, remote = _read_to_spend(study)
+    recruiter, remote = read_to_spend(study)
     if recruiter.status != UNPUBLISHED:
         if total < remote.places:
             raise Refused(f"The study has {remote.places} places, and they can only go up. Pause it instead.")
+        billing.learn_fee(study, recruiter)
         _require_room(study, recruiter, total)
-        _require_fee(study, total * recruiter.reward, price(recruiter, total))
+        billing.require_fee(study, recruiter)
         _before_opening(recruiter, remote)
-    _note(recruiter, account.client(recruiter).add_places(recruiter.study_id, total=total))
+    note(recruiter, account.client(recruiter).add_places(recruiter.study_id, total=total))
     access.log(study, user, "set_prolific_places", places=total)
 
 
@@ -251,50 +261,59 @@ def _require_status(recruiter: Recruiter, verb: str, *allowed: str, remedy: str 
 
 def _halt(recruiter: Recruiter, halt: str) -> None:
     Autopilot.objects.filter(recruiter=recruiter).update(halt=halt, due_at=timezone.now())
+    _save(recruiter, pause="")
 
 
 def pause(study: Study, user: User | None) -> None:
     """The autopilot does not undo this."""
     recruiter = refresh(study)
-    _require_status(recruiter, "paused", _ACTIVE)
-    _note(recruiter, account.client(recruiter).pause(recruiter.study_id))
+    if not (recruiter.status == PAUSED and recruiter.pause):  # paused with the study here, and now to stay so
+        _require_status(recruiter, "paused", ACTIVE)
+        note(recruiter, account.client(recruiter).pause(recruiter.study_id))
     _halt(recruiter, Autopilot.Halt.THEIRS)
     access.log(study, user, "pause_on_prolific")
 
 
-def _stop(study: Study, user: User | None) -> None:
+def stop(study: Study, user: User | None) -> None:
     """End recruiting there. Only more places start it again, and the autopilot adds none."""
     recruiter = refresh(study)
-    _require_status(recruiter, "stopped", _ACTIVE, _PAUSED)
-    _note(recruiter, account.client(recruiter).stop(recruiter.study_id))
+    _require_status(recruiter, "stopped", ACTIVE, PAUSED)
+    note(recruiter, account.client(recruiter).stop(recruiter.study_id))
     _halt(recruiter, Autopilot.Halt.THEIRS)
     access.log(study, user, "stop_on_prolific")
 
 
 def resume(study: Study, user: User | None) -> None:
     """Start a paused study, or offer again the returned places of one that awaits review."""
-    recruiter, remote = _read_to_spend(study)
-    remedies = {_COMPLETED: "Add places to restart it.", UNPUBLISHED: "Publish it instead."}
-    _require_status(recruiter, "resumed", _PAUSED, AWAITING_REVIEW, remedy=remedies.get(remote.status, ""))
+    recruiter, remote = read_to_spend(study)
+    remedies = {COMPLETED: "Add places to restart it.", UNPUBLISHED: "Publish it instead."}
+    _require_status(recruiter, "resumed", PAUSED, AWAITING_REVIEW, remedy=remedies.get(remote.status, ""))
     if remote.status == AWAITING_REVIEW and not _submissions.free_again(recruiter, _submissions.read(study, recruiter)):
         raise Refused("The study on Prolific is full or was stopped. Add places to restart it.")
     _require_room(study, recruiter, recruiter.places)
     _before_opening(recruiter, remote)
-    _note(recruiter, account.client(recruiter).start(recruiter.study_id))
+    note(recruiter, account.client(recruiter).start(recruiter.study_id))
     _halt(recruiter, "")
     access.log(study, user, "resume_on_prolific")
 
 
+def review(study: Study) -> tuple[Recruiter, records.Study, list[Review]]:
+    """Prolific's submissions, each with its sitting here. Notes what was approved, raised or charged there."""
+    recruiter, remote = read(study)
+    reviews = _submissions.read(study, recruiter)
+    billing.update(study, recruiter, remote, reviews)
+    return recruiter, remote, reviews
+
+
 def submissions(study: Study) -> list[Review]:
-    """Prolific's submissions, each with its sitting here. Notes what was approved or raised on Prolific."""
-    return _submissions.read(study, refresh(study))
+    return review(study)[2]
 
 
 def approve(study: Study, user: User | None, most: int = 50) -> tuple[int, int]:
     """Approve finished sittings, those of excluded workers too. Gives how many were approved and how many are left."""
-    recruiter, remote = _read(study)
-    waiting = _submissions.payable(remote, _submissions.read(study, recruiter))
-    for review in waiting[:most]:
-        sitting = _submissions.pay(recruiter, remote, review)
-        access.log(study, user, "approve_on_prolific", worker=sitting.worker.pseudonym)
+    recruiter, remote, reviews = review(study)
+    waiting = _submissions.payable(remote, reviews)
+    for each in waiting[:most]:
+        _submissions.pay(recruiter, remote, each, user.username if user else "Retold")
+    billing.update(study, recruiter, remote, reviews, bonuses=False)
     return len(waiting[:most]), len(waiting[most:])

@@ -3,12 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple, cast
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db.models import F, Sum
 from django.http import StreamingHttpResponse
+from django.utils import timezone
 
 from acquisition import downloads
 from acquisition.accounts import access
@@ -21,6 +23,7 @@ from hits import money, platforms, sittings, states
 from hits.errors import Refused
 from hits.locking import locked_again
 from hits.models import Invitation, Pool, Recruiter
+from hits.models.payout import Bill
 from hits.places import _free_by_kind, _unstarted, sittings_left
 from hits.prolific import _permission
 
@@ -88,9 +91,11 @@ def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> Re
         if recruiter and platform != recruiter.platform:
             if recruiter.status or study.sittings.exists():
                 raise ValidationError({"platform": "People have come, or may come, from the present platform."})
+            if recruiter.sets_fee:
+                lifecycle.set_fee(study, Decimal(0))
             recruiter.delete()
             recruiter = None
-        recruiter = recruiter or Recruiter(pool_id=study.pk, **platforms.preset(platform))
+        recruiter = recruiter or _new_recruiter(study, platform)
         if values.get("work_minutes"):
             values = {"tasks": None, "minutes": None} | values
         changed = {name for name, value in values.items() if getattr(recruiter, name) != value}
@@ -99,6 +104,9 @@ def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> Re
         for name in changed:
             setattr(recruiter, name, values[name])
         _check(study, recruiter)
+        if "study_id" in changed:
+            recruiter.look_at = timezone.now()
+            Bill.objects.filter(pool=study.pk).update(priced_reward=None)
         recruiter.save()
         if not recruiter.autopilot:
             _permission.revoke(recruiter)
@@ -106,6 +114,14 @@ def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> Re
         states.review(study)
         access.log(study, user, "set_recruiter", platform=platform, fields=sorted(changed))
     return recruiter
+
+
+def _new_recruiter(study: Study, platform: str) -> Recruiter:
+    """Prolific brings its fee, unless a researcher has set one. A clone may have the public rate already."""
+    sets_fee = platform == Recruiter.Platform.PROLIFIC and study.fee in (0, platforms.PROLIFIC_FEE)
+    if sets_fee:
+        lifecycle.set_fee(study, platforms.PROLIFIC_FEE)
+    return Recruiter(pool_id=study.pk, sets_fee=sets_fee, **platforms.preset(platform))
 
 
 def _check(study: Study, recruiter: Recruiter) -> None:

@@ -16,6 +16,7 @@ from hits import payouts
 from hits.models import Change, Payout, Pool
 from hits.models._autopilot import Autopilot
 from hits.models._event import Event
+from hits.models.restore import Restore
 
 
 class Need(NamedTuple):
@@ -32,6 +33,7 @@ _UNATTENDED = Need("Unattended", "Answers have waited over a minute for backgrou
 _AUTOPILOT = Need("Autopilot", "The autopilot cannot go on without you.", "recruiting")
 _WRITER = Need("Machine writer", "It has stopped or keeps failing. Put it right, or drop it.", "machines")
 _PAYMENT = Need("Payment", "It is not known whether a payout went through.", "pay")
+_RESTORED = Need("Restored", "It pays nobody and calls nobody until an editor confirms the restore.")
 _UNDELIVERED = Need("Not delivered", "The last message to a webhook or a researcher did not arrive.", "notifications")
 
 
@@ -44,6 +46,8 @@ def needs(studies: Sequence[Study]) -> dict[int, list[Need]]:
 
 def _found(studies: Sequence[Study]) -> Iterator[tuple[int, Need]]:
     ids = [study.pk for study in studies]
+    for pk in Restore.objects.filter(pool__in=ids).values_list("pool", flat=True):
+        yield pk, _RESTORED
     for payout in Payout.objects.filter(pool__in=ids, state__in=[Payout.State.UNKNOWN, Payout.State.SENDING]):
         if payouts.needs_a_person(payout):
             yield payout.pool_id, _PAYMENT

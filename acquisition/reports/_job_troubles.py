@@ -11,6 +11,7 @@ from acquisition.reports.troubles import (
     _braked,
     _budget,
     _failures,
+    _paying,
     _several,
     _unattended,
 )
@@ -19,7 +20,9 @@ from hits.models import Worker
 
 def of(job: Job) -> list[Trouble]:
     return [
-        trouble for check in (_failures, _unattended, _braked, _autopilot, _budget, _stall) for trouble in check(job)
+        trouble
+        for check in (_failures, _unattended, _braked, _autopilot, _paying, _budget, _stall)
+        for trouble in check(job)
     ]
 
 

@@ -15,8 +15,9 @@ from acquisition.models import Campaign, Chain, Job, Study
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.reports import _reopening
 from acquisition.steering import queues
-from hits import _brake, gold, money, stalls
-from hits.models import Worker
+from hits import _brake, gold, money, outstanding, stalls
+from hits.models import Recruiter, Worker
+from hits.models.payout import Bill, Payee
 from hits.prolific import _permission
 from scoring.meaning import MeaningUnavailable
 
@@ -33,7 +34,19 @@ class Trouble(NamedTuple):
 
 
 def troubles(campaign: Campaign) -> list[Trouble]:
-    checks = (_failures, _unattended, _braked, _autopilot, _budget, _stall, _reopened, _stranded, _gold, _writers)
+    checks = (
+        _failures,
+        _unattended,
+        _braked,
+        _autopilot,
+        _paying,
+        _budget,
+        _stall,
+        _reopened,
+        _stranded,
+        _gold,
+        _writers,
+    )
     return [trouble for check in checks for trouble in check(campaign)]
 
 
@@ -97,6 +110,24 @@ def _autopilot(study: Study) -> Iterator[Trouble]:
             "The autopilot cannot go on without you, so people may not be recruited or paid.",
             "The study's Prolific page, under Recruiting, says why.",  # its words may name a person
         )
+
+
+def _paying(study: Study) -> Iterator[Trouble]:
+    if study.state == Study.State.FINISHED and (left := list(outstanding.to_do(study))):
+        yield Trouble("to_do", "The work is over, but something is left to do.", " ".join(left))
+    elif Payee.objects.filter(worker__pool=study.pk).exists():
+        yield Trouble("erased", "An erased person is still owed pay.", "Their id is kept until it has been paid.")
+    if _permission.left_open().filter(pool=study.pk).exists():
+        yield Trouble("places_open", "The study could not be paused on Prolific.", "Pause it on Prolific's own site.")
+    if not study.fee and Recruiter.objects.filter(pool=study.pk, platform=Recruiter.Platform.PROLIFIC).exists():
+        yield Trouble(
+            "no_fee",
+            "This study counts a fee of 0, so Prolific charges a third or more on top of what is shown as spent.",
+            "Set the fee on the Pay tab.",
+        )
+    for bill in Bill.objects.filter(pool=study.pk, over_budget__gte=money.CENT):
+        over = f"{money.to_text(bill.over_budget // money.CENT * money.CENT)} {study.currency}"
+        yield Trouble("over_budget", f"Prolific charges {over} beyond the budget.", "Raise it to have that counted.")
 
 
 def _budget(study: Study) -> Iterator[Trouble]:

@@ -2,18 +2,16 @@
 
 import math
 from collections.abc import Mapping
-from decimal import Decimal
 from typing import NamedTuple
 
 from acquisition.models import Study
-from hits import _timing, money
+from hits import _timing, money, platforms
 from hits.kinds import KINDS
 from hits.models import Recruiter
 
 Tasks = Mapping[str, float]  # by kind, with hidden gold and without probation
 FAIR_HOURLY = {"USD": 12 * money.UNIT, "GBP": 9 * money.UNIT}  # Prolific's advice
 _LEAST_OF_FAIR = 2 / 3  # its minimum: 8 USD or 6 GBP
-_PROLIFICS_FEE = Decimal("0.3334")
 _LOST = 0.25  # of the sittings, to excluded people and to waiting, at the high end
 _SHORTEST, _LONGEST = 10, 20  # minutes
 
@@ -83,10 +81,10 @@ class Sizing:
                 f"Consent, practice and probation take about {self.onboarding / 60:.0f} minutes, which is over half "
                 "of a sitting. Make sittings longer."
             )
-        if self.recruiter.platform == Recruiter.Platform.PROLIFIC and self.study.fee < _PROLIFICS_FEE:
+        if self.recruiter.platform == Recruiter.Platform.PROLIFIC and not self.study.fee:
             found.append(
-                f"Prolific adds a third for universities, and more for others, which the cost and the budget do not "
-                f"count yet. On the Pay tab, set the fee to {_PROLIFICS_FEE} or to your own rate."
+                "The fee is set to 0, so the cost and the budget leave out what Prolific adds. On the Pay tab, set it "
+                f"to {platforms.PROLIFIC_FEE}, or to 0.3334 for a university."
             )
         fair, reward, currency = self._fair(round(minutes)), self.recruiter.reward, self.study.currency
         if fair and 0 < reward < int(_LEAST_OF_FAIR * fair) - money.CENT:

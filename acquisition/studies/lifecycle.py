@@ -1,6 +1,7 @@
 """The life of a campaign or a job. The admin, REST and commands all come through here."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from typing import Any, Protocol, TypeVar
 
 from django.contrib.auth.models import User
@@ -17,6 +18,7 @@ from hits.errors import Refused
 from hits.locking import creating, locked_again, needs_lock
 from hits.models import Recruiter
 from hits.models.pool import new_key
+from hits.prolific import _permission
 
 S = TypeVar("S", bound=Study)
 
@@ -91,6 +93,10 @@ def update(study: S, values: dict[str, Any], user: User | None) -> S:
             setattr(study, name, value)
         _check(study)
         study.save(update_fields=[*changed, "topic_cost"])
+        if "fee" in changed:
+            Recruiter.objects.filter(pool=study.pk).update(sets_fee=False)
+        if changed.keys() & {"fee", "budget"}:
+            _permission.wake(study.pk)
         # Texts that nobody has edited follow the task and the language.
         current = study.texts
         defaults = method(study).default_texts(study).items()
@@ -102,6 +108,14 @@ def update(study: S, values: dict[str, Any], user: User | None) -> S:
         if changed or study.wording_id != old_wording:
             access.log(study, user, "change_settings", fields=sorted([*changed, *given]))
     return study
+
+
+@needs_lock
+def set_fee(study: Study, fee: Decimal) -> None:
+    """For the platform's own fee. A researcher's goes through `update`, and then stays."""
+    study.fee = fee
+    study.topic_cost = min(method(study).topic_cost(study), money.LARGEST)
+    study.save(update_fields=["fee", "topic_cost"])
 
 
 @needs_lock

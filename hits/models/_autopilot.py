@@ -26,13 +26,12 @@ class Autopilot(models.Model):
     recruiter = models.OneToOneField(Recruiter, models.CASCADE, related_name="pilot")
     cap = models.BigIntegerField(null=True)  # for all the study's places, with fees; None once it is switched off
     at_once = models.PositiveSmallIntegerField()
+    bonuses = models.BooleanField(default=False)  # the confirmation named them, so it pays them within the cap
     confirmed_at = models.DateTimeField()
 
-    # The price of `PRICED` places, fees included, while the reward is `priced_reward`.
-    PRICED = 100
-    price = models.BigIntegerField(default=0)
-    priced_reward = models.BigIntegerField(default=0)
     halt = models.CharField(max_length=7, choices=Halt, blank=True)
+    # Submissions that were handed in and then returned or rejected, when the study there was last seen active.
+    given_back = models.PositiveIntegerField(default=0)
 
     stance = models.CharField(max_length=7, choices=Stance, blank=True)  # at the last step; a change wakes it
     due_at = models.DateTimeField(null=True)  # None is nothing left to watch

@@ -39,6 +39,12 @@ class Recruiter(models.Model):
         SONA = "sona", "SONA"
         OTHER = "other", "Another platform"
 
+    class Pause(models.TextChoices):
+        """Why Retold pauses a study on Prolific that no autopilot runs."""
+
+        WANTED = "wanted"  # the autopilot was switched off, and its places are yet to be paused
+        WITH_STUDY = "with_study"  # nobody is let in here; it is resumed when that is over
+
     pool = models.OneToOneField(Pool, models.CASCADE, related_name="recruiter")
     key = models.CharField(max_length=32, unique=True, default=new_key, editable=False)
     platform = models.CharField(max_length=10, choices=Platform)
@@ -99,6 +105,13 @@ class Recruiter(models.Model):
     sealed_token = models.TextField(blank=True, editable=False)
     status = models.CharField(max_length=40, blank=True, editable=False)
     places = models.PositiveIntegerField(default=0, editable=False)
+    sets_fee = models.BooleanField(default=False, editable=False)  # the pool's fee follows Prolific's
+
+    # While no autopilot runs: see `acquisition.recruiting.following`.
+    stance = models.CharField(max_length=7, blank=True, editable=False)  # at the last look; a change brings the next
+    look_at = models.DateTimeField(null=True, editable=False)
+    pause = models.CharField(max_length=10, choices=Pause, blank=True, editable=False)
+    unreachable_since = models.DateTimeField(null=True, editable=False)
 
     @property
     def url(self) -> str:
@@ -107,6 +120,11 @@ class Recruiter(models.Model):
     @property
     def can_verify(self) -> bool:
         return bool(self.sealed_token and self.study_id)
+
+    @property
+    def is_connected(self) -> bool:
+        """Whether Retold can see and approve the submissions of a study on Prolific."""
+        return self.platform == self.Platform.PROLIFIC and self.can_verify
 
     def exit_url(self, code: str, platform_id: str, *, declined: bool = False) -> str:
         address = self.decline_url if declined else self.finish_url
@@ -155,6 +173,7 @@ class Sitting(models.Model):
     end = models.CharField(max_length=10, choices=End, blank=True)
     unearned = models.BooleanField(default=False)  # it lapsed because it ended with next to no work
     approved = models.BooleanField(default=False)  # the platform has paid the reward
+    approver = models.CharField(max_length=150, blank=True)  # who is asking it to, until that is in the log
     payout = models.ForeignKey(Payout, models.SET_NULL, null=True, related_name="sittings")
 
     class Meta:

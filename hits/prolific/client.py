@@ -7,9 +7,10 @@ import difflib
 import re
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any, TypeVar
 
-from hits.prolific.records import Account, BonusBatch, Draft, Study, Submission, _limits
+from hits.prolific.records import Account, BonusBatch, Cost, Draft, Study, Submission, limits
 from hits.prolific.transport import OutcomeUnknown, ProlificError, Transport, failure
 
 __all__ = ["API_URL", "MAX_BONUSES", "Draft", "OutcomeUnknown", "Prolific", "ProlificError"]
@@ -17,6 +18,7 @@ __all__ = ["API_URL", "MAX_BONUSES", "Draft", "OutcomeUnknown", "Prolific", "Pro
 API_URL = "https://api.prolific.com/api/v1"
 MAX_BONUSES = 200  # In one batch, as Prolific advises.
 
+_SAMPLE_REWARD = 3000  # Large, and divisible by 3, so that rounding does not hide the rate.
 _PAGE_SIZE = 100
 _MAX_PAGES = 1000
 _T = TypeVar("_T")
@@ -31,10 +33,21 @@ class Prolific:
     def check_token(self) -> Account:
         return self._ask("GET", "users/me/", Account.from_json)
 
-    def price(self, reward_cents: int, places: int) -> Decimal:
-        """What a study would cost in cents, with fees and VAT."""
-        body = {"reward": reward_cents, "total_available_places": places}
-        return self._ask("POST", "study-cost-calculator/", lambda data: Decimal(data["total_cost"]), json=body)
+    def rate(self, study_id: str = "") -> Fraction:
+        """What one unit of reward costs with fees and VAT: in this study's workspace, or else for the account."""
+        if study_id and (cost := self._cost(study_id, "rewards", projected=True)).pay:
+            return Fraction(cost.total) / Fraction(cost.pay)
+        body = {"reward": _SAMPLE_REWARD, "total_available_places": 1}
+        total = self._ask("POST", "study-cost-calculator/", lambda data: Fraction(data["total_cost"]), json=body)
+        return total / _SAMPLE_REWARD
+
+    def bonuses_paid(self, study_id: str) -> Cost:
+        """All of the study's bonuses so far, also those that were paid on Prolific's own site."""
+        return self._cost(study_id, "bonuses", projected=False)
+
+    def _cost(self, study_id: str, part: str, *, projected: bool) -> Cost:
+        path, query = f"studies/{_checked(study_id)}/cost/", {"is_projected": str(projected).lower()}
+        return self._ask("GET", path, lambda data: Cost.from_json(data.get(part)), params=query)
 
     def create_draft(self, draft: Draft) -> Study:
         """Costs nothing, and nobody sees it until it is published."""
@@ -65,9 +78,10 @@ class Prolific:
         """Set these values in one call, or in none if the study has them. A higher `total` also activates it."""
         body: dict[str, Any] = {} if total in (None, study.places) else {"total_available_places": total}
         visits = study.visits if repeat in (None, study.repeat) else -1 if repeat else 1
-        limits = _limits(visits, study.at_once if at_once is None else at_once)
-        if limits != _limits(study.visits, study.at_once):
-            body["submissions_config"] = limits
+        wanted = limits(visits, study.at_once if at_once is None else at_once)
+        if wanted != limits(study.visits, study.at_once):
+            kept = {"auto_rejection_categories": list(study.auto_rejections)} if study.auto_rejections else {}
+            body["submissions_config"] = wanted | kept  # Prolific turns off what is left out.
         return self._ask("PATCH", f"studies/{_checked(study.id)}/", Study.from_json, json=body) if body else study
 
     def add_places(self, study_id: str, *, total: int) -> Study:

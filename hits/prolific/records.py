@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 _PLACEHOLDERS = "&".join(f"{name}={{{{%{name}%}}}}" for name in ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID"))
 _NO_LIMIT = -1
+UNPUBLISHED, ACTIVE, PAUSED, COMPLETED = "UNPUBLISHED", "ACTIVE", "PAUSED", "COMPLETED"
+AWAITING_REVIEW, APPROVED, TIMED_OUT = "AWAITING REVIEW", "APPROVED", "TIMED-OUT"
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,12 @@ class Draft:
             "estimated_completion_time": self.minutes,
             "reward": self.reward_cents,
             "completion_codes": codes,
-            "submissions_config": _limits(_NO_LIMIT if self.repeat else 1, _NO_LIMIT),
+            "submissions_config": limits(_NO_LIMIT if self.repeat else 1, _NO_LIMIT),
             **({"project": self.project} if self.project else {}),
         }
 
 
-def _limits(visits: int, at_once: int) -> dict[str, int]:
+def limits(visits: int, at_once: int) -> dict[str, int]:
     return {"max_submissions_per_participant": visits, "max_concurrent_submissions": at_once}
 
 
@@ -79,6 +81,7 @@ class Study:
     visits: int = 1  # The places that one person may take; -1 is any number.
     at_once: int = _NO_LIMIT  # The most submissions that are reserved or active together.
     late_code: str = ""
+    auto_rejections: tuple[str, ...] = ()  # The researcher's choice, which a change of the limits must repeat.
 
     @property
     def repeat(self) -> bool:
@@ -86,7 +89,7 @@ class Study:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        limits = data.get("submissions_config") or {}
+        config = data.get("submissions_config") or {}
         ours = (
             each["code"]
             for each in data.get("completion_codes") or ()
@@ -98,9 +101,10 @@ class Study:
             int(data["total_available_places"]),
             int(data["reward"]),
             currency=data.get("currency_code") or "",
-            visits=int(limits.get("max_submissions_per_participant") or 1),
-            at_once=int(limits.get("max_concurrent_submissions") or _NO_LIMIT),
+            visits=int(config.get("max_submissions_per_participant") or 1),
+            at_once=int(config.get("max_concurrent_submissions") or _NO_LIMIT),
             late_code=next(ours, ""),
+            auto_rejections=tuple(config.get("auto_rejection_categories") or ()),
         )
 
 
@@ -124,7 +128,7 @@ class Submission:
         return not self.forfeited and self.status != "SCREENED OUT"
 
     @property
-    def _handed_in(self) -> bool:
+    def handed_in(self) -> bool:
         """It has reached review, whatever became of it there."""
         return not self.live and (self.holds_a_place or bool(self.code) or self.status == "REJECTED")
 
@@ -164,3 +168,15 @@ class BonusBatch:
     def from_json(cls, data: dict[str, Any]) -> Self:
         amount = data.get("amount")
         return cls(data["id"], None if amount is None else Decimal(amount), Decimal(data["total_amount"]))
+
+
+class Cost(NamedTuple):
+    """A study's rewards, or its bonuses."""
+
+    pay: Decimal  # What the workers get.
+    total: Decimal  # With every fee and tax.
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any] | None) -> "Cost":
+        parts = {name: Decimal(part["amount"]) for name, part in (data or {}).items() if part and "amount" in part}
+        return cls(parts.get("rewards", Decimal(0)), sum(parts.values(), Decimal(0)))

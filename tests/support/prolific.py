@@ -7,12 +7,15 @@ and `completion_url` receives the completion code. Its state is in `studies`, `s
 import html
 import itertools
 import json
+import math
 import pickle
 import re
 import threading
 from contextlib import ExitStack
 from dataclasses import dataclass
+from datetime import timedelta
 from decimal import Decimal
+from fractions import Fraction
 from http.cookies import SimpleCookie
 from urllib.parse import parse_qsl, urlsplit
 
@@ -38,6 +41,7 @@ _TRANSITIONS = {
     ("PAUSED", "STOP"): "AWAITING REVIEW",
 }
 _LIVE, _PLACE_FREED = ("RESERVED", "ACTIVE"), ("RETURNED", "TIMED-OUT", "REJECTED")
+_REVIEW_PERIOD = timedelta(days=21)
 _LIMITS = {"max_submissions_per_participant": 1, "max_concurrent_submissions": -1}
 
 
@@ -58,17 +62,17 @@ def _error(status, detail):
 
 
 def _json(status, data):
-    return status, {"Content-Type": "application/json"}, json.dumps(data)
+    return (
+        status,
+        {"Content-Type": "application/json"},
+        json.dumps(data, default=float),
+    )
 
 
 def _find(table, key):
     if key not in table:
         raise Refusal(404, "Not found.")
     return table[key]
-
-
-def _with_fee(cents):
-    return round(cents * 4 / 3, 2)
 
 
 class StandIn:
@@ -80,6 +84,8 @@ class StandIn:
         self.largest_page = 20
         self.link_origin = None  # Where paging links point, if not here.
         self.currency = "USD"  # Of the workspace. The account itself always says USD.
+        self.fee = self.account_fee = Fraction(1, 3)  # Of the workspace; and of the account, which the calculator uses.
+        self.vat = 0  # On the fee.
         self.funds = None  # In cents, for all places with their fee. None is plenty.
         self.bonuses_fail = False  # Orders are accepted, and nothing is paid.
         self._stopped = set()
@@ -173,6 +179,15 @@ class StandIn:
         """The participant returns their submission, which frees its place."""
         return self._move(self.submissions[submission_id], "RETURNED")
 
+    def reject(self, submission_id):
+        """As a researcher does on Prolific's own site."""
+        return self._move(self.submissions[submission_id], "REJECTED")
+
+    def pay_bonus(self, submission_id, cents):
+        """As a researcher does on Prolific's own site."""
+        self.submissions[submission_id]["bonus_payments"].append(cents)
+        self._store()
+
     def time_out(self, submission_id):
         """Its place is freed, though the participant may still be at work in the study."""
         return self._move(self.submissions[submission_id], "TIMED-OUT")
@@ -184,12 +199,42 @@ class StandIn:
 
     def paid(self, study_id):
         """The rewards paid so far, in cents and without the fee. A raised reward goes to earlier submissions too."""
-        approved = sum(row["status"] == "APPROVED" for row in self._submissions_of(study_id))
-        return approved * self.studies[study_id]["reward"]
+        return sum(self._payments(study_id)["rewards"])
+
+    def charged(self, study_id):
+        """All that the study has cost so far, as a Decimal such as 5.3333: rewards, bonuses, the fee and VAT."""
+        payments = itertools.chain(*self._payments(study_id).values())
+        return Decimal(sum(map(self._with_fee, payments))) / 100
+
+    def _payments(self, study_id):
+        self._approve_overdue()
+        rows, reward = self._submissions_of(study_id), self.studies[study_id]["reward"]
+        return {
+            "rewards": [reward for row in rows if row["status"] == "APPROVED"],
+            "bonuses": [cents for row in rows for cents in row["bonus_payments"]],
+        }
+
+    def _fee_and_tax(self, cents, fee=None):
+        """Of one payment, to a hundredth of a cent: Prolific's example has 283.34 for two bonuses of 425."""
+        exact = cents * Fraction(self.fee if fee is None else fee)
+        return [Decimal(round(part * 100)) / 100 for part in (exact, exact * Fraction(self.vat))]
+
+    def _with_fee(self, cents, fee=None):
+        return cents + sum(self._fee_and_tax(cents, fee))
+
+    def _approve_overdue(self):
+        overdue = (timezone.now() - _REVIEW_PERIOD).timestamp()
+        for row in self.submissions.values():
+            if row["status"] == "AWAITING REVIEW" and row.get("moved_at", math.inf) <= overdue:
+                self._move(row, "APPROVED")
 
     def _move(self, submission, status):
-        submission["status"] = status
-        self._settle(self.studies[submission["study_id"]])
+        study = self.studies[submission["study_id"]]
+        was_full = study["status"] == "AWAITING REVIEW" and study["id"] not in self._stopped
+        if was_full and submission["status"] == "AWAITING REVIEW" and status in ("RETURNED", "REJECTED"):
+            study["status"] = "PAUSED"  # By itself, says the help article "Pausing & stopping a study".
+        submission.update(status=status, moved_at=timezone.now().timestamp())
+        self._settle(study)
         self._store()
         return submission
 
@@ -213,7 +258,7 @@ class StandIn:
             study["status"] = "COMPLETED" if statuses.isdisjoint([*_LIVE, "AWAITING REVIEW"]) else "AWAITING REVIEW"
 
     def _require_funds(self, study, places):
-        if self.funds is not None and _with_fee(study["reward"] * places) > self.funds:
+        if self.funds is not None and self._with_fee(study["reward"]) * places > self.funds:
             raise Refusal(400, "Your workspace has insufficient funds.")
 
     def _respond(self, method, target, headers, body):
@@ -247,6 +292,7 @@ class StandIn:
             return self._completion_page(SimpleCookie(headers.get("Cookie", "")), data.get("cc", ""))
         if headers.get("Authorization") != f"Token {self.token}":
             raise Refusal(401, "Invalid token.")
+        self._approve_overdue()
         for route, (status, view) in self._api().items():
             if match := re.fullmatch(route, f"{method} {url.path.removeprefix('/api/v1/')}"):
                 return _json(status, view(data, *match.groups()))
@@ -261,6 +307,7 @@ class StandIn:
             "POST study-cost-calculator/": (200, self._price),
             "POST studies/": (201, self._create_study),
             r"GET studies/(\w+)/": (200, lambda _, key: _find(self.studies, key)),
+            r"GET studies/(\w+)/cost/": (200, self._cost),
             r"PATCH studies/(\w+)/": (200, self._change_study),
             r"POST studies/(\w+)/transition/": (200, self._move_study),
             "GET submissions/": (200, self._list_submissions),
@@ -283,7 +330,19 @@ class StandIn:
         return [row for row in self.submissions.values() if row["study_id"] == study_id]
 
     def _price(self, data):
-        return {"total_cost": _with_fee(data["reward"] * data["total_available_places"])}
+        return {"total_cost": self._with_fee(data["reward"], self.account_fee) * data["total_available_places"]}
+
+    def _cost(self, query, key):
+        study = _find(self.studies, key)
+        payments = self._payments(key)
+        if query.get("is_projected") == "true":
+            payments["rewards"] = [study["reward"]] * study["total_available_places"]
+        return {name: self._breakdown(each, study["currency_code"]) for name, each in payments.items()}
+
+    def _breakdown(self, payments, currency):
+        extras = [self._fee_and_tax(cents) for cents in payments]
+        sums = {"rewards": sum(payments), "fees": sum(fee for fee, _ in extras), "tax": sum(tax for _, tax in extras)}
+        return {name: {"amount": amount, "currency": currency} for name, amount in sums.items()}
 
     def _create_study(self, data):
         if absent := [name for name in _REQUIRED if not data.get(name)]:
@@ -305,7 +364,8 @@ class StandIn:
         study = _find(self.studies, key)
         before = study["total_available_places"]
         places = data.get("total_available_places", before)
-        if any(limit != -1 and limit < 1 for limit in data.get("submissions_config", {}).values()):
+        limits = [data.get("submissions_config", {}).get(name, -1) for name in _LIMITS]
+        if any(limit != -1 and limit < 1 for limit in limits):
             raise Refusal(400, {"submissions_config": ["A limit is -1, or at least 1."]})
         if study["status"] != "UNPUBLISHED" and places < before:
             raise Refusal(400, {"total_available_places": ["Places can only go up."]})
@@ -314,7 +374,7 @@ class StandIn:
             self._stopped.discard(key)
             study["status"] = "ACTIVE"
         study["total_available_places"] = places
-        if "submissions_config" in data:
+        if "submissions_config" in data:  # What it leaves out is turned off, `auto_rejection_categories` too.
             study["submissions_config"] = _LIMITS | data["submissions_config"]
         return study
 
@@ -372,7 +432,8 @@ class StandIn:
         key = self._new_id()
         self.batches[key] = [(known[who], int(Decimal(units) * 100)) for who, units in lines]
         amount = sum(cents for _, cents in self.batches[key])
-        return {"id": key, "study": data["study_id"], "amount": amount, "total_amount": _with_fee(amount)}
+        total = sum(self._with_fee(cents) for _, cents in self.batches[key])
+        return {"id": key, "study": data["study_id"], "amount": amount, "total_amount": total}
 
     def _pay_bonuses(self, data, key):
         for submission, cents in _find(self.batches, key):  # Again on every call, as Prolific does.

@@ -24,7 +24,7 @@ class RecruiterForm(EditsOnly, forms.ModelForm):
             "minutes": "Or minutes by the clock",
         }
         help_texts = {
-            "autopilot": "It opens places and approves sittings, once you have confirmed a spending cap.",
+            "autopilot": "It opens places, approves sittings and pays bonuses, once you have confirmed a spending cap.",
             "minutes": "With several limits, the first one reached ends the sitting.",
         }
 
@@ -88,7 +88,7 @@ class MoneyForm(EditsOnly, forms.Form):
         min_value=0,
         max_value=2,
         decimal_places=4,
-        help_text="The share added to every payment, with VAT. Prolific's is a third for universities: 0.3334.",
+        help_text="The share added to every payment, with VAT. Choosing Prolific sets it, unless you have.",
     )
 
 
@@ -138,7 +138,8 @@ class ConfirmationForm(forms.Form):
 
 class _AutopilotForm(forms.Form):
     cap = AmountField(
-        label="Spending cap", help_text="For all the study's places, earlier ones too, with Prolific's fee and VAT."
+        label="Spending cap",
+        help_text="For all places and bonuses, earlier ones too, with Prolific's fee and VAT.",
     )
     at_once = forms.IntegerField(label="People at work at once", min_value=1, max_value=_permission.MOST_AT_ONCE)
-    confirm = forms.BooleanField(label="Retold may spend up to this cap without asking again")
+    confirm = forms.BooleanField(label="Retold may buy places and pay bonuses up to this cap without asking again")

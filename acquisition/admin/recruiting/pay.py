@@ -41,7 +41,7 @@ def pay_tab(request: pages.Request, study: Study) -> HttpResponse:
 def _in_cents(summary: paying.Summary) -> dict[str, int]:
     """Each part is the step between two rounded running totals, so that they add up as they are shown."""
     rounded, exact, before = {}, 0, 0
-    for name in ("piece_rates", "rewards", "bonuses", "fees", "reserved", "left"):
+    for name in ("piece_rates", "rewards", "bonuses", "tokens", "fees", "reserved", "left"):
         exact += getattr(summary, name) or 0
         total = (exact + money.CENT // 2) // money.CENT * money.CENT
         rounded[name], before = total - before, total

@@ -16,19 +16,19 @@ from acquisition.admin import pages
 from acquisition.admin.recruiting import forms
 from acquisition.config import _address
 from acquisition.models import Study
-from acquisition.recruiting import _autopilot, _bonuses, _submissions, prolific, ways_in
+from acquisition.recruiting import _autopilot, _bonuses, _submissions, billing, prolific, ways_in
 from acquisition.setup import _any_check
 from hits import money
 from hits.errors import Refused
+from hits.models.payout import Bill
 from hits.prolific.client import ProlificError
 
 PAGE_SIZE = 100
 _MOVES: dict[str, Callable[..., object]] = {
     "pause": prolific.pause,
     "resume": prolific.resume,
-    "stop": prolific._stop,
+    "stop": prolific.stop,
     "discard": prolific.discard_draft,
-    "forget": prolific.forget_token,
     "refresh": lambda study, user: prolific.refresh(study),
 }
 
@@ -58,10 +58,13 @@ def overview(request: pages.Request, study: Study) -> HttpResponse:
     recruiter, action = prolific.recruiter_of(study, with_study=False), request.POST.get("action")
     places = ways_in.places(study, recruiter)
     token = forms.TokenForm(request.POST if action == "token" else None)
-    draft = forms.DraftForm(request.POST if action == "draft" else None, initial=prolific._suggestions(study))
+    draft = forms.DraftForm(request.POST if action == "draft" else None, initial=prolific.suggestions(study))
     more = forms.PlacesForm(request.POST if action == "places" else None, initial={"places": recruiter.places})
     if action in _MOVES:
         _MOVES[action](study, request.user)
+    elif action == "forget":
+        if warning := prolific.forget_token(study, request.user):
+            messages.warning(request, warning)
     elif token.is_valid():
         owner = prolific.set_token(study, token.cleaned_data["token"], request.user)
         messages.success(request, f"Prolific accepts the token of {owner.name or 'your account'}.")
@@ -90,7 +93,7 @@ def publish(request: pages.Request, study: Study) -> HttpResponse:
         messages.success(request, "The study is published on Prolific.")
         return redirect(pages.url(study, "prolific"))
     recruiter = prolific.refresh(study)
-    form.initial["amount"] = price = prolific.price(recruiter, recruiter.places)
+    form.initial["amount"] = price = prolific.price(study, recruiter, recruiter.places)
     return _show(
         request,
         study,
@@ -99,9 +102,9 @@ def publish(request: pages.Request, study: Study) -> HttpResponse:
         form=form,
         recruiter=recruiter,
         price=price,
-        missing_fee=prolific.missing_fee(study, recruiter.places * recruiter.reward, price),
+        missing_fee=billing.missing_fee(study, recruiter),
         places=ways_in.places(study, recruiter),
-        cap=prolific._cap_on_publishing(study, recruiter),
+        cap=prolific.cap_on_publishing(study, recruiter),
         public=settings.BASE_URL.startswith("https:"),
     )
 
@@ -121,10 +124,9 @@ def submissions(request: pages.Request, study: Study) -> HttpResponse:
         payout = _bonuses.pay_bonuses(study, form.cleaned_data["amount"], request.user)
         messages.success(request, f"Prolific has taken the order to pay {money.to_text(payout.total)} in bonuses.")
         return redirect(request.path)
-    recruiter, remote = prolific._read(study)
-    reviews = _submissions.read(study, recruiter)
+    recruiter, remote, reviews = prolific.review(study)
     payable = {review.submission.id for review in _submissions.payable(remote, reviews)}
-    bonuses = _bonuses.bonuses_due(study, _bonuses.participants(reviews))
+    bonuses = _bonuses.bonuses_due(study, reviews)
     form.initial["amount"] = bonuses.total
     return _show(
         request,
@@ -134,9 +136,8 @@ def submissions(request: pages.Request, study: Study) -> HttpResponse:
         reviews=Paginator(reviews, PAGE_SIZE).get_page(request.GET.get("page")),
         approvable=len(payable),
         undecided=sum(review.undecided for review in reviews),
-        underbooked=sum(review._promised_less(recruiter.reward) for review in reviews),
+        over_budget=sum(Bill.objects.filter(pool=study.pk).values_list("over_budget", flat=True)),
         free_again=_submissions.free_again(recruiter, reviews),
-        uncounted=sum(review.uncounted for review in reviews),
         unpaid=sum(review.unpaid and review.submission.id not in payable for review in reviews),
         bonuses=bonuses,
         form=form,
@@ -149,7 +150,7 @@ def _autopilot_page(request: pages.Request, study: Study) -> HttpResponse:
     recruiter = prolific.recruiter_of(study)
     if request.POST.get("action") == "off":
         _autopilot.switch_off(study, request.user)
-        messages.success(request, "The autopilot is off. The study on Prolific stays as it is, so pause it if need be.")
+        messages.success(request, "The autopilot is off. Its open places on Prolific are paused in a few seconds.")
         return redirect(pages.url(study, "prolific"))
     pilot, budget = _autopilot.state(recruiter), study.budget and study.budget // money.CENT * money.CENT
     last = study.actions.filter(verb="confirm_autopilot").order_by("id").last()

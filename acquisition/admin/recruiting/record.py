@@ -13,6 +13,7 @@ from acquisition.admin.recruiting import forms
 from acquisition.models import Study
 from acquisition.recruiting import erasure, paying
 from acquisition.steering import _effects, _foretelling
+from hits import payees
 from hits.models import Worker
 
 MOST_FOUND = 100
@@ -73,7 +74,7 @@ def erase(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse:
         "workers",
         worker=worker,
         effects=effects,
-        unpaid=sum(paying.unpaid(each) for each in erasure.records(worker)),
+        unpaid=sum(payees.unpaid(each) for each in erasure.records(worker)),
         elsewhere=_elsewhere(worker, request.user),
     )
 

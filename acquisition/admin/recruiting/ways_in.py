@@ -85,7 +85,7 @@ def recruiter(request: pages.Request, study: Study, platform: str) -> HttpRespon
     def save(values: dict[str, Any]) -> None:
         # A preset's codes are random, so a new platform takes all that its page showed.
         values = form._as_settings(form.edits() if form.instance.pk else values)
-        if warning := prolific._set_recruiter(study, values | {"platform": platform}, request.user)[1]:
+        if warning := prolific.set_recruiter(study, values | {"platform": platform}, request.user)[1]:
             messages.warning(request, warning)
 
     if saved(form, save):

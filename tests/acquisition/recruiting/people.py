@@ -3,12 +3,14 @@
 import csv
 import io
 import itertools
+from decimal import Decimal
 
 from django.apps import apps
 
 from acquisition.background import work
 from acquisition.recruiting import ways_in
 from acquisition.simulation.visitor import Visitor
+from acquisition.studies import lifecycle
 from hits import joining
 from hits.views.pages import COOKIE
 from tests.support.campaigns import NO_GOLD, make_campaign
@@ -19,11 +21,11 @@ _numbers = itertools.count()
 
 
 def recruited_campaign(texts=6, *, recruiter=None, **values):
-    """A campaign whose Prolific recruiter pays 2.00 for 3 tasks."""
+    """A campaign whose Prolific recruiter pays 2.00 for 3 tasks. It counts no fee, unless it is given a `fee`."""
     campaign = make_campaign(texts, **NO_GOLD | {"rounds": 1} | values)
     given = {"platform": "prolific", "reward": 2 * DOLLAR, "tasks": 3, "code": "DONE", "decline_code": "NOPE"}
     ways_in.set_recruiter(campaign, given | (recruiter or {}), None)
-    return fresh(campaign)
+    return fresh(campaign) if "fee" in values else lifecycle.update(campaign, {"fee": Decimal(0)}, None)
 
 
 def fresh(study):

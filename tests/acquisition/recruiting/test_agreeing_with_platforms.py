@@ -78,10 +78,10 @@ def test_a_raised_reward_also_goes_to_earlier_sittings_as_far_as_the_budget_has_
     study.finish(study.arrive())
     study.call("post", "prolific/approve/")
     study.stand_in.raise_reward(study.id, 9000)
-    assert 'id="underbooked">1<' in signed_in().get(PAGE + "submissions/").text
+    assert 'id="over-budget"' in signed_in().get(PAGE + "submissions/").text
     assert paying.summary(study.campaign).rewards == 3 * DOLLAR
     lifecycle.update(study.campaign, {"budget": 200 * DOLLAR}, None)
-    assert "underbooked" not in signed_in().get(PAGE + "submissions/").text
+    assert "over-budget" not in signed_in().get(PAGE + "submissions/").text
     assert paying.summary(study.campaign).rewards == study.stand_in.paid(study.id) * CENT == 90 * DOLLAR
     assert_verified()
 

@@ -120,13 +120,14 @@ def test_it_does_not_undo_a_researchers_halt_on_prolific_until_confirmed_again(s
         lambda study: study.call("delete", "prolific/token/", 204),
     ],
 )
-def test_once_it_is_off_it_makes_no_call(study, ending):
+def test_once_it_is_off_it_only_pauses_the_study(study, ending):
     study.finish(study.confirm().arrive())
+    writes = len(study.writes)
     ending(study)
-    calls = len(study.stand_in.requests)
     Recruiter.objects.update(autopilot=True)  # the setting alone does not bring it back
     study.wait()
-    assert (len(study.stand_in.requests), study.pilot["state"]) == (calls, "unconfirmed")
+    assert study.writes[writes:] == [("POST", f"studies/{study.id}/transition/")]
+    assert (study.remote["status"], study.pilot["state"]) == ("PAUSED", "unconfirmed")
 
 
 def test_switching_off_during_a_step_stops_it_before_it_spends(study, monkeypatch):

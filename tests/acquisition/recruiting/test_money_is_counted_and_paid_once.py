@@ -68,7 +68,7 @@ def test_an_unfinished_sitting_that_is_approved_on_prolific_counts_as_spent(stan
         signed_in().get(SUBMISSIONS)
     go_away(campaign, guest)
     summary = paying.summary(fresh(campaign))
-    assert (summary.rewards, summary.paid, summary.due, summary.spent) == (2 * DOLLAR, 2 * DOLLAR, 0, 2_666_800)
+    assert (summary.rewards, summary.paid, summary.due, summary.spent) == (2 * DOLLAR, 2 * DOLLAR, 0, 2_666_700)
     assert_verified()
 
 
@@ -78,9 +78,10 @@ def test_approvals_that_the_budget_does_not_hold_are_pointed_out(stand_in):
     go_away(campaign, Guest(campaign, away["url"]))
     lifecycle.update(campaign, {"budget": DOLLAR}, None)
     away["status"] = stranger["status"] = "APPROVED"
-    assert 'id="uncounted">2<' in signed_in().get(SUBMISSIONS).text
+    assert 'id="over-budget">4.3334<' in signed_in().get(SUBMISSIONS).text
     lifecycle.update(campaign, {"budget": 9 * DOLLAR}, None)
-    assert 'id="uncounted">1<' in signed_in().get(SUBMISSIONS).text
+    assert "over-budget" not in signed_in().get(SUBMISSIONS).text
+    assert fresh(campaign).spent == stand_in.charged(campaign.recruiter.study_id) * DOLLAR == 5_333_400
     assert_verified()
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from acquisition.recruiting import paying
-from hits import payouts
+from hits import payees, payouts
 from tests.acquisition.recruiting.people import CENT, DOLLAR, arrive, csv_rows, fresh, recruited_campaign
 from tests.support.campaigns import NO_GOLD, Person, api_client, assert_verified, make_campaign
 from tests.support.researchers import signed_in
@@ -48,7 +48,7 @@ def test_a_payout_holds_rewards_piece_rates_and_bonuses_once():
     second = api.post(f"{API}/payouts/").data["id"]
     signed_in().post(f"/admin/campaigns/study/pay/{second}/", {"paid": "yes"})
     pay = api.get(f"{API}/pay/").data
-    assert (pay["paid"], pay["due"], paying.unpaid(guest.worker)) == ("2.54", "0.00", 0)
+    assert (pay["paid"], pay["due"], payees.unpaid(guest.worker)) == ("2.54", "0.00", 0)
     assert_verified()
 
 

@@ -242,7 +242,7 @@ def test_a_refused_bonus_is_not_retried_and_stays_due(campaign, submission, stan
     stand_in.fail("/pay/", status)
     pay()
     assert (campaign.payouts.get().state, submission["bonus_payments"]) == ("cancelled", [])
-    assert paying.summary(fresh(campaign)).due == 215 * CENT
+    assert paying.summary(fresh(campaign)).due == 15 * CENT
 
 
 def test_the_attempt_is_on_record_before_the_call_and_outlives_a_crash(campaign, submission, monkeypatch):

@@ -87,7 +87,9 @@ def test_the_launch_check_counts_sittings_and_suggests_their_terms():
     warnings = " ".join(launch_check.check(fresh(campaign), None).warnings)
     assert "A fair one is 1.80 USD" in warnings
     assert "Make sittings longer" in warnings
-    assert "set the fee to 0.3334" in warnings
+    assert "The fee is set to 0" not in warnings
+    unbilled = lifecycle.update(campaign, {"fee": Decimal(0)}, None)
+    assert "The fee is set to 0" in " ".join(launch_check.check(unbilled, None).warnings)
 
 
 def test_the_rehearsal_counts_the_rewards():

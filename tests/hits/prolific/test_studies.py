@@ -1,5 +1,5 @@
 from dataclasses import replace
-from decimal import Decimal
+from fractions import Fraction
 
 import pytest
 
@@ -9,7 +9,7 @@ from tests.support.loopback import serving
 
 def test_a_good_token_names_its_account_and_prices_include_the_fee(prolific):
     assert prolific.check_token().currency == "USD"
-    assert prolific.price(200, 10) == Decimal("2666.67")
+    assert prolific.rate() == Fraction(4, 3)
 
 
 def test_a_draft_carries_its_parameters_codes_and_screeners(prolific, prolific_server, draft):

@@ -10,8 +10,8 @@ from rest_framework.response import Response
 from acquisition import reading
 from acquisition.api import serializers as shapes
 from acquisition.api.base import StudyRoutes, StudyViewSet
+from acquisition.campaigns import _columns, sources
 from acquisition.campaigns import gold as campaign_gold
-from acquisition.campaigns import sources
 from acquisition.models import Campaign
 from acquisition.reading import _options
 from acquisition.release.formats import FORMATS, Format
@@ -34,7 +34,7 @@ class CampaignViewSet(StudyViewSet):
         """Import sources from a file, all or nothing. Each skipped line has its reason."""
         campaign, given = self.get_object(), self.valid(shapes.SourceUploadSerializer)
         file, choices = given["file"], {name: given[name] for name in ("first_sentence", "keep_duplicates")}
-        found = reading.read_sources(file, **_options.given(given, _options.SOURCES))
+        found = _columns.fit(campaign, reading.read_sources(file, **_options.given(given, _options.SOURCES)))
         screened = sources.screen(campaign, found.rows, keep=set(given["keep"]), **choices)
         return Response(sources.add(campaign, screened, self.user, name=file.name, read_as=found.read_as))
 
@@ -69,11 +69,11 @@ def _add_route(chosen: Format) -> None:
 
     send.__name__, send.__doc__ = chosen.file.replace(".", "_"), chosen.holds
     query = IncludeSerializer if "everything" in chosen.options else _OriginSerializer
+    media_type = chosen.media_type.partition(";")[0]
+    shape = OpenApiTypes.STR if chosen.is_text else OpenApiTypes.BINARY
     described = extend_schema(
         parameters=[query] if chosen.options else [],
-        responses={
-            (200, chosen.media_type.partition(";")[0]): OpenApiTypes.STR if chosen.is_text else OpenApiTypes.BINARY
-        },
+        responses={(200, media_type): OpenApiTypes.OBJECT if media_type == "application/yaml" else shape},
     )
     setattr(CampaignFiles, send.__name__, described(action(["get"], detail=True, url_path=chosen.file)(send)))
 

@@ -152,11 +152,12 @@ def as_benchmark(campaign: Campaign, *, to_publish: bool = False) -> Iterator[by
     question, ref = _columns.of_questions(campaign)
     given_to_writers = set(campaign.context_columns) - set(campaign.judge_columns)
     public, ids = {*_columns.published(campaign, ()).values(), *given_to_writers}, _question_ids(campaign)
+    in_file = _columns.in_file(campaign)
 
     def row(example: _Example) -> downloads.Row:
         chain = example.chain
         cells = {
-            name: _typed(cell) if name in campaign.json_columns else cell
+            in_file.get(name, name): _typed(cell) if name in campaign.json_columns else cell
             for name, cell in sorted(chain.extra.items())
             if not to_publish or name in public or _PART_OF_A_QUESTION.fullmatch(name)
         }

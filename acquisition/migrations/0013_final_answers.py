@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def keep_the_method(apps, schema_editor):
+def keep_the_method(apps: Any, schema_editor: Any) -> None:
     """The judges of a benchmark that has been launched go on seeing what they saw."""
     launched = apps.get_model("acquisition", "Campaign").objects.filter(material="questions").exclude(state="draft")
     launched.update(shows_solutions=True)

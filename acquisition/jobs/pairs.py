@@ -111,6 +111,7 @@ def add(job: Job, found: list[Numbered], user: User | None, **drawn: Any) -> Imp
         known = dict(job.pairs.values_list("key", "id"))
         reasons = list(_reasons(job, found, known))
         new = [pair for (_, pair), reason in zip(found, reasons, strict=True) if not reason]
+        _note_empty_outputs(job, found, known)
         if len(known) + len(new) > job.most_pairs:
             raise Refused(f"That would make {len(known) + len(new):,} pairs; this job holds {job.most_pairs:,}.")
         last = job.pairs.aggregate(last=Max("id"))["last"] or 0
@@ -120,6 +121,15 @@ def add(job: Job, found: list[Numbered], user: User | None, **drawn: Any) -> Imp
             states.review(job)
         access.log(job, user, "add_pairs", added=len(new), **drawn)
     return imported((line, reason) for (line, _), reason in zip(found, reasons, strict=True))
+
+
+def _note_empty_outputs(job: Job, found: list[Numbered], known: dict[str, int]) -> None:
+    """Nobody is asked to rate them, but they count against their system."""
+    empty = {pair.key: pair for _, pair in found if pair.system and pair.source.strip() and not pair.paraphrase.strip()}
+    new = [pair for key, pair in empty.items() if key not in known and job.kind == Job.Kind.RATING]
+    for pair in new:
+        pair.state = JobPair.State.DROPPED
+    rows.insert_all(new)
 
 
 def _reasons(job: Job, found: list[Numbered], known: dict[str, int]) -> Iterator[str | None]:

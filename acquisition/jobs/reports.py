@@ -41,7 +41,7 @@ def _empty_outputs(job: Job, rows: list[Row]) -> list[Row]:
     dropped = job.pairs.filter(state=JobPair.State.DROPPED).exclude(system="").values_list("system", "source")
     empty = set(dropped) - {(row["system"], row["source"]) for row in rows}
     given, rated = Counter(row["system"] for row in rows), Counter(row["system"] for row in rows if row["n"])
-    blank = {"mean": 0, "fluency": None, "clarity": None, "annotations": [], "empty": True}
+    blank: Row = {"mean": 0, "fluency": None, "clarity": None, "annotations": [], "empty": True}
     return [
         blank | {"system": system, "source": source, "weight": rated[system] / given[system] if given[system] else 1}
         for system, source in sorted(empty)

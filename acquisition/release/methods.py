@@ -47,7 +47,7 @@ def warnings(facts: Facts) -> Iterator[str]:
         left = sources - facts._course.rewritten
         untouched = f"; {count(left, 'source')} got no paraphrase" if left else ""
         yield f"Collection was closed early, which cut short {cut:,} of {count(sources, 'chain')}{untouched}."
-    if cut := machines.get("closed"):
+    if cut := machines.get("closed", 0):
         yield (
             f"Closing early cut short {cut:,} of {count(sum(machines.values()), 'chain')} of the systems compared, and "
             f"left {_of_systems(facts, 'unjudged'):,} of their {count(written, 'text')} unjudged."

@@ -138,12 +138,13 @@ def _notes(campaign: Campaign, report: shapes.Report) -> Iterator[str]:
     if any(side["cost"] != "0.00" for side in sides):
         yield from _about_cost(report)
     for side in filter(_is_shown, sides):
+        chains = "People's chains" if side["kind"] == "people" else f"Chains of {side['name']}"
         if side["dropped"]:
             yield f"A researcher dropped {side['name']}."
         elif cut := side["chains"]["closed"]:
-            yield f"Chains of {side['name']} cut short by closing: {cut:,} of {sum(side['chains'].values()):,}."
+            yield f"{chains} cut short by closing: {cut:,} of {sum(side['chains'].values()):,}."
         elif side["open_chains"]:
-            yield f"Chains of {side['name']} still open: {side['open_chains']:,}."
+            yield f"{chains} still open: {side['open_chains']:,}."
 
 
 def _about_cost(report: shapes.Report) -> Iterator[str]:

@@ -49,4 +49,4 @@ def _first_two_of_disputed(campaign: Campaign, kind: str) -> Iterator[list[bool]
     )
     in_order = votes.order_by("hit__subject", "id").values_list("hit__subject", "answer")
     for _, own in groupby(in_order.iterator(), itemgetter(0)):
-        yield [bool(answer.get("answer")) for _, answer in islice(own, 2)]
+        yield [bool(answer and answer.get("answer")) for _, answer in islice(own, 2)]

@@ -70,7 +70,7 @@ def _not_a_member(request: HttpRequest, handle: str, token: str) -> HttpResponse
         "This browser is not known to the study. Please open the study's link again, "
         "in the browser that you last worked in."
     )
-    return refuse(message, 404, pool=pool, kept=kept)
+    return refuse(message, 404, kept=kept)
 
 
 def written(request: HttpRequest) -> str:

@@ -79,7 +79,7 @@ def test_a_raised_reward_also_goes_to_earlier_sittings_as_far_as_the_budget_has_
     study.call("post", "prolific/approve/")
     study.stand_in.raise_reward(study.id, 9000)
     assert 'id="over-budget"' in signed_in().get(PAGE + "submissions/").text
-    assert paying.summary(study.campaign).rewards == 3 * DOLLAR
+    assert study.campaign.spent == study.campaign.budget
     lifecycle.update(study.campaign, {"budget": 200 * DOLLAR}, None)
     assert "over-budget" not in signed_in().get(PAGE + "submissions/").text
     assert paying.summary(study.campaign).rewards == study.stand_in.paid(study.id) * CENT == 90 * DOLLAR

@@ -224,7 +224,7 @@ def make_unreliable(study, monkeypatch, chance):
 def test_kills_and_lost_answers_buy_and_pay_nothing_twice(make, monkeypatch):
     study = make(2)
     study.call("post", "prolific/autopilot/", cap="400")
-    faults = make_unreliable(study, monkeypatch, random.Random(0))
+    faults = make_unreliable(study, monkeypatch, random.Random(1))
     for _ in range(40):
         with suppress(Killed):
             if study.wait().free:

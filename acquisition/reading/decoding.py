@@ -26,7 +26,6 @@ _CHUNK = 1 << 16
 # Plain ASCII can look like the first two. Windows' code pages hold the others' letters, and are far commoner.
 _NEVER_MEANT = ("hz", "utf-7", "iso8859-1", "iso8859-9", "iso8859-15")
 _USUAL = ("utf-8", "utf-16-le", "cp1250", "cp1251", "cp1252", "cp1254", "mac-roman", "shift_jis", "gb18030")
-_REMEDY = "Save the file as UTF-8, or set encoding."
 _OTHER_FORMATS = {
     (b"%PDF-",): "a PDF",
     (b"\xd0\xcf\x11\xe0",): "an old Office file (.xls, .doc) or has a password",
@@ -77,8 +76,9 @@ class Content:
         found = self._given or chardet.detect(sample, compat_names=False, exclude_encodings=_NEVER_MEANT)["encoding"]
         if not found:
             before, nul, _ = self.read().partition(b"\0")
-            cause = f"There is {'a NUL character' if nul else 'too much that is not text'}. {_REMEDY}"
-            raise ReadError(cause, before.count(b"\n") + 1 if nul else None, "encoding")
+            cause = "There is a NUL character." if nul else "There are many control characters."
+            line = before.count(b"\n") + 1 if nul else None
+            raise ReadError(f"{cause} If the file is text, clean it or name its encoding.", line, "encoding", _USUAL)
         return found
 
     @cached_property
@@ -93,7 +93,7 @@ class Content:
             if (bad := (data := block.encode(errors="retold.mark")).find(0)) >= 0:
                 line = count + data.count(b"\n", 0, bad) + 1
                 cause = f"There is a NUL character, or bytes that are not {self.encoding.upper()}."
-                raise ReadError(f"{cause} {_REMEDY}", line, "encoding")
+                raise ReadError(f"{cause} Save the file as UTF-8, or set encoding.", line, "encoding")
             count += block.count("\n") + 1
             if len(block) - block.rfind("\n") - 1 > _limits.LINE:  # Only a block's last line can be that long.
                 too_long = too_long or count

@@ -109,7 +109,7 @@ def _uses_quotes(first: Sequence[str], lines: Iterable[str], mark: str) -> bool:
                 stray += mark == "\t" and '"' in cell
             elif "\n" in cell and "\t" in cell and mark == "\t" and len({line.count("\t") for line in raw}) == 1:
                 doubtful += 1  # or two stray quotes, with whole rows between them
-            elif mark != "\t" or not cell or re.search('["\t\n]', cell):
+            elif mark != "\t" or not cell or re.search('["\t\n\r]', cell):
                 needed += 1
             elif len(needless) < 1000:
                 needless.append(cell)

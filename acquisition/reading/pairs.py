@@ -115,7 +115,8 @@ def pairs_in(
         """It marks an unlabelled row, as on Hugging Face, unless the file has a yes and no other way to say no."""
 
         def has(answer: bool) -> bool:
-            return any(labels.get(_label(cells.get(columns.label or "", ""))) is answer for _, cells in stream.rows())
+            whole = (cells for _, cells in stream.rows() if all(map(cells.get, texts)))  # A total may come to 0.
+            return any(labels.get(_label(cells.get(columns.label or "", ""))) is answer for cells in whole)
 
         if has(False) or not has(True):
             return None
@@ -255,10 +256,10 @@ def _pair(
             raise ReadError(f"The row has no {listed([column])}. Complete the pair, or remove the row.", line)
     if not (cells[columns.source] or cells[columns.paraphrase]):  # Such as a total, whose figures are no labels.
         columns = _Columns(columns.source, columns.paraphrase, ref=columns.ref)
-    label = _label(cells.pop(columns.label)) if columns.label in cells else ""
-    if label not in labels:
+    written = cells.pop(columns.label, "") if columns.label else ""
+    if (label := written and _label(written)) not in labels:
         allowed = listed(filter(None, labels)) if labels is STATUSES else "1, 0"
-        raise ReadError(f"{listed([label])} is not a label. Write {allowed} or nothing, or set label_column.", line)
+        raise ReadError(f"{listed([written])} is not a label. Write {allowed} or nothing, or set label_column.", line)
     score = cells.pop(columns.score, "").strip() if columns.score else ""
     is_scored = score.casefold() not in _NO_SCORE
     if is_scored and not (headers.is_number(score) and math.isfinite(_number(score))):

@@ -47,6 +47,8 @@ def read_sources(
         return Sources(
             [], "", [SourceRow(n, cells["text"], "", {}) for n, cells in stream.rows()], "line", stream.read_as
         )
+    if column not in stream.columns and column in (options.get("path") or "").split("."):
+        column = None  # It held a list or an object, and the path has since led into that.
     text = _default(stream) if column is None or column == "" else stream.chosen("column", column)
     ref = stream.optional("id_column", id_column, stream.id_column([text]))
     rows, slots = [], headers.find(stream.columns, utterances.SLOT_COLUMNS)

@@ -90,8 +90,8 @@ def marked(text: str, cell: str) -> str | None:
         return None
     found, done = "", 0
     try:
-        for slot in sorted(json.loads(cell), key=lambda slot: slot["start"]):
-            start, end = slot["start"], slot["end"]
+        for slot in sorted(json.loads(cell), key=lambda slot: int(slot["start"])):
+            start, end = int(slot["start"]), int(slot["end"])
             name = next(slot[key] for key in ("entity", "name", "label", "slot") if key in slot)
             tag = {"entity": name} | {key: slot[key] for key in ("role", "group", "value") if slot.get(key)}
             if str(tag.get("value", text[start:end])) == text[start:end]:
@@ -103,6 +103,6 @@ def marked(text: str, cell: str) -> str | None:
             is_plain = len(tag) == 1 and not re.search("[:()]", name)
             after = f"({name})" if is_plain else json.dumps(tag, ensure_ascii=False)
             found, done = f"{found}{text[done:start]}[{text[start:end]}]{after}", end
-    except (ValueError, TypeError, LookupError, StopIteration, RecursionError):
+    except (ValueError, TypeError, LookupError, StopIteration, OverflowError, RecursionError):
         return ""
     return found + text[done:]

@@ -105,6 +105,7 @@ def test_minus_one_is_no_where_nothing_else_is():
     assert [pair.label for pair in corpus] == [True, False, True, False]
     assert corpus.read_as["negative_label"] == "-1"
     assert labels(labelled("+1", "-1.0")) == [True, False]
+    assert labels(labelled(1, -1) + b",,0") == [True, False, None]
     assert labels(labelled(-1, -1)) == [None, None]
     assert labels(labelled(-1, *[1] * 300, 0)) == [None, *[True] * 300, False]
 

@@ -72,11 +72,12 @@ def _cause(output: Output) -> str:
 def restart(campaign: Campaign, writer: System, changed: Collection[str]) -> None:
     """For a writer that is being saved. Replies that were lost to a setting no longer count against it."""
     corrected = bool(_IN_THE_REQUEST.intersection(changed))
-    lost = Q(pk__in=writer.run if writer.halted else [])
+    lost = Q(pk__in=writer.run)
     if corrected:
         writer.proven, writer.halts = False, 0
         # A copy of the input, or a lost value, is the model's own doing.
-        lost |= Q(outcome__in=[Outcome.CUT_OFF, Outcome.EMPTY, Outcome.REFUSED], hit__given_up=True)
+        by_settings = Q(outcome__in=[Outcome.CUT_OFF, Outcome.EMPTY, Outcome.REFUSED]) | Q(fault=replies.UNTAGGED)
+        lost |= by_settings & Q(hit__given_up=True)
     if corrected or writer.halted:
         _reopen(campaign, writer, lost)
         writer.run = []

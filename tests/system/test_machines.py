@@ -3,6 +3,7 @@
 import gzip
 import json
 import threading
+from decimal import Decimal
 
 import pytest
 
@@ -44,10 +45,12 @@ def test_a_comparison_survives_a_kill_and_finishes_by_itself(stack, request, tmp
         crowd.assert_verified(site)
         rows = crowd.export(site, "corpus.jsonl?include=all&origin=all")
         assert sorted(row["paraphrase"] for row in rows if row["system"] == "Tiny") == sorted(chat.given)
-        systems = api.get("campaigns/study/report/").json()["systems"]
+        systems = (report := api.get("campaigns/study/report/").json())["systems"]
         made = {outcome: count for outcome, count in systems[1]["writer"]["calls"].items() if count}
         assert made == {"written": 16, "failed": 1, "lost": 1} and len(chat.requests) == 18
-        h.assert_recomputed(systems, rows, crowd.export(site, "votes.jsonl?origin=all"), PRICES, (0, 10))
+        lost, spent = 1024 * 10 / 1e6, Decimal(report["cost"]["by_use"]["tokens"])  # the killed call's whole limit
+        assert chat.charged(0, 10) == Decimal("0.0034") < spent == Decimal("0.01344")
+        h.assert_recomputed(systems, rows, crowd.export(site, "votes.jsonl?origin=all"), PRICES, (0, 10), lost)
         assert h.KEY not in site.log()
 
         assert site.command("backup", tmp_path / "backup").returncode == 0

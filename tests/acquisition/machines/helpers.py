@@ -89,8 +89,11 @@ def release():
         return {name: archive.read(name).decode() for name in archive.namelist() if ".parquet" not in name}
 
 
-def assert_recomputed(systems, exported, votes, prices, token_prices=(0, 0)):
-    """Each figure of the comparison, from the two exports and the words of docs/machines.md."""
+def assert_recomputed(systems, exported, votes, prices, token_prices=(0, 0), lost=0):
+    """Each figure of the comparison, from the two exports and the words of docs/machines.md.
+
+    `lost` is what a writer's calls without a reply have cost.
+    """
 
     def mean(found, values):
         assert (found is None) == (not values)
@@ -126,4 +129,5 @@ def assert_recomputed(systems, exported, votes, prices, token_prices=(0, 0)):
         cost += len(own) * prices["paraphrase"] * (name is None)
         for column, price in zip(("prompt_tokens", "completion_tokens"), token_prices, strict=True):
             cost += sum(row[column] or 0 for row in own) * price / 1e6
+        cost += lost * (side["kind"] == "writer")
         assert side["cost_per_accepted"]["mean"] == pytest.approx(cost / len(good), abs=1e-8)

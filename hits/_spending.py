@@ -10,6 +10,7 @@ from django.db.models.functions import RowNumber
 from hits import _timing, charges, trust
 from hits._timing import Use
 from hits.models import Assignment, Hit, Pool, Sitting, Worker
+from hits.models.payout import Bill
 
 K = TypeVar("K")
 USES: dict[str, str] = {
@@ -51,6 +52,8 @@ def by_use(pool: Pool) -> dict[str, int]:
         pay=Sum("bonus", default=0), cost=Sum("bonus_cost", default=0)
     )
     spent.update(bonuses=bonuses["pay"], fees=bonuses["cost"] - bonuses["pay"], tokens=charges.spent(pool))
+    for bill in Bill.objects.filter(pool=pool.pk):  # a decliner whom Prolific has paid had a sitting cut short
+        spent.update(unused=bill.rewards, bonuses=bill.bonuses, fees=bill.spent - bill.rewards - bill.bonuses)
     return {use: spent[use] for use in USES}
 
 

@@ -6,6 +6,7 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 
 from hits import trust
 from hits.models import Assignment, Hit, Payment, Payout, Pool, Sitting, Worker
+from hits.models.payout import Bill
 
 LEASED, SUBMITTED = Assignment.State.LEASED, Assignment.State.SUBMITTED
 
@@ -46,6 +47,9 @@ def _money(pool: Pool) -> Iterator[str]:
         spent=Sum("cost", filter=Q(reserved_until=None), default=0), committed=Sum("cost", default=0)
     )
     sums = {name: total + sittings[name] + bonuses + charges[name] - pool.overdrawn for name, total in sums.items()}
+    for bill in Bill.objects.filter(pool=pool.pk):
+        sums["spent"] += bill.spent
+        sums["committed"] += bill.spent + bill.reserved
     sums |= Hit.objects.filter(pool=pool.pk).aggregate(earmarked=Sum("earmark", default=0))
     for name, total in sums.items():
         if getattr(pool, name) != total:

@@ -2,7 +2,7 @@
 
 from acquisition.jobs import _estimates, gold_units
 from acquisition.jobs import method as jobs
-from acquisition.models import Job
+from acquisition.models import Job, JobPair
 from acquisition.setup import _warnings
 from acquisition.setup.launch_check import LaunchCheck, Range, _sizing, _with_rewards
 from hits import gold
@@ -11,7 +11,7 @@ from hits import gold
 def check(job: Job) -> LaunchCheck:
     """Its `sources` are the pairs at hand, and its `paraphrases` those and the ones to be written."""
     smallest = _estimates.smallest_crowd(job)
-    given = job.pairs.filter(collected=False).count()
+    given = job.pairs.filter(collected=False, state=JobPair.State.READY).count()
     pairs = given + job.collect
     workers = max(job.crowd_size or 0, smallest) if pairs else 0
     low, high = (_estimates.tasks(job, workers=workers, hidden_gold=hidden) for hidden in (False, True))

@@ -118,9 +118,7 @@ def _uses_quotes(first: Sequence[str], lines: Iterable[str], mark: str) -> bool:
     if needed or stray:
         return needed >= stray
     if doubtful:
-        raise ReadError(
-            "Quotes may mark cells of several lines, or be part of the text.", None, "quotes", ("true", "false")
-        )
+        raise ReadError("Quotes may mark cells of several lines, or be text.", None, "quotes", ("true", "false"))
     # R quotes every text, and Excel each cell that holds a comma or, in some countries, a semicolon.
     outside = _QUOTED.sub("", "\n".join(first))
     by_excel = any(sign not in outside and all(sign in cell for cell in needless) for sign in ",;")

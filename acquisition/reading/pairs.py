@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Unpack
 
 from . import _options, headers, json_rows
@@ -29,7 +29,7 @@ _LAYOUTS = {  # The first whose columns are all there.
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Pair:
     line: int
     source: str
@@ -238,6 +238,7 @@ def _number(cell: str) -> float:
     return float(cell.replace(",", "."))
 
 
+@lru_cache(maxsize=256)
 def _label(cell: str) -> str:
     """A spreadsheet may write 1.00."""
     cell = cell.strip().casefold()

@@ -10,7 +10,7 @@ from .outcome import ReadAs
 from .tables import Options, Stream, open_stream
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Not frozen, which would slow a large import.
 class SourceRow:
     line: int
     text: str

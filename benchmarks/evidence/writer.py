@@ -15,11 +15,11 @@ from benchmarks.evidence import asset_rewrites, data_folder, print_table
 COLUMNS = {"pinc": "PINC", "bleu_divergence": "BLEU divergence", "meaning": "Meaning score"}
 
 
-def _run(url: str, model: str, size: int, paraphrases: int) -> None:
+def _run(url: str, model: str, size: int, paraphrases: int, tagged: bool) -> None:
     from django.core.management import call_command
 
     from acquisition import reports
-    from acquisition._machines import calls, systems
+    from acquisition._machines import calls, prompts, systems
     from acquisition.background import errands, work
     from acquisition.campaigns import _twins, sources
     from acquisition.models import Campaign
@@ -34,6 +34,9 @@ def _run(url: str, model: str, size: int, paraphrases: int) -> None:
     usable = [item for item in sources.screen(campaign, rows) if not item.reason]
     sources.add(campaign, random.Random(0).sample(usable, size), None)
     values = {"name": "model", "base_url": url, "model": model, "temperature": 0.7, "seed": 0, "max_tokens": 96}
+    if not tagged:
+        instructions = prompts.default(campaign).rpartition("Write in the text's language")[0]
+        values["prompt"] = f"{instructions}Reply with your rewrite alone, in the text's language."
     writer = systems.add_writer(campaign, values, None)
     campaign = lifecycle.launch(campaign, None)
     while campaign.changes.exists() or calls.owing().exists():
@@ -63,6 +66,9 @@ def main() -> None:
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
     parser.add_argument("--sources", type=int, default=20)
     parser.add_argument("--paraphrases", type=int, default=1, help="of each input")
+    parser.add_argument(
+        "--tagged", action="store_true", help="ask for the default prompt's tag, which small models miss"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="retold-writer-") as folder:
         for name in ("DATABASE_URL", "REDIS_URL"):
@@ -71,7 +77,7 @@ def main() -> None:
         os.environ["RETOLD_OUTBOUND_ALLOW"] = urlsplit(options.url).netloc
         django.setup()
         logging.disable(logging.INFO)
-        _run(options.url, options.model, options.sources, options.paraphrases)
+        _run(options.url, options.model, options.sources, options.paraphrases, options.tagged)
 
 
 if __name__ == "__main__":

@@ -6,17 +6,22 @@ Every payout takes all that is due. So any that was made after the backup includ
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 
 from django.contrib.auth.models import User
 from django.db.models import F, QuerySet, Sum
 
 from acquisition.accounts import access, teams
 from acquisition.models import Study
-from hits import money, payouts, sittings, states
+from acquisition.recruiting import _bonuses, _submissions, prolific, ways_in
+from hits import money, outstanding, payouts, states
 from hits.locking import locked
 from hits.models import Payment, Payout, Pool, Recruiter, Sitting, Worker
 from hits.models.restore import Restore
 from hits.prolific import account
+from hits.prolific.client import ProlificError
+
+_Received = dict[str, Counter[int]]  # by participant, how often Prolific has paid them a bonus of each amount
 
 
 def waiting(study: Study) -> Restore | None:
@@ -36,16 +41,15 @@ def confirm(study: Study, user: User | None, *, already_paid: bool = False) -> l
     """
     if not (restore := waiting(study)):
         return []
-    recruiter = _on_prolific(study.pk)
-    approved, bonuses = _ask_prolific(recruiter, restore) if recruiter else (set(), {})
+    recruiter = ways_in.recruiter_of(study)
+    connected = recruiter if recruiter and recruiter.is_connected else None
+    people, bonuses = _ask_prolific(study, connected, restore) if connected else ({}, {})
     with locked(study.pk) as pool:
         teams.restored().filter(pool=pool.pk).delete()
         if not Restore.objects.filter(pk=restore.pk).delete()[0]:  # confirmed meanwhile
             return []
-        for sitting in list(pool.sittings.filter(submission__in=approved, duplicate=False, approved=False)):
-            sittings.note_approved(pool, sitting, recruiter.reward if recruiter else 0)
         owed = _owed(restore)
-        pay = _paid_as_bonuses(pool, owed, bonuses)
+        pay = _paid_as_bonuses(pool, owed, people, bonuses)
         found = [_record(pool, pay, Sitting.objects.none(), through_prolific=True)]
         if already_paid:
             rest = payouts.in_cents({pk: amount - pay.get(pk, 0) for pk, amount in owed.items()})
@@ -60,50 +64,45 @@ def confirm(study: Study, user: User | None, *, already_paid: bool = False) -> l
             already_paid=already_paid,
             paid_since=money.to_text(sum(payout.total for payout in recorded)),
         )
+    if connected:
+        with suppress(ProlificError):  # every later look at Prolific does the same, before it approves anything
+            prolific.review(study)  # notes the approved rewards, and books what was paid for work that the backup lacks
     return recorded
-
-
-def _on_prolific(pool_id: int) -> Recruiter | None:
-    recruiter = Recruiter.objects.filter(pool=pool_id, platform=Recruiter.Platform.PROLIFIC).first()
-    return recruiter if recruiter and recruiter.can_verify else None
 
 
 def _owed(restore: Restore) -> dict[int, int]:
     """By worker, what was due at the restore and still is."""
-    workers = Worker.objects.filter(pool=restore.pool_id).annotate(due=F("earned") + F("bonus") - F("paid_out"))
-    due = dict(workers.values_list("id", "due"))
+    due = outstanding.pay(restore.pool)
     return {int(pk): min(amount, due[int(pk)]) for pk, amount in restore.owed.items() if int(pk) in due}
 
 
 def _rewards(restore: Restore) -> QuerySet[Sitting]:
-    """Prolific says for itself which rewards it has paid."""
-    due = payouts.rewards_due(restore.pool).filter(started_at__lte=restore.restored_at)
-    return due.none() if _on_prolific(restore.pool_id) else due
+    return payouts.rewards_due(restore.pool).filter(started_at__lte=restore.restored_at)
 
 
-def _ask_prolific(recruiter: Recruiter, restore: Restore) -> tuple[set[str], dict[str, Counter[int]]]:
-    """The approved submissions, and the bonuses that each participant who is owed something has received."""
-    people = Worker.objects.filter(pool=restore.pool_id, way=Worker.Way.PLATFORM).values_list("id", "platform_id")
-    owed = {participant for pk, participant in people if restore.owed.get(str(pk), 0) > 0}
+def _ask_prolific(study: Study, recruiter: Recruiter, restore: Restore) -> tuple[dict[int, str], _Received]:
+    """Who each worker is on Prolific, and the bonuses of those whom the backup shows as owed something."""
     client = account.client(recruiter, confirming_restore=True)
     submissions = client.submissions(recruiter.study_id)
-    received: dict[str, Counter[int]] = defaultdict(Counter)
+    people = _bonuses.participants(study, _submissions.matched(study, submissions))
+    owed = {participant for pk, participant in people.items() if restore.owed.get(str(pk), 0) > 0}
+    received: _Received = defaultdict(Counter)
     for submission in submissions:
         if submission.participant in owed:  # only a single submission is sure to list its bonuses
             cents = client.submission(submission.id).bonus_cents
             received[submission.participant].update(int(each * money.CENT) for each in cents)
-    return {submission.id for submission in submissions if submission.status == "APPROVED"}, received
+    return people, received
 
 
-def _paid_as_bonuses(pool: Pool, owed: Mapping[int, int], received: Mapping[str, Counter[int]]) -> dict[int, int]:
+def _paid_as_bonuses(pool: Pool, owed: Mapping[int, int], people: Mapping[int, str], got: _Received) -> dict[int, int]:
     """By worker, how much of `owed` is covered by bonuses that no payout here explains."""
-    known: dict[str, Counter[int]] = defaultdict(Counter)
+    orders: dict[str, Counter[int]] = defaultdict(Counter)  # by participant, their amount in each payout
     payments = Payment.objects.filter(payout__pool=pool.pk).exclude(payout__state=Payout.State.CANCELLED)
-    for _, participant, amount in payments.values_list("payout", "worker__platform_id").annotate(Sum("pay")):
-        known[participant][amount] += 1
-    left = {participant: sum((got - known[participant]).elements()) for participant, got in received.items()}
+    for payout, worker, amount in payments.values_list("payout", "worker", "pay"):
+        orders[people.get(worker, "")][payout] += amount
+    left = {who: sum((amounts - Counter(orders[who].values())).elements()) for who, amounts in got.items()}
     paid = {}
-    for pk, participant in pool.workers.filter(way=Worker.Way.PLATFORM).order_by("id").values_list("id", "platform_id"):
+    for pk, participant in people.items():
         # Up, as a payout may have rounded this worker up. The rest of a bonus paid for work that the backup lacks.
         most = math.ceil(owed.get(pk, 0) / money.CENT) * money.CENT
         if (amount := min(most, left.get(participant, 0))) > 0:

@@ -10,7 +10,7 @@ from acquisition._telling import webhooks
 from acquisition.background import errands
 from acquisition.config import _outside
 from acquisition.models import Campaign
-from acquisition.recruiting import _bonuses, paying, prolific, restores
+from acquisition.recruiting import _bonuses, erasure, paying, prolific, restores
 from acquisition.studies import lifecycle
 from hits import payouts
 from hits.models import Sitting
@@ -59,7 +59,7 @@ def one_writer():
 
 def pay_on_prolific(study):
     prolific.approve(study, None)
-    total = _bonuses.bonuses_due(study, _bonuses.participants(prolific.submissions(study))).total
+    total = _bonuses.bonuses_due(study, prolific.submissions(study)).total
     return _bonuses.pay_bonuses(study, total, None)
 
 
@@ -68,7 +68,7 @@ def piloted(prolific_server, monkeypatch):
     """One person has finished on Prolific, and is not paid yet."""
     piloted = Piloted(prolific_server, monkeypatch, prices=PRICES, recruiter={"repeat": True})
     prolific.set_places(piloted.campaign, 3, None)
-    prolific.publish(piloted.campaign, prolific.price(piloted.campaign.recruiter, 3), None)
+    prolific.publish(piloted.campaign, prolific.price(piloted.campaign, piloted.campaign.recruiter, 3), None)
     piloted.first = piloted.finish(piloted.arrive("a" * 24))
     return piloted
 
@@ -180,28 +180,51 @@ def test_what_prolific_has_paid_is_not_paid_again(piloted):
     file, owed = saved(), sum(payouts.pay_due(piloted.campaign).values())
     pay_on_prolific(piloted.campaign)
     restore(file)
-    assert due(piloted.campaign) == 3 * DOLLAR + owed > 3 * DOLLAR
+    assert due(piloted.campaign) == owed > 0
     assert confirm().status_code == 200
     assert (due(piloted.campaign), paying.summary(piloted.campaign).paid) == (0, 3 * DOLLAR + owed)
     call_command("verify")
 
 
-def test_a_bonus_from_before_the_backup_does_not_settle_later_work(piloted):
-    pay_on_prolific(piloted.campaign)
-    paying.grant_bonus(piloted.campaign, piloted.campaign.workers.get(), 40 * CENT, None)
-    restore(saved())
-    confirm()
-    assert due(piloted.campaign) == 40 * CENT
-
-
-def test_pay_for_work_that_the_backup_lacks_does_not_settle_work_after_the_restore(piloted):
-    file, worker = saved(), piloted.campaign.workers.get()
-    paying.grant_bonus(piloted.campaign, worker, 90 * CENT, None)
+def test_someone_who_is_erased_again_before_the_confirmation_is_not_paid_again(piloted):
+    file = saved()
     pay_on_prolific(piloted.campaign)
     restore(file)
-    paying.grant_bonus(piloted.campaign, worker, 40 * CENT, None)
+    erasure.erase(piloted.campaign, piloted.campaign.workers.get(), None)
     confirm()
-    assert due(piloted.campaign) == 40 * CENT
+    assert due(piloted.campaign) == 0
+
+
+@pytest.mark.parametrize(("paid_before", "paid_since"), [(True, False), (False, True), (True, True)])
+def test_each_amount_reaches_its_person_once(piloted, paid_before, paid_since):
+    """The amounts are alike, so that one order could be taken for another."""
+    worker, earned = piloted.campaign.workers.get(), sum(payouts.pay_due(piloted.campaign).values())
+
+    def grant():
+        paying.grant_bonus(piloted.campaign, worker, earned, None)
+
+    if paid_before:
+        pay_on_prolific(piloted.campaign)
+    grant()
+    file = saved()
+    if paid_since:
+        grant()  # the backup lacks this one
+        pay_on_prolific(piloted.campaign)
+    restore(file)
+    grant()
+    confirm()
+    pay_on_prolific(piloted.campaign)
+    assert sum(piloted.first["bonus_payments"]) * CENT == (3 + paid_since) * earned
+
+
+def test_what_prolific_charged_for_work_that_the_backup_lacks_is_spent(piloted):
+    file = saved()
+    piloted.finish(piloted.arrive())
+    pay_on_prolific(piloted.campaign)
+    restore(file)
+    confirm()
+    assert piloted.campaign.spent == piloted.stand_in.charged(piloted.id) * DOLLAR > 8 * DOLLAR
+    call_command("verify")
 
 
 def test_nothing_is_confirmed_while_prolific_cannot_say(piloted):

@@ -11,7 +11,7 @@ from acquisition.accounts import access
 from acquisition.admin import pages
 from acquisition.admin._sending import staleness
 from acquisition.models import Snapshot, Study
-from acquisition.reports import _attention, snapshots
+from acquisition.reports import snapshots, troubles
 from acquisition.studies import lifecycle
 
 
@@ -20,7 +20,7 @@ def home(request: pages.Request) -> HttpResponse:
     user = request.user
     found = {plural: list(access.visible(model, user).order_by("-pk")) for plural, model in pages.MODELS.items()}
     studies = [study for some in found.values() for study in some]
-    needs = _attention.needs(studies)
+    needs = troubles.by_study(studies)
     lists = {
         plural: [(study, _progress(study), needs.get(study.pk)) for study in some] for plural, some in found.items()
     }

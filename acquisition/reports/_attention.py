@@ -1,77 +1,103 @@
-"""Which studies need a researcher now, in a few queries however many and large they are. Their pages say more."""
+"""Which of some studies have each trouble, in a few queries however many and large they are. See `troubles.KINDS`."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from typing import Any
 
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
 from acquisition._machines.calls import FAILURES_TO_TELL
 from acquisition.models import Study
 from acquisition.models._machines import System
 from acquisition.models._telling import Delivery
-from acquisition.reports.troubles import UNATTENDED
-from hits import payouts
-from hits.models import Change, Payout, Pool
-from hits.models._autopilot import Autopilot
+from hits import money, payouts
+from hits.models import Change, Payout, Pool, Sitting, Worker
 from hits.models._event import Event
+from hits.models.payout import Bill, Payee
 from hits.models.restore import Restore
+from hits.prolific import _permission
+
+UNATTENDED = timedelta(minutes=1)
 
 
-class Need(NamedTuple):
-    label: str
-    text: str
-    page: str = ""  # the name of the route on which it is put right, if that is not the study's first tab
+def _among(studies: Sequence[Study], rows: QuerySet[Any], pool: str = "pool") -> Iterable[int]:
+    return rows.filter(**{f"{pool}__in": [study.pk for study in studies]}).values_list(pool, flat=True)
 
 
-_BUDGET = Need("Budget", "The budget is used up, so the study is paused.")
-_BRAKED = Need("Braked", "Newcomers keep failing gold or withdrawing, so nobody new is let in.")
-_STALLED = Need("Stalled", "Work is waiting that nobody here can do.")
-_FAILING = Need("Failing", "Background work fails, so some of the study cannot move.")
-_UNATTENDED = Need("Unattended", "Answers have waited over a minute for background work.")
-_AUTOPILOT = Need("Autopilot", "The autopilot cannot go on without you.", "recruiting")
-_WRITER = Need("Machine writer", "It has stopped or keeps failing. Put it right, or drop it.", "machines")
-_PAYMENT = Need("Payment", "It is not known whether a payout went through.", "pay")
-_RESTORED = Need("Restored", "It pays nobody and calls nobody until an editor confirms the restore.")
-_UNDELIVERED = Need("Not delivered", "The last message to a webhook or a researcher did not arrive.", "notifications")
+def _unfinished(studies: Sequence[Study]) -> list[Study]:
+    return [study for study in studies if study.state != Pool.State.FINISHED]
 
 
-def needs(studies: Sequence[Study]) -> dict[int, list[Need]]:
-    found: dict[int, list[Need]] = defaultdict(list)
-    for pk, need in dict.fromkeys(_found(studies)):
-        found[pk].append(need)
-    return dict(found)
+def restored(studies: Sequence[Study]) -> Iterable[int]:
+    return _among(studies, Restore.objects.all())
 
 
-def _found(studies: Sequence[Study]) -> Iterator[tuple[int, Need]]:
-    ids = [study.pk for study in studies]
-    for pk in Restore.objects.filter(pool__in=ids).values_list("pool", flat=True):
-        yield pk, _RESTORED
-    for payout in Payout.objects.filter(pool__in=ids, state__in=[Payout.State.UNKNOWN, Payout.State.SENDING]):
-        if payouts.needs_a_person(payout):
-            yield payout.pool_id, _PAYMENT
-    for study in studies:
-        if study.reason == Pool.Reason.BUDGET:
-            yield study.pk, _BUDGET
-        if study.brake and study.state != Pool.State.FINISHED:
-            yield study.pk, _BRAKED
-    stuck = Autopilot.objects.filter(recruiter__pool__in=ids, stuck=True).exclude(cap=None)
-    for pk in stuck.values_list("recruiter__pool", flat=True):
-        yield pk, _AUTOPILOT
-    lasting = {Event.Kind.STALLED.value: _STALLED, Event.Kind.FAILING.value: _FAILING}
-    for pk, kind in Event.objects.filter(pool__in=ids, ongoing=True, kind__in=lasting).values_list("pool", "kind"):
-        yield pk, lasting[kind]
+def unknown_payment(studies: Sequence[Study]) -> Iterable[int]:
+    unsure = [Payout.State.UNKNOWN, Payout.State.SENDING]
+    found = Payout.objects.filter(pool__in=[study.pk for study in studies], state__in=unsure)
+    return [payout.pool_id for payout in found if payouts.needs_a_person(payout)]
+
+
+def out_of_budget(studies: Sequence[Study]) -> Iterable[int]:
+    return [study.pk for study in studies if study.reason == Pool.Reason.BUDGET]
+
+
+def over_budget(studies: Sequence[Study]) -> Iterable[int]:
+    return _among(studies, Bill.objects.filter(over_budget__gte=money.CENT))
+
+
+def braked(studies: Sequence[Study]) -> Iterable[int]:
+    return [study.pk for study in _unfinished(studies) if study.brake]
+
+
+def stuck_autopilot(studies: Sequence[Study]) -> Iterable[int]:
+    return _among(studies, _permission.in_force().filter(stuck=True), "recruiter__pool")
+
+
+def places_open(studies: Sequence[Study]) -> Iterable[int]:
+    return _among(studies, _permission.left_open())
+
+
+def erased_and_unpaid(studies: Sequence[Study]) -> Iterable[int]:
+    """Not while Prolific is carrying out the order that pays them."""
+    ordered = Payout.objects.filter(payments__worker=OuterRef("worker"), check_at__isnull=False)
+    return _among(studies, Payee.objects.exclude(Exists(ordered)), "worker__pool")
+
+
+def finished_and_owing(studies: Sequence[Study]) -> Iterable[int]:
+    pay = Worker.objects.filter(pool=OuterRef("pk"), erased_at=None).values("pool")
+    owing = (
+        Exists(pay.annotate(due=Sum(F("earned") + F("bonus") - F("paid_out"))).filter(due__gte=money.CENT))
+        | Exists(Sitting.objects.filter(pool=OuterRef("pk"), reward__gt=0, approved=False, payout=None))
+        | Exists(Payout.objects.filter(pool=OuterRef("pk"), state=Payout.State.READY))
+        | Q(bill__undecided__gt=0)
+    )
+    return _among(studies, Pool.objects.filter(owing, state=Pool.State.FINISHED), "pk")
+
+
+def stalled(studies: Sequence[Study]) -> Iterable[int]:
+    return _among(studies, Event.objects.filter(ongoing=True, kind=Event.Kind.STALLED))
+
+
+def failing(studies: Sequence[Study]) -> Iterable[int]:
+    return _among(studies, Event.objects.filter(ongoing=True, kind=Event.Kind.FAILING))
+
+
+def unattended(studies: Sequence[Study]) -> Iterable[int]:
     overdue = Change.objects.filter(pool=OuterRef("pk"), due_at__lt=timezone.now() - UNATTENDED)
-    for pk in Pool.objects.filter(Exists(overdue), pk__in=ids).values_list("pk", flat=True):
-        yield pk, _UNATTENDED
-    # A finished study has nothing more to tell, and one failed try with more to come may be a passing fault.
-    live = [study.pk for study in studies if study.state != Pool.State.FINISHED]
-    in_trouble = System.objects.filter(Q(halted=True) | Q(failures__gte=FAILURES_TO_TELL), dropped=False)
-    for pk in in_trouble.filter(campaign__in=live).values_list("campaign", flat=True):
-        yield pk, _WRITER
-    tried = Delivery.objects.filter(pool__in=live, tries__gt=0).exclude(state=Delivery.State.WAITING, tries=1)
+    return _among(studies, Pool.objects.filter(Exists(overdue)), "pk")
+
+
+def failing_writer(studies: Sequence[Study]) -> Iterable[int]:
+    stopped = Q(halted=True) | Q(failures__gte=FAILURES_TO_TELL) | Q(waits_for__gt=0)
+    return _among(_unfinished(studies), System.objects.filter(stopped, dropped=False), "campaign")
+
+
+def undelivered(studies: Sequence[Study]) -> Iterable[int]:
+    """A finished study has nothing more to tell, and one failed try with more to come may be a passing fault."""
+    tried = Delivery.objects.filter(pool__in=[study.pk for study in _unfinished(studies)], tries__gt=0)
+    tried = tried.exclude(state=Delivery.State.WAITING, tries=1)
     latest = tried.values("pool", "webhook", "user").annotate(last=Max("id")).values("last")
     failed = Delivery.objects.filter(pk__in=latest, state__in=[Delivery.State.WAITING, Delivery.State.FAILED])
-    for pk in failed.values_list("pool", flat=True):
-        yield pk, _UNDELIVERED
+    return failed.values_list("pool", flat=True)

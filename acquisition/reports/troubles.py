@@ -1,8 +1,8 @@
-"""What keeps a campaign from moving just now, each with its remedy."""
+"""Everything that needs a study's researcher, with its remedy. To add one, add a row to `KINDS`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Sum
@@ -11,17 +11,17 @@ from django.utils import timezone
 
 from acquisition._machines import systems
 from acquisition.campaigns import estimates
+from acquisition.jobs import _estimates, _steering
 from acquisition.models import Campaign, Chain, Job, Study
 from acquisition.models.campaign import GRAMMAR, MEANING
-from acquisition.reports import _reopening
+from acquisition.reports import _attention, _reopening
 from acquisition.steering import queues
 from hits import _brake, gold, money, outstanding, stalls
 from hits.models import Recruiter, Worker
-from hits.models.payout import Bill, Payee
-from hits.prolific import _permission
+from hits.models.payout import Bill
 from scoring.meaning import MeaningUnavailable
 
-UNATTENDED = timedelta(minutes=1)
+_NO_MODEL = f"{MeaningUnavailable.__name__}: "
 MOST_COUNTED = 1000
 MOST_WORKERS_CHECKED = 100
 
@@ -33,21 +33,47 @@ class Trouble(NamedTuple):
     detail: str = ""  # an error's own words
 
 
-def troubles(campaign: Campaign) -> list[Trouble]:
-    checks = (
-        _failures,
-        _unattended,
-        _braked,
-        _autopilot,
-        _paying,
-        _budget,
-        _stall,
-        _reopened,
-        _stranded,
-        _gold,
-        _writers,
-    )
-    return [trouble for check in checks for trouble in check(campaign)]
+class Kind(NamedTuple):
+    """One row of `KINDS`.
+
+    The home page shows `summary` for the studies that `find` picks. A study's own page shows what `explain` gives,
+    which may take longer to work out, or else the summary.
+    """
+
+    code: str
+    label: str = ""
+    summary: str = ""
+    remedy: str = ""  # follows the summary
+    find: Callable[[Sequence[Study]], Iterable[int]] | None = None
+    explain: Callable[[Any], Iterable[Trouble]] | None = None
+    links: Sequence[tuple[str, str]] = ()  # the name of each route on which it is put right, and its label
+    page: str = ""  # the route that the home page links to, if not the study's first tab
+    applies_to: type[Study] = Study
+
+
+def troubles(study: Study) -> list[Trouble]:
+    return [trouble for trouble, _ in with_links(study)]
+
+
+def with_links(study: Study) -> list[tuple[Trouble, Sequence[tuple[str, str]]]]:
+    kinds = [kind for kind in KINDS if isinstance(study, kind.applies_to)]
+    return [(trouble, kind.links) for kind in kinds for trouble in _of_kind(kind, study)]
+
+
+def _of_kind(kind: Kind, study: Study) -> Iterable[Trouble]:
+    if kind.explain:
+        return kind.explain(study)
+    return [Trouble(kind.code, kind.summary, kind.remedy)] if kind.find and list(kind.find([study])) else []
+
+
+def by_study(studies: Sequence[Study]) -> dict[int, list[Kind]]:
+    """For the home page."""
+    found: dict[int, list[Kind]] = {}
+    for kind in KINDS:
+        subjects = [study for study in studies if isinstance(study, kind.applies_to)]
+        for pk in set(kind.find(subjects)) if kind.find else ():
+            found.setdefault(pk, []).append(kind)
+    return found
 
 
 def _several(found: int, noun: str) -> str:
@@ -59,18 +85,19 @@ def _nouns(study: Study) -> tuple[str, str]:
     return ("job", "pair") if isinstance(study, Job) else ("campaign", "chain")
 
 
-def _failures(study: Study) -> Iterator[Trouble]:
-    topic = _nouns(study)[1]
-    failing = study.changes.exclude(error="")
-    prefix = f"{MeaningUnavailable.__name__}: "
-    if change := failing.filter(error__startswith=prefix).order_by("topic").first():
+def _meaning_model(campaign: Campaign) -> Iterator[Trouble]:
+    if change := campaign.changes.filter(error__startswith=_NO_MODEL).order_by("topic").first():
         yield Trouble(
             "meaning_model",
             "The meaning model does not load, so new paraphrases wait.",
             "Put right what the error names, or turn the meaning check off. The chains then carry on by themselves.",
-            change.error.removeprefix(prefix),
+            change.error.removeprefix(_NO_MODEL),
         )
-    others = failing.exclude(error__startswith=prefix).order_by("topic")
+
+
+def _failures(study: Study) -> Iterator[Trouble]:
+    topic = _nouns(study)[1]
+    others = study.changes.exclude(error="").exclude(error__startswith=_NO_MODEL).order_by("topic")
     if change := others.first():
         chains = others.values("topic").distinct()[:MOST_COUNTED].count()
         yield Trouble(
@@ -82,7 +109,7 @@ def _failures(study: Study) -> Iterator[Trouble]:
 
 
 def _unattended(study: Study) -> Iterator[Trouble]:
-    if study.changes.filter(due_at__lt=timezone.now() - UNATTENDED).exists():
+    if _attention.unattended([study]):
         start = (
             "that retold worker is running and reaches Redis" if settings.REDIS_URL else "that retold serve is running"
         )
@@ -103,28 +130,21 @@ def _braked(study: Study) -> Iterator[Trouble]:
         )
 
 
-def _autopilot(study: Study) -> Iterator[Trouble]:
-    if _permission.in_force().filter(recruiter__pool=study.pk, stuck=True).exists():
-        yield Trouble(
-            "autopilot",
-            "The autopilot cannot go on without you, so people may not be recruited or paid.",
-            "The study's Prolific page, under Recruiting, says why.",  # its words may name a person
-        )
-
-
-def _paying(study: Study) -> Iterator[Trouble]:
+def _to_do(study: Study) -> Iterator[Trouble]:
     if study.state == Study.State.FINISHED and (left := list(outstanding.to_do(study))):
         yield Trouble("to_do", "The work is over, but something is left to do.", " ".join(left))
-    elif Payee.objects.filter(worker__pool=study.pk).exists():
-        yield Trouble("erased", "An erased person is still owed pay.", "Their id is kept until it has been paid.")
-    if _permission.left_open().filter(pool=study.pk).exists():
-        yield Trouble("places_open", "The study could not be paused on Prolific.", "Pause it on Prolific's own site.")
+
+
+def _no_fee(study: Study) -> Iterator[Trouble]:
     if not study.fee and Recruiter.objects.filter(pool=study.pk, platform=Recruiter.Platform.PROLIFIC).exists():
         yield Trouble(
             "no_fee",
             "This study counts a fee of 0, so Prolific charges a third or more on top of what is shown as spent.",
             "Set the fee on the Pay tab.",
         )
+
+
+def _over_budget(study: Study) -> Iterator[Trouble]:
     for bill in Bill.objects.filter(pool=study.pk, over_budget__gte=money.CENT):
         over = f"{money.to_text(bill.over_budget // money.CENT * money.CENT)} {study.currency}"
         yield Trouble("over_budget", f"Prolific charges {over} beyond the budget.", "Raise it to have that counted.")
@@ -156,6 +176,18 @@ def _stall(campaign: Campaign) -> Iterator[Trouble]:
             "each worker wrote, answered, skipped or saw too much of what is left.",
             f"Bring in more people (these settings can need {estimates.smallest_crowd(campaign)}), "
             "or decide the stalled tasks on the votes in hand.",
+        )
+
+
+def _stalled_job(job: Job) -> Iterator[Trouble]:
+    if waiting := _steering.stalled(job)[:MOST_COUNTED].count():
+        people = job.workers.exclude(trust=Worker.Trust.UNTRUSTED).values("person").distinct().count()
+        yield Trouble(
+            "stall",
+            f"{_several(waiting, 'pair')} cannot be finished by anyone here: "
+            "each worker has written, answered or skipped what is left.",
+            f"These settings need at least {_estimates.smallest_crowd(job)} people, and one more for each who skips; "
+            f"{people} can work. Bring in more, or settle for the answers in hand.",
         )
 
 
@@ -208,9 +240,133 @@ def _writers(campaign: Campaign) -> Iterator[Trouble]:
         soon = not writer.retry_at or writer.retry_at < timezone.now() + timedelta(minutes=1)
         when = "" if soon else f" in {timeuntil_filter(writer.retry_at)}"
         what = "has stopped" if writer.halted else f"gets no answer just now, and is tried again{when}"
-        yield Trouble(
-            "writer",
-            f"The machine writer “{writer.name}” {what}.",
-            "People's chains go on. For the campaign to finish, put it right and save it, or drop it.",
-            writer.error,
-        )
+        remedy = "People's chains go on. For the campaign to finish, put it right and save it, or drop it."
+        if writer.waits_for and not writer.halted:
+            what, remedy = "waits for money", "Raise the budget, and it goes on by itself. Or drop it."
+        yield Trouble("writer", f"The machine writer “{writer.name}” {what}.", remedy, writer.error)
+
+
+_PAY, _RECRUIT, _WORKERS = ("pay", "Open Pay"), ("recruiting", "Recruit"), ("workers", "See the workers")
+_STALLED = ("stall", "Stalled", "Work is waiting that nobody here can do.")
+_BRAKED = ("brake", "Braked", "Newcomers keep failing gold or withdrawing, so nobody new is let in.")
+KINDS = (
+    Kind(
+        "restored",
+        "Restored",
+        "It pays nobody and calls nobody until an editor confirms the restore.",
+        find=_attention.restored,
+        explain=lambda study: (),  # every page of the study says so already
+    ),
+    Kind(
+        "unknown_payment",
+        "Payment",
+        "It is not known whether a payout went through.",
+        "Compare it with Prolific, then mark it as paid or not paid.",
+        _attention.unknown_payment,
+        links=[_PAY],
+        page="pay",
+    ),
+    Kind("meaning_model", explain=_meaning_model, links=[("setup", "Open the set-up")], applies_to=Campaign),
+    Kind(
+        "failing",
+        "Failing",
+        "Background work fails, so some of the study cannot move.",
+        find=_attention.failing,
+        explain=_failures,
+    ),
+    Kind(
+        "unattended",
+        "Unattended",
+        "Answers have waited over a minute for background work.",
+        find=_attention.unattended,
+        explain=_unattended,
+    ),
+    Kind(
+        *_BRAKED,
+        find=_attention.braked,
+        explain=_braked,
+        links=[_WORKERS, ("gold", "See the gold"), _RECRUIT],
+        applies_to=Campaign,
+    ),
+    Kind(*_BRAKED, find=_attention.braked, explain=_braked, links=[_WORKERS, _RECRUIT], applies_to=Job),
+    Kind(
+        "autopilot",
+        "Autopilot",
+        "The autopilot cannot go on without you.",
+        "People may not be recruited or paid. The study's Prolific page says why.",  # its words may name a person
+        _attention.stuck_autopilot,
+        links=[("recruiting", "Open Recruiting")],
+        page="recruiting",
+    ),
+    Kind(
+        "places_open",
+        "Places open",
+        "The study could not be paused on Prolific, which may still send people.",
+        "Pause it on Prolific's own site.",
+        _attention.places_open,
+    ),
+    Kind(
+        "to_do",
+        "To pay",
+        "It has finished, and something is left to pay or review.",
+        find=_attention.finished_and_owing,
+        explain=_to_do,
+        links=[_PAY],
+    ),
+    Kind(
+        "erased",
+        "Erased, unpaid",
+        "An erased person is still owed pay.",
+        "Their id is kept until they have been paid.",
+        _attention.erased_and_unpaid,
+        links=[_PAY],
+        page="pay",
+    ),
+    Kind("no_fee", explain=_no_fee, links=[_PAY]),
+    Kind(
+        "over_budget",
+        "Over budget",
+        "Prolific charges more than the budget has room for.",
+        find=_attention.over_budget,
+        explain=_over_budget,
+        links=[_PAY],
+    ),
+    Kind(
+        "budget",
+        "Budget",
+        "The budget is used up, so the study is paused.",
+        find=_attention.out_of_budget,
+        explain=_budget,
+        links=[("pay", "Open the budget")],
+    ),
+    Kind(
+        *_STALLED,
+        find=_attention.stalled,
+        explain=_stall,
+        links=[("stalls", "See the stalled tasks"), _RECRUIT],
+        applies_to=Campaign,
+    ),
+    Kind(*_STALLED, find=_attention.stalled, explain=_stalled_job, applies_to=Job),
+    Kind("reopened", explain=_reopened, links=[("stalls", "See the waiting tasks"), _RECRUIT], applies_to=Campaign),
+    Kind("lost_votes", explain=_stranded, links=[("chains", "See the chains"), _WORKERS], applies_to=Campaign),
+    Kind("gold_seen", explain=_gold, links=[("setup_pay", "Add gold")], applies_to=Campaign),
+    Kind(
+        "writer",
+        "Machine writer",
+        "It has stopped or keeps failing. Put it right, or drop it.",
+        find=_attention.failing_writer,
+        explain=_writers,
+        links=[("machines", "See the machines")],
+        page="machines",
+        applies_to=Campaign,
+    ),
+    Kind(
+        "undelivered",
+        "Not delivered",
+        "The last message to a webhook or a researcher did not arrive.",
+        "Check the receiver, or remove it.",
+        _attention.undelivered,
+        links=[("notifications", "Open Notifications")],
+        page="notifications",
+    ),
+)

@@ -209,7 +209,7 @@ def make_unreliable(study, monkeypatch, chance):
     def unreliable(transport, method, path, *args):
         if method == "GET" or chance.random() < 0.5:
             return request(transport, method, path, *args)
-        faults.append(chance.choice(["killed before", "killed after", "no answer"]))
+        faults.append(["killed before", "killed after", "no answer"][len(faults) % 3])
         if faults[-1] == "no answer":
             study.stand_in.fail(path, "hang up", after_acting=True)
             return request(transport, method, path, *args)
@@ -224,7 +224,7 @@ def make_unreliable(study, monkeypatch, chance):
 def test_kills_and_lost_answers_buy_and_pay_nothing_twice(make, monkeypatch):
     study = make(2)
     study.call("post", "prolific/autopilot/", cap="400")
-    faults = make_unreliable(study, monkeypatch, random.Random(1))
+    faults = make_unreliable(study, monkeypatch, random.Random(0))
     for _ in range(40):
         with suppress(Killed):
             if study.wait().free:

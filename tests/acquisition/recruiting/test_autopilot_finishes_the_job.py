@@ -1,16 +1,21 @@
 """Bonuses, interrupted approvals, Prolific's own pause, and the pay of erased people."""
 
 from contextlib import suppress
+from decimal import Decimal
 
 import pytest
 
-from acquisition.recruiting import paying
+from acquisition.admin import pages
+from acquisition.recruiting import paying, ways_in
+from acquisition.reports import troubles
+from acquisition.studies import lifecycle
 from hits.models._autopilot import Autopilot
 from hits.models.payout import Payee
 from hits.prolific.client import Prolific
 from tests.acquisition.recruiting.people import CENT, DOLLAR, csv_rows, whole_database
 from tests.acquisition.recruiting.piloted import API, PAGE, Piloted
 from tests.support.campaigns import assert_verified
+from tests.support.jobs import make_job
 from tests.support.researchers import signed_in
 
 PRICES = dict.fromkeys(["paraphrase", "grammaticality", "equivalence"], 10 * CENT)  # 0.30 a sitting
@@ -176,3 +181,26 @@ def test_a_file_names_an_erased_person_until_it_is_paid(study):
         study.call("post", f"{path}settle/", paid=paid)
     (line,) = csv_rows(study.client.get(f"{API}{path}payout.csv"))
     assert (line["platform_id"], Payee.objects.count()) == ("", 0)
+
+
+def test_the_home_page_and_the_dashboard_agree_on_what_needs_the_researcher(study):
+    def codes():
+        on_home_page = [kind.code for kind in troubles.by_study([study.campaign]).get(study.campaign.pk, [])]
+        assert on_home_page == [trouble.code for trouble in troubles.troubles(study.campaign)]
+        return on_home_page
+
+    study.confirm(bonuses=False).run()
+    assert codes() == ["to_do"] and "something is left to pay" in signed_in().get("/admin/").text
+    study.stand_in.fail("/pay/", "hang up")
+    study.call("post", "prolific/bonuses/", 424, total="0.60")
+    assert codes() == ["unknown_payment"]
+    study.call("post", f"payouts/{study.campaign.payouts.get().pk}/settle/", paid=True)
+    assert codes() == []
+
+
+def test_a_job_gets_the_fee_and_says_what_is_left_to_do(db):
+    job = make_job(prices={"rating": 10 * CENT})
+    ways_in.set_recruiter(job, {"platform": "prolific", "reward": DOLLAR, "tasks": 30}, None)
+    assert lifecycle.close(job, None).fee == Decimal("0.428")
+    page = signed_in().get(pages.url(job, "job")).text
+    assert "review its submissions there" in page and "Open Pay" in page

@@ -162,7 +162,7 @@ def test_another_browser_is_no_second_try_at_gold():
 def test_a_second_browser_with_a_new_submission_still_cannot_judge_ones_own_text():
     campaign = recruited_campaign(1, paraphrases_per_input=1)
     arrive(campaign, "p1", "s1").answer()
-    assert arrive(campaign, "p1", "s2").page.kind == "done"
+    assert "give your place back" in arrive(campaign, "p1", "s2").page.markup
 
 
 def test_probation_cannot_grow_to_fill_the_whole_sitting():

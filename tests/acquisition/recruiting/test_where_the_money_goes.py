@@ -80,7 +80,8 @@ def test_the_launch_check_counts_sittings_and_suggests_their_terms():
     ways_in.set_recruiter(campaign, {"platform": "prolific"} | TWENTY_MINUTES, None)
     check = launch_check.check(fresh(campaign), None)
     assert check.sittings.low < 160 < check.sittings.high  # what benchmarks.paid takes
-    assert (check.cost.low, check.cost.high) == (4 * DOLLAR * check.sittings.low, 4 * DOLLAR * check.sittings.high)
+    each = 5_712_000  # 4.00 with Prolific's higher public fee
+    assert (check.cost.low, check.cost.high) == (each * check.sittings.low, each * check.sittings.high)
     assert not [warning for warning in check.warnings if "minimum" in warning or "longer" in warning]
 
     ways_in.set_recruiter(campaign, {"work_minutes": 9, "reward": DOLLAR}, None)

@@ -64,12 +64,26 @@ def read(campaign: Campaign, marked: str) -> Source:
 
 def plain(campaign: Campaign, marked: str) -> str:
     """The text as workers see it."""
-    return marked if campaign.slots == Campaign.Slots.NONE else parse(marked, campaign.slots).text
+    return marked if campaign.slots == Campaign.Slots.NONE else _places(marked, campaign.slots, False)[0]
+
+
+def source_wording(campaign: Campaign, marked: str) -> str:
+    """A source without its values. Their places are known, so this is far quicker than `Source.wording`."""
+    text, found = _places(marked, campaign.slots, campaign.keep_numbers)
+    edges = [0, *(edge for _, _, span in found for edge in span), len(text)]
+    return " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 @lru_cache(maxsize=4096)
 def parse(marked: str, syntax: str, numbers: bool = False) -> Source:
     """Markup that is not well formed stays in the text."""
+    text, found = _places(marked, syntax, numbers)
+    kept = (Kept(name, tag, span, _values.value_at(text, span, is_number=not tag)) for name, tag, span in found)
+    return Source(text, tuple(kept))
+
+
+def _places(marked: str, syntax: str, numbers: bool) -> tuple[str, list[tuple[str, str, tuple[int, int]]]]:
+    """The text without markup, and each value's name, tag and span, from left to right."""
     text, done, found = "", 0, []
     for match in _MARKUP[syntax].finditer(marked) if syntax in _MARKUP else ():
         inner, name = match["value"], _name(match)
@@ -84,9 +98,7 @@ def parse(marked: str, syntax: str, numbers: bool = False) -> Source:
     for number in _values.NUMBER.finditer(text) if numbers else ():
         if in_slots.isdisjoint(range(*number.span())):
             found.append((NUMBER, "", number.span()))
-    found.sort(key=lambda each: each[2])
-    kept = (Kept(name, tag, span, _values.value_at(text, span, is_number=not tag)) for name, tag, span in found)
-    return Source(text, tuple(kept))
+    return text, sorted(found, key=lambda each: each[2])
 
 
 def is_broken(text: str) -> bool:

@@ -72,7 +72,8 @@ class Content:
     @cached_property
     def encoding(self) -> str:
         """As given, or as chardet finds. Its sample starts where ASCII ends, so that a late accent counts."""
-        sample = b"".join(islice(dropwhile(bytes.isascii, self._chunks()), 3)) or self._head
+        chunks = list(islice(dropwhile(bytes.isascii, self._chunks()), 3))
+        sample = b"".join(chunks) or self._head
         found = self._given or chardet.detect(sample, compat_names=False, exclude_encodings=_NEVER_MEANT)["encoding"]
         if not found:
             before, nul, _ = self.read().partition(b"\0")

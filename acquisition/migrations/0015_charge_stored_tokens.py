@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def charge_stored_tokens(apps, schema_editor):
+def charge_stored_tokens(apps: Any, schema_editor: Any) -> None:
     """Tokens lay outside the budget. Enter them at their writer's prices, as the comparison showed them.
 
     No budget changes, and started chains keep their money: what has no room beside them waits in `overdrawn`.

@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import migrations, models
 
 
-def find_keepers(apps, schema_editor):
+def find_keepers(apps: Any, schema_editor: Any) -> None:
     """The log says who last gave each writer its address or key. One whose keeper has gone runs on, as it did."""
     Action, Member = apps.get_model("acquisition", "Action"), apps.get_model("acquisition", "Member")
     for action in Action.objects.filter(verb__in=["add_writer", "change_writer"]).order_by("id"):

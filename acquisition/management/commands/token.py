@@ -21,6 +21,11 @@ class Command(DatabaseCommand):
             user.set_unusable_password()
             user.full_clean()
             user.save()
+            if others := User.objects.exclude(pk=user.pk).count():
+                self.stderr.write(
+                    f"There was no researcher {name}, so this token is of a new one. It sees no study of the "
+                    f"other {others:,}: for yours, give the name that you sign in with."
+                )
         if not user.is_active:
             raise CommandError(f"{name} is inactive, so a token would not work. A superuser can change that.")
         self.stdout.write(api_tokens.issue(user, "retold token"))

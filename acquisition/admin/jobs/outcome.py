@@ -11,7 +11,7 @@ from acquisition import charts, downloads
 from acquisition.admin import pages
 from acquisition.jobs import _steering, coverage, findings, results
 from acquisition.models import Job
-from acquisition.reports import _job_troubles, snapshots
+from acquisition.reports import snapshots, troubles
 from hits.kinds.audit_form import FAULTS
 
 _BANDS = {
@@ -27,7 +27,7 @@ def overview(request: HttpRequest, job: Job) -> HttpResponseBase:
         return redirect(request.path)
     snapshot = snapshots.of_job(job)
     context = {} if snapshot.pending else _figures(job, snapshot.figures)
-    context["troubles"] = _job_troubles.of(job)
+    context["troubles"] = troubles.with_links(job)
     return pages.show(request, "workbench/jobs/results.html", "Results", job, "job", snapshot=snapshot, **context)
 
 

@@ -4,16 +4,25 @@ from hits import rows
 from hits.models import Assignment, Hit, Pool, Sitting, Worker
 
 _MEMBER = rows.Join(
-    "hits_pool p JOIN hits_worker w ON w.pool_id = p.id WHERE p.handle = %s AND w.token = %s", p=Pool, w=Worker
+    "hits_pool p JOIN hits_worker w ON w.pool_id = p.id "
+    "LEFT JOIN hits_assignment a ON a.worker_id = w.id AND a.state = 'leased' "
+    "LEFT JOIN hits_hit h ON h.id = a.hit_id LEFT JOIN hits_hit g ON g.id = a.gold_id "
+    "WHERE p.handle = %s AND w.token = %s",
+    p=Pool,
+    w=Worker,
+    a=Assignment,
+    h=Hit,
+    g=Hit,
 )
 _TASKS = "hits_assignment a JOIN hits_hit h ON h.id = a.hit_id LEFT JOIN hits_hit g ON g.id = a.gold_id"
 _HELD = rows.Join(f"{_TASKS} WHERE a.worker_id = %s AND a.state = 'leased'", a=Assignment, h=Hit, g=Hit)
 _NUMBERED = rows.Join(f"{_TASKS} WHERE a.worker_id = %s AND a.id = %s", a=Assignment, h=Hit, g=Hit)
 
 
-def member(handle: str, token: str) -> tuple[Pool, Worker] | None:
-    pool, worker = _MEMBER.first(handle, token)
-    return (pool, worker) if worker else None
+def member(handle: str, token: str) -> tuple[Pool, Worker, Assignment | None] | None:
+    """With the task that they hold, which nearly every request is about."""
+    pool, worker, *held = _MEMBER.first(handle, token)
+    return (pool, worker, _with_hits(*held)) if worker else None
 
 
 def held_task(worker: Worker) -> Assignment | None:

@@ -1,5 +1,6 @@
 """Workers' text: what may be stored, and how two sentences differ."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.conf import settings
@@ -23,6 +24,7 @@ def tokens(text: str) -> list[str]:
     return [token for _start, _end, token in spans(text)]
 
 
+@lru_cache(maxsize=256)  # a page compares each of two sentences with the other
 def _marks(text: str) -> list[tuple[int, int, str]]:
     """Its words, and the signs that change what it says."""
     return import_string(settings.HITS_IDENTITY_SPANS)(text)

@@ -1,12 +1,21 @@
 from django import template
+from django.template.base import Parser, Token
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from hits import money, text, wording
+from hits.stencils import Live
 
 register = template.Library()
 register.filter("markdown", wording.render)
 register.filter("money", money.to_text)
+
+
+@register.tag
+def live(parser: Parser, token: Token) -> Live:
+    nodelist = parser.parse(("endlive",))
+    parser.delete_first_token()
+    return Live(nodelist)
 
 
 @register.filter

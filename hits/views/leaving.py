@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from hits import joining
-from hits.models import Pool, Recruiter, Sitting, Worker
+from hits.models import Assignment, Pool, Recruiter, Sitting, Worker
 from hits.views import pages
 
 REDIRECT_SECONDS = 5
@@ -29,7 +29,7 @@ def done(request: HttpRequest, pool: Pool, worker: Worker, sitting: Sitting | No
 
 
 @pages.members_page
-def withdraw(request: HttpRequest, pool: Pool, worker: Worker) -> HttpResponse:
+def withdraw(request: HttpRequest, pool: Pool, worker: Worker, held: Assignment | None) -> HttpResponse:
     if request.method == "POST":
         joining.withdraw(worker)
     elif not worker.withdrawn_at:

@@ -15,7 +15,8 @@ from django.views.decorators.http import require_http_methods
 
 from hits import _lookups, joining, money, sittings, text, wording
 from hits.languages import direction, page_language
-from hits.models import Pool, Worker
+from hits.models import Assignment, Pool, Worker
+from hits.views import task_stencils
 
 COOKIE = "retold_worker"
 POLICY = (
@@ -37,8 +38,10 @@ def worker_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
     return wrapper
 
 
-def members_page(view: Callable[[HttpRequest, Pool, Worker], HttpResponse]) -> Callable[..., HttpResponse]:
-    """A `worker_page` for someone who has joined."""
+def members_page(
+    view: Callable[[HttpRequest, Pool, Worker, Assignment | None], HttpResponse],
+) -> Callable[..., HttpResponse]:
+    """A `worker_page` for someone who has joined. The view also gets the task that they hold."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, handle: str) -> HttpResponse:
@@ -46,9 +49,9 @@ def members_page(view: Callable[[HttpRequest, Pool, Worker], HttpResponse]) -> C
         member = _lookups.member(handle, token)
         if member is None:
             return _not_a_member(request, handle, token)
-        pool, worker = member
+        pool, worker, held = member
         speak(pool)
-        return view(request, pool, worker)
+        return view(request, pool, worker, held)
 
     return worker_page(wrapper)
 
@@ -109,6 +112,8 @@ def show(
     context = {
         "pool": pool,
         "worker": worker,
+        "worker_id": str(worker.pk) if worker else "",  # as text, which spares a number's formatting
+        "done": str(worker.done) if worker else "",
         "page": page,
         "page_language": page_language(pool),
         "dir": direction(pool.language),
@@ -119,7 +124,8 @@ def show(
         "action": request.get_full_path(),
         "csrf_token": get_token(request),
     } | context
-    return HttpResponse(render_to_string(template or f"hits/{page}.html", context), status=status)
+    render = task_stencils.render if task_stencils.fits(context) else render_to_string
+    return HttpResponse(render(template or f"hits/{page}.html", context), status=status)
 
 
 def refuse(message: str, status: int, **context: Any) -> HttpResponse:

@@ -35,23 +35,22 @@ _CSRF = CsrfViewMiddleware(lambda request: HttpResponse())
 
 @csrf_exempt  # checked below, where a failure can hand the typed text back
 @pages.members_page
-def work(request: HttpRequest, pool: Pool, worker: Worker) -> HttpResponse:
+def work(request: HttpRequest, pool: Pool, worker: Worker, held: Assignment | None) -> HttpResponse:
     if request.method != "POST":
-        return _current(request, pool, worker)
+        return _task(request, pool, worker, held) if held else _current(request, pool, worker)
     try:
         forged = _CSRF.process_view(request, _answer, (), {})
         typed = text.printable(request.POST.get("text", ""))
     except RequestDataTooBig:
         notice = _("That was far too long to be saved. Please keep it to %(limit)d characters.")
         return _current(request, pool, worker, notice=notice % {"limit": text.LONGEST}, status=413)
+    is_held = held and str(held.pk) == request.POST.get("task")
     if forged:
-        task = leasing.current(worker)
-        is_held = task and str(task.pk) == request.POST.get("task")
         shown = {"draft": typed} if is_held else {"kept": pages.written(request)}
         notice = _("The page was out of date, so nothing was saved. Please send it once more.")
         return _current(request, pool, worker, notice=notice, status=403, **shown)
     if "task" in request.POST:
-        return _answer(request, pool, worker, typed)
+        return _answer(request, pool, worker, held if is_held else _numbered(worker, request.POST["task"]), typed)
     if "time_left" in request.POST:
         return _time_left(request, pool, worker)
     if "step" in request.POST:
@@ -130,7 +129,7 @@ def _task(
         worker,
         kind,
         template=f"hits/kinds/{kind}.html",
-        task_id=task.pk,
+        task_id=str(task.pk),
         minutes=str(pool.lease_minutes),
         minutes_left=str(math.ceil(lost_tasks.seconds_left(task) / 60)),
         pay=money.to_text(task.pay) if task.pay else "",
@@ -151,8 +150,7 @@ def _time_left(request: HttpRequest, pool: Pool, worker: Worker) -> HttpResponse
     return lost_tasks.time_left(pool, worker, answering.ask_for_time(task) if "extend" in request.POST else task)
 
 
-def _answer(request: HttpRequest, pool: Pool, worker: Worker, typed: str) -> HttpResponse:
-    task = _numbered(worker, request.POST["task"])
+def _answer(request: HttpRequest, pool: Pool, worker: Worker, task: Assignment | None, typed: str) -> HttpResponse:
     if task is None:
         notice = _("That task is not yours, so nothing was saved.")
         return _current(request, pool, worker, notice=notice, kept=pages.written(request))

@@ -72,7 +72,7 @@ def _cause(output: Output) -> str:
 def restart(campaign: Campaign, writer: System, changed: Collection[str]) -> None:
     """For a writer that is being saved. Replies that were lost to a setting no longer count against it."""
     corrected = bool(_IN_THE_REQUEST.intersection(changed))
-    lost = Q(pk__in=writer.run)
+    lost = Q(pk__in=writer.run if writer.halted else [])
     if corrected:
         writer.proven, writer.halts = False, 0
         # A copy of the input, or a lost value, is the model's own doing.

@@ -31,9 +31,10 @@ def draw(campaign: Campaign) -> None:
     column = campaign.group_column
     drawn: dict[str, str] = {}
     groups: dict[str, dict[str, None]] = defaultdict(dict)  # each one's texts, in order
-    waiting = []
-    for row in batching.in_batches(campaign.chains.values("id", "key", "split", *(["extra"] if column else []))):
-        text = row["key"][:32]  # what follows numbers the repeats
+    known: dict[str, str] = {}  # an earlier release may have given the same text another key
+    waiting, fields = [], ["id", "source", "marked", "key", "split", *(["extra"] if column else [])]
+    for row in batching.in_batches(campaign.chains.values(*fields)):
+        text = known.setdefault(row["marked"] or row["source"], row["key"][:32])  # the rest numbers the repeats
         groups[row["extra"].get(column, "") if column else ""][text] = None
         if row["split"]:
             drawn.setdefault(text, row["split"])

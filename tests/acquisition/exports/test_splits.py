@@ -67,7 +67,7 @@ def test_adding_ending_and_closing_move_no_source(db):
     add_sources(campaign, map(sentence, range(12, 60)))
     assert released(campaign) == first
     for chain in campaign.chains.filter(split="test", end=""):
-        assert api_client().post(f"{API}sources/{chain.pk}/end/", {"reason": "unclear"}).status_code == 200
+        assert api_client().post(f"{API}sources/{chain.pk}/end/").status_code == 200
     campaign = lifecycle.close(campaign, None)
     assert released(campaign) == first
     assert stored(campaign)[:12] == before and Counter(stored(campaign)) == shares(60)
@@ -90,6 +90,7 @@ def test_a_repeated_source_takes_the_split_of_the_first_even_in_another_group(db
     campaign = make_campaign(10, preset="pilot")
     campaign.group_column = "intent"
     campaign.save(update_fields=["group_column"])
+    campaign.chains.filter(split="test").update(key="0" * 32)  # as a release with another rule for signs stored it
     again = [SourceRow(n, sentence(n), "again", {"intent": "other"}) for n in reversed(range(10))]
     sources.add(campaign, sources.screen(campaign, again, keep_duplicates=True), None)
     assert stored(campaign)[10:] == stored(campaign)[9::-1]

@@ -19,6 +19,7 @@ from acquisition.models import Action, Errand, Study
 from acquisition.models.study import Progress
 from acquisition.recruiting import _bonuses, _submissions, billing, following, prolific, ways_in
 from acquisition.recruiting._submissions import Review
+from acquisition.recruiting.cap import Cap
 from acquisition.recruiting.crowd import Crowd
 from acquisition.studies import lifecycle
 from hits import _events, leasing, money, sittings, states
@@ -65,7 +66,7 @@ def step(study: Study) -> None:
 
 class _Step:
     remote: records.Study
-    price: int  # of one place
+    cap: Cap
 
     def __init__(self, study: Study, pilot: Autopilot) -> None:
         self.study, self.pilot, self.recruiter = study, pilot, pilot.recruiter
@@ -107,7 +108,8 @@ class _Step:
         self._notice_halt(crowd)
         if self.pilot.stance == Stance.FINISH and self.remote.status == PAUSED:
             self._attempt(self._stop)
-        self.price = billing.place_price(self.study, self.recruiter)
+        place = billing.place_price(self.study, self.recruiter)
+        self.cap = Cap(self.study, self.pilot.cap or 0, place, self.pilot.bonuses)
         self._attempt(self._bill, reviews, not recruiting)  # so that decliners' places are out of the budget
         if recruiting:
             self._attempt(self._recruit, crowd)
@@ -122,7 +124,7 @@ class _Step:
             self._attempt(self._bill, reviews, False)
         self._save(
             looked_at=timezone.now(),
-            bought=math.ceil(self._bought(crowd) / money.CENT) * money.CENT,
+            bought=math.ceil(self.cap.used(self.remote, crowd) / money.CENT) * money.CENT,
             to_review=sum(each.undecided or (each.late and each not in payable) for each in reviews),
             given_back=crowd.given_back if self.remote.status == ACTIVE else self.pilot.given_back,
         )
@@ -173,37 +175,21 @@ class _Step:
         prolific.require_currency(study, self.remote)
         billing.require_fee(study, self.recruiter)
         needed = ways_in.places(study, self.recruiter).now - crowd.coming
-        room = self._places_in_cap(crowd) - crowd.taken
+        room = self.cap.places(crowd) - crowd.taken
         if needed > 0 and room <= 0 and not crowd.live:
             raise self._cap_reached()
         return min(needed, room, self.pilot.at_once - crowd.live)
 
-    def _places_in_cap(self, crowd: Crowd, *, after_bonuses_due: bool = True) -> int:
-        """Bonuses that people have earned come before further places."""
-        left = (self.pilot.cap or 0) - self._ordered()
-        if self.pilot.bonuses and after_bonuses_due:
-            left -= money.with_fee(self.study, billing.due_to_its_people(self.study))
-        return left // self.price - crowd.late
-
-    def _ordered(self) -> int:
-        return billing.ordered(self.study) if self.pilot.bonuses else 0
-
-    def _bought(self, crowd: Crowd) -> int:
-        """The part of the cap that is used. Prolific gives back the price of places that a stop has left untaken."""
-        places = crowd.taken if self.remote.status in (UNPUBLISHED, *_ENDED) else max(self.remote.places, crowd.taken)
-        return (places + crowd.late) * self.price + self._ordered()
-
     def _within_cap(self, payable: list[Review], crowd: Crowd) -> list[Review]:
-        """Whoever timed out needs a place of their own, as theirs may have gone to someone else."""
         late = [each for each in payable if each.late]
-        beyond = late[max(self._places_in_cap(crowd, after_bonuses_due=False) + crowd.late - crowd.taken, 0) :]
+        beyond = late[self.cap.late_rewards(crowd) :]
         if beyond:
             message = "Someone timed out on Prolific but finished here, and the cap has no room for their reward."
             self.troubles.append(_Halted(f"{message} Confirm a higher cap, or approve them yourself."))
         return [each for each in payable if each not in beyond]
 
     def _cap_reached(self) -> Refused:
-        cap = money.to_text(self.pilot.cap or 0)
+        cap = money.to_text(self.cap.amount)
         return _Halted(f"The cap of {cap} pays for no further place, and work is waiting. Confirm a higher cap.")
 
     def _close_free_places(self, crowd: Crowd) -> None:
@@ -219,7 +205,7 @@ class _Step:
                 before.status == AWAITING_REVIEW and self.pilot.halt == Halt.STOPPED
             )
             total = max(total, before.places + only_places_restart)
-            if total > max(before.places, self._places_in_cap(crowd)):
+            if total > max(before.places, self.cap.places(crowd)):
                 raise self._cap_reached()
         # With more places free than people wanted, the limit on people at once holds the rest back.
         at_once = crowd.live + wanted if total - crowd.taken > wanted else self.pilot.at_once
@@ -264,7 +250,7 @@ class _Step:
         if self._must_wait_to_order():
             return
         prolific.require_currency(self.study, self.remote)
-        room = (self.pilot.cap or 0) - self._bought(crowd)
+        room = self.cap.amount - self.cap.used(self.remote, crowd)
         no_room = _Halted("Bonuses are due, and the cap has no room for them. Confirm a higher cap, or pay by hand.")
 
         def check(charge: int) -> None:

@@ -267,7 +267,7 @@ def _halt(recruiter: Recruiter, halt: str) -> None:
 def pause(study: Study, user: User | None) -> None:
     """The autopilot does not undo this."""
     recruiter = refresh(study)
-    if not (recruiter.status == PAUSED and recruiter.pause):  # paused with the study here, and now to stay so
+    if recruiter.status != PAUSED:  # the background may have paused it just now
         _require_status(recruiter, "paused", ACTIVE)
         note(recruiter, account.client(recruiter).pause(recruiter.study_id))
     _halt(recruiter, Autopilot.Halt.THEIRS)
@@ -286,6 +286,10 @@ def stop(study: Study, user: User | None) -> None:
 def resume(study: Study, user: User | None) -> None:
     """Start a paused study, or offer again the returned places of one that awaits review."""
     recruiter, remote = read_to_spend(study)
+    if remote.status == ACTIVE:  # the background may have resumed it just now, or be about to pause it
+        _require_room(study, recruiter, recruiter.places)
+        _before_opening(recruiter, remote)
+        return
     remedies = {COMPLETED: "Add places to restart it.", UNPUBLISHED: "Publish it instead."}
     _require_status(recruiter, "resumed", PAUSED, AWAITING_REVIEW, remedy=remedies.get(remote.status, ""))
     if remote.status == AWAITING_REVIEW and not _submissions.free_again(recruiter, _submissions.read(study, recruiter)):

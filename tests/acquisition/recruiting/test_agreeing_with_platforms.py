@@ -112,7 +112,7 @@ def test_resume_is_offered_only_where_prolific_allows_it(study):
         study.call("post", "prolific/refresh/")
         return any('value="resume"' in signed_in().get(page).text for page in (PAGE, PAGE + "submissions/"))
 
-    assert not offered() and study.call("post", "prolific/resume/", 409)
+    assert not offered() and study.call("post", "prolific/resume/")["status"] == "ACTIVE"
     study.call("post", "prolific/pause/")
     assert offered() and study.call("post", "prolific/resume/")["status"] == "ACTIVE"
     one, _ = (study.stand_in.complete(study.stand_in.take_place(study.id)["id"], "NOPE") for _ in range(2))

@@ -94,3 +94,13 @@ def test_a_closed_study_says_what_is_left_until_it_is_done_and_then_calls_no_mor
     calls = len(study.wait(hours=2).stand_in.requests)
     assert (warnings(study), len(study.wait(days=2).stand_in.requests)) == ([], calls)
     assert study.campaign.spent == study.stand_in.charged(study.id) * DOLLAR
+
+
+@pytest.mark.parametrize("wait", [True, False])
+def test_a_program_that_pauses_and_resumes_there_itself_may_come_before_or_after_the_background(study, wait):
+    study.confirm().call("delete", "prolific/autopilot/", 204)
+    for here, there, free in [(None, "resume", 2), ("pause", "pause", 0), ("resume", "resume", 2)]:
+        if here:
+            study.call("post", f"{here}/")
+        (study.wait() if wait else study).call("post", f"prolific/{there}/")
+        assert study.wait().free == free

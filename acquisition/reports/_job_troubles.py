@@ -1,3 +1,0 @@
-from acquisition.reports.troubles import with_links as of
-
-__all__ = ["of"]

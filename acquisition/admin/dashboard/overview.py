@@ -16,7 +16,7 @@ from acquisition.admin.dashboard.chains import STATES
 from acquisition.campaigns.reconciling import METRICS
 from acquisition.models import Campaign
 from acquisition.reports import _compared, agreement, completion, pace, shapes, snapshots
-from acquisition.reports.troubles import troubles
+from acquisition.reports.troubles import with_links
 from scoring import _breakdown
 
 # What each step of the funnel loses: the status of those paraphrases, if they have one, and the words for them.
@@ -30,18 +30,6 @@ LOSSES = {
 }
 _MOST_GROUPS = 20
 USUAL_STATES = ("open", "finished", "no_survivor")  # listed even while no chain is in them
-# The pages on which a trouble is put right.
-REMEDIES = {
-    "autopilot": [("recruiting", "Open Recruiting")],
-    "meaning_model": [("setup", "Open the set-up")],
-    "budget": [("setup_pay", "Open the budget")],
-    "brake": [("workers", "See the workers"), ("gold", "See the gold"), ("recruiting", "Recruit")],
-    "stall": [("stalls", "See the stalled tasks"), ("recruiting", "Recruit")],
-    "reopened": [("stalls", "See the waiting tasks"), ("recruiting", "Recruit")],
-    "lost_votes": [("chains", "See the chains"), ("workers", "See the workers")],
-    "writer": [("machines", "See the machines")],
-    "gold_seen": [("setup_pay", "Add gold")],
-}
 
 
 def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
@@ -50,7 +38,7 @@ def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     snapshot = snapshots.of_campaign(campaign)
     context: dict[str, Any] = {
         "snapshot": snapshot,
-        "troubles": [(trouble, REMEDIES.get(trouble.code, [])) for trouble in troubles(campaign)],
+        "troubles": with_links(campaign),
     }
     if report := snapshot.figures:
         context |= _figures(campaign, report) | _comparison(request, campaign, report)

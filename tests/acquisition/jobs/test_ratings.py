@@ -10,6 +10,7 @@ from django.core.management import call_command
 
 from acquisition.background import work
 from acquisition.jobs import gold_units, pairs, reports, results
+from acquisition.models import Job
 from acquisition.studies import lifecycle
 from hits import answering, joining, leasing
 from hits.errors import Refused
@@ -17,6 +18,7 @@ from hits.models import Hit
 from tests.support.campaigns import Person, assert_verified
 from tests.support.jobs import as_file, make_job, pair_rows, results_of, work_through
 from tests.support.needs import need_module
+from tests.support.researchers import signed_in
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -66,6 +68,27 @@ def test_systems_are_rated_blind_and_reported_with_intervals():
     margin = 3.182446 * math.sqrt(5 / 3 / 4)  # Student's t for 6, 7, 8, 9
     assert good["meaning"] == pytest.approx({"n": 4, "mean": 7.5, "low": 7.5 - margin, "high": 7.5 + margin})
     assert (good["fluency"]["mean"], poor["meaning"]["mean"], poor["fluency"]) == (9, 2.5, None)
+
+
+def test_a_systems_empty_output_counts_against_it_until_it_gives_a_text():
+    rows = [{"source": f"Source {n}.", "paraphrase": f"Text {n}." if n else "", "system": "s"} for n in range(3)]
+    job = make_job(rows)
+    pairs.upload(job, as_file(rows), "pairs.jsonl", None)
+
+    def figures():
+        (found,) = reports.report(job)["rating"]["systems"]
+        return found["meaning"]["mean"], found["empty"]
+
+    person = Person(job)
+    person.do(score="9")
+    assert figures() == (6, 1)  # as it will be when both are rated
+    work_through(job, lambda page: {"score": "9"}, person)
+    assert figures() == (6, 1) and Job.objects.get().state == "finished"
+    assert "with 1 empty" in " ".join(signed_in().get("/admin/jobs/job/").text.split())
+    pairs.upload(job, as_file([rows[0] | {"paraphrase": "At last."}]), "pairs.jsonl", None)
+    work_through(job, lambda page: {"score": "9"})
+    assert figures() == (9, 0)
+    assert_verified()
 
 
 @pytest.mark.parametrize("fields", [{}, {"score": "11"}, {"score": "\0"}, {"score": "5", "phenomenon": "magic"}])

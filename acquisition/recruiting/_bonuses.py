@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -61,7 +62,8 @@ def pay_bonuses(study: Study, confirmed_total: int, user: User | None) -> Payout
     try:
         return order(study, recruiter, bonuses, user.username if user else "")
     finally:
-        billing.update(study, recruiter, remote, reviews, bonuses=False)
+        with suppress(ProlificError):  # it must not hide the order's outcome, and the next look makes up for it
+            billing.update(study, recruiter, remote, reviews)
 
 
 def order(

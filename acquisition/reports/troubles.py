@@ -48,7 +48,7 @@ class Kind(NamedTuple):
     explain: Callable[[Any], Iterable[Trouble]] | None = None
     links: Sequence[tuple[str, str]] = ()  # the name of each route on which it is put right, and its label
     page: str = ""  # the route that the home page links to, if not the study's first tab
-    applies_to: type[Study] = Study
+    applies_to: type | tuple[type, ...] = (Campaign, Job)
 
 
 def troubles(study: Study) -> list[Trouble]:

@@ -1,11 +1,12 @@
 from decimal import Decimal
+from typing import Any
 
 from django.db import migrations
 
 FEE = Decimal("0.428")
 
 
-def set_fee(apps, schema_editor):
+def set_fee(apps: Any, schema_editor: Any) -> None:
     """A study that has been launched keeps its fee."""
     recruiters = apps.get_model("hits", "Recruiter").objects.using(schema_editor.connection.alias)
     for recruiter in recruiters.filter(platform="prolific", pool__state="draft", pool__fee=0):

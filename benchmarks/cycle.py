@@ -50,7 +50,7 @@ class Worker:
         response = self.site(environ, lambda *started: None)  # type: ignore[arg-type]
         response.close()
         assert response.status_code == (303 if body else 200), response.status_code
-        return b"".join(response)  # type: ignore[arg-type]
+        return b"".join(response)
 
     def cycle(self, measured: Callable[[Callable[[], bytes]], bytes]) -> None:
         texts, fields = self.page.texts, dict(self.page.hidden)

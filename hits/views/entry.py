@@ -69,8 +69,8 @@ def recruited(request: HttpRequest, key: str) -> HttpResponse:
     try:
         return _arrive(request, recruiter.pool, platforms.read_arrival(recruiter, request.GET))
     except NoPlace as error:
-        why = {"barred": isinstance(error, Barred), "excluded": isinstance(error, Excluded)}
-        return pages.show(request, recruiter.pool, None, "wait", no_place=True, **why)
+        barred, excluded = isinstance(error, Barred), isinstance(error, Excluded)
+        return pages.show(request, recruiter.pool, None, "wait", no_place=True, barred=barred, excluded=excluded)
     except Refused as refusal:
         return pages.refuse(str(refusal), 400)
 

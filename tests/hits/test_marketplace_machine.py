@@ -8,7 +8,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from acquisition.background import work
 from acquisition.campaigns import verifying
 from acquisition.studies import lifecycle
-from hits import answering, eligibility, joining, leasing, money, queues, trust
+from hits import answering, eligibility, joining, late_answers, leasing, money, queues, trust
 from hits import verifying as market
 from hits.locking import locked, locked_again
 from hits.models import Hit, Worker
@@ -58,6 +58,11 @@ class Marketplace(RuleBasedStateMachine):
     def send_an_old_form(self, which):
         if self.old:
             self.send(self.old[which % len(self.old)], {"answer": False}, 99)
+
+    @rule(which=st.integers(0, 100))
+    def send_late(self, which):
+        if lost := list(self.campaign.assignments.filter(state="expired").order_by("id")):
+            late_answers.submit(lost[which % len(lost)], {"text": "late", "answer": False})
 
     @rule(person=people)
     def skip(self, person):

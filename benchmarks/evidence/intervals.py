@@ -66,7 +66,7 @@ def coverage(figure: str, sources: int, sizes: str, alike: float, corpora: int) 
     return held / corpora
 
 
-def main(corpora: int = 4000) -> None:
+def main(corpora: int = 2000) -> None:
     print(f"Percent of {corpora:,} simulated corpora whose interval holds the truth.\n")
     print(f"| Sources | Texts a source | Correlation | {' | '.join(FIGURES)} |\n|{'---|' * (3 + len(FIGURES))}")
     for sources in (20, 200):

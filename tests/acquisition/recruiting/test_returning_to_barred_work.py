@@ -34,11 +34,11 @@ def only_a_pair_that_they_rated_is_left():
 @pytest.mark.parametrize("same_browser", [True, False])
 def test_they_are_told_why_before_they_start_and_the_place_is_there_for_someone_else(scene, same_browser):
     study, guest = scene()
-    url = arrival_url(study, "p1", "again")
+    url, committed = arrival_url(study, "p1", "again"), fresh(study).committed
     visitor = guest if same_browser else Visitor(url)
     for page in (visitor.open(url), visitor.send(consent="yes")):
         assert WHY in page.markup and "give your place back" in page.markup
-    assert (study.sittings.count(), study.workers.count(), fresh(study).committed) == (1, 1, 2 * DOLLAR)
+    assert (study.sittings.count(), study.workers.count(), fresh(study).committed) == (1, 1, committed)
     assert "task" in arrive(study, "p2").page.hidden
     assert_verified()
 

@@ -144,7 +144,7 @@ def test_markup_and_settings_survive_a_launch_a_clone_and_a_campaign_file():
         "date",
     ]
     campaign = launch()
-    assert api_client().get(f"{API}sources/").json()["results"] == before
+    assert api_client().get(f"{API}sources/").json()["results"] == [before[0] | {"split": "train"}]
     assert api_client().patch(API, {"slots": "none"}, format="json").status_code == 400
     loaded = campaign_file.load(io.BytesIO(download("campaign.json")), researcher())
     for copy in (loaded, copying.clone(campaign, researcher())):

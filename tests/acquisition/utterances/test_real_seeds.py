@@ -130,4 +130,6 @@ def test_50_gsm8k_questions_keep_their_numbers_and_answers_which_no_writer_sees(
     assert len({page.texts["input"] for page in writing}) == 50
     assert not [page for page in writing if "####" in page.markup or 'data-label="answer"' in page.markup]
     judged = {page.texts["a"]: page.texts for page in seen if page.kind == "equivalence"}
-    assert all(judged[q["question"]]["context"] == judged[q["question"]]["value"] == q["answer"] for q in questions)
+    for question in questions:
+        shown = judged[question["question"]]
+        assert shown["context"] == shown["value"] == question["answer"].rpartition("#### ")[2]

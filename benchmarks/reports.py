@@ -12,6 +12,7 @@ from acquisition.campaigns import sources as importing
 from acquisition.reading import SourceRow
 from acquisition.studies import lifecycle
 from benchmarks.filling import fill
+from hits.locking import locked_again
 from tests.support.campaigns import api_client, make_campaign
 
 
@@ -47,7 +48,8 @@ def measure(sources: int) -> None:
     print("Launch with taboo words:", launch(sources))
     campaign = fill("intents", sources, group_column="intent")
     print("Report with intents:", report(campaign.slug))
-    campaign.systems.create(name="Uploaded")
-    campaign.has_machines = True
-    campaign.save(update_fields=["has_machines"])
+    with locked_again(campaign) as campaign:
+        campaign.systems.create(name="Uploaded")
+        campaign.has_machines = True
+        campaign.save(update_fields=["has_machines"])
     print("Report with intents and a comparison:", report(campaign.slug))

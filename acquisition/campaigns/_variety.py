@@ -66,15 +66,9 @@ def words_of_groups(campaign: Campaign) -> dict[str, Shares]:
     groups: dict[str, _Usage] = defaultdict(lambda: _Usage(campaign.language))
     for row in batching.in_batches(campaign.chains.values("id", "source", "marked", "extra")):
         if group := row["extra"].get(campaign.group_column):
-            groups[group].add(_without_values(_slots.read(campaign, row["marked"] or row["source"])))
+            groups[group].add(_slots.source_wording(campaign, row["marked"] or row["source"]))
     shares = {group: usage.shares() for group, usage in groups.items()}
     return {group: {word: found[word] for word in _top(found, GROUP_WORDS)} for group, found in shares.items()}
-
-
-def _without_values(source: _slots.Source) -> str:
-    """By their known places. `Source.wording` searches for each value, which is slow over a whole file."""
-    edges = [0, *(edge for kept in source.kept for edge in kept.span), len(source.text)]
-    return " ".join(source.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def taboo_words(campaign: Campaign, chain: Chain) -> list[str]:

@@ -3,11 +3,16 @@
 import html
 import json
 import re
+from importlib import import_module
+from pathlib import Path
 
 import pytest
+from django.apps import apps
 
-from acquisition.campaigns import _slots, _variety, payloads
+from acquisition import migrations
+from acquisition.campaigns import _slots, payloads
 from acquisition.models import Campaign
+from acquisition.setup import copying
 from acquisition.setup.presets import PRESETS
 from tests.acquisition.utterances.helpers import ALONE, API, FLIGHT, draft, launch, lines, running
 from tests.support.campaigns import Person, api_client
@@ -81,4 +86,21 @@ def test_a_preview_has_the_rows_intent_and_no_markup():
 def test_a_launch_finds_the_same_group_words_as_a_search_for_each_value(public_data):
     for line in (public_data / "snips" / "validate.csv").read_text().splitlines()[1::7]:
         source = _slots.parse(line, "rasa", True)
-        assert sorted(_variety._without_values(source).split()) == sorted(source.wording(source.text).split())
+        assert sorted(_slots.source_wording(Campaign(slots="rasa", keep_numbers=True), line).split()) == sorted(
+            source.wording(source.text).split()
+        )
+
+
+def test_the_launch_check_names_a_quoted_column_that_would_fill_the_heading():
+    draft([EGGS | {"answer": "First take the broken eggs away, and then multiply. " * 3}], "benchmark", **RECIPE)
+    assert "too long for a heading" in " ".join(api_client().get(f"{API}launch-check/").json()["warnings"])
+
+
+def test_an_upgrade_changes_what_judges_see_only_in_drafts_and_clones():
+    launched = running([EGGS], "benchmark", **ALONE)
+    copying.clone(launched, None, slug="draft")
+    (migration,) = Path(migrations.__file__).parent.glob("*_final_answers.py")
+    import_module(f"acquisition.migrations.{migration.stem}").keep_the_method(apps, None)
+    copying.clone(Campaign.objects.get(slug="study"), None, slug="clone")
+    shown = {each.slug: payloads.cell(each, EGGS, "answer") for each in Campaign.objects.all()}
+    assert shown == {"study": EGGS["answer"], "draft": "18", "clone": "18"}

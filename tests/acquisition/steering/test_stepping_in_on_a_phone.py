@@ -16,9 +16,8 @@ def test_tables_show_their_main_column_and_a_ruling_keeps_its_place(live_server,
     share_session(signed_in(), page, live_server)
     for name, heading in [("dashboard", "Lesk divergence"), ("workers", "Right on gold"), ("gold", "Missed")]:
         page.goto(live_server.url + pages.url(campaign, name))
-        column = page.locator("th", has_text=heading)
-        box, frame = column.bounding_box(), page.locator(".scroll", has=column).bounding_box()
-        assert box["x"] + box["width"] <= frame["x"] + frame["width"] + 1 <= 360, name
+        box = page.locator(f"table.stacked td[data-label='{heading}']").first.bounding_box()
+        assert box["x"] + box["width"] <= 360, name
     page.goto(live_server.url + pages.url(campaign, "corpus"))
     assert_accessible(page)
 

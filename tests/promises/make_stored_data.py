@@ -8,7 +8,9 @@ Once for each release, from the root of the repository, with a clean checkout of
 The checkout's code runs the site, and this script uses it over HTTP. It writes to `releases/COMMIT/`:
 
     retold.backup    the installation, in mid-work
-    campaign.json    its campaign, as a file
+    sqlite.db.gz     its database, and
+    postgres.sql.gz  a dump of the same rows in the schema that the release makes on PostgreSQL
+    NAME.json        a campaign, as a file
     exports.json     what each REST route gave at the moment of the backup
     outside.json     what people held: a password, tokens, links, cookies and their files
 
@@ -23,8 +25,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from django.conf import settings
+
+from tests.promises import databases, later_studies
 from tests.promises.stored_data import RELEASES, TASKS, Admin, Person, at_rest, checked, read, run, truth_of
-from tests.support import servers
+from tests.support import chat as chat_stand_in
 from tests.support.prolific import StandIn
 from tests.support.servers import Api, Site, wait_until
 
@@ -157,7 +162,8 @@ class Maker:
         platform = {"platform": "prolific", "reward": "1.50", "tasks": 5, "minutes": 90, "study_id": PROLIFIC_STUDY}
         url = self.send(f"{CAMPAIGN}recruiter/", "PUT", **platform)["study_url"]
         study = {"id": PROLIFIC_STUDY, "status": "ACTIVE", "external_study_url": url, "total_available_places": 9}
-        self.prolific.studies[PROLIFIC_STUDY] = study
+        limits = {"max_submissions_per_participant": 1, "max_concurrent_submissions": -1}
+        self.prolific.studies[PROLIFIC_STUDY] = study | {"submissions_config": limits, "reward": 150}
         self.admin.submit(f"{CAMPAIGN}recruiting/prolific/", action="token", token=self.prolific.token)
 
         self.send(f"{CAMPAIGN}clone/", name="A draft", slug="draft")
@@ -255,6 +261,7 @@ class Maker:
         routes = ["campaigns/draft/", "campaigns/draft/campaign.json"]
         routes += [CAMPAIGN + route for route in (*STUDY_ROUTES, *CAMPAIGN_ROUTES)]
         routes += [f"jobs/{slug}/{route}" for slug in JOBS for route in (*STUDY_ROUTES, *JOB_ROUTES)]
+        routes += later_studies.ROUTES
         for listing, key, route in [
             ("sources/", "id", "chains/{}/"),
             ("workers/", "worker", "workers/{}/"),
@@ -262,8 +269,9 @@ class Maker:
         ]:
             routes += [CAMPAIGN + route.format(row[key]) for row in read(self.api, CAMPAIGN + listing)]
         found = {route: read(self.api, route) for route in routes}
-        for on_the_clock in ("time_left", "warnings"):
-            del found[f"{CAMPAIGN}report/"][on_the_clock]
+        for study in (CAMPAIGN, later_studies.INTENTS, later_studies.PILOTED):
+            for on_the_clock in ("time_left", "warnings"):
+                del found[f"{study}report/"][on_the_clock]
         return found
 
     def outside(self):
@@ -281,6 +289,7 @@ class Maker:
             "campaign": CAMPAIGN,
             "jobs": [f"jobs/{slug}/" for slug in JOBS],
             "workers": workers,
+            "later": self.later,
             "unscored": [UNSCORED],
             "descriptions": self.pages,
             # An upload to an alignment job loads a parser, which would slow the test.
@@ -303,32 +312,44 @@ def main(checkout):
         sys.exit(f"{checkout} has changes, so it is not the release.")
     if (folder / "retold.backup").exists():
         sys.exit(f"{folder} holds a backup already.")
-    servers.ROOT = Path(checkout).resolve()  # so that every site and command runs the release's code
-    with tempfile.TemporaryDirectory() as data_dir, StandIn() as prolific:
-        env = {"RETOLD_SECRET_KEY": SECRET_KEY, "RETOLD_PROLIFIC_URL": prolific.api_url, "PYTHONDONTWRITEBYTECODE": "1"}
+    code = Path(checkout).resolve()
+    with tempfile.TemporaryDirectory() as data_dir, StandIn() as prolific, chat_stand_in.running() as chat:
+        env = {
+            "RETOLD_SECRET_KEY": SECRET_KEY,
+            "RETOLD_PROLIFIC_URL": prolific.api_url,
+            "RETOLD_OUTBOUND_ALLOW": chat.place,
+            "PYTHONPATH": str(code),
+            "PYTHONDONTWRITEBYTECODE": "1",
+        }
         maker = Maker(prolific)
-        with Site(data_dir, env=env) as site:
+        with Site(data_dir, env=env, code=code) as site:
             maker.move_to(site)
             maker.set_campaign_up()
             maker.work_on_campaign()
             maker.work_on_jobs()
             maker.finish_a_description()
+            later_studies.work_on_intents(maker, chat)
+            later_studies.work_with_the_autopilot(maker)
             old_url = site.url
-        with at_rest(data_dir, None, env) as site:
-            study = prolific.studies[PROLIFIC_STUDY]
-            study["external_study_url"] = study["external_study_url"].replace(old_url, site.url)
+        with at_rest(data_dir, None, env, code) as site:
+            for study in prolific.studies.values():
+                study["external_study_url"] = study["external_study_url"].replace(old_url, site.url)
             maker.move_to(site)
             maker.leave_work_pending()
+            maker.later = later_studies.leave_work_pending(maker, chat)
             outside, exports = maker.outside(), maker.exports()
             run(site, "verify")
             folder.mkdir(parents=True, exist_ok=True)
             write(folder / "outside.json", outside)
             write(folder / "exports.json", exports)
-            (folder / "campaign.json").write_bytes(checked(maker.api.get(f"{CAMPAIGN}campaign.json")).content)
+            for name, study in {"campaign": CAMPAIGN, "intents": later_studies.INTENTS}.items():
+                (folder / f"{name}.json").write_bytes(checked(maker.api.get(f"{study}campaign.json")).content)
             print(run(site, "backup", folder.resolve() / "retold.backup"), end="")
+            databases.keep(site, folder)
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
+    settings.configure()  # the stand-in for Prolific tells the time by Django's clock
     main(sys.argv[1])

@@ -10,10 +10,12 @@ import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
+import pyarrow.parquet
 import requests
+import yaml
 
 from tests.support import crowd
-from tests.support.servers import Site
+from tests.support.servers import ROOT, Site
 
 RELEASES = Path(__file__).parent / "releases"
 ORIGIN = "http://site"  # stands for the site's address, whose port differs from run to run
@@ -21,12 +23,12 @@ TASKS = ("paraphrase", "grammaticality", "equivalence", "rating", "collecting", 
 
 
 @contextmanager
-def at_rest(data_dir, database_url, env):
+def at_rest(data_dir, database_url, env, code=ROOT):
     """A site that does no background work: it leaves that to a Celery worker, and there is none."""
     with socket.socket() as no_redis:
         no_redis.bind(("127.0.0.1", 0))
         redis_url = f"redis://127.0.0.1:{no_redis.getsockname()[1]}/0"
-        with Site(data_dir, database_url, env=env | {"REDIS_URL": redis_url}) as site:
+        with Site(data_dir, database_url, env=env | {"REDIS_URL": redis_url}, code=code) as site:
             yield site
 
 
@@ -50,6 +52,8 @@ def read(api, route):
             # The card and the paper are prose, which a release may reword.
             names = [name for name in archive.namelist() if name.endswith((".jsonl", "settings.json"))]
             return {name: _decode(name, archive.read(name)) for name in names}
+    if name.endswith(".parquet"):
+        return json.loads(json.dumps(pyarrow.parquet.read_table(io.BytesIO(response.content)).to_pylist(), default=str))
     found = _decode(name, response.content.replace(api.base.removesuffix("/api/v1/").encode(), ORIGIN.encode()))
     if isinstance(found, dict) and "results" in found:
         assert found["next"] is None, f"{route} has more than one page"
@@ -63,6 +67,10 @@ def _decode(name, content):
     if name.endswith(".csv"):
         rows = csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""))
         return [{key: json.loads(cell) if cell[:1] in ("{", "[") else cell for key, cell in r.items()} for r in rows]
+    if name.endswith(".yml"):
+        return yaml.safe_load(content)
+    if name.endswith(".conll"):
+        return content.decode().splitlines()
     return json.loads(content)
 
 
@@ -72,6 +80,7 @@ class Admin(requests.Session):
     def __init__(self, site):
         super().__init__()
         self.root, self.trust_env = f"{site.url}/admin/", False
+        self.headers["Connection"] = "close"
 
     def open(self, path):
         return checked(self.get(self.root + path, timeout=60, allow_redirects=False))
@@ -116,6 +125,7 @@ class Person(crowd.Remote):
         fields = {"answer": "yes" if yes else "no"}
         if kind in ("paraphrase", "collecting"):
             kept = texts.get("input", "The café shut.").split()[: 3 + secrets.randbelow(9)]
+            kept += texts.get("keep", "").splitlines()
             fields["text"] = f"{' '.join(kept)}, or so says note № {secrets.token_hex(3)}."
             fields |= {"typed": 31, "pasted": 4, "pasted_input": 12, "tab_switches": 1}
         if kind in ("rating", "collecting"):

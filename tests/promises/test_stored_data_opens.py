@@ -5,18 +5,21 @@ leases run out and pending work be done. Retold is reached through commands and 
 """
 
 import gzip
+import itertools
 import json
 import math
-import re
 import time
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import pytest
 
-from tests.promises.stored_data import RELEASES, TASKS, Admin, Person, at_rest, checked, read, run, truth_of
+from tests.promises import databases, later_studies
+from tests.promises.later_studies import INTENTS, PILOTED
+from tests.promises.stored_data import ORIGIN, RELEASES, TASKS, Admin, Person, at_rest, checked, read, run, truth_of
+from tests.support import chat as chat_stand_in
 from tests.support import crowd
-from tests.support.loopback import serving
+from tests.support.prolific import StandIn
 from tests.support.servers import Api, Site, wait_until
 
 # Tables, or "table.column", that a migration since some release rewrites, renames or drops on purpose.
@@ -38,14 +41,15 @@ NEWCOMERS = 4
 
 class Release:
     def __init__(self, folder):
-        self.backup, self.campaign_file = folder / "retold.backup", folder / "campaign.json"
+        self.folder, self.backup = folder, folder / "retold.backup"
         self.exports = json.loads((folder / "exports.json").read_bytes())
         self.outside = json.loads((folder / "outside.json").read_bytes())
         for route, content in self.exports.items():
             if route.endswith("campaign.json"):
                 del content["version"]  # of the format, which may move on
         self.campaign = self.outside["campaign"]
-        self.studies = [self.campaign, *self.outside["jobs"]]
+        self.later = self.outside.get("later")
+        self.studies = [self.campaign, *self.outside["jobs"], *([INTENTS] if self.later else [])]
 
     def api(self, site, name="owner"):
         return Api(f"{site.url}/api/v1/", self.outside["tokens"][name])
@@ -99,11 +103,13 @@ def tables_of(backup):
     return {table: rows for table, rows in tables.items() if rows and table not in REWRITTEN}
 
 
-def exports_lost(release, api):
+def exports_lost(release, api, restored):
     # An invitation to a team leaves its list when it expires. One that is about to may or may not be there.
     soon = datetime.now(UTC) + timedelta(hours=1)
     for route, old in release.exports.items():
         if route.endswith("team-invitations/") and any(datetime.fromisoformat(r["expires_at"]) < soon for r in old):
+            continue
+        if restored and route.endswith("prolific/autopilot/"):  # a backup leaves its confirmation out
             continue
         yield from losses(old, read(api, route), route)
 
@@ -157,14 +163,11 @@ def come_back(release, site, api):
     return people
 
 
-def arrive_by_old_links(release, site, api):
+def arrive_by_old_links(release, site, api, prolific):
     truth = truth_of(api, release.campaign)
     links = [row["url"] for row in release.exports[f"{release.campaign}invitations.csv"] if row["used"] == "false"]
     assert links
-    recruiter = release.exports[f"{release.campaign}recruiter/"]
-    links.append(
-        re.sub(r"{{%\w+%}}", "7" * 24, recruiter["study_url"].replace("{{%STUDY_ID%}}", recruiter["study_id"]))
-    )
+    links.append(prolific.arrive(release.exports[f"{release.campaign}recruiter/"]["study_id"]))
 
     def admitted(link):
         """A platform's people are turned away for as long as others hold every task."""
@@ -203,49 +206,111 @@ def check_errands_end(release, site, api):
         assert "Word overlap" in admin.open(page).text
 
 
-@pytest.fixture
-def prolific():
-    """A Prolific that notes who calls it, and cannot answer. People then come in unverified."""
-    callers = set()
+def put_on_prolific(release, site, prolific):
+    """The studies as Prolific would still hold them."""
+    recruiter = release.exports[f"{release.campaign}recruiter/"]
+    studies = [
+        {
+            "id": recruiter["study_id"],
+            "status": "ACTIVE",
+            "external_study_url": recruiter["study_url"],
+            "total_available_places": 9,
+            "reward": 150,
+            "currency_code": "USD",
+            "submissions_config": {"max_submissions_per_participant": 1, "max_concurrent_submissions": -1},
+        }
+    ]
+    if release.later:
+        studies.append(release.later["study"])
+        prolific.submissions.update({row["id"]: row for row in release.later["submissions"]})
+    for study in studies:
+        study["external_study_url"] = study["external_study_url"].replace(ORIGIN, site.url)
+        prolific.studies[study["id"]] = study
+    prolific._numbers = itertools.count(1000)  # past the ids that the release stored
 
-    def respond(method, path, headers, body):
-        callers.add(headers["Authorization"])
-        return 503, {}, ""
 
-    with serving(respond) as url:
-        yield url, callers
+def confirm_the_restore(release, api):
+    for study in [*release.studies, *([PILOTED] if release.later else [])]:
+        checked(api.post(f"{study}restore/", json={"backup_made_at": read(api, f"{study}restore/")["backup_made_at"]}))
+    if release.later:
+        checked(api.post(f"{PILOTED}prolific/autopilot/", json={"cap": "60"}))
+
+
+def move_the_writers(api, chat):
+    """Their old address is not allowed here, so until now nothing has been sent to it."""
+    for writer in read(api, f"{INTENTS}writers/"):
+        moved = {"base_url": chat.url, "api_key": later_studies.WRITER_KEY}
+        checked(api.patch(f"{INTENTS}writers/{writer['id']}/", json=moved))
+
+
+def check_the_autopilot_finishes(release, site, api, prolific):
+    study = release.later["study"]["id"]
+    while read(api, PILOTED)["state"] != "finished":
+        wait_until(lambda: prolific.free_places(study) or read(api, PILOTED)["state"] == "finished", 90, "a place")
+        if read(api, PILOTED)["state"] != "finished":
+            later_studies.take_a_place(site, api, prolific, study)
+    handed_in = [row for row in prolific.submissions.values() if row["study_id"] == study]
+    wait_until(lambda: {row["status"] for row in handed_in} == {"APPROVED"}, 90, "the approvals")
+    check_chains_are_whole(api, PILOTED)
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
-def test_a_backup_opens_whole_and_its_work_can_be_finished(release, database, prolific, request, tmp_path):
-    database_url = redis_url = None
+@pytest.mark.parametrize("stored", ["backup", "database"])
+def test_what_was_stored_opens_whole_and_its_work_can_be_finished(release, stored, database, request, tmp_path):
+    postgres = database_url = redis_url = None
     if database == "postgres":
-        database_url = request.getfixturevalue("postgres").create_database()
-        redis_url = request.getfixturevalue("redis_server").url
-    prolific_url, callers = prolific
-    env = {"RETOLD_SECRET_KEY": release.outside["secret_key"], "RETOLD_PROLIFIC_URL": prolific_url}
-    site = Site(tmp_path / "site", database_url, redis_url, env)
-    request.addfinalizer(site.__exit__)
+        postgres = request.getfixturevalue("postgres")
+        database_url, redis_url = postgres.create_database(), request.getfixturevalue("redis_server").url
+    with StandIn() as prolific, chat_stand_in.running() as chat:
+        env = {
+            "RETOLD_SECRET_KEY": release.outside["secret_key"],
+            "RETOLD_PROLIFIC_URL": prolific.api_url,
+            "RETOLD_OUTBOUND_ALLOW": chat.place,
+        }
+        site = Site(tmp_path / "site", database_url, redis_url, env)
+        request.addfinalizer(site.__exit__)
+        put_on_prolific(release, site, prolific)
+        if restored := stored == "backup":
+            assert "another secret key" not in run(site, "restore", release.backup)
+        else:
+            databases.put_back(release.folder, site, postgres)
+            run(site, "migrate")
+        check_it_is_whole(release, site, env, restored, tmp_path / "again.backup")
 
-    assert "another secret key" not in run(site, "restore", release.backup)
-    run(site, "backup", tmp_path / "again.backup")  # it shows what no export does
-    assert_none(losses(tables_of(release.backup), tables_of(tmp_path / "again.backup"), "backup", growing=True))
+        site.start()
+        request.addfinalizer(lambda: print(site.log()[-20_000:]))  # pytest shows this when the test fails
+        if restored:
+            confirm_the_restore(release, release.api(site))
+        finish_the_work(release, site, prolific, chat)
+
+
+def check_it_is_whole(release, site, env, restored, backup):
+    run(site, "backup", backup)  # it shows what no export does
+    assert_none(losses(tables_of(release.backup), tables_of(backup), "backup", growing=True))
     crowd.assert_verified(site)
-    with at_rest(site.data_dir, database_url, env) as resting:
-        assert_none(exports_lost(release, release.api(resting)))
+    with at_rest(site.data_dir, site.database_url, env) as resting:
+        assert_none(exports_lost(release, release.api(resting), restored))
         assert_none(pages_lost(release, resting))
         check_researchers(release, resting)
         check_files_are_known_again(release, release.api(resting))
 
-    site.start()
-    request.addfinalizer(lambda: print(site.log()[-20_000:]))  # pytest shows this when the test fails
+
+def finish_the_work(release, site, prolific, chat):
     api = release.api(site)
-    people = arrive_by_old_links(release, site, api) + come_back(release, site, api)
-    assert callers == {f"Token {release.outside['prolific_token']}"}
+    read(api, f"{release.campaign}prolific/submissions/")  # the stored token is still good
+    if release.later:
+        move_the_writers(api, chat)
+    people = arrive_by_old_links(release, site, api, prolific) + come_back(release, site, api)
     for study in release.studies:
         people += newcomers(site, api, study, release.exports[study]["worker_url"])
     finish(api, release.studies, people)
 
+    if release.later:
+        check_the_autopilot_finishes(release, site, api, prolific)
+        check_chains_are_whole(api, INTENTS)
+        rows = read(api, f"{INTENTS}corpus.jsonl?origin=all")
+        assert {row["paraphrase"] for row in rows if row["system"] == "Late"} <= set(chat.given)
+        assert {row["system"] for row in rows} == {None, "back-translation", "Tiny", "Late"}
     check_chains_are_whole(api, release.campaign)
     written = {row["paraphrase"] for row in read(api, f"{release.campaign}corpus.jsonl?include=all")}
     assert written >= set(release.outside["unscored"])
@@ -258,9 +323,14 @@ def test_a_backup_opens_whole_and_its_work_can_be_finished(release, database, pr
     crowd.assert_verified(site)
 
 
-def test_a_campaign_file_loads_whole_and_runs_to_its_end(release, site):
-    api, old = site.api("owner"), json.loads(release.campaign_file.read_bytes())
-    loaded = checked(api.post("campaign-files/", files={"file": release.campaign_file.read_bytes()})).json()
+@pytest.mark.parametrize(
+    "file",
+    sorted([*RELEASES.glob("*/campaign.json"), *RELEASES.glob("*/intents.json")]),
+    ids=lambda file: f"{file.parent.name}-{file.stem}",
+)
+def test_a_campaign_file_loads_whole_and_runs_to_its_end(file, site):
+    api, old = site.api("owner"), json.loads(file.read_bytes())
+    loaded = checked(api.post("campaign-files/", files={"file": file.read_bytes()})).json()
     campaign = f"campaigns/{loaded['slug']}/"
     assert_none(losses(old["settings"], read(api, campaign), "settings"))
     assert_none(losses(old["sources"], read(api, f"{campaign}sources/"), "sources"))

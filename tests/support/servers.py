@@ -137,6 +137,9 @@ class Postgres(_Server):
         for process in self._processes.values():
             process.stop(signal.SIGINT)  # SIGTERM would wait for the clients to leave.
 
+    def program(self, name: str) -> Path:
+        return self._bin / name
+
     def create_database(self) -> str:
         """The URL of a new, empty database."""
         name = f"retold_{uuid.uuid4().hex[:12]}"
@@ -230,6 +233,7 @@ class Api(requests.Session):
         self.base, self.token = base, token
         self.trust_env = False
         self.headers["Authorization"] = f"Token {token}"
+        self.headers["Connection"] = "close"  # or a request may meet the server as it closes an idle connection
 
     def request(self, method: Any, url: Any, *args: Any, **options: Any) -> requests.Response:
         options.setdefault("timeout", 120)

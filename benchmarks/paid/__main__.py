@@ -2,9 +2,6 @@
 
 import argparse
 import json
-import os
-import signal
-import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -12,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from benchmarks.evidence import print_table
+from benchmarks.paid.child import Child
 
 Figures = dict[str, Any]
 CASES: dict[str, dict[str, Any]] = {
@@ -20,26 +18,11 @@ CASES: dict[str, dict[str, Any]] = {
     "returning": {"preset": "paid", "returning": True},
 }
 PAID_SECONDS = 20 * 60  # of every sitting, however short
-_STUDY = (
-    "import django, json, sys; django.setup(); from benchmarks.paid.study import run; "
-    "print(json.dumps(run(**json.loads(sys.argv[1]))))"
-)
 
 
 def study(**options: Any) -> Figures:
-    own = ("DATABASE_URL", "REDIS_URL", "RETOLD_", "DJANGO_")
     with tempfile.TemporaryDirectory(prefix="retold-paid-") as folder:
-        environment = {name: value for name, value in os.environ.items() if not name.startswith(own)} | {
-            "RETOLD_DATA_DIR": folder,
-            "DJANGO_SETTINGS_MODULE": "acquisition.config.settings",
-        }
-        command = [sys.executable, "-c", _STUDY, json.dumps(options)]
-        done = subprocess.run(command, env=environment, capture_output=True, text=True)
-        if done.returncode == -signal.SIGKILL and options["kill"]:
-            done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    if done.returncode:
-        raise RuntimeError(done.stderr)
-    return json.loads(done.stdout.splitlines()[-1])
+        return Child(folder).run("study.run", **options)
 
 
 def _row(name: str, runs: list[Figures]) -> list[str]:
@@ -62,7 +45,7 @@ def _row(name: str, runs: list[Figures]) -> list[str]:
 
 def _went_well(run: Figures) -> bool:
     low, high = run["estimate"]
-    agree = abs(run["cost"] - run["cost_on_prolific"]) < 0.01
+    agree = abs(run["cost"] - float(run["cost_on_prolific"])) < 0.01
     return run["finished"] and not run["later_actions"] and agree and low <= run["cost"] <= high
 
 

@@ -5,6 +5,8 @@ import os
 import pickle
 import random
 import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 from decimal import Decimal
@@ -14,6 +16,7 @@ from unittest import mock
 from django.conf import settings
 from django.db import connection
 
+from acquisition import backup
 from acquisition.background import errands, work
 from acquisition.management.base import migrate
 from acquisition.models import Campaign
@@ -22,10 +25,11 @@ from benchmarks.paid.crowd import Crowd
 from tests.support.campaigns import api_client, assert_verified, make_campaign
 from tests.support.prolific import StandIn
 
-MINUTES, REWARD, FEE = 20, Decimal("4.00"), Decimal("0.3334")
+MINUTES, REWARD = 20, Decimal("4.00")
 BACKGROUND_EVERY, SWEEP_EVERY, DOWNTIME, PATIENCE = 5, 60, 60, 900  # seconds
 START = datetime(2027, 1, 4, 9, tzinfo=UTC)
 ROUTE = "/api/v1/campaigns/study/"
+PIECE_RATES = {"paraphrase": "0.03", "grammaticality": "0.004", "equivalence": "0.007"}  # beside a writer
 
 
 @dataclass
@@ -39,59 +43,87 @@ class State:
     now: int = 0
 
 
-def run(*, sources: int, seed: int, preset: str | None, returning: bool, kill: bool) -> dict[str, Any]:
-    logging.disable(logging.INFO)
+def run(
+    *, sources: int, seed: int, preset: str | None, returning: bool, kill: bool, writer: dict[str, str] | None = None
+) -> dict[str, Any]:
+    """With a `writer`, tasks also earn piece rates, the study is backed up midway, and any kill comes from outside."""
     connection.cursor().execute("PRAGMA synchronous=OFF")  # it survives the death of a process all the same
     migrate()
-    saved, state = settings.DATA_DIR / "crowd.pickle", None
-
-    class Clock(datetime):
-        @classmethod
-        def now(cls, tz: tzinfo | None = None) -> Any:
-            return START + timedelta(seconds=state.now if state else 0)
-
-    with (
-        mock.patch("django.utils.timezone.datetime", Clock),
-        StandIn(settings.DATA_DIR / "prolific.pickle") as prolific,
-    ):
-        os.environ["RETOLD_PROLIFIC_URL"], prolific.largest_page = prolific.api_url, 100
+    saved, copy, state = settings.DATA_DIR / "crowd.pickle", settings.DATA_DIR / "midway.backup", None
+    with outside_world(lambda: state.now if state else 0) as prolific:
         if was_killed := saved.exists():
             state = pickle.loads(saved.read_bytes())  # noqa: S301
             state.now += DOWNTIME
         else:
-            state = _confirm(prolific, sources, seed, preset, returning)
+            state = _confirm(prolific, sources, seed, preset, returning, writer)
         campaign = Campaign.objects.get()
         while state.crowd.at_work or (state.now < state.crowd.last_left + PATIENCE and not _is_over(state, prolific)):
             state.now += 1
             state.crowd.act(state.now, prolific, state.study)
             if state.now % BACKGROUND_EVERY:
                 continue
-            if kill and not was_killed and len(state.crowd.lengths) >= sources * 0.7:
+            midway = len(state.crowd.lengths) >= sources * 0.7
+            if kill and not was_killed and (midway or writer):
                 saved.write_bytes(pickle.dumps(state))
-                _die_when_places_are_bought(prolific, state.study)
-            work.drain() if state.now % SWEEP_EVERY else work.sweep()
-            while errands.run_next():
-                pass
+                if not writer:
+                    _die_when_places_are_bought(prolific, state.study)
+            if writer and midway and not copy.exists():
+                with copy.open("wb") as file:
+                    backup.save(file)
+            background(state.now)
         assert_verified()
         return _figures(campaign, state, prolific) | {"killed": was_killed}
 
 
-def _confirm(prolific: StandIn, sources: int, seed: int, preset: str | None, returning: bool) -> State:
+@contextmanager
+def outside_world(seconds: Callable[[], int]) -> Iterator[StandIn]:
+    """The virtual clock, and a Prolific whose state is in the data folder."""
+    logging.disable(logging.INFO)
+
+    class Clock(datetime):
+        @classmethod
+        def now(cls, tz: tzinfo | None = None) -> Any:
+            return START + timedelta(seconds=seconds())
+
+    with (
+        mock.patch("django.utils.timezone.datetime", Clock),
+        StandIn(settings.DATA_DIR / "prolific.pickle") as prolific,
+    ):
+        os.environ["RETOLD_PROLIFIC_URL"], prolific.largest_page = prolific.api_url, 100
+        yield prolific
+
+
+def background(now: int) -> None:
+    work.drain() if now % SWEEP_EVERY else work.sweep()
+    while errands.run_next():
+        pass
+
+
+def request(method: str, route: str, **data: Any) -> Any:
+    return getattr(api_client(), method)(ROUTE + route, data, format="json", HTTP_HOST="localhost")
+
+
+def call(method: str, route: str, **data: Any) -> Any:
+    response = request(method, route, **data)
+    if response.status_code >= 300:
+        raise RuntimeError(f"{route}: {response.content.decode()}")
+    return response.json()
+
+
+def _confirm(
+    prolific: StandIn, sources: int, seed: int, preset: str | None, returning: bool, writer: dict[str, str] | None
+) -> State:
     """All that the researcher does. The budget and the cap are the high end of the launch check."""
-    campaign, api = make_campaign(sources, preset=preset, launch=False, fee=FEE), api_client()
-
-    def call(method: str, route: str, **data: Any) -> Any:
-        response = getattr(api, method)(ROUTE + route, data, format="json", HTTP_HOST="localhost")
-        if response.status_code >= 300:
-            raise RuntimeError(f"{route}: {response.content.decode()}")
-        return response.json()
-
+    campaign = make_campaign(sources, preset=preset, launch=False)
     length = {"work_minutes": MINUTES} if preset == "paid" else {"tasks": None, "minutes": MINUTES}
     call("put", "recruiter/", platform="prolific", reward=str(REWARD), repeat=returning, **length)
+    call("put", "prolific/token/", token=prolific.token)
+    if writer:
+        call("patch", "", prices=PIECE_RATES)
+        call("post", "writers/", **writer)
     estimate = call("get", "launch-check/")["cost"]
     call("patch", "", budget=estimate["high"])
     call("post", "launch/")
-    call("put", "prolific/token/", token=prolific.token)
     study = call("post", "prolific/draft/", description="Rewrite and judge sentences.")["study_id"]
     call("post", "prolific/autopilot/", cap=estimate["high"])
     crowd = Crowd(World(campaign, {}), random.Random(seed), returning)
@@ -115,7 +147,7 @@ def _is_over(state: State, prolific: StandIn) -> bool:
 
 
 def _figures(campaign: Campaign, state: State, prolific: StandIn) -> dict[str, Any]:
-    report = api_client().get(f"{ROUTE}report/", HTTP_HOST="localhost").json()
+    report = call("get", "report/")
     truth, crowd = state.crowd.world.truth, state.crowd
     accepted = list(campaign.sentences.filter(status="accepted").values_list("chain__source", "text"))
     paid = Decimal(prolific.paid(state.study)) / 100
@@ -132,7 +164,8 @@ def _figures(campaign: Campaign, state: State, prolific: StandIn) -> dict[str, A
         "longest": max(crowd.lengths) / 60,
         "hours": state.now / 3600,
         "cost": float(report["cost"]["spent"]),
-        "cost_on_prolific": float(paid * (1 + FEE)),
+        "spent": report["cost"]["spent"],
+        "cost_on_prolific": str(prolific.charged(state.study)),
         "estimate": [float(state.estimate[end]) for end in ("low", "high")],
         "by_use": {use: float(amount) for use, amount in report["cost"]["by_use"].items()},
         "ends": sorted(campaign.sittings.values_list("end", flat=True)),

@@ -17,6 +17,7 @@ _CALL = (
 
 class Child:
     def __init__(self, folder: Path | str, **environment: str) -> None:
+        Path(folder).mkdir(exist_ok=True)
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith(_OWN)} | {
             "RETOLD_DATA_DIR": str(folder),
             "RETOLD_SECRET_KEY": "a key for a benchmark, and for nothing else",

@@ -10,9 +10,9 @@ from typing import Any
 
 from benchmarks.evidence import print_table
 from benchmarks.paid.child import Child
-from benchmarks.paid.restored import HOUR
 from tests.support import chat as stand_in
 
+HOUR = 3600
 PRICES = {"input_price": "2.50", "output_price": "10"}
 
 
@@ -31,9 +31,8 @@ def measure(folder: Path, sources: int, seed: int, kill: bool) -> tuple[list[str
         spent, budget = Decimal(run["spent"]), Decimal(str(run["estimate"][1]))
         prolific, tokens, calls = Decimal(run["cost_on_prolific"]), chat.charged(*PRICES.values()), len(chat.requests)
 
-        (folder / "restored").mkdir()
-        shutil.copy(folder / "site" / "prolific.pickle", folder / "restored")
         restored = Child(folder / "restored", RETOLD_OUTBOUND_ALLOW=chat.place)
+        shutil.copy(folder / "site" / "prolific.pickle", folder / "restored")
         file, now = str(folder / "site" / "midway.backup"), round(run["hours"] * HOUR) + HOUR
         waiting = restored.run("restored.run", file=file, now=now, confirm=False)
         called = waiting["calls"] + len(chat.requests) - calls

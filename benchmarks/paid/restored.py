@@ -7,8 +7,6 @@ from acquisition import backup
 from benchmarks.paid.study import SWEEP_EVERY, background, call, outside_world, request
 from tests.support.campaigns import assert_verified
 
-HOUR = 3600
-
 
 def run(*, file: str, now: int, confirm: bool) -> dict[str, Any]:
     """An hour of background work: straight after the restore, or after the researcher has confirmed it."""
@@ -22,7 +20,7 @@ def run(*, file: str, now: int, confirm: bool) -> dict[str, Any]:
             with Path(file).open("rb") as content:
                 backup.restore(content)
         payout = None if confirm else request("post", "payouts/").status_code
-        for _ in range(HOUR // SWEEP_EVERY):
+        for _ in range(3600 // SWEEP_EVERY):
             now += SWEEP_EVERY - now % SWEEP_EVERY
             background(now)
         assert_verified()

@@ -9,7 +9,7 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from hits.payloads import Payload
+from hits.kinds.forms import AnswerForm
 
 MAX_CHARACTERS = 200_000
 MAX_SPANS = 400
@@ -25,14 +25,10 @@ _ID = re.compile(r"[A-Za-z0-9_-]{1,20}")
 _UNDECIDED = gettext_lazy("Say in step 1 whether the two sentences mean the same.")
 
 
-class AlignmentForm(forms.Form):
+class AlignmentForm(AnswerForm):
     alignment = forms.CharField(
         max_length=MAX_CHARACTERS, widget=forms.HiddenInput, error_messages={"required": _UNDECIDED}
     )
-
-    def __init__(self, data: Mapping[str, Any] | None = None, *, payload: Payload) -> None:
-        super().__init__(data)
-        self.payload = payload
 
     def editor_setup(self) -> str:
         """The texts go as JSON because HTML rewrites line ends, which would shift offsets."""

@@ -8,13 +8,14 @@ import gzip
 import itertools
 import json
 import math
+import re
 import time
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import pytest
 
-from tests.promises import databases, later_studies
+from tests.promises import databases, later_studies, mended
 from tests.promises.later_studies import INTENTS, PILOTED
 from tests.promises.stored_data import ORIGIN, RELEASES, TASKS, Admin, Person, at_rest, checked, read, run, truth_of
 from tests.support import chat as chat_stand_in
@@ -44,9 +45,7 @@ class Release:
         self.folder, self.backup = folder, folder / "retold.backup"
         self.exports = json.loads((folder / "exports.json").read_bytes())
         self.outside = json.loads((folder / "outside.json").read_bytes())
-        for route, content in self.exports.items():
-            if route.endswith("campaign.json"):
-                del content["version"]  # of the format, which may move on
+        mended.mend(self.exports)
         self.campaign = self.outside["campaign"]
         self.later = self.outside.get("later")
         self.studies = [self.campaign, *self.outside["jobs"], *([INTENTS] if self.later else [])]
@@ -286,7 +285,8 @@ def test_what_was_stored_opens_whole_and_its_work_can_be_finished(release, store
 
 def check_it_is_whole(release, site, env, restored, backup):
     run(site, "backup", backup)  # it shows what no export does
-    assert_none(losses(tables_of(release.backup), tables_of(backup), "backup", growing=True))
+    stored = mended.mend_tables(tables_of(release.backup), release.exports)
+    assert_none(losses(stored, tables_of(backup), "backup", growing=True))
     crowd.assert_verified(site)
     with at_rest(site.data_dir, site.database_url, env) as resting:
         assert_none(exports_lost(release, release.api(resting), restored))
@@ -328,17 +328,29 @@ def finish_the_work(release, site, prolific, chat):
     sorted([*RELEASES.glob("*/campaign.json"), *RELEASES.glob("*/intents.json")]),
     ids=lambda file: f"{file.parent.name}-{file.stem}",
 )
-def test_a_campaign_file_loads_whole_and_runs_to_its_end(file, site):
-    api, old = site.api("owner"), json.loads(file.read_bytes())
-    loaded = checked(api.post("campaign-files/", files={"file": file.read_bytes()})).json()
+@pytest.mark.parametrize("database", ["sqlite", "postgres"])
+def test_a_campaign_file_loads_whole_and_runs_to_its_end(file, database, request, tmp_path):
+    database_url = request.getfixturevalue("postgres").create_database() if database == "postgres" else None
+    with (
+        chat_stand_in.running() as chat,
+        Site(tmp_path, database_url, env={"RETOLD_OUTBOUND_ALLOW": chat.place}) as site,
+    ):
+        # Its writers' address was a stand-in's, which now listens elsewhere.
+        load_and_run(site, re.sub(rb"http://127\.0\.0\.1:\d+/v1", chat.url.encode(), file.read_bytes()))
+
+
+def load_and_run(site, content):
+    api, old = site.api("owner"), json.loads(content)
+    loaded = checked(api.post("campaign-files/", files={"file": content})).json()
     campaign = f"campaigns/{loaded['slug']}/"
     assert_none(losses(old["settings"], read(api, campaign), "settings"))
-    assert_none(losses(old["sources"], read(api, f"{campaign}sources/"), "sources"))
+    sources = [row | {"text": re.sub(r"\[(.*?)]\(\w+\)", r"\1", row["text"])} for row in old["sources"]]
+    assert_none(losses(sources, read(api, f"{campaign}sources/"), "sources"))
     del old["version"]
     assert_none(losses(old, read(api, f"{campaign}campaign.json"), "campaign.json"))
 
     link = checked(api.post(f"{campaign}launch/")).json()["worker_url"]
     finish(api, [campaign], newcomers(site, api, campaign, link))
     check_chains_are_whole(api, campaign)
-    assert {row["source"] for row in read(api, f"{campaign}corpus.jsonl")} == {row["text"] for row in old["sources"]}
+    assert {row["source"] for row in read(api, f"{campaign}corpus.jsonl")} == {row["text"] for row in sources}
     crowd.assert_verified(site)

@@ -67,9 +67,9 @@ def test_a_simulated_crowd_has_no_hourly_pay():
 def test_a_viewer_gets_from_the_pages_what_rest_gives_and_the_team_page_says():
     running()
     viewer = signed_in(campaign(), "viewer")
-    link = api_client("viewer").get("/api/v1/campaigns/study/").json()["worker_url"]
+    assert api_client("viewer").get("/api/v1/campaigns/study/").json()["worker_url"] is None
     team = viewer.get(C + "team/").text
-    assert link in team and "Pause" not in team
+    assert campaign().key not in team and "Pause" not in team
     assert "not payout files, invitation links" in words(C + "team/", viewer)
     assert viewer.get(C + "recruiting/invitations.csv").status_code == 403
 

@@ -19,6 +19,7 @@ from tests.support.campaigns import assert_verified
 
 def check_now():
     work.sweep()
+    Errand.objects.filter(kind="autopilot").delete()  # the look at the whole study would use up the injected faults
     Errand.objects.update(due_at=timezone.now())
     errands.run_next()
 

@@ -23,7 +23,7 @@ def mend(exports):
         _add(exports[INTENTS], spent=TOKENS, committed=TOKENS)
         _add(exports[f"{INTENTS}pay/"], spent=TOKENS, left=-TOKENS)
         _add(report["cost"], spent=TOKENS, outside_rounds=TOKENS, machines=TOKENS)
-        report["progress"] = round((17 + 20) / (20 + 20 + 20 + 2), 9)  # of people's chains and three systems'
+        report["progress"] = (17 + 20) / (20 + 20 + 20 + 2)  # of people's chains and three systems'
 
 
 def mend_tables(tables, exports):

@@ -230,7 +230,8 @@ def put_on_prolific(release, site, prolific):
 
 def confirm_the_restore(release, api):
     for study in [*release.studies, *([PILOTED] if release.later else [])]:
-        checked(api.post(f"{study}restore/", json={"backup_made_at": read(api, f"{study}restore/")["backup_made_at"]}))
+        made_at = read(api, f"{study}restore/")["backup_made_at"]
+        checked(api.post(f"{study}restore/", json={"backup_made_at": made_at, "already_paid": False}))
     if release.later:
         checked(api.post(f"{PILOTED}prolific/autopilot/", json={"cap": "60"}))
 

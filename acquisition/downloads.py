@@ -8,8 +8,8 @@ from typing import Any
 
 from django.http import StreamingHttpResponse
 
-from hits import formulas
-from hits._batches import batches
+from hits.db.batches import batches
+from hits.texts import formulas
 
 Row = dict[str, Any]
 LINES_A_PIECE = 500

@@ -1,4 +1,4 @@
-"""Measure the running site on throwaway servers. docs/performance.md has the method and the current figures."""
+"""Measure the running site on throwaway servers. docs/internals/performance.md has the methods and figures."""
 
 import argparse
 

@@ -29,7 +29,7 @@ def _answers(slug: str, values: dict) -> tuple[int, Iterator[float]]:
     """The number of paraphrases, and the seconds that each answer takes."""
     from acquisition.background import work
     from acquisition.campaigns import estimates
-    from hits import answering, joining
+    from hits.work import answering, joining
     from tests.support.campaigns import make_campaign
 
     campaign = make_campaign(1, slug=slug, preset="pilot", **{"paraphrases_per_input": 2} | values)

@@ -55,8 +55,8 @@ def prolific(postgres: Postgres) -> Iterator[str]:
             crowd.launch(site, 100, preset="pilot")
             given = {"platform": "prolific", "reward": "1.00", "tasks": 5, "study_id": "study1"}
             url = site.api().put("campaigns/study/recruiter/", json=given).json()["study_url"].split("?")[0]
-            token = f"account.seal({stand_in.token!r})"
-            in_site(site, f"from hits.prolific import account; Recruiter.objects.update(sealed_token={token})")
+            token = f"sealing.seal({stand_in.token!r})"
+            in_site(site, f"from hits.db import sealing; Recruiter.objects.update(sealed_token={token})")
             stand_in.fail("/api/", "timeout", times=10_000)
             comers = [crowd.Remote(site, f"{url}?PROLIFIC_PID=p{n}&STUDY_ID=study1&SESSION_ID=s{n}") for n in range(50)]
             with ThreadPoolExecutor() as thread:

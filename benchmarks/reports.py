@@ -12,7 +12,7 @@ from acquisition.campaigns import sources as importing
 from acquisition.reading import SourceRow
 from acquisition.studies import lifecycle
 from benchmarks.filling import fill
-from hits.locking import locked_again
+from hits.db.locking import locked_again
 from tests.support.campaigns import api_client, make_campaign
 
 

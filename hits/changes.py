@@ -10,9 +10,10 @@ from django.db.models import Max
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from hits import _events, rows
-from hits.locking import needs_lock
-from hits.models import Change
+from hits import events
+from hits.db import rows
+from hits.db.locking import needs_lock
+from hits.models import Change, Pool
 
 CLAIM = timedelta(seconds=20)  # after this long, another process takes over from one that died
 LONGEST_BACK_OFF = 300
@@ -83,4 +84,9 @@ def back_off(pool_id: int, topic: int, error: Exception) -> None:
             f"Background work keeps failing with {type(error).__name__}, so some of the study cannot move. "
             "No answer is lost, and it is tried again. The study's page shows the error."
         )
-        _events.begin(pool_id, _events.Kind.FAILING, message)
+        events.begin(pool_id, events.Kind.FAILING, message)
+
+
+def work_is_coming(pool: Pool) -> bool:
+    """Whether answers are waiting for the background step that posts what follows from them."""
+    return Change.objects.filter(pool=pool.pk, failures=0).exists()

@@ -5,11 +5,14 @@ import logging
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from hits import _events, charges, money, sittings
+from hits import events
+from hits.db.locking import needs_lock
 from hits.errors import Refused
 from hits.kinds import KINDS
-from hits.locking import needs_lock
 from hits.models import Assignment, Change, Hit, Pool, Recruiter
+from hits.pay import charges, money, outstanding
+from hits.recruiting import sittings
+from hits.recruiting.places import claimable
 
 log = logging.getLogger(__name__)
 
@@ -24,12 +27,12 @@ def _enter(pool: Pool, state: Pool.State, reason: str = "") -> None:
     pool.save(update_fields=["state", "reason", "launched_at", "finished_at", "paused_at"])
     _end_sittings(pool)
     if moved:
-        _events.entered(pool)
+        _announce(pool)
     log.info("pool %s is %s %s", pool.pk, state, reason)
 
 
 def _end_sittings(pool: Pool) -> None:
-    if pool.open_sittings and pool.state != Pool.State.RUNNING and not sittings._is_suspended(pool):
+    if pool.open_sittings and pool.state != Pool.State.RUNNING and not sittings.is_suspended(pool):
         sittings.finish_all(pool)
 
 
@@ -81,17 +84,6 @@ def open_work(pool_id: int) -> QuerySet[Hit]:
     return Hit.objects.filter(pool=pool_id, open=True, topic__isnull=False)
 
 
-def claimable(pool: Pool) -> QuerySet[Hit]:
-    """The HITs with a free seat, less those that would start a topic which the budget may not finish."""
-    hits = Hit.objects.filter(pool=pool.pk, ticket__isnull=False)
-    return hits if money.can_start_topic(pool) else hits.filter(queue__lt=Hit.Queue.START)
-
-
-def work_is_coming(pool: Pool) -> bool:
-    """Whether answers are waiting for the background step that posts what follows from them."""
-    return Change.objects.filter(pool=pool.pk, failures=0).exists()
-
-
 @needs_lock
 def review(pool: Pool) -> None:
     """Make the moves that follow from the work and the money: finish, reopen, pause and resume."""
@@ -133,3 +125,20 @@ def _no_more_sittings(pool: Pool) -> bool:
     if not pool.topic_reward or pool.open_sittings:
         return False
     return not money.fits(pool, money.with_fee(pool, Recruiter.objects.get(pool=pool.pk).reward))
+
+
+def _announce(pool: Pool) -> None:
+    """The pool has just come into its state from another."""
+    spent = f"{money.in_words(pool, pool.spent)} is spent"
+    if pool.state == Pool.State.FINISHED:
+        ended = f"{'A researcher closed it' if pool.closed else 'All work is done'}. {spent}."
+        events.record(pool.pk, events.Kind.FINISHED, " ".join([ended, *outstanding.to_do(pool)]))
+    elif pool.reason == Pool.Reason.BUDGET:
+        remedy = "The study's page shows where the money went, and what you can do."
+        events.record(
+            pool.pk, events.Kind.PAUSED, f"The budget is used up: {spent}, and the rest pays for no more work. {remedy}"
+        )
+    elif pool.state == Pool.State.PAUSED:
+        events.record(
+            pool.pk, events.Kind.PAUSED, "A researcher paused it. No tasks are given out until it is resumed."
+        )

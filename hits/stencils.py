@@ -1,4 +1,4 @@
-"""Rendering a page once, and after that only the parts of it that change. See "Stencils" in docs/architecture.md."""
+"""Rendering a page once, and after that only its parts that change. See Stencils in docs/internals/architecture.md."""
 
 import secrets
 from typing import Any

@@ -14,8 +14,8 @@ from typing import Any
 
 DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
 THRESHOLD = 0.5  # A score below this is flagged.
-_MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
-_MULTILINGUAL_THRESHOLD = 0.1  # docs/evidence.md has the reason
+MULTILINGUAL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+_MULTILINGUAL_THRESHOLD = 0.1  # docs/internals/evidence.md has the reason
 # Those that it was trained to infer in, by its card.
 _ITS_LANGUAGES = frozenset(
     "ar bn de en es fa fr he hi id it ja ko mr nl pl ps pt ru sv sw ta tr uk ur vi zh".split()  # noqa: SIM905
@@ -44,21 +44,21 @@ def _is(name: str, model: str) -> bool:
     return Path(name).name == Path(model).name
 
 
-def _choose(language: str, *, kept: str = "") -> str:
+def choose(language: str, *, kept: str = "") -> str:
     """The model that a study has `kept`, or else the operator's, or else the default for the language."""
     operators = os.environ.get("RETOLD_MEANING_MODEL", "").strip()
     if kept:
         return operators if _is(operators, kept) else kept
-    return operators or (DEFAULT_MODEL if language.split("-")[0] == "en" else _MULTILINGUAL)
+    return operators or (DEFAULT_MODEL if language.split("-")[0] == "en" else MULTILINGUAL)
 
 
-def _threshold(name: str) -> float:
-    return _MULTILINGUAL_THRESHOLD if _is(name, _MULTILINGUAL) else THRESHOLD
+def threshold(name: str) -> float:
+    return _MULTILINGUAL_THRESHOLD if _is(name, MULTILINGUAL) else THRESHOLD
 
 
-def _misfit(name: str, language: str) -> str:
+def misfit(name: str, language: str) -> str:
     """Why this model's scores may mean little in this language. Of a model that we do not know, nothing is said."""
-    known = {"en"} if _is(name, DEFAULT_MODEL) else _ITS_LANGUAGES if _is(name, _MULTILINGUAL) else None
+    known = {"en"} if _is(name, DEFAULT_MODEL) else _ITS_LANGUAGES if _is(name, MULTILINGUAL) else None
     if known is None or language.split("-")[0] in known:
         return ""
     return f"The meaning model {Path(name).name} was not trained for the language {language}, so its flags may mislead."
@@ -139,7 +139,7 @@ def _load(name: str) -> MeaningModel:
     # Signatures are published with a corpus, so they leave out the path to a folder.
     title = folder.resolve().name if folder.is_dir() else name
     _speed_up(network.float().eval())
-    own = "" if _threshold(name) == THRESHOLD else f"|flag:{_threshold(name):g}"
+    own = "" if threshold(name) == THRESHOLD else f"|flag:{threshold(name):g}"
     return MeaningModel(tokenizer, network, labels["entailment"], f"nli|{title}|min{own}|v:1")
 
 

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 
 from scoring.tokens import tokenize
 
-_MAX_ORDER = 4
+MAX_ORDER = 4
 # The first release told these letters from i. A score that they may have changed says so in its signature.
 _TURKISH_I = re.compile("[İı]|[Ii]\u0307")
 
 # Raise the version with any change, here or in the tokeniser, that can alter a score.
-SIGNATURE = f"tok:nfkc-fold|n:{_MAX_ORDER}|smooth:exp|v:1"
+SIGNATURE = f"tok:nfkc-fold|n:{MAX_ORDER}|smooth:exp|v:1"
 SIGNATURES = {
-    "pinc": f"pinc|tok:nfkc-fold|n:{_MAX_ORDER}|v:1",
+    "pinc": f"pinc|tok:nfkc-fold|n:{MAX_ORDER}|v:1",
     "bleu_divergence": f"bleu|{SIGNATURE}",
     "lesk_divergence": "lesk|tok:nfkc-fold|v:1",
 }
@@ -40,7 +40,7 @@ def divergence(source: str, paraphrase: str) -> Divergence:
     matches = _ngram_matches(reference, tokens)
     return Divergence(
         pinc=_pinc(matches),
-        bleu_divergence=_bleu_divergence(matches, len(reference), len(tokens)),
+        bleu_divergence=bleu_divergence_from_matches(matches, len(reference), len(tokens)),
         lesk_divergence=lesk_divergence(reference, tokens),
         signature=SIGNATURE + ("|i:one" if _TURKISH_I.search(source + paraphrase) else ""),
     )
@@ -53,7 +53,7 @@ def pinc(reference: Sequence[str], paraphrase: Sequence[str]) -> float:
 
 def bleu_divergence(reference: Sequence[str], paraphrase: Sequence[str]) -> float:
     """1 minus sentence BLEU, with sacreBLEU's exponential smoothing and effective order."""
-    return _bleu_divergence(_ngram_matches(reference, paraphrase), len(reference), len(paraphrase))
+    return bleu_divergence_from_matches(_ngram_matches(reference, paraphrase), len(reference), len(paraphrase))
 
 
 def lesk_divergence(reference: Sequence[str], paraphrase: Sequence[str]) -> float:
@@ -67,12 +67,12 @@ def lesk_divergence(reference: Sequence[str], paraphrase: Sequence[str]) -> floa
 def _ngram_matches(reference: Sequence[str], paraphrase: Sequence[str]) -> list[tuple[int, int]]:
     """For each order that the paraphrase has: its n-grams in the reference (clipped), and all its n-grams."""
     return [
-        ((_ngrams(paraphrase, order) & _ngrams(reference, order)).total(), len(paraphrase) - order + 1)
-        for order in range(1, min(_MAX_ORDER, len(paraphrase)) + 1)
+        ((ngrams(paraphrase, order) & ngrams(reference, order)).total(), len(paraphrase) - order + 1)
+        for order in range(1, min(MAX_ORDER, len(paraphrase)) + 1)
     ]
 
 
-def _ngrams(tokens: Sequence[str], order: int) -> Counter[tuple[str, ...]]:
+def ngrams(tokens: Sequence[str], order: int) -> Counter[tuple[str, ...]]:
     return Counter(zip(*(tokens[offset:] for offset in range(order)), strict=False))
 
 
@@ -80,7 +80,7 @@ def _pinc(matches: list[tuple[int, int]]) -> float:
     return sum(1 - shared / total for shared, total in matches) / len(matches) if matches else 0.0
 
 
-def _bleu_divergence(matches: list[tuple[int, int]], reference_length: int, length: int) -> float:
+def bleu_divergence_from_matches(matches: list[tuple[int, int]], reference_length: int, length: int) -> float:
     if not any(shared for shared, _ in matches):
         return 1.0 if reference_length or length else 0.0
     product, smoothed = 1.0, 1.0

@@ -10,9 +10,9 @@ from collections.abc import Callable
 import regex
 
 # Line_Break=SA is Thai, Lao, Khmer, Myanmar and their neighbours.
-_UNSPACED = r"[\p{L}&&[\p{Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Bopomofo}\p{Yi}\p{Line_Break=SA}]]"
-_SPACED = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
-_TOKEN = regex.compile(rf"{_UNSPACED}\p{{M}}*|{_SPACED}[{_SPACED}\p{{M}}]*", regex.VERSION1)
+UNSPACED = r"[\p{L}&&[\p{Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Bopomofo}\p{Yi}\p{Line_Break=SA}]]"
+_SPACED = rf"[[\p{{L}}\p{{N}}]--{UNSPACED}]"
+_TOKEN = regex.compile(rf"{UNSPACED}\p{{M}}*|{_SPACED}[{_SPACED}\p{{M}}]*", regex.VERSION1)
 _APOSTROPHE_CLASSED_AS_LETTER = "\u02bc"
 _SIGN = (
     r"[\p{Sm}\p{Sc}\p{So}\p{Emoji_Modifier}%‰‱٪#&@*/^§′]|!(?==)|(?<=[\d)])!"

@@ -53,7 +53,7 @@ def public_data():
 def _seeded_gold(monkeypatch):
     """In the tests' own process, people are dealt the same gold on every run."""
     chance = random.Random(0)
-    monkeypatch.setattr("hits.gold.random", SimpleNamespace(Random=random.Random, SystemRandom=lambda: chance))
+    monkeypatch.setattr("hits.trust.gold.random", SimpleNamespace(Random=random.Random, SystemRandom=lambda: chance))
 
 
 def pytest_collection_modifyitems(items):

@@ -5,7 +5,7 @@ import secrets
 from django.contrib.auth.models import User
 
 from acquisition.models import ApiToken
-from hits.joining import digest
+from hits.work.joining import digest
 
 
 def issue(user: User, label: str = "") -> str:

@@ -10,11 +10,11 @@ from django.db.models import F, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from acquisition.accounts import access, revoking
+from acquisition.accounts import access, revocation
 from acquisition.models import Member, Study, TeamInvitation
+from hits.db.locking import locked
 from hits.errors import Refused
-from hits.joining import digest
-from hits.locking import locked
+from hits.work.joining import digest
 
 INVITED_ROLES = (Member.Role.VIEWER.value, Member.Role.EDITOR.value)  # the first is the default
 VALID_FOR = timedelta(days=7)
@@ -46,7 +46,7 @@ def change_role(study: Study, username: str, role: str, user: User) -> tuple[Mem
         member.role = role
         member.save(update_fields=["role"])
         access.log(study, user, "change_role", member=username, role=role)
-        return member, revoking.stop_calls(pool, member.user) if role == access.VIEWER else ""
+        return member, revocation.stop_calls(pool, member.user) if role == access.VIEWER else ""
 
 
 def remove(study: Study, username: str, user: User) -> str:
@@ -56,7 +56,7 @@ def remove(study: Study, username: str, user: User) -> str:
         _step_down(study, member)
         member.delete()
         access.log(study, user, "remove_member", member=username)
-        return revoking.stop_calls(pool, member.user)
+        return revocation.stop_calls(pool, member.user)
 
 
 def _member(study: Study, username: str) -> Member:

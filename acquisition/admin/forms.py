@@ -8,9 +8,9 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from acquisition.admin._numbers import Fractional
-from hits import money
+from acquisition.admin.number_fields import Fractional
 from hits.errors import Refused
+from hits.pay import money
 
 
 class AmountField(Fractional, forms.DecimalField):
@@ -45,7 +45,7 @@ def saved(form: forms.BaseForm, save: Callable[[dict[str, Any]], object]) -> boo
     return form.is_valid()
 
 
-def _ticked(request: HttpRequest, name: str) -> set[int] | None:
+def ticked(request: HttpRequest, name: str) -> set[int] | None:
     """The ids of the ticked rows of a list, or None if its button `all` was pressed."""
     if "all" in request.POST:
         return None

@@ -6,11 +6,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 
-from acquisition._telling import mail
 from acquisition.accounts import access
 from acquisition.admin import pages
-from acquisition.admin._sending import staleness
+from acquisition.admin.posts import staleness
 from acquisition.models import Snapshot, Study
+from acquisition.notifications import mail
 from acquisition.reports import snapshots, troubles
 from acquisition.studies import lifecycle
 
@@ -35,7 +35,7 @@ def home(request: pages.Request) -> HttpResponse:
 
 
 def _progress(study: Study) -> Snapshot | None:
-    return None if study.state == Study.State.DRAFT else snapshots._of_progress(study)
+    return None if study.state == Study.State.DRAFT else snapshots.of_progress(study)
 
 
 def move(request: pages.Request, study: Study, name: str) -> HttpResponse:

@@ -14,8 +14,8 @@ from django.urls.converters import StringConverter
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from acquisition.accounts import access
-from acquisition.admin._sending import once, resuming, staleness, stamps
 from acquisition.admin.navigation import TABS
+from acquisition.admin.posts import after_sign_in, once, staleness, stamps
 from acquisition.models import Study
 from acquisition.reading import ReadError
 from acquisition.studies import lifecycle
@@ -51,7 +51,7 @@ def researcher_page(view: View) -> Any:
 
     @wraps(guarded)
     def page(request: HttpRequest, *args: Any, **captured: Any) -> HttpResponseBase:
-        return resuming.interruption(request) or guarded(request, *args, **captured)
+        return after_sign_in.interruption(request) or guarded(request, *args, **captured)
 
     return page
 
@@ -96,7 +96,7 @@ def back(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _came_from(request: HttpRequest) -> str:
-    address = request.POST.get(resuming.CAME_FROM) or request.headers.get("Referer", "")
+    address = request.POST.get(after_sign_in.CAME_FROM) or request.headers.get("Referer", "")
     return address if url_has_allowed_host_and_scheme(address, request.get_host()) else ""
 
 

@@ -8,9 +8,9 @@ from acquisition.accounts import access, teams
 from acquisition.admin import pages
 from acquisition.models import Study
 from acquisition.recruiting import restores, ways_in
-from hits import money, payouts
 from hits.errors import Refused
-from hits.prolific.client import ProlificError
+from hits.pay import money, payouts
+from hits.recruiting.prolific.client import ProlificError
 
 
 def restore(request: pages.Request, study: Study) -> HttpResponse:

@@ -10,10 +10,11 @@ from rest_framework.response import Response
 from acquisition import reading
 from acquisition.api import serializers as shapes
 from acquisition.api.base import StudyRoutes, StudyViewSet
-from acquisition.campaigns import _columns, sources
 from acquisition.campaigns import gold as campaign_gold
+from acquisition.campaigns import sources
+from acquisition.campaigns.utterances import source_columns
 from acquisition.models import Campaign
-from acquisition.reading import _options
+from acquisition.reading import read_options
 from acquisition.release.formats import FORMATS, Format
 from acquisition.setup.serializers import CampaignSerializer
 
@@ -34,16 +35,20 @@ class CampaignViewSet(StudyViewSet):
         """Import sources from a file, all or nothing. Each skipped line has its reason."""
         campaign, given = self.get_object(), self.valid(shapes.SourceUploadSerializer)
         file, choices = given["file"], {name: given[name] for name in ("first_sentence", "keep_duplicates")}
-        found = _columns.fit(campaign, reading.read_sources(file, **_options.given(given, _options.SOURCES)))
+        found = source_columns.fit(
+            campaign, reading.read_sources(file, **read_options.given(given, read_options.SOURCES))
+        )
         screened = sources.screen(campaign, found.rows, keep=set(given["keep"]), **choices)
         return Response(sources.add(campaign, screened, self.user, name=file.name, read_as=found.read_as))
 
-    @extend_schema(request=shapes._TableUploadSerializer, responses=shapes.ImportedSerializer)
+    @extend_schema(request=shapes.TableUploadSerializer, responses=shapes.ImportedSerializer)
     @action(["post"], detail=True, parser_classes=[MultiPartParser])
     def gold(self, request: Request, slug: str) -> Response:
         """Add gold units from a file with the columns kind, text_a, text_b and answer."""
-        campaign, given = self.get_object(), self.valid(shapes._TableUploadSerializer)
-        units = reading.read_gold(given["file"], language=campaign.language, **_options.given(given, _options.TABLE))
+        campaign, given = self.get_object(), self.valid(shapes.TableUploadSerializer)
+        units = reading.read_gold(
+            given["file"], language=campaign.language, **read_options.given(given, read_options.TABLE)
+        )
         return Response(campaign_gold.add(campaign, units, self.user))
 
 

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from acquisition.reading import ReadError
 from hits.errors import Refused
-from hits.prolific.client import OutcomeUnknown, ProlificError
+from hits.recruiting.prolific.client import OutcomeUnknown, ProlificError
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -16,7 +16,7 @@ from acquisition.api.base import StudyViewSet
 from acquisition.api.routing import routes
 from acquisition.jobs import drawing, gold_units, pairs, results
 from acquisition.models import Campaign, Job, JobPair
-from acquisition.reading import _options
+from acquisition.reading import read_options
 from acquisition.reports import snapshots
 from acquisition.setup.serializers import StrictSerializer, StudySerializer
 
@@ -63,9 +63,9 @@ class JobViewSet(StudyViewSet):
     serializer_class = JobSerializer
 
     def _upload(self, store: Any) -> Response:
-        job, given = self.get_object(), self.valid(shapes._PairUploadSerializer)
+        job, given = self.get_object(), self.valid(shapes.PairUploadSerializer)
         file = given["file"]
-        return Response(store(job, file, file.name, self.user, **_options.given(given, _options.PAIRS)))
+        return Response(store(job, file, file.name, self.user, **read_options.given(given, read_options.PAIRS)))
 
     @extend_schema(responses=PairSerializer(many=True))
     @action(["get"], detail=True, parser_classes=[MultiPartParser])
@@ -73,7 +73,7 @@ class JobViewSet(StudyViewSet):
         """The pairs to annotate."""
         return self.page(results.ready(self.get_object()), PairSerializer)
 
-    @extend_schema(request=shapes._PairUploadSerializer, responses=PairsImportedSerializer)
+    @extend_schema(request=shapes.PairUploadSerializer, responses=PairsImportedSerializer)
     @pairs.mapping.post
     def add_pairs(self, request: Request, slug: str) -> Response:
         """Import pairs from a file, all or nothing. An alignment job also takes WebAnno's .xmi, or a .zip of them."""
@@ -90,7 +90,7 @@ class JobViewSet(StudyViewSet):
             raise serializers.ValidationError({"campaign": ["You have no campaign with this slug."]}) from None
         return Response(drawing.draw(job, campaign, given["size"], given["seed"], self.user))
 
-    @extend_schema(request=shapes._PairUploadSerializer, responses=shapes.ImportedSerializer)
+    @extend_schema(request=shapes.PairUploadSerializer, responses=shapes.ImportedSerializer)
     @action(["post"], detail=True, parser_classes=[MultiPartParser])
     def gold(self, request: Request, slug: str) -> Response:
         """Add gold units from a file of pairs with a column `answer` (yes or no)."""

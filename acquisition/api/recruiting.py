@@ -16,13 +16,14 @@ from acquisition.accounts import access
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
 from acquisition.models import Campaign, Job
-from acquisition.recruiting import erasure, paying, prolific, ways_in
+from acquisition.recruiting import erasure, payments, ways_in
+from acquisition.recruiting.prolific import remote_study
 from acquisition.setup.serializers import FlagField, MoneyField, StrictSerializer
-from hits import platforms
 from hits.models import Invitation, Payout, Recruiter
+from hits.recruiting import platforms
 
 _CSV: Any = {(200, "text/csv"): OpenApiTypes.STR}
-_PAYOUT = r"payouts/(?P<number>[0-9]{1,18})"
+PAYOUT = r"payouts/(?P<number>[0-9]{1,18})"
 _WORKER = r"workers/(?P<pseudonym>[a-z0-9]+)"
 
 
@@ -136,14 +137,14 @@ class _Recruiting(StudyRoutes):
     @recruiter.mapping.put
     def set_recruiter(self, request: Request, slug: str) -> Response:
         """Set up a platform. Fields left out keep their values, or take those of the platform's preset."""
-        recruiter, warning = prolific.set_recruiter(self.get_object(), self.valid(RecruiterSerializer), self.user)
+        recruiter, warning = remote_study.set_recruiter(self.get_object(), self.valid(RecruiterSerializer), self.user)
         return Response({**RecruiterSerializer(recruiter).data, **({"warning": warning} if warning else {})})
 
     @extend_schema(responses=PaySerializer)
     @action(["get"], detail=True)
     def pay(self, request: Request, slug: str) -> Response:
         """Where the money is, and the median hourly pay."""
-        return Response(PaySerializer(paying.summary(self.get_object())).data)
+        return Response(PaySerializer(payments.summary(self.get_object())).data)
 
     @extend_schema(responses=PayoutSerializer(many=True))
     @action(["get"], detail=True)
@@ -155,21 +156,21 @@ class _Recruiting(StudyRoutes):
     @payouts.mapping.post
     def make_payout(self, request: Request, slug: str) -> Response:
         """Set aside all that is due, in whole cents."""
-        return Response(PayoutSerializer(paying.make_payout(self.get_object(), self.user)).data, status=201)
+        return Response(PayoutSerializer(payments.make_payout(self.get_object(), self.user)).data, status=201)
 
     @extend_schema(responses=_CSV)
-    @action(["get"], detail=True, url_path=f"{_PAYOUT}/payout.csv")
+    @action(["get"], detail=True, url_path=f"{PAYOUT}/payout.csv")
     def payout_file(self, request: Request, slug: str, number: str) -> StreamingHttpResponse:
         """One line for each worker, with their platform id."""
         study = self._editable()
-        return paying.payout_file(study, get_object_or_404(study.payouts, pk=number))
+        return payments.payout_file(study, get_object_or_404(study.payouts, pk=number))
 
     @extend_schema(request=SettlementSerializer, responses=PayoutSerializer)
-    @action(["post"], detail=True, url_path=f"{_PAYOUT}/settle")
+    @action(["post"], detail=True, url_path=f"{PAYOUT}/settle")
     def settle(self, request: Request, slug: str, number: str) -> Response:
         """Mark a payout as paid or as not paid."""
         payout = get_object_or_404(self.get_object().payouts, pk=number)
-        return Response(PayoutSerializer(paying.settle(payout, self.user, **self.valid(SettlementSerializer))).data)
+        return Response(PayoutSerializer(payments.settle(payout, self.user, **self.valid(SettlementSerializer))).data)
 
     @extend_schema(request=BonusSerializer, responses={204: None})
     @action(["post"], detail=True, url_path=f"{_WORKER}/bonus")
@@ -177,7 +178,7 @@ class _Recruiting(StudyRoutes):
         """Grant a bonus. Each call grants another."""
         study = self.get_object()
         worker = get_object_or_404(study.workers, pseudonym=pseudonym)
-        paying.grant_bonus(study, worker, self.valid(BonusSerializer)["amount"], self.user)
+        payments.grant_bonus(study, worker, self.valid(BonusSerializer)["amount"], self.user)
         return Response(status=204)
 
     @extend_schema(request=None, responses={204: None})

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
 from acquisition.models import Campaign
-from acquisition.release import _publishing
+from acquisition.release import publication as release_publication
 
 
 class _PublicationSerializer(serializers.Serializer):
@@ -38,8 +38,8 @@ class CampaignRelease(StudyRoutes):
         if request.method == "PATCH":
             given = _PublicationSerializer(data=request.data, partial=True)
             given.is_valid(raise_exception=True)
-            campaign = _publishing.update(campaign, given.validated_data, self.user)
-        found = _publishing.details(campaign) | {"missing": _publishing.missing(campaign)}
+            campaign = release_publication.update(campaign, given.validated_data, self.user)
+        found = release_publication.details(campaign) | {"missing": release_publication.missing(campaign)}
         return Response(_PublicationSerializer(found).data)
 
 

@@ -9,8 +9,8 @@ from rest_framework.response import Response
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
 from acquisition.api.serializers import SourceSerializer
-from acquisition.models._machines import MACHINE
 from acquisition.models.campaign import GRAMMAR, MEANING, Campaign, Chain, Sentence
+from acquisition.models.machines import MACHINE
 from acquisition.models.study import origin
 from acquisition.reports import pace, snapshots
 from acquisition.reports.lineage import Lineage, tally

@@ -1,8 +1,8 @@
 from rest_framework import serializers
 
-from acquisition.campaigns import _slots
+from acquisition.campaigns.utterances import slot_values
 from acquisition.models import Chain
-from acquisition.reading import _options
+from acquisition.reading import read_options
 
 
 class SourceSerializer(serializers.ModelSerializer):
@@ -17,41 +17,41 @@ class SourceSerializer(serializers.ModelSerializer):
         """A draft still holds its markup in `source`. Here `text` is always what a writer sees."""
         shown, campaign = super().to_representation(chain), chain.campaign
         if campaign and campaign.keeps_values:
-            source = _slots.of(campaign, chain)
-            shown |= {"text": source.text, "slots": _slots.as_slots(source.text, source.kept)}
+            source = slot_values.of(campaign, chain)
+            shown |= {"text": source.text, "slots": slot_values.as_slots(source.text, source.kept)}
         return shown
 
 
-def _option(name: str) -> serializers.Field:
-    if name in _options.FLAGS:
-        return serializers.BooleanField(required=False, allow_null=True, help_text=_options.HELP[name])
-    return serializers.CharField(required=False, trim_whitespace=name != "separator", help_text=_options.HELP[name])
+def option(name: str) -> serializers.Field:
+    if name in read_options.FLAGS:
+        return serializers.BooleanField(required=False, allow_null=True, help_text=read_options.HELP[name])
+    return serializers.CharField(required=False, trim_whitespace=name != "separator", help_text=read_options.HELP[name])
 
 
 class UploadSerializer(serializers.Serializer):
     file = serializers.FileField()
 
 
-class _TableUploadSerializer(UploadSerializer):
-    encoding = _option("encoding")
-    separator = _option("separator")
-    quotes = _option("quotes")
-    header = _option("header")
-    sheet = _option("sheet")
-    path = _option("path")
+class TableUploadSerializer(UploadSerializer):
+    encoding = option("encoding")
+    separator = option("separator")
+    quotes = option("quotes")
+    header = option("header")
+    sheet = option("sheet")
+    path = option("path")
 
 
-class _PairUploadSerializer(_TableUploadSerializer):
-    source_column = _option("source_column")
-    paraphrase_column = _option("paraphrase_column")
-    label_column = _option("label_column")
-    score_column = _option("score_column")
-    id_column = _option("id_column")
+class PairUploadSerializer(TableUploadSerializer):
+    source_column = option("source_column")
+    paraphrase_column = option("paraphrase_column")
+    label_column = option("label_column")
+    score_column = option("score_column")
+    id_column = option("id_column")
 
 
-class SourceUploadSerializer(_TableUploadSerializer):
-    column = _option("column")
-    id_column = _option("id_column")
+class SourceUploadSerializer(TableUploadSerializer):
+    column = option("column")
+    id_column = option("id_column")
     keep_duplicates = serializers.BooleanField(
         default=False, help_text="Import a repeated text too, if its id or its exact spelling differs."
     )

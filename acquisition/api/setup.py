@@ -22,7 +22,7 @@ from acquisition.api.routing import routes
 from acquisition.background import errands
 from acquisition.campaigns import sources
 from acquisition.models import Campaign, Errand
-from acquisition.setup import campaign_file, copying, launch_check
+from acquisition.setup import campaign_file, clones, launch_check
 from acquisition.setup.serializers import CampaignSerializer, MoneyField, StrictSerializer
 from acquisition.simulation import rehearsal
 from acquisition.studies import lifecycle
@@ -109,7 +109,7 @@ class CampaignSetup(StudyRoutes):
     @action(["post"], detail=True)
     def clone(self, request: Request, slug: str) -> Response:
         """A new draft of yours, with the same settings, texts, sources and gold."""
-        copy = copying.clone(self.get_object(), self.user, **self.valid(CopySerializer))
+        copy = clones.clone(self.get_object(), self.user, **self.valid(CopySerializer))
         return Response(CampaignSerializer(copy).data, status=201)
 
     @extend_schema(responses={(200, "application/json"): OpenApiTypes.OBJECT})

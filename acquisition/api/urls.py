@@ -12,10 +12,10 @@ urlpatterns = [
     path("", include("acquisition.api.reports")),
     path("", include("acquisition.api.steering")),
     path("", include("acquisition.api.recruiting")),
-    path("", include("acquisition.api._prolific")),
+    path("", include("acquisition.api.prolific")),
     path("", include("acquisition.api.release")),
     path("", include("acquisition.api.jobs")),
-    path("", include("acquisition.api._telling")),
-    path("", include("acquisition.api._machines")),
+    path("", include("acquisition.api.notifications")),
+    path("", include("acquisition.api.machines")),
     path("", include("acquisition.api.restores")),
 ]

@@ -1,4 +1,4 @@
-"""The one queue for long work. See "Errands" in docs/architecture.md."""
+"""The one queue for long work. See "Errands" in docs/internals/architecture.md."""
 
 import logging
 import threading
@@ -15,7 +15,7 @@ from django.db.models.functions import Least
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from acquisition.db import _sharing
+from acquisition.db import shared_connections
 from acquisition.models import Errand
 from acquisition.reading import ReadError
 from hits.errors import Refused
@@ -29,17 +29,17 @@ _LOCAL = {
     "meaning": "acquisition.campaigns.meaning_trial.run_errand",
     "describe": "acquisition.describing.errand.run_errand",
     "scoring": "acquisition.background.work._score_with_model",
-    "snapshots": "acquisition.reports.snapshots._take_due",
+    "snapshots": "acquisition.reports.snapshots.run_due",
 }
 # These reach other machines, so they wait while a restored study is not confirmed.
 _CALLING_OUT = {
-    "arrivals": "acquisition.background._arrivals.check",
-    "telling": "acquisition._telling.deliveries.run_errand",
-    "password_reset": "acquisition._telling.resets.run_errand",
-    "autopilot": "acquisition.recruiting._piloting.run_errand",
-    "writing": "acquisition._machines.writing.run_errand",
-    "writer_trial": "acquisition._machines.writing.run_trial",
-    "bonuses": "acquisition.recruiting._bonus_check.run_errand",
+    "arrivals": "acquisition.background.prolific_arrivals.check",
+    "telling": "acquisition.notifications.deliveries.run_errand",
+    "password_reset": "acquisition.notifications.password_resets.run_errand",
+    "autopilot": "acquisition.recruiting.prolific.autopilot_step.run_errand",
+    "writing": "acquisition.machines.writers.run_errand",
+    "writer_trial": "acquisition.machines.writers.run_trial",
+    "bonuses": "acquisition.recruiting.prolific.bonus_check.run_errand",
 }
 RUNNERS = _LOCAL | _CALLING_OUT
 PRESUMED_DEAD = timedelta(seconds=15)
@@ -73,26 +73,26 @@ def cancel(errand: Errand) -> None:
 
 def run_next() -> bool:
     """Do one errand that is due, or one whose process died. False if there was none."""
-    errand = _claim()
+    errand = claim()
     if errand:
-        _run(errand)
+        run(errand)
     return errand is not None
 
 
-def _run_own(pool_id: int, kind: str) -> None:
+def run_own(pool_id: int, kind: str) -> None:
     """As `run_next`, for a command that must do no other study's work."""
-    if errand := _claim(pool=pool_id, kind=kind):
-        _run(errand)
+    if errand := claim(pool=pool_id, kind=kind):
+        run(errand)
 
 
-def _due() -> QuerySet[Errand]:
+def due_errands() -> QuerySet[Errand]:
     now = timezone.now()
     abandoned = Q(state=_State.RUNNING, alive_at__lt=now - PRESUMED_DEAD)
     due = Errand.objects.filter(Q(state=_State.WAITING, due_at__lte=now) | abandoned)
     return due.exclude(kind__in=_CALLING_OUT, pool__in=Restore.objects.values("pool"))
 
 
-def _claim(running_here: Counter[str] | None = None, **only: Any) -> Errand | None:
+def claim(running_here: Counter[str] | None = None, **only: Any) -> Errand | None:
     """The oldest errand of a study that has none of that kind running. Without a study, the researcher counts as one.
 
     Endless work such as scoring goes in slices, each of which joins the back of the queue, so studies take turns.
@@ -103,18 +103,22 @@ def _claim(running_here: Counter[str] | None = None, **only: Any) -> Errand | No
 
     full = [kind for kind, count in (running_here or {}).items() if count >= _AT_ONCE]
     due = list(
-        _due().filter(**only).exclude(kind__in=full).only("kind", "pool", "user", "tries").order_by("due_at", "id")
+        due_errands()
+        .filter(**only)
+        .exclude(kind__in=full)
+        .only("kind", "pool", "user", "tries")
+        .order_by("due_at", "id")
     )
     alive = Errand.objects.filter(state=_State.RUNNING, alive_at__gte=timezone.now() - PRESUMED_DEAD)
     taken = {turn(errand) for errand in alive.only("kind", "pool", "user")} if due else set()
     for errand in (errand for errand in due if turn(errand) not in taken):
-        unclaimed = _due().filter(pk=errand.pk, tries=errand.tries)
+        unclaimed = due_errands().filter(pk=errand.pk, tries=errand.tries)
         if unclaimed.update(state=_State.RUNNING, tries=F("tries") + 1, progress=0, alive_at=timezone.now()):
             return Errand.objects.filter(pk=errand.pk).first()
     return None
 
 
-def _run(errand: Errand) -> None:
+def run(errand: Errand) -> None:
     # `tries` tells this run from one that has taken over, so that a process presumed dead changes nothing.
     ours = Errand.objects.filter(pk=errand.pk, state=_State.RUNNING, tries=errand.tries)
     try:
@@ -138,7 +142,7 @@ def _beating(ours: QuerySet[Errand]) -> Iterator[None]:
     def beat() -> None:
         while not over.wait(_BEAT_SECONDS):
             try:
-                with _sharing.connected():
+                with shared_connections.connected():
                     ours.update(alive_at=timezone.now())
             except (DatabaseError, InterfaceError):
                 connection.close()
@@ -158,7 +162,7 @@ def _outcome(errand: Errand, ours: QuerySet[Errand]) -> dict[str, Any]:
         nonlocal reported
         if time.monotonic() - reported > 1:
             reported = time.monotonic()
-            with _sharing.connected():
+            with shared_connections.connected():
                 if not ours.update(progress=share):
                     raise _Stopped
 

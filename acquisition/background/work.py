@@ -10,17 +10,19 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Q
 from django.utils import timezone
 
-from acquisition._machines import calls
-from acquisition._telling import deliveries, watching
-from acquisition.background import _arrivals, _prolific, errands
-from acquisition.campaigns import _new_sentences
-from acquisition.db import _sharing
+from acquisition.background import errands, prolific_arrivals, prolific_steps
+from acquisition.campaigns import new_sentences
+from acquisition.db import shared_connections
+from acquisition.machines import calls
 from acquisition.models import Campaign, Errand, Study
 from acquisition.models.study import Progress
+from acquisition.notifications import deliveries, timed_events
 from acquisition.studies import lifecycle
-from hits import _brake, changes, leasing, stalls, states
-from hits.locking import locked
+from hits import changes, states
+from hits.db.locking import locked
 from hits.models import Assignment, Pool
+from hits.recruiting import brake
+from hits.work import leasing, stalls
 
 log = logging.getLogger(__name__)
 BATCH = 60  # Changes reconciled under one hold of a pool's lock
@@ -47,7 +49,7 @@ def drain(pool_id: int | None = None, *, with_model: bool = True) -> None:
 
 
 def _needing_model(study: Study, topics: Iterable[int]) -> list[int]:
-    return _new_sentences.waiting(study, topics) if isinstance(study, Campaign) and study.meaning_check else []
+    return new_sentences.waiting(study, topics) if isinstance(study, Campaign) and study.meaning_check else []
 
 
 def _without_model(study: Study) -> dict[str, Any]:
@@ -61,10 +63,10 @@ def _score_with_model(errand: Errand, progress: Progress) -> None:
     oldest = campaign.changes.order_by("failures", "id").values_list("topic", flat=True)
     # People's come first, or a large upload would hold their chains up for hours.
     peoples = oldest.filter(topic__in=campaign.chains.values("id"))[:1000] if campaign.has_machines else []
-    for topic in _new_sentences.waiting(campaign, [*peoples, *oldest[:1000]]):
+    for topic in new_sentences.waiting(campaign, [*peoples, *oldest[:1000]]):
         if not _reconcile(campaign, [topic], most=_TEXTS_A_TURN):
             return  # probably the model does not load; `drain` brings the errand back after the back-off
-        if time.monotonic() > until or _new_sentences.waiting(campaign, [topic]):
+        if time.monotonic() > until or new_sentences.waiting(campaign, [topic]):
             return errands.schedule(campaign.pk, "scoring")
 
 
@@ -86,8 +88,8 @@ def _reconcile(study: Study, topics: list[int], **options: Any) -> bool:
 def sweep(*, with_model: bool = True) -> None:
     """Do whatever no message announced: lost wake-ups, run-out leases, HITs that everyone skipped."""
     drain(with_model=with_model)
-    _arrivals.schedule_checks()
-    _prolific.schedule()
+    prolific_arrivals.schedule_checks()
+    prolific_steps.schedule()
     for pk in calls.campaigns_to_serve():
         errands.schedule(pk, calls.ERRAND)
     overdue = Assignment.objects.filter(state=Assignment.State.LEASED, expires_at__lt=timezone.now())
@@ -99,7 +101,7 @@ def sweep(*, with_model: bool = True) -> None:
     )
     for pk in live.values_list("pk", flat=True):
         tidy(pk)
-    watching.look()
+    timed_events.look()
     deliveries.address_news()
     for pk in deliveries.pools_to_serve():
         errands.schedule(pk, deliveries.ERRAND)
@@ -110,13 +112,13 @@ def tidy(pool_id: int) -> None:
         leasing.reap(pool)
         stalls.give_up_skipped(pool)
         states.review(pool)
-        _brake.review(pool)
+        brake.review(pool)
 
 
 def survive(step: Callable[[], object]) -> None:
     """Run a step of a loop that must outlive any failure, such as a restart of the database."""
     try:
-        with _sharing.connected():
+        with shared_connections.connected():
             step()
     except Exception:
         log.exception("background work failed, and will be tried again")

@@ -16,7 +16,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from psycopg2.extras import execute_values
 
-from acquisition.backup import holding, layout
+from acquisition.backup import file_format, hold
 from hits.errors import Refused
 
 BATCH_BYTES = 500_000
@@ -38,9 +38,9 @@ def restore(file: IO[bytes]) -> Restored:
     recorded = {(app, name) for app, name in header["migrations"]}
     if unknown := (recorded | set(loader.applied_migrations)) - set(loader.disk_migrations):
         raise Refused(f"The migration {'.'.join(min(unknown))} is from a later release of Retold. Upgrade first.")
-    _check_empty(layout.tables(loader, loader.applied_migrations))
+    _check_empty(file_format.tables(loader, loader.applied_migrations))
     _migrate_to(recorded)
-    tables = layout.tables(loader, recorded)
+    tables = file_format.tables(loader, recorded)
     is_current = recorded >= set(loader.disk_migrations)
     file.seek(0)
     try:
@@ -54,19 +54,19 @@ def restore(file: IO[bytes]) -> Restored:
             for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
                 cursor.execute(statement)
             if is_current:  # so that a site which is already running never sees the rows without their hold
-                holding.hold(made_at)
+                hold.hold(made_at)
     except (ValueError, TypeError, KeyError, ValidationError, DataError, IntegrityError) as error:
         raise Refused(f"The backup's content does not fit the database, so nothing was restored: {error}") from None
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
     if not is_current:
-        holding.hold(made_at)
+        hold.hold(made_at)
     if connection.vendor == "postgresql":
         connection.cursor().execute("ANALYZE")  # or it would plan the first queries for empty tables
-    return Restored(rows, made_at, header["key_fingerprint"] == layout.key_fingerprint())
+    return Restored(rows, made_at, header["key_fingerprint"] == file_format.key_fingerprint())
 
 
 def _checked_header(file: IO[bytes]) -> dict[str, Any]:
-    header = layout.read_header(file)
+    header = file_format.read_header(file)
     if header is None:
         raise Refused("This is not a Retold backup, or its beginning is damaged. Nothing was restored.")
     file.seek(0)
@@ -76,7 +76,7 @@ def _checked_header(file: IO[bytes]) -> dict[str, Any]:
                 pass
     except (OSError, EOFError, zlib.error) as error:
         raise Refused(f"The backup is damaged or cut short ({error}). Nothing was restored.") from None
-    if header.get("version") != layout.VERSION:
+    if header.get("version") != file_format.VERSION:
         raise Refused(f"The backup has format {header.get('version')}, from a later release of Retold. Upgrade first.")
     return header
 
@@ -90,7 +90,7 @@ def _check_empty(tables: dict[str, type[models.Model]]) -> None:
             )
 
 
-def _migrate_to(wanted: set[layout.Migration]) -> None:
+def _migrate_to(wanted: set[file_format.Migration]) -> None:
     executor = MigrationExecutor(connection)
     order = [step for step, _ in executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)]
     applied = set(executor.loader.applied_migrations)
@@ -122,7 +122,7 @@ class _Table:
     """Inserts rows as they are. `bulk_create` would reset their times, and refuses inherited models."""
 
     def __init__(self, model: type[models.Model], columns: list[str]) -> None:
-        fields, quote = layout.fields(model), connection.ops.quote_name
+        fields, quote = file_format.fields(model), connection.ops.quote_name
         if sorted(columns) != sorted(fields):
             raise ValueError(f"{model._meta.db_table} has other columns")
         self._insert = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "

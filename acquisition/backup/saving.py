@@ -10,14 +10,14 @@ from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from acquisition.backup import layout
+from acquisition.backup import file_format
 from acquisition.db.consistent_read import snapshot
 from hits.errors import Refused
 
 
 def save(file: IO[bytes]) -> int:
     """Write every table as it was at one moment. Returns the number of rows."""
-    encoder = json.JSONEncoder(default=layout.encode, separators=(",", ":"))
+    encoder = json.JSONEncoder(default=file_format.encode, separators=(",", ":"))
     with snapshot(), io.TextIOWrapper(gzip.GzipFile("", "wb", 3, file), "ascii") as text:
         rows = 0
         for line in _lines():
@@ -35,14 +35,14 @@ def _lines() -> Iterator[dict[str, Any] | tuple[Any, ...]]:
     if unknown := applied - set(loader.disk_migrations):
         raise Refused(f"The database has the migration {'.'.join(min(unknown))}. Back it up with a later release.")
     yield {
-        "format": layout.FORMAT,
-        "version": layout.VERSION,
+        "format": file_format.FORMAT,
+        "version": file_format.VERSION,
         "made_at": timezone.now(),
         "migrations": sorted(applied),
-        "key_fingerprint": layout.key_fingerprint(),
+        "key_fingerprint": file_format.key_fingerprint(),
     }
-    for table, model in layout.tables(loader, applied).items():
-        fields = layout.fields(model)
+    for table, model in file_format.tables(loader, applied).items():
+        fields = file_format.fields(model)
         yield {"table": table, "columns": list(fields)}
         holds_files = any(isinstance(field, models.BinaryField) for field in fields.values())
         rows = model._base_manager.order_by("pk").values_list(*(field.attname for field in fields.values()))

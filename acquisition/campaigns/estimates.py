@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from acquisition.models import Campaign
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
-from hits import _timing, money
+from hits.pay import money, timing
 
-SECONDS = {kind: _timing.ASSUMED[kind] for kind in (WRITE, GRAMMAR, MEANING)}
+SECONDS = {kind: timing.ASSUMED[kind] for kind in (WRITE, GRAMMAR, MEANING)}
 PROBABLE_DISPUTE = 1 / 3  # see `effort`
 
 
@@ -51,7 +51,7 @@ def paraphrases_by_round(campaign: Campaign) -> list[int]:
     return counts
 
 
-def _judged_in_a_chain(campaign: Campaign, dispute: float = PROBABLE_DISPUTE) -> float:
+def judged_in_a_chain(campaign: Campaign, dispute: float = PROBABLE_DISPUTE) -> float:
     written = paraphrases_by_round(campaign)
     judged = written[-1] if campaign.validate == Campaign.Validate.END else sum(written)
     if campaign.validate != Campaign.Validate.BEST_FIRST:
@@ -60,12 +60,12 @@ def _judged_in_a_chain(campaign: Campaign, dispute: float = PROBABLE_DISPUTE) ->
     return fewest + dispute * (judged - fewest)
 
 
-def _judged_for_a_source(campaign: Campaign, dispute: float = PROBABLE_DISPUTE) -> float:
+def judged_for_a_source(campaign: Campaign, dispute: float = PROBABLE_DISPUTE) -> float:
     """People's texts, each writer's and the uploaded ones."""
-    return _judged_in_a_chain(campaign, dispute) * (1 + campaign.machine_writers) + campaign.candidates_a_source
+    return judged_in_a_chain(campaign, dispute) * (1 + campaign.machine_writers) + campaign.candidates_a_source
 
 
-def _without_machines(campaign: Campaign) -> Campaign:
+def without_machines(campaign: Campaign) -> Campaign:
     alone = copy(campaign)
     alone.machine_writers = alone.candidates_a_source = 0
     return alone
@@ -78,7 +78,7 @@ def effort(campaign: Campaign, *, chains: int, workers: int, dispute: float, hid
 
     Without `hidden_gold`, the only gold is probation: a small crowd soon has seen every unit.
     """
-    written, judged = paraphrases_by_round(campaign), _judged_for_a_source(campaign, dispute)
+    written, judged = paraphrases_by_round(campaign), judged_for_a_source(campaign, dispute)
     least = min(campaign.vote_lead or campaign.max_votes, campaign.max_votes)
     votes = chains * judged * (least + dispute * (campaign.max_votes - least))
     judging = [kind for kind in campaign.kinds if kind != WRITE]

@@ -6,14 +6,15 @@ from collections.abc import Iterable, Mapping
 from django.contrib.auth.models import User
 
 from acquisition.accounts import access
-from acquisition.campaigns import _slots, payloads, starter
+from acquisition.campaigns import payloads, starter
+from acquisition.campaigns.utterances import slot_values
 from acquisition.models import Campaign, taxonomy
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.reading import GoldRow, headers
 from acquisition.reading.outcome import Imported, imported, with_notes
-from hits import gold
-from hits.locking import locked_again, needs_lock
+from hits.db.locking import locked_again, needs_lock
 from hits.models import Hit
+from hits.trust import gold
 
 JUDGING = (GRAMMAR, MEANING)
 STARTER = "model-labelled"  # the origin of the bundled units
@@ -31,15 +32,17 @@ def _unit(campaign: Campaign, row: GoldRow | starter.Unit, origin: str, columns:
 
 def _dressed(campaign: Campaign, unit: gold.Unit, columns: Mapping[str, str], syntax: str) -> gold.Unit:
     """With the payload that real work would have."""
-    a, b = (_slots.parse(text, syntax).text for text in (unit.payload["a"], unit.payload.get("b", unit.payload["a"])))
-    return unit._replace(payload=payloads._to_judge(campaign, unit.kind, a, b, columns))
+    a, b = (
+        slot_values.parse(text, syntax).text for text in (unit.payload["a"], unit.payload.get("b", unit.payload["a"]))
+    )
+    return unit._replace(payload=payloads.to_judge(campaign, unit.kind, a, b, columns))
 
 
 def _misfit(campaign: Campaign, kind: str, columns: Mapping[str, str]) -> str | None:
     """Why workers could tell such a unit from real work."""
     if kind not in _judged_kinds(campaign):
         return "This campaign has no vote on grammar (check_grammar)."
-    lacking = [name for name in payloads._shown_columns(campaign) if name not in columns]
+    lacking = [name for name in payloads.shown_columns(campaign) if name not in columns]
     if kind == MEANING and lacking:
         return f"Judges see each source's “{lacking[0]}”, so gold needs it too. Add a column context_{lacking[0]}."
     return None
@@ -47,7 +50,7 @@ def _misfit(campaign: Campaign, kind: str, columns: Mapping[str, str]) -> str | 
 
 def _headings(campaign: Campaign, given: Iterable[str]) -> dict[str, str]:
     """For each column that judges see, its heading in a gold file. There, `answer` already means yes or no."""
-    shown, given = payloads._shown_columns(campaign), list(given)
+    shown, given = payloads.shown_columns(campaign), list(given)
     alone = ["context"] if len(shown) == 1 else []
     found = {name: headers.find(given, map(headers.key, [f"context_{name}", name, *alone])) for name in shown}
     return {name: heading for name, heading in found.items() if heading}
@@ -73,7 +76,7 @@ def starter_kinds(campaign: Campaign) -> tuple[str, ...]:
     """The kinds whose starter units suit the campaign's language, question and context."""
     if not (campaign.uses_gold and campaign.starter_gold and campaign.language.split("-")[0] == "en"):
         return ()
-    samples = starter._of_material(campaign.material, "practice")
+    samples = starter.of_material(campaign.material, "practice")
     fitting = {unit.kind for unit in samples if not _misfit(campaign, unit.kind, _starter_context(campaign, unit))}
     if not taxonomy.TASKS[campaign.task].starter_equivalence:
         fitting.discard(MEANING)
@@ -82,7 +85,7 @@ def starter_kinds(campaign: Campaign) -> tuple[str, ...]:
 
 def _starter_context(campaign: Campaign, unit: starter.Unit) -> dict[str, str]:
     """A campaign that shows one column may call it anything: it is taken for the intent, or the answer."""
-    shown = payloads._shown_columns(campaign)
+    shown = payloads.shown_columns(campaign)
     if len(shown) == 1 and unit.columns:
         return {shown[0]: next(iter(unit.columns.values()))} | unit.columns
     return unit.columns
@@ -90,13 +93,13 @@ def _starter_context(campaign: Campaign, unit: starter.Unit) -> dict[str, str]:
 
 def _starter(campaign: Campaign, use: str) -> list[gold.Unit]:
     kinds = starter_kinds(campaign)
-    units = (unit for unit in starter._of_material(campaign.material, use) if unit.kind in kinds)
+    units = (unit for unit in starter.of_material(campaign.material, use) if unit.kind in kinds)
     return [_unit(campaign, unit, STARTER, _starter_context(campaign, unit)) for unit in units]
 
 
-def _fits(campaign: Campaign, unit: gold.Unit) -> bool:
+def fits(campaign: Campaign, unit: gold.Unit) -> bool:
     """A draft's settings may have changed since the unit was added."""
-    return not _misfit(campaign, unit.kind, payloads._columns_of(unit.payload))
+    return not _misfit(campaign, unit.kind, payloads.columns_of(unit.payload))
 
 
 def _stored(hits: Iterable[Hit]) -> list[gold.Unit]:
@@ -112,7 +115,7 @@ def available(campaign: Campaign) -> list[gold.Unit]:
     """The units that workers can be dealt, with the starter units if launch has yet to add them."""
     stored = gold.units(campaign.pk)
     coming = [] if stored.filter(origin=STARTER).exists() else _starter(campaign, "gold")
-    return [unit for unit in _stored(stored.filter(open=True)) if _fits(campaign, unit)] + coming
+    return [unit for unit in _stored(stored.filter(open=True)) if fits(campaign, unit)] + coming
 
 
 def census(campaign: Campaign) -> list[dict]:
@@ -127,7 +130,7 @@ def census(campaign: Campaign) -> list[dict]:
 def shortfall(campaign: Campaign) -> list[str]:
     units = [(unit.kind, unit.expected) for unit in available(campaign)]
     missing = gold.shortfall(campaign, units, _judged_kinds(campaign))
-    if missing and (shown := payloads._shown_columns(campaign)):
+    if missing and (shown := payloads.shown_columns(campaign)):
         missing[-1] += f" (equivalence units need the columns {', '.join(f'context_{name}' for name in shown)})"
     return missing
 
@@ -148,8 +151,8 @@ def _refit(campaign: Campaign) -> None:
     """Give the draft's units the look of its final settings, and retire those that cannot have it."""
     hits = list(gold.units(campaign.pk).filter(open=True))
     for hit, unit in zip(hits, _stored(hits), strict=True):
-        payload = _dressed(campaign, unit, payloads._columns_of(unit.payload), campaign.slots).payload
-        if not _fits(campaign, unit):
+        payload = _dressed(campaign, unit, payloads.columns_of(unit.payload), campaign.slots).payload
+        if not fits(campaign, unit):
             Hit.objects.filter(pk=hit.pk).update(open=False)
         elif payload != hit.payload:
             Hit.objects.filter(pk=hit.pk).update(payload=payload)

@@ -15,19 +15,19 @@ RETRY_AFTER = timedelta(minutes=1)
 _OVER = (Errand.State.DONE, Errand.State.FAILED)
 
 
-def _name(campaign: Campaign) -> str:
-    return meaning._choose(campaign.language, kept=campaign.meaning_model)
+def model_name(campaign: Campaign) -> str:
+    return meaning.choose(campaign.language, kept=campaign.meaning_model)
 
 
-def _load(campaign: Campaign) -> meaning.MeaningModel:
-    name = _name(campaign)
+def load(campaign: Campaign) -> meaning.MeaningModel:
+    name = model_name(campaign)
     return meaning.load() if name == meaning.model_name() else meaning.load(name)
 
 
-def _keep(campaign: Campaign) -> None:
+def keep(campaign: Campaign) -> None:
     """Once the model has scored, and not before: until then a wrong name can still be put right."""
     if not campaign.meaning_model:
-        Campaign.objects.filter(pk=campaign.pk, meaning_model="").update(meaning_model=_name(campaign))
+        Campaign.objects.filter(pk=campaign.pk, meaning_model="").update(meaning_model=model_name(campaign))
 
 
 def _trials(campaign: Campaign) -> QuerySet[Errand]:
@@ -53,6 +53,6 @@ def failure(campaign: Campaign) -> str:
 
 def run_errand(errand: Errand, progress: Progress) -> dict:
     try:
-        return {"signature": _load(Campaign.objects.get(pk=errand.pool_id or 0)).signature}
+        return {"signature": load(Campaign.objects.get(pk=errand.pool_id or 0)).signature}
     except meaning.MeaningUnavailable as error:
         raise Refused(str(error)) from error

@@ -3,14 +3,15 @@
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q
 
-from acquisition.campaigns import _columns, _twins, estimates, meaning_trial, sources
+from acquisition.campaigns import estimates, machine_chains, meaning_trial, sources
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.campaigns.estimates import topic_cost
 from acquisition.campaigns.instructions import default_texts
+from acquisition.campaigns.invariants import chain_faults as faults
 from acquisition.campaigns.reconciling import reconcile
-from acquisition.campaigns.verifying import chain_faults as faults
+from acquisition.campaigns.utterances import source_columns
 from acquisition.models import Campaign, Chain, Sentence
-from hits.locking import needs_lock
+from hits.db.locking import needs_lock
 from scoring import meaning
 
 __all__ = ["check_settings", "default_texts", "faults", "obstacles", "reconcile", "start", "topic_cost", "wind_up"]
@@ -29,7 +30,7 @@ def obstacles(campaign: Campaign) -> list[str]:
     found = []
     if not campaign.chains.exists():
         found.append("There are no sources. Upload some sentences.")
-    found += _columns.obstacles(campaign)
+    found += source_columns.obstacles(campaign)
     if missing := campaign_gold.shortfall(campaign):
         found.append(f"There is too little gold. Upload {'; '.join(missing)}. Or turn gold off.")
     smallest = estimates.smallest_crowd(campaign)
@@ -50,11 +51,11 @@ def start(campaign: Campaign) -> None:
     if campaign.independence == Campaign.Independence.FRESH_EYES and campaign.crowd_size is None:
         campaign.crowd_size = estimates.smallest_crowd(campaign)
         campaign.save(update_fields=["crowd_size"])
-    _columns.drop_absent(campaign)
+    source_columns.drop_absent(campaign)
     campaign_gold.prepare(campaign)
     sources.post_first_hits(campaign)
     if campaign.has_machines:
-        _twins.start(campaign)
+        machine_chains.start(campaign)
 
 
 @needs_lock
@@ -64,6 +65,8 @@ def wind_up(campaign: Campaign) -> None:
     waiting = Exists(last.filter(status=Sentence.Status.PENDING)) & ~Exists(
         last.filter(status=Sentence.Status.ACCEPTED)
     )
-    _twins.with_peoples(campaign).filter(Q(end="") | Q(waiting, end=Chain.End.FINISHED)).update(end=Chain.End.CLOSED)
-    for written in (campaign.sentences.all(), _twins.sentences(campaign)):
+    machine_chains.with_peoples(campaign).filter(Q(end="") | Q(waiting, end=Chain.End.FINISHED)).update(
+        end=Chain.End.CLOSED
+    )
+    for written in (campaign.sentences.all(), machine_chains.sentences(campaign)):
         written.filter(status=Sentence.Status.PENDING).update(status=Sentence.Status.UNJUDGED)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from acquisition.campaigns import _slots
+from acquisition.campaigns.utterances import slot_values
 from acquisition.models import Campaign, Chain
 from acquisition.models.campaign import GRAMMAR
 from hits.payloads import Payload
@@ -25,19 +25,19 @@ def gold(kind: str, text_a: str, text_b: str) -> Payload:
     return judging(kind, text_a, text_a if kind == GRAMMAR else text_b)
 
 
-def _to_write(campaign: Campaign, chain: Chain, text: str) -> Payload:
+def to_write(campaign: Campaign, chain: Chain, text: str) -> Payload:
     """`_variety.bar_words` adds the taboo words, once the round before has been stored."""
     payload = writing(text)
     if context := _shared(campaign, chain.extra):
         payload["context"] = context
     if campaign.keeps_values:
-        payload["keep"] = [list(value) for value in _slots.of(campaign, chain).values]
+        payload["keep"] = [list(value) for value in slot_values.of(campaign, chain).values]
     if campaign.material == Campaign.Material.QUESTIONS:
         payload["lines"] = True
     return payload
 
 
-def _to_judge(campaign: Campaign, kind: str, source: str, paraphrase: str, columns: Mapping[str, str]) -> Payload:
+def to_judge(campaign: Campaign, kind: str, source: str, paraphrase: str, columns: Mapping[str, str]) -> Payload:
     """Which keys it has depends on the campaign alone, so a page's layout never tells gold from real work."""
     payload = judging(kind, source, paraphrase)
     if kind == GRAMMAR:
@@ -64,9 +64,9 @@ def cell(campaign: Campaign, columns: Mapping[str, str], name: str) -> str:
     return value
 
 
-def _shown_columns(campaign: Campaign) -> list[str]:
+def shown_columns(campaign: Campaign) -> list[str]:
     return list(dict.fromkeys([*campaign.context_columns, *campaign.judge_columns]))
 
 
-def _columns_of(payload: Payload) -> dict[str, str]:
+def columns_of(payload: Payload) -> dict[str, str]:
     return {column[0]: column[1] for column in payload.get("pair_context", []) + payload.get("judge_context", [])}

@@ -5,22 +5,25 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from acquisition.campaigns import _new_sentences, _twins, _variety, _windows, rounds
+from acquisition.campaigns import long_chains, machine_chains, new_sentences, rounds
+from acquisition.campaigns.utterances import variety
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import WRITE
-from hits import board, changes, rows, states
-from hits.locking import locked_again
+from hits import changes, states
+from hits.db import rows
+from hits.db.locking import locked_again
+from hits.work import board
 
-METRICS = _new_sentences.METRICS
+METRICS = new_sentences.METRICS
 CHAIN_STATE = ("round", "attempt", "end")
 SENTENCE_STATE = ("status", "advanced", "grammaticality_yes", "grammaticality_no", "equivalence_yes", "equivalence_no")
 
 
 def reconcile(campaign: Campaign, numbers: Sequence[int], *, score: bool = True, most: int | None = None) -> None:
     """A chain with a paraphrase that is not scored is left for later: without `score`, or past the `most` oldest."""
-    scored = _new_sentences.score(campaign, numbers, most) if score else {}
+    scored = new_sentences.score(campaign, numbers, most) if score else {}
     with locked_again(campaign) as campaign:
-        _new_sentences.save(scored)
+        new_sentences.save(scored)
         planned = _stored(_plan(campaign, numbers))
         twins = _stored(_plan_twins(campaign, numbers, planned)) if campaign.has_machines else []
         if twins:  # so that a text's place in the judges' queue does not tell whose it is
@@ -29,10 +32,10 @@ def reconcile(campaign: Campaign, numbers: Sequence[int], *, score: bool = True,
             _bar_words(campaign, each)
         topics, plans = {each.number: each.topic for each in planned}, {each.number: each.plan for each in planned}
         if campaign.has_machines:
-            plans = _twins.providing_for_held(campaign, plans)
+            plans = machine_chains.providing_for_held(campaign, plans)
         board.apply(campaign, topics, plans)
         for each in twins:
-            _twins.earmark(campaign, each.number, each.topic, each.plan.share_left)
+            machine_chains.earmark(campaign, each.number, each.topic, each.plan.share_left)
         changes.clear(campaign.pk, list(plans))
         states.review(campaign)
 
@@ -54,15 +57,15 @@ def _stored(found: Iterable[_Planned]) -> list[_Planned]:
 
 def _bar_words(campaign: Campaign, planned: _Planned) -> None:
     chain = next(row for row in planned.before if isinstance(row, Chain))
-    _variety.bar_words(campaign, chain, planned.topic, planned.plan.wanted)
+    variety.bar_words(campaign, chain, planned.topic, planned.plan.wanted)
 
 
 def _plan(campaign: Campaign, numbers: Sequence[int]) -> Iterator[_Planned]:
     """A paraphrase that came in during scoring has a Change of its own, which brings its chain back."""
     chains = {chain.pk: chain for chain in rows.among(Chain, "id", numbers) if chain.campaign_id}
     numbers = [number for number in numbers if number in chains]
-    if _windows.are_used(campaign):
-        news, unscored = changes.subjects(campaign.pk, numbers), _new_sentences.waiting(campaign, numbers)
+    if long_chains.are_used(campaign):
+        news, unscored = changes.subjects(campaign.pk, numbers), new_sentences.waiting(campaign, numbers)
         for number, subjects in news.items():
             if subjects and number not in unscored:
                 yield _plan_part(campaign, chains[number], subjects)
@@ -72,7 +75,7 @@ def _plan(campaign: Campaign, numbers: Sequence[int]) -> Iterator[_Planned]:
         chain, topic = chains[number], topics[number]
         if len(sentences[number]) == len(topic.of_kind(WRITE)):
             if campaign.taboo_words:
-                _variety.forget_erased(chain, sentences[number], topic.hits.values())
+                variety.forget_erased(chain, sentences[number], topic.hits.values())
             before = _states([chain, *sentences[number]])
             yield _Planned(number, before, topic, rounds.plan(campaign, chain, sentences[number], topic))
 
@@ -81,19 +84,21 @@ def _plan_twins(campaign: Campaign, numbers: Sequence[int], peoples: Sequence[_P
     """The machines' chains among these, and those that people's chains among these have just released."""
     writing = [each.number for each in peoples if any(want.kind == WRITE for want in each.plan.wanted)]
     read = [hit.pk for each in peoples for key, hit in each.topic.hits.items() if key.kind == WRITE and hit.open]
-    released = _twins.to_release(campaign, numbers, writing, read)
+    released = machine_chains.to_release(campaign, numbers, writing, read)
     Chain.objects.filter(pk__in=released).update(held=False)
     numbers = sorted({*numbers, *released})
-    unscored = {chain.pk for chain, _ in _twins.unscored(campaign, numbers)}  # each has a Change that brings it back
-    chains = _twins.chains(campaign).select_related("system").in_bulk(set(numbers) - unscored)
-    topics, sentences = _twins.read(campaign, sorted(chains)), read_sentences(sorted(chains))
+    unscored = {
+        chain.pk for chain, _ in machine_chains.unscored(campaign, numbers)
+    }  # each has a Change that brings it back
+    chains = machine_chains.chains(campaign).select_related("system").in_bulk(set(numbers) - unscored)
+    topics, sentences = machine_chains.read(campaign, sorted(chains)), read_sentences(sorted(chains))
     for number, topic in topics.items():
         before = _states([chains[number], *sentences[number]])
-        yield _Planned(number, before, topic, _twins.plan(campaign, chains[number], sentences[number], topic))
+        yield _Planned(number, before, topic, machine_chains.plan(campaign, chains[number], sentences[number], topic))
 
 
 def _plan_part(campaign: Campaign, chain: Chain, subjects: set[int]) -> _Planned:
-    for window in _windows.widening(campaign, chain, subjects):
+    for window in long_chains.widening(campaign, chain, subjects):
         before = _states([chain, *(sentence for sentence in window.sentences if sentence.pk in window.focus)])
         if plan := window.plan(campaign, chain):
             return _Planned(chain.pk, before, window.topic, plan)

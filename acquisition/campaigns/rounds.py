@@ -13,8 +13,8 @@ from functools import cached_property
 from acquisition.campaigns import payloads, verdicts
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
-from hits.board import Key, Plan, Topic, Wanted
 from hits.models import Hit
+from hits.work.board import Key, Plan, Topic, Wanted
 
 Status = Sentence.Status
 ATTEMPTS = 2  # a round with no survivor is retried once
@@ -22,8 +22,8 @@ ATTEMPTS = 2  # a round with no survivor is retried once
 
 def plan(campaign: Campaign, chain: Chain, sentences: Sequence[Sentence], topic: Topic) -> Plan:
     verdicts.classify(campaign, chain.key, sentences, topic)
-    view = _Rounds(campaign, chain, sentences, topic)
-    view._correct_end()
+    view = Rounds(campaign, chain, sentences, topic)
+    view.correct_end()
     if campaign.closed or chain.end in (Chain.End.ENDED, Chain.End.CLOSED):
         return Plan([])
     if view.ended_too_soon():
@@ -47,7 +47,7 @@ def plan(campaign: Campaign, chain: Chain, sentences: Sequence[Sentence], topic:
 
 def first_hit(campaign: Campaign, chain: Chain) -> Wanted:
     """The HIT that starts a chain."""
-    return _Rounds(campaign, chain, [], Topic()).writing()[0]
+    return Rounds(campaign, chain, [], Topic()).writing()[0]
 
 
 def rank(sentence: Sentence) -> tuple[bool, float, str]:
@@ -55,7 +55,7 @@ def rank(sentence: Sentence) -> tuple[bool, float, str]:
     return (sentence.flagged, -sentence.score, sentence.text)
 
 
-class _Rounds:
+class Rounds:
     def __init__(self, campaign: Campaign, chain: Chain, sentences: Sequence[Sentence], topic: Topic) -> None:
         self.campaign, self.chain, self.sentences, self.topic = campaign, chain, sentences, topic
         self.persons = {answer.id: answer.person for answers in topic.answers.values() for answer in answers}
@@ -81,7 +81,7 @@ class _Rounds:
             wanted.append(
                 Wanted(
                     WRITE,
-                    payloads._to_write(self.campaign, self.chain, parent.text if parent else self.chain.source),
+                    payloads.to_write(self.campaign, self.chain, parent.text if parent else self.chain.source),
                     seats=self.campaign.paraphrases_per_input,
                     subject=key.subject,
                     attempt=key.attempt,
@@ -132,7 +132,7 @@ class _Rounds:
         kind = verdicts.open_question(self.campaign, sentence)
         return Wanted(
             kind,
-            payloads._to_judge(self.campaign, kind, self.chain.source, sentence.text, self.chain.extra),
+            payloads.to_judge(self.campaign, kind, self.chain.source, sentence.text, self.chain.extra),
             seats=verdicts.votes_wanted(self.campaign, sentence, kind),
             subject=sentence.pk,
             queue=Hit.Queue.CHECK,
@@ -165,7 +165,7 @@ class _Rounds:
         else:
             chain.end = Chain.End.NO_SURVIVOR
 
-    def _correct_end(self) -> None:
+    def correct_end(self) -> None:
         """A chain is finished only while its last round has a survivor. Losing the last one asks for no new text."""
         chain = self.chain
         barren = chain.end in (Chain.End.NO_SURVIVOR, Chain.End.SKIPPED)

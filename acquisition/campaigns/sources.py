@@ -10,16 +10,19 @@ from django.db.models import Max
 
 import scoring
 from acquisition.accounts import access
-from acquisition.campaigns import _columns, _slots, _splits, _suggesting, _twins, _variety, filters, payloads, rounds
+from acquisition.campaigns import filters, machine_chains, payloads, rounds, splits
+from acquisition.campaigns.utterances import slot_values, source_columns, suggestions, variety
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain
-from acquisition.models._machines import Output
+from acquisition.models.machines import Output
 from acquisition.reading import ReadAs, SourceRow
 from acquisition.reading.outcome import Imported, imported
-from hits import board, rows, states
+from hits import states
+from hits.db import rows
+from hits.db.locking import locked_again, needs_lock
 from hits.errors import Refused
-from hits.locking import locked_again, needs_lock
 from hits.models import Hit
+from hits.work import board
 
 CHAIN_FIELDS = ("source", "key", "ref", "extra")
 _SHOWN = 300  # characters of a skipped text
@@ -59,23 +62,23 @@ def screen(
     They may also repeat a source, as all may with `keep_duplicates`, so long as their id or their exact text differs.
     Keeping one line never costs another its place.
     """
-    telling = _columns.telling(campaign)
+    telling = source_columns.telling(campaign)
 
     def context(columns: Mapping[str, str]) -> tuple[str, ...]:
         return tuple(" ".join(columns.get(name, "").split()) for name in telling) if telling else ()
 
     columns = campaign.chains.values_list("source", "marked", "ref", "key", *["extra"] * bool(telling))
     stored = [(marked or source, ref, key, context(*extra or [{}])) for source, marked, ref, key, *extra in columns]
-    keys = _Keys(key for _, _, key, _ in stored)
+    keys = Keys(key for _, _, key, _ in stored)
     # By identity, and by exact text and id: the line that brought it, or 0 if the campaign has it.
-    alike = {(scoring.identity_key(_slots.plain(campaign, source)), seen): 0 for source, _, _, seen in stored}
+    alike = {(scoring.identity_key(slot_values.plain(campaign, source)), seen): 0 for source, _, _, seen in stored}
     offered = {(source, ref, seen): 0 for source, ref, _, seen in stored}
     taken = set(offered)
     screened = []
     for row in found:
         are_slots_lost = False
         if row.marked is not None and campaign.slots != Campaign.Slots.NONE:
-            are_slots_lost = _slots.parse(row.marked, Campaign.Slots.RASA).text != row.text
+            are_slots_lost = slot_values.parse(row.marked, Campaign.Slots.RASA).text != row.text
             row = row if are_slots_lost else replace(row, text=row.marked)
         if first_sentence:
             row = replace(row, text=filters.first_sentence(row.text, campaign.language))
@@ -83,14 +86,14 @@ def screen(
             row = replace(row, text=row.text.replace("\r\n", "\n").replace("\r", "\n"))
         if campaign.material == Campaign.Material.QUESTIONS and not row.ref:
             row = replace(row, ref=str(row.line))  # so that a reworded question can be traced to its original
-        plain = _slots.plain(campaign, row.text)
+        plain = slot_values.plain(campaign, row.text)
         reason = filters.skip_reason(
             plain, min_words=campaign.min_words, self_contained=campaign.self_contained, language=campaign.language
         )
         if (reason or plain != row.text) and (fault := unusable(row.text) or unusable(plain)):
             screened.append(Screened(row, "", fault))
             continue
-        if campaign.slots != Campaign.Slots.NONE and _slots.is_broken(plain):
+        if campaign.slots != Campaign.Slots.NONE and slot_values.is_broken(plain):
             reason = f"Broken markup: a slot is unclosed, or not in this syntax. {campaign.get_slots_display()}"
         if are_slots_lost:
             reason = "Unreadable slots: their offsets do not fit the text, or a value holds a bracket."
@@ -116,7 +119,7 @@ def _duplicate(line: int) -> str:
     return f"Duplicate of line {line}." if line else "Duplicate of a source that the campaign already has."
 
 
-class _Keys:
+class Keys:
     """Gives out the keys of new chains."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
@@ -168,12 +171,12 @@ def add(
         last = campaign.chains.aggregate(last=Max("id"))["last"] or 0
         insert_chains(campaign, ((item.row.text, item.key, item.row.ref, item.row.extra) for item in new))
         if campaign.material == Campaign.Material.QUESTIONS:
-            _columns.note_types(campaign, (item.row for item in new))
+            source_columns.note_types(campaign, (item.row for item in new))
         if campaign.state != Campaign.State.DRAFT:
             post_first_hits(campaign, after=last)
             states.review(campaign)
         if campaign.has_machines:
-            _twins.refresh(campaign)
+            machine_chains.refresh(campaign)
         access.log(campaign, user, "add_sources", added=len(new))
         if read_as:
             lines = [(item.row.line, item.row.text[:_SHOWN], item.reason) for item in screened if item.reason]
@@ -182,7 +185,7 @@ def add(
     if read_as:
         done["read_as"] = read_as
     is_draft = campaign.state == Campaign.State.DRAFT
-    suggestion = is_draft and _suggesting.suggest(campaign, [item.row for item in screened[: _suggesting.SAMPLE]])
+    suggestion = is_draft and suggestions.suggest(campaign, [item.row for item in screened[: suggestions.SAMPLE]])
     said = advice(screened), gaps(campaign, screened), suggestion.advice if suggestion else ""
     if read_as and (remedy := " ".join(filter(None, said))):
         done["advice"] = remedy
@@ -206,7 +209,7 @@ def remove(campaign: Campaign, ids: Collection[int] | None, user: User | None) -
             removed = campaign.chains.filter(pk__in=ids).delete()[1].get(Chain._meta.label, 0)
         if campaign.has_machines:
             campaign.systems.filter(base_url="", outputs=None).delete()
-            _twins.refresh(campaign)
+            machine_chains.refresh(campaign)
         access.log(campaign, user, "remove_sources", removed=removed)
     return removed
 
@@ -222,25 +225,25 @@ def _remove_all(draft: Campaign) -> int:
 @needs_lock
 def post_first_hits(campaign: Campaign, after: int = 0) -> None:
     """Open the chains past this id."""
-    _splits.draw(campaign)
+    splits.draw(campaign)
     template = rounds.first_hit(campaign, Chain(source=""))
-    if campaign._unused_settings() >= {"material", "context_columns", "slots", "keep_numbers", "taboo_words"}:
+    if campaign.unused_settings() >= {"material", "context_columns", "slots", "keep_numbers", "taboo_words"}:
         # The same payloads as below, without a model for each of a million rows.
         for batch in batching.by_id(campaign.chains.values("id", "source"), 10_000, after):
             board.post_alike(campaign, template, [(row["id"], payloads.writing(row["source"])) for row in batch])
     else:
         for chains in _prepared(campaign, after):
-            shown = [(chain.pk, payloads._to_write(campaign, chain, chain.source)) for chain in chains]
+            shown = [(chain.pk, payloads.to_write(campaign, chain, chain.source)) for chain in chains]
             board.post_alike(campaign, template, shown)
     rows.refresh_statistics(Chain, Hit)
 
 
 def _prepared(campaign: Campaign, after: int) -> Iterator[list[Chain]]:
     """The chains past this id, stored without their markup. It stays until now, as a draft's settings can change."""
-    words = _variety.words_of_groups(campaign) if campaign.taboo_words and campaign.group_column else {}
+    words = variety.words_of_groups(campaign) if campaign.taboo_words and campaign.group_column else {}
     for chains in batching.by_id(campaign.chains.all(), 2000, after):
         for chain in chains:
-            if (plain := _slots.plain(campaign, chain.source)) != chain.source:
+            if (plain := slot_values.plain(campaign, chain.source)) != chain.source:
                 chain.source, chain.marked = plain, chain.source
             chain.group_words = words.get(chain.extra.get(campaign.group_column))
         changed = [chain for chain in chains if chain.marked or chain.group_words]

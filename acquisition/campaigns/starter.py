@@ -36,12 +36,12 @@ def demo_sources() -> dict[str, list[str]]:
     return {row["text"]: row["rewrites"] for row in _rows("demo_en.jsonl")}
 
 
-def _demo_utterances() -> list[dict[str, Any]]:
+def demo_utterances() -> list[dict[str, Any]]:
     """Each has a `text` in Rasa's syntax, an `intent` and `rewrites`."""
     return _rows("demo_utterances_en.jsonl")
 
 
-def _of_material(material: str, use: str) -> list[Unit]:
+def of_material(material: str, use: str) -> list[Unit]:
     """`use` is gold or practice."""
     return _units(f"{use}_en.jsonl" if material == "sentences" else f"{use}_{material}_en.jsonl")
 

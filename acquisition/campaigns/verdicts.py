@@ -6,7 +6,7 @@ from typing import Any
 import scoring
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
-from hits.board import Key, Topic
+from hits.work.board import Key, Topic
 
 Status = Sentence.Status
 _KEY_LENGTH = 32  # without the number that tells twin sources apart

@@ -12,8 +12,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
 from django.template.loader import render_to_string
 
-from hits import text
 from hits.kinds import KINDS
+from hits.texts import text
 from hits.views.pages import POLICY
 
 

@@ -10,7 +10,7 @@ PARENT = "RETOLD_SERVE_PID"
 WORKERS, THREADS = 2, 4
 
 wsgi_app = "acquisition.config.wsgi"
-worker_class = "acquisition.config._worker.Worker"
+worker_class = "acquisition.config.gunicorn_worker.Worker"
 asgi_lifespan = "off"
 timeout = 30  # seconds for a request's headers, and between two pieces of its body
 preload_app = True

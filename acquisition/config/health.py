@@ -1,13 +1,13 @@
 from django.db import DatabaseError, InterfaceError
 from django.http import HttpRequest, JsonResponse
 
-from acquisition.config import _disk
+from acquisition.config import disk
 from hits.models import Pool
 
 
 def healthz(request: HttpRequest) -> JsonResponse:
     """The site can take work when the database answers and has room. It can without Redis."""
-    if _disk.is_full():
+    if disk.is_full():
         return JsonResponse({"disk": "full"}, status=503)
     try:
         Pool.objects.exists()

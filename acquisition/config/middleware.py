@@ -7,8 +7,8 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.middleware.common import CommonMiddleware
 
-from acquisition.config import _disk, error_pages
-from acquisition.db import _sharing
+from acquisition.config import disk, error_pages
+from acquisition.db import shared_connections
 from acquisition.reading.decoding import MAX_BYTES
 
 log = logging.getLogger(__name__)
@@ -35,11 +35,11 @@ class Guard:
         length = request.META.get("CONTENT_LENGTH") or ""
         if length.isdecimal() and int(length) > LARGEST_BODY:
             return error_pages.too_large(request, f"An upload takes at most {MAX_BYTES // 2**20} MB.")
-        with _sharing.connected():
+        with shared_connections.connected():
             return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, OperationalError | InterfaceError):
             log.error("the database failed: %s", str(error).strip())
-            return error_pages.disk_full(request) if _disk.note(error) else error_pages.unavailable(request)
+            return error_pages.disk_full(request) if disk.note(error) else error_pages.unavailable(request)
         return None

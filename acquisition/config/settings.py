@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
-from acquisition.config import _outside
+from acquisition.config import service_urls
 from acquisition.config.paths import data_dir, secret_key
 
 PACKAGE_DIR = Path(__file__).resolve().parent.parent
@@ -30,11 +30,11 @@ if _base.scheme == "https":
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
     # These ask for includeSubDomains and preload, which would bind other people's sites under the same name.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
-CSRF_FAILURE_VIEW = "acquisition.admin._sending.resuming.csrf_failure"
+CSRF_FAILURE_VIEW = "acquisition.admin.posts.after_sign_in.csrf_failure"
 
 DATABASES: dict[str, Any]
 if os.environ.get("DATABASE_URL"):
-    DATABASES = {"default": {"CONN_MAX_AGE": 600} | _outside.database(os.environ["DATABASE_URL"])}
+    DATABASES = {"default": {"CONN_MAX_AGE": 600} | service_urls.database(os.environ["DATABASE_URL"])}
 else:
     DATABASES = {
         "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "retold.sqlite3", "CONN_MAX_AGE": 600}
@@ -61,10 +61,10 @@ REDIS_URL = os.environ.get("REDIS_URL", "")
 
 SENDS_MAIL = bool(os.environ.get("EMAIL_URL"))
 if SENDS_MAIL:
-    globals().update(_outside.mail(os.environ["EMAIL_URL"], _base.hostname))
+    globals().update(service_urls.mail(os.environ["EMAIL_URL"], _base.hostname))
 EMAIL_TIMEOUT = 15
 PASSWORD_RESET_TIMEOUT = 2 * 3600
-OUTBOUND_ALLOW = _outside.allowed(os.environ.get("RETOLD_OUTBOUND_ALLOW", ""))
+OUTBOUND_ALLOW = service_urls.allowed(os.environ.get("RETOLD_OUTBOUND_ALLOW", ""))
 
 # `hits` imports neither `scoring` nor Celery, so it is handed these two functions by name.
 HITS_IDENTITY_SPANS = "scoring.identity_spans"

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import F, QuerySet
 
 from acquisition.db import batching
-from acquisition.describing import _diversity
+from acquisition.describing import diversity
 from acquisition.describing import pairs as describing
 from acquisition.jobs import results
 from acquisition.models import Campaign, Errand, Job, Sentence, Study
@@ -48,7 +48,7 @@ def ask_for_file(
     upload = content + second
     pairs, _ = _uploaded(upload, arguments)  # a layout that is not known is refused now, at the form
     if group_column and group_column not in pairs.read_as.get("unused_columns", ()):
-        raise _diversity.no_such_column(group_column)
+        raise diversity.no_such_column(group_column)
     return _ask(user, arguments, upload=upload)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from acquisition.config.paths import data_dir
-from acquisition.describing import _diversity
+from acquisition.describing import diversity
 from acquisition.reading import Pair, Pairs, ReadError, read_pairs
 
 Report = dict[str, Any]
@@ -67,7 +67,7 @@ def describe_pairs(
     if profile is True and profile_path().exists():
         profile = profile_path()
     path = profile if isinstance(profile, Path) else None
-    sample = _diversity.Sample(group_column)
+    sample = diversity.Sample(group_column)
     report = describe(pairs, test=test, language=language, profile=path, progress=progress, watch=sample.add)
     sample.report(report, models=models)
     if read_as := getattr(pairs, "read_as", None):
@@ -142,7 +142,7 @@ def _cells(report: Report) -> Iterator[tuple[str, str, str | None]]:
         # The empty first row holds the section's place when only a later report fills it.
         for title, cell in {"": None, **rows(report)}.items():
             yield section, title, cell
-    for section, cells in _diversity.sections(report.get("diversity")).items():
+    for section, cells in diversity.sections(report.get("diversity")).items():
         yield from ((section, title, cell) for title, cell in cells.items())
 
 

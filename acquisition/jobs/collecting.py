@@ -11,9 +11,9 @@ from django.db.models import Count
 from acquisition.jobs import coverage
 from acquisition.models import Job, JobPair
 from acquisition.models.job import COLLECT
-from hits import board
-from hits.locking import needs_lock
+from hits.db.locking import needs_lock
 from hits.payloads import Payload
+from hits.work import board
 
 FEWEST_OPEN = 10
 # These two phenomena are defined by their rating and overlap.

@@ -11,9 +11,9 @@ from django.db.models import F, Max, Min, Q, QuerySet
 from acquisition.jobs import kinds, pairs
 from acquisition.models import Campaign, Job, JobPair, Sentence
 from acquisition.reading.outcome import Imported
-from hits import erasing
+from hits.db.locking import locked
 from hits.errors import Refused
-from hits.locking import locked
+from hits.work import erasing
 
 
 def draw(job: Job, campaign: Campaign, size: int | None, seed: int, user: User | None) -> Imported:
@@ -47,7 +47,7 @@ def _sentences(accepted: QuerySet[Sentence], field: str, numbers: Sequence[int])
 
 
 def _pair(sentence: Sentence) -> JobPair:
-    return JobPair(source=sentence.chain.source, paraphrase=sentence.text, sentence=sentence, authors=sentence._authors)
+    return JobPair(source=sentence.chain.source, paraphrase=sentence.text, sentence=sentence, authors=sentence.authors)
 
 
 def _top_and_lower(chain: list[Sentence], chance: random.Random) -> JobPair | None:
@@ -57,7 +57,7 @@ def _top_and_lower(chain: list[Sentence], chance: random.Random) -> JobPair | No
         return None
     pair, other = _pair(top), chance.choice(lower)
     pair.other, pair.other_sentence = other.text, other
-    pair.authors += other._authors
+    pair.authors += other.authors
     return pair
 
 

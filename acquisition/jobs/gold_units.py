@@ -10,9 +10,9 @@ from acquisition.models import Job, JobPair
 from acquisition.reading import Pair, ReadError, labels, read_pairs
 from acquisition.reading.gold import answer_of
 from acquisition.reading.outcome import Imported, imported, with_notes
-from hits import gold
-from hits.locking import locked_again, needs_lock
+from hits.db.locking import locked_again, needs_lock
 from hits.models import Hit
+from hits.trust import gold
 
 
 def upload(job: Job, file: IO[bytes], name: str, user: User | None, **options: Any) -> Imported:

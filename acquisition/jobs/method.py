@@ -4,13 +4,13 @@ import math
 
 from django.core.exceptions import ValidationError
 
-from acquisition.jobs import _estimates, collecting, gold_units, kinds, planning
+from acquisition.jobs import collecting, estimates, gold_units, kinds, planning
 from acquisition.jobs.instructions import default_texts
 from acquisition.jobs.planning import faults, reconcile
 from acquisition.models import Job, JobPair
 from acquisition.models.job import COLLECT
-from hits import money
-from hits.locking import needs_lock
+from hits.db.locking import needs_lock
+from hits.pay import money
 
 __all__ = ["check_settings", "default_texts", "faults", "obstacles", "reconcile", "start", "topic_cost", "wind_up"]
 
@@ -37,7 +37,7 @@ def obstacles(job: Job) -> list[str]:
         found.append("There are no pairs. Upload some, or draw them from a campaign.")
     if missing := gold_units.shortfall(job):
         found.append(f"There is too little gold. Upload {'; '.join(missing)}. Or turn gold off.")
-    smallest = _estimates.smallest_crowd(job)
+    smallest = estimates.smallest_crowd(job)
     if job.crowd_size is not None and job.crowd_size < smallest:
         found.append(
             f"These settings need at least {smallest} people, and the crowd size is {job.crowd_size}. "

@@ -16,9 +16,11 @@ from acquisition.jobs import coverage, kinds, planning
 from acquisition.models import Job, JobPair
 from acquisition.reading import ReadError, headers, webanno
 from acquisition.reading.outcome import Imported, imported, with_notes
-from hits import changes, rows, states, text
+from hits import changes, states
+from hits.db import rows
+from hits.db.locking import locked_again
 from hits.errors import Refused
-from hits.locking import locked_again
+from hits.texts import text
 
 _SYSTEM = ("system", "model")
 Numbered = tuple[int, JobPair]  # a pair, with its line in the file

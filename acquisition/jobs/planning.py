@@ -7,9 +7,11 @@ from acquisition.db import batching
 from acquisition.jobs import collecting, coverage, kinds, payloads
 from acquisition.models import Job, JobPair
 from acquisition.models.job import COLLECT
-from hits import board, changes, rows, states
-from hits.locking import locked_again, needs_lock
+from hits import changes, states
+from hits.db import rows
+from hits.db.locking import locked_again, needs_lock
 from hits.models import Hit
+from hits.work import board
 
 _DERIVED = ("state", "source", "paraphrase", "authors", "phenomenon", "rating_band", "overlap_band")
 

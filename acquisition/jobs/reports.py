@@ -6,7 +6,7 @@ from acquisition.downloads import Row
 from acquisition.jobs import coverage, kinds, results
 from acquisition.jobs.kinds.base import Figures
 from acquisition.models import Job, JobPair
-from hits import _spending, money
+from hits.pay import money, spending
 
 
 def report(job: Job) -> Figures:
@@ -22,7 +22,7 @@ def report(job: Job) -> Figures:
         "simulated": is_simulated(rows),
         job.kind: kinds.of(job).figures(annotated + _empty_outputs(job, rows)),
     }
-    by_use = _spending.by_use(job)
+    by_use = spending.by_use(job)
     found["cost"] = {
         "currency": job.currency,
         "spent": money.to_text(sum(by_use.values())),

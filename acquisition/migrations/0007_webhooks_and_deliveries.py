@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import acquisition.models._telling
+import acquisition.models.notifications
 
 
 class Migration(migrations.Migration):
@@ -52,7 +52,7 @@ class Migration(migrations.Migration):
             name="Delivery",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.CharField(default=acquisition.models._telling._new_key, max_length=32)),
+                ("key", models.CharField(default=acquisition.models.notifications._new_key, max_length=32)),
                 (
                     "state",
                     models.CharField(

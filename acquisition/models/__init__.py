@@ -1,8 +1,10 @@
-from acquisition.models import _machines, _receipt, _telling  # noqa: F401
 from acquisition.models.accounts import SignInAttempt
 from acquisition.models.campaign import Campaign, Chain, Sentence, SourceImport
 from acquisition.models.job import Job, JobPair
+from acquisition.models.machines import Output, System
+from acquisition.models.notifications import Delivery, MailOptOut, Webhook
 from acquisition.models.publication import Publication
+from acquisition.models.receipt import Receipt
 from acquisition.models.study import Action, ApiToken, Errand, Member, Snapshot, Study, TeamInvitation, Upload
 
 __all__ = [
@@ -10,16 +12,22 @@ __all__ = [
     "ApiToken",
     "Campaign",
     "Chain",
+    "Delivery",
     "Errand",
     "Job",
     "JobPair",
+    "MailOptOut",
     "Member",
+    "Output",
     "Publication",
+    "Receipt",
     "Sentence",
     "SignInAttempt",
     "Snapshot",
     "SourceImport",
     "Study",
+    "System",
     "TeamInvitation",
     "Upload",
+    "Webhook",
 ]

@@ -27,7 +27,7 @@ def _columns(label: str, help_text: str) -> models.JSONField:
 
 
 # Files name one of these only where it is set, so a campaign without them exports as it always has.
-_OPTIONAL = (
+OPTIONAL = (
     *("material", "context_columns", "judge_columns", "publish_columns", "group_column"),
     *("slots", "keep_numbers", "taboo_words", "check_grammar", "question_column", "question_id_column"),
     "json_columns",
@@ -175,13 +175,13 @@ class Campaign(Study):
         """Novelty is not measured from the source, so PINC shows how far such a campaign has moved."""
         return self.Metric.PINC if self.metric == self.Metric.NOVELTY else self.Metric(self.metric)
 
-    def _unused_settings(self) -> set[str]:
-        return {name for name in _OPTIONAL if getattr(self, name) == getattr(Campaign, name).field.get_default()}
+    def unused_settings(self) -> set[str]:
+        return {name for name in OPTIONAL if getattr(self, name) == getattr(Campaign, name).field.get_default()}
 
     @property
-    def _is_specialised(self) -> bool:
+    def is_specialised(self) -> bool:
         """Whether it goes beyond the paper's method."""
-        return self.metric == self.Metric.NOVELTY or len(self._unused_settings()) < len(_OPTIONAL)
+        return self.metric == self.Metric.NOVELTY or len(self.unused_settings()) < len(OPTIONAL)
 
     def clean(self) -> None:
         """A price that was set before the vote on grammar was turned off is no mistake."""
@@ -301,7 +301,7 @@ class Sentence(models.Model):
         ]
 
     @property
-    def _authors(self) -> list[str]:
+    def authors(self) -> list[str]:
         return [self.worker.person] if self.worker else []
 
     def votes(self, kind: str) -> list[bool]:

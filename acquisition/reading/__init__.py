@@ -3,13 +3,13 @@
 Every function takes a path, bytes or a binary file object. Pasted text goes in as `text.encode()`.
 """
 
-from .decoding import MAX_BYTES, File
-from .errors import AmbiguousColumn, ReadError
-from .gold import GoldRow, read_gold
-from .outcome import ReadAs
-from .pairs import Pair, Pairs, read_aligned, read_pairs
-from .sources import SourceRow, Sources, read_sources
-from .tables import Options, Row, Table, read_table
+from acquisition.reading.decoding import MAX_BYTES, File
+from acquisition.reading.errors import AmbiguousColumn, ReadError
+from acquisition.reading.gold import GoldRow, read_gold
+from acquisition.reading.outcome import ReadAs
+from acquisition.reading.pairs import Pair, Pairs, read_aligned, read_pairs
+from acquisition.reading.sources import SourceRow, Sources, read_sources
+from acquisition.reading.tables import Options, Row, Table, read_table
 
 __all__ = [
     "MAX_BYTES",

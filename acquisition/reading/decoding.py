@@ -15,8 +15,8 @@ from typing import IO, Any
 
 import chardet
 
-from . import _limits
-from .errors import ReadError
+from acquisition.reading import limits
+from acquisition.reading.errors import ReadError
 
 File = str | os.PathLike[str] | bytes | IO[bytes]
 
@@ -96,15 +96,15 @@ class Content:
                 cause = f"There is a NUL character, or bytes that are not {self.encoding.upper()}."
                 raise ReadError(f"{cause} Save the file as UTF-8, or set encoding.", line, "encoding")
             count += block.count("\n") + 1
-            if len(block) - block.rfind("\n") - 1 > _limits.LINE:  # Only a block's last line can be that long.
+            if len(block) - block.rfind("\n") - 1 > limits.LINE:  # Only a block's last line can be that long.
                 too_long = too_long or count
             if self.max_bytes is not None:
-                _limits.check(count, _limits.LINES, "lines")
+                limits.check(count, limits.LINES, "lines")
         return count, too_long
 
     def check_lines(self) -> None:
         if line := self.survey[1]:
-            raise ReadError(f"The line has more than {_limits.LINE:,} characters. Give each row a line.", line)
+            raise ReadError(f"The line has more than {limits.LINE:,} characters. Give each row a line.", line)
 
     def _blocks(self) -> Iterator[str]:
         """Many whole lines at a time."""

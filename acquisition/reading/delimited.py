@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile
 
-from . import _limits
-from .decoding import dedented
-from .errors import ReadError
-from .headers import TEXT_NAMES, Record, is_number, known_header, known_names
+from acquisition.reading import limits
+from acquisition.reading.decoding import dedented
+from acquisition.reading.errors import ReadError
+from acquisition.reading.headers import TEXT_NAMES, Record, is_number, known_header, known_names
 
 NO_DELIMITER = "\x00"  # Never in a line, so each line is one cell.
 
@@ -23,7 +23,7 @@ _MARK = re.compile(r"[\t;,|\n]")
 _SEEN = 50_000  # characters of a line, to find its separator
 _CR = "\ud800"  # Stands in for a lone CR, at which `csv` would end the row. No decoded line holds it.
 
-csv.field_size_limit(max(csv.field_size_limit(), _limits.LINE))
+csv.field_size_limit(max(csv.field_size_limit(), limits.LINE))
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def records(lines: Iterable[str], dialect: Dialect) -> Iterator[Record]:
         if quoted and '"' in line:
             raw, cells = parse(line)
             if cells is None and len(raw) > 1:
-                cause = f"A quoted cell starts here, and does not end properly within {_limits.LINE:,} characters."
+                cause = f"A quoted cell starts here, and does not end properly within {limits.LINE:,} characters."
                 raise ReadError(f"{cause} Mend it, or set quotes to false if they are text.", number, "quotes")
             if cells and len(raw) > 1:
                 cells = list(map(dedented, cells))

@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Unpack
 
-from . import _limits, headers, labels
-from .decoding import MAX_BYTES, File
-from .errors import AmbiguousColumn, ReadError, listed
-from .outcome import ReadAs
-from .pairs import Pair, pairs_in
-from .tables import Options, Stream, open_stream
+from acquisition.reading import headers, labels, limits
+from acquisition.reading.decoding import MAX_BYTES, File
+from acquisition.reading.errors import AmbiguousColumn, ReadError, listed
+from acquisition.reading.outcome import ReadAs
+from acquisition.reading.pairs import Pair, pairs_in
+from acquisition.reading.tables import Options, Stream, open_stream
 
 _COLUMNS = ("kind", "text_a", "text_b", "answer", "explanation")
 _MOST_UNITS = 50_000  # Far more than a study takes.
@@ -50,7 +50,7 @@ def read_gold(
     units = _Units()
     units.read_as = stream.read_as | {"unused_columns": [c for c in stream.columns if headers.key(c) not in keys]}
     for line, cells in stream.rows():
-        _limits.check(len(units) + 1, _MOST_UNITS, "gold units", line)
+        limits.check(len(units) + 1, _MOST_UNITS, "gold units", line)
         by_key = {headers.key(column): cell.strip() for column, cell in reversed(cells.items())}
         unit = _unit(answers, line, *(by_key.get(key, "") for key in keys))
         units.append(
@@ -66,7 +66,7 @@ def _from_pairs(stream: Stream, language: str) -> _Units:
     unused = [column for column in corpus.read_as["unused_columns"] if column not in (answer, why)]
     units.read_as = corpus.read_as | {"unused_columns": unused}
     for pair in corpus:
-        _limits.check(len(units) + 1, _MOST_UNITS, "gold units", pair.line)
+        limits.check(len(units) + 1, _MOST_UNITS, "gold units", pair.line)
         if not (pair.source and pair.paraphrase):
             raise ReadError("One of the two texts is empty. Correct the row, or remove it.", pair.line)
         texts, known = (pair.source, pair.paraphrase), answer_of(pair, answers)

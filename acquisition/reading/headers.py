@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from .errors import ReadError, listed
+from acquisition.reading.errors import ReadError, listed
 
 Record = tuple[int, list[str]]  # A row's first line, and its cells.
 

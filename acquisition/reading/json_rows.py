@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from . import _limits, utterances
-from .decoding import Content, storable
-from .errors import ReadError, listed
-from .headers import is_sentence, known_names
+from acquisition.reading import limits, utterances
+from acquisition.reading.decoding import Content, storable
+from acquisition.reading.errors import ReadError, listed
+from acquisition.reading.headers import is_sentence, known_names
 
 _Item = tuple[int, Any]  # with its line
 
@@ -57,10 +57,10 @@ def is_json(suffix: str, lines: Sequence[str]) -> bool:
 
 def fields(line: int, item: Any, dotted: Iterable[str]) -> dict[str, str]:
     """`dotted` are columns that may lie inside others, such as `translation.en`."""
-    if not isinstance(item, dict) or len(item) > _limits.COLUMNS:
+    if not isinstance(item, dict) or len(item) > limits.COLUMNS:
         if not isinstance(item, str | list | dict):
             raise ReadError(f"{listed([str(item)])} is not a sentence or an object. Remove it.", line)
-        _limits.check(0 if isinstance(item, str) else len(item), _limits.COLUMNS, "columns", line)
+        limits.check(0 if isinstance(item, str) else len(item), limits.COLUMNS, "columns", line)
         item = {"text": item} if isinstance(item, str) else {f"Column {n}": value for n, value in enumerate(item, 1)}
     cells = {name: value if type(value) is str else _text(value) for name, value in item.items()}
     for name in dotted:
@@ -127,7 +127,7 @@ def _text(value: Any) -> str:
 
 def is_line_by_line(content: Content) -> bool:
     first = list(islice(filter(str.strip, _uncommented(content.lines())), 2))
-    if not first or len(first[0]) > _limits.LINE or (len(first) == 1 and content.suffix not in _LINE_SUFFIXES):
+    if not first or len(first[0]) > limits.LINE or (len(first) == 1 and content.suffix not in _LINE_SUFFIXES):
         return False
     try:
         item, _ = _decode(first[0].strip(), 0, 1)
@@ -143,7 +143,7 @@ def line_items(content: Content) -> Iterator[_Item]:
         at, line = 0, line.strip()
         while at < len(line):
             if at:
-                _limits.check(joined := joined + 1, _MOST_JOINED, "JSON items that share a line", number)
+                limits.check(joined := joined + 1, _MOST_JOINED, "JSON items that share a line", number)
             item, at = _decode(line, at, number)
             at = _skip(line, at) if at < len(line) else at
             yield number, item
@@ -153,7 +153,7 @@ def document(content: Content, path: str) -> list[_Item]:
     """With a path, the items that it starts from."""
     text = "\n".join(_uncommented(content.lines()))
     if content.max_bytes is not None:
-        _limits.check_json(text)
+        limits.check_json(text)
     items, line, counted = [], 1, 0
     for at, item in _positioned(text, path, content.max_bytes is not None):
         line, counted = line + text.count("\n", counted, at), at
@@ -166,14 +166,14 @@ def _positioned(text: str, path: str, limited: bool) -> Iterator[_Item]:
     while at < len(text):
         value, end = _decode(text, at, 1)
         joined += limited and "\n" not in text[at : _skip(text, end)]
-        _limits.check(joined, _MOST_JOINED, "JSON items that share a line")
+        limits.check(joined, _MOST_JOINED, "JSON items that share a line")
         start, found = (at, value) if isinstance(value, list) else (None, [value])
         if isinstance(value, dict) and not (path and any(_along(value, path, {}))):
             # A path may start at the rows instead of the top, as one does that a question has offered.
             inner = _unwrapped(text, at, value)
             if not path or any(_along(inner[1], path, {})):
                 start, found = inner
-        _limits.check(count := count + len(found) * limited, _limits.ROWS, "rows")
+        limits.check(count := count + len(found) * limited, limits.ROWS, "rows")
         if start is None or text.find("\n", start, end) < 0:
             yield from ((at, item) for item in found)
         else:
@@ -197,7 +197,7 @@ def _unwrapped(text: str, at: int, value: dict[str, Any], above: str = "") -> tu
         return None, [dict(zip(map(str, names), row, strict=True)) for row in data]
     if value and all(isinstance(member, dict) for member in value.values()):
         inner = list(dict.fromkeys(name for member in value.values() for name in member))
-        _limits.check(max(len(inner), len(value)), _limits.ROWS, "rows")
+        limits.check(max(len(inner), len(value)), limits.ROWS, "rows")
         if not (all(map(str.isdigit, inner)) or known_names(list(value)[:1000]) > known_names(inner[:1000])):
             return None, [{"index": index} | row for index, row in value.items()]
         if inner and len(inner) * len(value) <= 2 * sum(map(len, value.values())):  # Columns share their rows.
@@ -212,7 +212,7 @@ def _unwrapped(text: str, at: int, value: dict[str, Any], above: str = "") -> tu
         return next((starts[name], items) for name, items in wrapped.items())
     is_flat = not any(isinstance(items[0], list | dict) for items in lists.values())
     if is_flat and len(lists) == len(value) and len(lengths := set(map(len, lists.values()))) == 1:
-        _limits.check(lengths.pop(), _limits.ROWS, "rows")
+        limits.check(lengths.pop(), limits.ROWS, "rows")
         return None, [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
     raise ReadError(
         "The JSON holds several lists.", text.count("\n", 0, at) + 1, "path", (above + name for name in wrapped)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NotRequired, TypedDict
 
-from .errors import listed
+from acquisition.reading.errors import listed
 
 
 class ReadAs(TypedDict, total=False):

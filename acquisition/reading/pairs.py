@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Unpack
 
-from . import _options, headers, json_rows
-from .decoding import MAX_BYTES, Content, File
-from .errors import AmbiguousColumn, ReadError, listed
-from .labels import LABELS, STATUSES, answers
-from .outcome import ReadAs
-from .tables import Options, Stream, open_stream
+from acquisition.reading import headers, json_rows, read_options
+from acquisition.reading.decoding import MAX_BYTES, Content, File
+from acquisition.reading.errors import AmbiguousColumn, ReadError, listed
+from acquisition.reading.labels import LABELS, STATUSES, answers
+from acquisition.reading.outcome import ReadAs
+from acquisition.reading.tables import Options, Stream, open_stream
 
 _ORIGINAL = ("orig", "source", "src", "seed", "input", "prompt", "parent", "before", "complex", "premise")
 _REWRITTEN = ("paraphras", "rewrit", "rephras", "reword", "target", "tgt", "output", "generat", "simpl", "candidate")
@@ -86,7 +86,7 @@ def pairs_in(
     known = LABELS | answers(language)
     keys = set(map(headers.key, stream.columns))
     layout = next((layout for layout, needed in _LAYOUTS.items() if needed <= keys), "table")
-    given = [stream.optional(option, column, None) for option, column in zip(_options.PAIRS, wanted, strict=False)]
+    given = [stream.optional(option, column, None) for option, column in zip(read_options.PAIRS, wanted, strict=False)]
     texts = _text_columns(stream, given[0], given[1])
     if stream.columns == headers.column_names([], len(stream.columns)):
         usual = _by_content(stream, *texts)

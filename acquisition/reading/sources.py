@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Unpack
 
-from . import headers, json_rows, utterances
-from .decoding import MAX_BYTES, File, dedented
-from .errors import AmbiguousColumn, ReadError
-from .outcome import ReadAs
-from .tables import Options, Stream, open_stream
+from acquisition.reading import headers, json_rows, utterances
+from acquisition.reading.decoding import MAX_BYTES, File, dedented
+from acquisition.reading.errors import AmbiguousColumn, ReadError
+from acquisition.reading.outcome import ReadAs
+from acquisition.reading.tables import Options, Stream, open_stream
 
 
 @dataclass(slots=True)  # Not frozen, which would slow a large import.

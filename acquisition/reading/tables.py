@@ -7,13 +7,12 @@ from functools import partial
 from itertools import islice
 from typing import Any, TypedDict, Unpack
 
-from hits import formulas
-
-from . import _limits, _parquet, _rasa, delimited, headers, json_rows, utterances, workbook
-from .decoding import MAX_BYTES, Content, File
-from .errors import AmbiguousColumn, ReadError, listed
-from .headers import Record
-from .outcome import ReadAs
+from acquisition.reading import delimited, headers, json_rows, limits, parquet, rasa, utterances, workbook
+from acquisition.reading.decoding import MAX_BYTES, Content, File
+from acquisition.reading.errors import AmbiguousColumn, ReadError, listed
+from acquisition.reading.headers import Record
+from acquisition.reading.outcome import ReadAs
+from hits.texts import formulas
 
 Fields = tuple[int, dict[str, str]]  # A row's line, and its cells by column. A short row lacks some.
 _Column = str | int | None  # a name, a number from 1, or nothing for the default
@@ -124,7 +123,7 @@ def _recognised(content: Content, options: Options, plain: bool, dotted: list[st
     header = options.get("header")
     nested = partial(_from_items, content, options, dotted)
     if content.is_parquet:
-        return nested(partial(_parquet.items, content), {"format": "parquet"})
+        return nested(partial(parquet.items, content), {"format": "parquet"})
     if content.is_zip:
         title, cells = workbook.records(content, options.get("sheet"))
         _check_rows(content, iter(cells), 1)
@@ -134,14 +133,14 @@ def _recognised(content: Content, options: Options, plain: bool, dotted: list[st
     if not options.get("separator") and json_rows.is_json(content.suffix, first):
         if not json_rows.is_line_by_line(content):
             return nested(json_rows.document(content, options.get("path") or "").__iter__, said)
-        if content.survey[0] > _limits.ROWS:
+        if content.survey[0] > limits.ROWS:
             _check_rows(content, (row for row in enumerate(content.lines(), 1) if row[1].strip()), 0)
         return nested(partial(json_rows.line_items, content), said | {"format": "jsonl"})
-    if examples := _rasa.examples(content, first):
+    if examples := rasa.examples(content, first):
         return nested(examples.__iter__, said | {"format": "rasa", "left_out": "all but intents' examples"})
     content.check_lines()
     if not options.get("separator") and utterances.is_conll(content.suffix, first):
-        if content.survey[0] > _limits.ROWS:
+        if content.survey[0] > limits.ROWS:
             _check_rows(content, utterances.from_conll(content.lines()), 0)
         return nested(lambda: utterances.from_conll(content.lines()), said | {"format": "conll"})
     maybe_prose = plain and content.suffix not in (".csv", ".tsv", ".tab")
@@ -150,7 +149,7 @@ def _recognised(content: Content, options: Options, plain: bool, dotted: list[st
     def records() -> Iterator[Record]:
         return delimited.records(content.lines(), dialect)
 
-    if content.survey[0] > _limits.ROWS:
+    if content.survey[0] > limits.ROWS:
         _check_rows(content, records(), 1)
     if maybe_prose and dialect == delimited.PLAIN_TEXT:
         if header is None:  # A column pasted from a spreadsheet brings its name along.
@@ -165,8 +164,8 @@ def _recognised(content: Content, options: Options, plain: bool, dotted: list[st
 
 
 def _check_rows(content: Content, rows: Iterator[tuple[int, Any]], header_rows: int) -> None:
-    if content.max_bytes is not None and (surplus := next(islice(rows, _limits.ROWS + header_rows, None), None)):
-        _limits.check(_limits.ROWS + 1, _limits.ROWS, "rows", surplus[0])
+    if content.max_bytes is not None and (surplus := next(islice(rows, limits.ROWS + header_rows, None), None)):
+        limits.check(limits.ROWS + 1, limits.ROWS, "rows", surplus[0])
 
 
 def _from_items(
@@ -185,9 +184,9 @@ def _from_items(
         size = 0
         for count, (line, item) in enumerate(found(), 1):
             size += sum(8 + len(v) if isinstance(v, str) else 8 for v in item.values()) if isinstance(item, dict) else 0
-            if content.max_bytes is not None and (count > _limits.ROWS or size > 2 * content.max_bytes):
-                _limits.check(count, _limits.ROWS, "rows", line)
-                _limits.check(size, 2 * content.max_bytes, "characters once unfolded", line)
+            if content.max_bytes is not None and (count > limits.ROWS or size > 2 * content.max_bytes):
+                limits.check(count, limits.ROWS, "rows", line)
+                limits.check(size, 2 * content.max_bytes, "characters once unfolded", line)
     said = said | {"path": path} if path else said
     top = list(islice(found(), _SAMPLE))
     is_in_pieces = utterances.has_slot_pieces(item for _, item in top)
@@ -200,7 +199,7 @@ def _from_items(
 def _from_records(records: Callable[[], Iterator[Record]], has_header: bool | None, said: ReadAs) -> Stream:
     first = []
     for line, cells in islice(records(), _SAMPLE):  # Excel may pad a row with empty cells, up to its 16,384.
-        _limits.check(len(cells) if len(cells) > 2**14 else _used_width(cells), _limits.COLUMNS, "columns", line)
+        limits.check(len(cells) if len(cells) > 2**14 else _used_width(cells), limits.COLUMNS, "columns", line)
         first.append((line, cells))
     at = headers.header_position(first) if first and has_header is None else None
     if first and has_header:
@@ -219,7 +218,7 @@ def _from_records(records: Callable[[], Iterator[Record]], has_header: bool | No
         width = widths[-1]
     else:
         width = sorted(len(cells) for _, cells in first or [(0, [])])[len(first) // 2]
-    _limits.check(width, _limits.COLUMNS, "columns", header_line)
+    limits.check(width, limits.COLUMNS, "columns", header_line)
     is_ours = any(set(map(headers.key, header)) >= names for names in _OUR_HEADERS)
     names = headers.column_names(list(map(formulas.unguarded, header)) if is_ours else header, width)
 
@@ -258,5 +257,5 @@ def _all_columns(columns: list[str], rows: list[Fields]) -> list[str]:
     names = dict.fromkeys(columns)
     for line, cells in rows:
         names.update(dict.fromkeys(cells))
-        _limits.check(len(names), _limits.COLUMNS, "columns", line)
+        limits.check(len(names), limits.COLUMNS, "columns", line)
     return list(names)

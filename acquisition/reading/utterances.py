@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import accumulate, groupby
 from typing import Any
 
-from .errors import ReadError, listed
+from acquisition.reading.errors import ReadError, listed
 
 SLOT_COLUMNS = ("entities", "slots", "spans")
 

@@ -17,10 +17,9 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
+from acquisition.reading import limits
+from acquisition.reading.errors import ReadError
 from scoring.alignment import LABELS, LEVELS, AlignedPair, Alignment, Span
-
-from . import _limits
-from .errors import ReadError
 
 MAX_FILES = 5_000
 MAX_FILE_BYTES = 2_000_000
@@ -149,18 +148,18 @@ def _unpack(stream: IO[bytes], name: str) -> Iterator[tuple[str, bytes]]:
     if not data.startswith(b"PK"):
         yield name, data
         return
-    _limits.check(len(data), MAX_TOTAL_BYTES, "bytes")
+    limits.check(len(data), MAX_TOTAL_BYTES, "bytes")
     entries = 0
     for file, inner in _members(data, ".xmi", ".zip"):
         yield file, inner
         if inner.startswith(b"PK"):
-            _limits.check(entries := entries + 1 + inner.count(b"PK\x01\x02"), _limits.ZIP_ENTRIES, "zip entries")
+            limits.check(entries := entries + 1 + inner.count(b"PK\x01\x02"), limits.ZIP_ENTRIES, "zip entries")
             yield from ((f"{file}/{member}", xmi) for member, xmi in _members(inner, ".xmi"))
 
 
 def _members(data: bytes, *suffixes: str) -> Iterator[tuple[str, bytes]]:
     """Read one byte past the limit at most, whatever sizes a zip declares."""
-    with _limits.open_zip(data) as archive:
+    with limits.open_zip(data) as archive:
         is_project = any(PurePosixPath(file).match("exportedproject*.json") for file in archive.namelist())
         for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
             # A project also holds its sources and a curator's merge, which are no annotator's work.

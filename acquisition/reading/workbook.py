@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from . import _limits
-from .decoding import Content, dedented, storable
-from .errors import ReadError
-from .headers import Record, known_header
+from acquisition.reading import limits
+from acquisition.reading.decoding import Content, dedented, storable
+from acquisition.reading.errors import ReadError
+from acquisition.reading.headers import Record, known_header
 
 _MAX_RATIO = 100
 _SMALL = 10 * 1024 * 1024
@@ -48,13 +48,13 @@ def _sheets(content: Content, wanted: str | int | None) -> dict[str, list[Record
             sheets = [book[wanted] if wanted in book else by_number.get(str(wanted))]
         if None in sheets:
             raise ReadError("There is no such sheet.", None, "sheet", book.sheetnames)
-        with _limits.open_zip(data) as archive:  # In read-only mode, openpyxl does not tell which cells are merged.
-            found = {sheet.title: list(_rows(sheet, archive.read(sheet._worksheet_path))) for sheet in sheets}
+        with limits.open_zip(data) as archive:  # In read-only mode, openpyxl does not tell which cells are merged.
+            found = {sheet.title: list(_rows(sheet, archive.read(sheet._worksheet_path))) for sheet in sheets}  # noqa: SLF001
         return {title: rows for title, rows in found.items() if rows}
 
 
 def _check_archive(data: bytes, max_bytes: int | None) -> None:
-    with _limits.open_zip(data) as archive:
+    with limits.open_zip(data) as archive:
         if not any(name.startswith("xl/") for name in archive.namelist()):
             raise ReadError("The file is a ZIP archive or a document, not a workbook. Unpack it, or save it as XLSX.")
         # zipfile never yields more than a member's stated size, so a false one cannot get past this.
@@ -72,22 +72,22 @@ def _check_sheet(xml: bytes) -> None:
     """From the markup alone, as openpyxl would take a minute to reach a limit."""
     from openpyxl.utils import column_index_from_string
 
-    _limits.check(xml.count(b"<c ") + xml.count(b"<c>") + xml.count(b"<c/"), _limits.CELLS, "cells in a sheet")
-    _limits.check(xml.count(b"</row>") - 1, _limits.ROWS, "rows")
+    limits.check(xml.count(b"<c ") + xml.count(b"<c>") + xml.count(b"<c/"), limits.CELLS, "cells in a sheet")
+    limits.check(xml.count(b"</row>") - 1, limits.ROWS, "rows")
     spanned = widest = 0
-    is_narrow = xml.count(b"</row>") * 26 < _limits.CELLS and not re.search(rb' r="[A-Z]{2}', xml)
+    is_narrow = xml.count(b"</row>") * 26 < limits.CELLS and not re.search(rb' r="[A-Z]{2}', xml)
     for row in [xml] if is_narrow else xml.split(b"</row>"):
         if last := _CELL.match(row, max(0, row.rfind(b'<c r="'))):
             width = column_index_from_string(last[1].decode())
             widest = max(widest, 0 if last[3] else width)
             _check_span(spanned := spanned + width, int(last[2]))
-    _limits.check(widest, _limits.COLUMNS, "columns")
+    limits.check(widest, limits.COLUMNS, "columns")
 
 
 def _check_span(cells: int, line: int) -> None:
     """Gaps count too: one far-off cell takes a few bytes but spans a whole sheet."""
-    if cells > _limits.CELLS or line > 2**20:
-        raise ReadError(f"The sheet spans more than {_limits.CELLS:,} cells or {2**20:,} rows. Save it as CSV.", line)
+    if cells > limits.CELLS or line > 2**20:
+        raise ReadError(f"The sheet spans more than {limits.CELLS:,} cells or {2**20:,} rows. Save it as CSV.", line)
 
 
 def _rows(sheet: Any, xml: bytes) -> Iterator[Record]:

@@ -9,9 +9,11 @@ from acquisition.accounts import access
 from acquisition.jobs import drawing
 from acquisition.models import Action, Sentence, Study
 from acquisition.studies import lifecycle
-from hits import changes, erasing, joining, payees
-from hits.locking import locked
+from hits import changes
+from hits.db.locking import locked
 from hits.models import Pool, Sitting, Worker
+from hits.pay import payees
+from hits.work import erasing, joining
 
 BATCH = 40  # topics reconciled under one hold of the lock
 _PROLIFIC_MAIL = "@email.prolific.com"  # after the id, in the address that its people write from

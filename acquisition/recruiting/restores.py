@@ -13,13 +13,16 @@ from django.db.models import F, QuerySet, Sum
 
 from acquisition.accounts import access, teams
 from acquisition.models import Study
-from acquisition.recruiting import _bonuses, _submissions, prolific, ways_in
-from hits import money, outstanding, payouts, states
-from hits.locking import locked
+from acquisition.recruiting import ways_in
+from acquisition.recruiting.prolific import bonuses, remote_study
+from acquisition.recruiting.prolific import submissions as prolific_submissions
+from hits import states
+from hits.db.locking import locked
 from hits.models import Payment, Payout, Pool, Recruiter, Sitting, Worker
 from hits.models.restore import Restore
-from hits.prolific import account
-from hits.prolific.client import ProlificError
+from hits.pay import money, outstanding, payouts
+from hits.recruiting.prolific import account
+from hits.recruiting.prolific.client import ProlificError
 
 _Received = dict[str, Counter[int]]  # by participant, how often Prolific has paid them a bonus of each amount
 
@@ -66,7 +69,9 @@ def confirm(study: Study, user: User | None, *, already_paid: bool = False) -> l
         )
     if connected:
         with suppress(ProlificError):  # every later look at Prolific does the same, before it approves anything
-            prolific.review(study)  # notes the approved rewards, and books what was paid for work that the backup lacks
+            remote_study.review(
+                study
+            )  # notes the approved rewards, and books what was paid for work that the backup lacks
     return recorded
 
 
@@ -84,7 +89,7 @@ def _ask_prolific(study: Study, recruiter: Recruiter, restore: Restore) -> tuple
     """Who each worker is on Prolific, and the bonuses of those whom the backup shows as owed something."""
     client = account.client(recruiter, confirming_restore=True)
     submissions = client.submissions(recruiter.study_id)
-    people = _bonuses.participants(study, _submissions.matched(study, submissions))
+    people = bonuses.participants(study, prolific_submissions.matched(study, submissions))
     owed = {participant for pk, participant in people.items() if restore.owed.get(str(pk), 0) > 0}
     received: _Received = defaultdict(Counter)
     for submission in submissions:

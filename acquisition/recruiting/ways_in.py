@@ -18,14 +18,15 @@ from acquisition.campaigns import estimates
 from acquisition.models import Campaign, Study
 from acquisition.models.campaign import WRITE
 from acquisition.studies import lifecycle
-from acquisition.studies._sizing import Sizing
-from hits import money, platforms, sittings, states
+from acquisition.studies.sitting_sizes import Sizing
+from hits import states
+from hits.db.locking import locked_again
 from hits.errors import Refused
-from hits.locking import locked_again
 from hits.models import Invitation, Pool, Recruiter
 from hits.models.payout import Bill
-from hits.places import _free_by_kind, _unstarted, sittings_left
-from hits.prolific import _permission
+from hits.pay import autopilot_permission, money
+from hits.recruiting import platforms, sittings
+from hits.recruiting.places import free_by_kind, sittings_left, unstarted_topics
 
 MOST_INVITATIONS = 10_000
 _WORTH_A_PLACE = 150  # seconds of work that is still to come
@@ -109,7 +110,7 @@ def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> Re
             Bill.objects.filter(pool=study.pk).update(priced_reward=None)
         recruiter.save()
         if not recruiter.autopilot:
-            _permission.revoke(recruiter)
+            autopilot_permission.revoke(recruiter)
         lifecycle.reprice(study)
         states.review(study)
         access.log(study, user, "set_recruiter", platform=platform, fields=sorted(changed))
@@ -127,7 +128,7 @@ def _new_recruiter(study: Study, platform: str) -> Recruiter:
 def _check(study: Study, recruiter: Recruiter) -> None:
     recruiter.full_clean()
     if recruiter.enabled:
-        platforms._check_way_back(recruiter)
+        platforms.check_way_back(recruiter)
     if recruiter.autopilot and recruiter.platform != Recruiter.Platform.PROLIFIC:
         raise ValidationError({"autopilot": "Only Prolific has an autopilot."})
     if not (recruiter.tasks or recruiter.minutes or recruiter.work_minutes):
@@ -173,7 +174,7 @@ def places(study: Pool, recruiter: Recruiter) -> Places:
     """The further sittings that the tasks on offer now would fill. Their answers will bring more tasks."""
     if study.brake:
         return Places(0, affordable_places(study, recruiter))
-    free = _free_by_kind(study)
+    free = free_by_kind(study)
     sizing = Sizing(study if isinstance(study, Study) else cast(Study, lifecycle.of_pool(study.pk)), recruiter)
     by_work = math.ceil(sizing.sittings(free) - sittings_left(study))
     if (recruiter.work_minutes or recruiter.autopilot) and isinstance(sizing.study, Campaign) and free.total():
@@ -183,7 +184,7 @@ def places(study: Pool, recruiter: Recruiter) -> Places:
 
 def _team(campaign: Campaign, sizing: Sizing, free: Counter[str]) -> int:
     """The people who should be here together. One alone would do a step of each chain, and leave with a full reward."""
-    started = campaign.chains.filter(end="").exclude(pk__in=_unstarted(campaign).values("topic"))
+    started = campaign.chains.filter(end="").exclude(pk__in=unstarted_topics(campaign).values("topic"))
     rounds = started.aggregate(left=Sum(campaign.rounds - F("round"), default=0))["left"]
     a_chain = sizing.time_of(estimates.effort(campaign, chains=1, workers=0, dispute=0).tasks)
     a_paraphrase = a_chain / sum(estimates.paraphrases_by_round(campaign))

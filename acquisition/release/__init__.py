@@ -1,4 +1,4 @@
-"""`release.zip`: a campaign's corpus, ready to publish. `docs/corpus.md` describes its files."""
+"""`release.zip`: a campaign's corpus, ready to publish. `docs/exports.md` describes its files."""
 
 from acquisition.release.building import build
 

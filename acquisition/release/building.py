@@ -8,12 +8,13 @@ from contextlib import ExitStack, closing
 from typing import Any
 
 from acquisition import downloads
-from acquisition.campaigns import _parquet, _training, exports
 from acquisition.db.consistent_read import snapshot
 from acquisition.downloads import Row
+from acquisition.exports import parquet, training_data
+from acquisition.exports.rows import machine_vote_rows, vote_rows
 from acquisition.jobs import findings
 from acquisition.models import Campaign
-from acquisition.release import _machines, card, croissant, latex, records
+from acquisition.release import card, croissant, latex, machines, records
 from acquisition.release.archive import Archive
 from acquisition.release.facts import Facts, Table, gather, settings
 from acquisition.release.versions import VERSIONS, Split
@@ -38,7 +39,7 @@ def build(campaign: Campaign) -> Iterator[bytes]:
             yield from _stored(archive, facts, splits)
             yield from _to_train_on(archive, facts)
             yield from _of_machines(archive, facts)
-            columns = records._paraphrase_columns(campaign)
+            columns = records.paraphrase_columns(campaign)
         yield from _pairs(archive, facts, splits, columns)
     documents = {
         "README.md": card.card(facts),
@@ -48,7 +49,7 @@ def build(campaign: Campaign) -> Iterator[bytes]:
         "paper/table1.tex": latex.table(facts),
     }
     if campaign.has_machines:
-        documents["paper/comparison.tex"] = latex._comparison(facts)
+        documents["paper/comparison.tex"] = latex.comparison(facts)
     for path, text in documents.items():
         yield from archive.add(path, [text.encode()])
     yield archive.close()
@@ -58,10 +59,10 @@ def _stored(archive: Archive, facts: Facts, splits: dict[str, Split]) -> Iterato
     """The files that come straight from the database. Labelled pairs are set aside in their splits."""
     campaign, paraphrases = facts.campaign, records.paraphrases(facts.campaign)
     if campaign.group_column:
-        paraphrases = facts._spread.watching(paraphrases)
+        paraphrases = facts.spread.watching(paraphrases)
     for name, rows, columns in (
-        ("paraphrases", paraphrases, records._paraphrase_columns(campaign)),
-        ("votes", exports.vote_rows(campaign), records.VOTE_COLUMNS),
+        ("paraphrases", paraphrases, records.paraphrase_columns(campaign)),
+        ("votes", vote_rows(campaign), records.VOTE_COLUMNS),
     ):
         lines = downloads.joined(_lines(rows, Counter(), splits))
         yield from _table(archive, facts, name, "train", f"{name}.jsonl", lines, columns)
@@ -74,8 +75,8 @@ def _of_machines(archive: Archive, facts: Facts) -> Iterator[bytes]:
     if not (campaign := facts.campaign).has_machines:
         return
     for name, rows, columns in (
-        ("paraphrases", _machines.paraphrases(campaign), _machines.columns(campaign)),
-        ("votes", exports.machine_vote_rows(campaign), _machines.VOTE_COLUMNS),
+        ("paraphrases", machines.paraphrases(campaign), machines.columns(campaign)),
+        ("votes", machine_vote_rows(campaign), machines.VOTE_COLUMNS),
     ):
         lines = downloads.as_jsonl(rows)
         yield from _table(archive, facts, f"machine_{name}", "train", f"machines/{name}.jsonl", lines, columns)
@@ -98,22 +99,22 @@ def _table(
         if rows:
             copy.seek(0)
             table = Table(config, split, f"parquet/{config}/{split}.parquet", rows, columns)
-            types: dict[str, _parquet.Type] = {name: [c.parts] if c.parts else c.dtype for name, c in columns.items()}
+            types: dict[str, parquet.Type] = {name: [c.parts] if c.parts else c.dtype for name, c in columns.items()}
             pieces = iter(lambda: b"".join(copy.readlines(_ROW_GROUP)), b"")
-            yield from archive.add(table.path, _parquet.from_jsonl(pieces, types))
+            yield from archive.add(table.path, parquet.from_jsonl(pieces, types))
             facts.tables.append(table)
 
 
 def _to_train_on(archive: Archive, facts: Facts) -> Iterator[bytes]:
     campaign, files = facts.campaign, {}
-    if _training.is_a_benchmark(campaign):
-        files["benchmark.jsonl"] = _training.as_benchmark(campaign, to_publish=True)
-    for split in records.SPLITS if _training.is_for_an_assistant(campaign) else ():
-        files[f"rasa/{split}.yml"] = _training.as_rasa(campaign, split)
-        files[f"conll/{split}.conll"] = _training.as_conll(campaign, split)
+    if training_data.is_a_benchmark(campaign):
+        files["benchmark.jsonl"] = training_data.as_benchmark(campaign, to_publish=True)
+    for split in records.SPLITS if training_data.is_for_an_assistant(campaign) else ():
+        files[f"rasa/{split}.yml"] = training_data.as_rasa(campaign, split)
+        files[f"conll/{split}.conll"] = training_data.as_conll(campaign, split)
     for path, content in files.items():
         yield from archive.add(path, content)
-    facts._training_files.extend(path for path in files if path in archive.checksums)
+    facts.training_files.extend(path for path in files if path in archive.checksums)
 
 
 def _lines(rows: Iterable[Row], origins: Counter[str], splits: dict[str, Split]) -> Iterator[bytes]:

@@ -10,13 +10,13 @@ from django.utils.encoding import iri_to_uri
 
 from acquisition import __version__
 from acquisition.models import taxonomy
-from acquisition.release import _machines, methods
+from acquisition.release import machines, methods
 from acquisition.release.facts import Facts, settings
-from acquisition.release.records import SEED, SPLITS, VOTE_COLUMNS, _paraphrase_columns
+from acquisition.release.records import SEED, SPLITS, VOTE_COLUMNS, paraphrase_columns
 from acquisition.release.versions import VERSIONS
-from acquisition.reports import _compared
-from hits import money
-from scoring import _breakdown
+from acquisition.reports import comparison_table
+from hits.pay import money
+from scoring import breakdown
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|&~$]")
 _LIST_MARK = re.compile(r"\A(\d+(?=[.)])|(?=[-+]))(.)")
@@ -52,7 +52,7 @@ def _metadata(facts: Facts) -> dict[str, Any]:
         "pretty_name": facts.name,
         "language": [language.split("-")[0]],
         "language_bcp47": [language] if "-" in language else [],
-        **facts._terms.header,
+        **facts.terms.header,
         "task_categories": ["text-classification", "sentence-similarity"],
         "size_categories": [_SIZES[max(len(str(pairs)) - 3, 0)]],
         "annotations_creators": list(creators),
@@ -60,7 +60,7 @@ def _metadata(facts: Facts) -> dict[str, Any]:
         "tags": ["paraphrase", "retold", *(["synthetic"] if facts.simulated else [])],
         "configs": [
             {"config_name": name, "data_files": [{"split": table.split, "path": table.path} for table in tables]}
-            | ({"default": True} if name == next(iter(configs)) and name not in _machines.CONFIGS else {})
+            | ({"default": True} if name == next(iter(configs)) and name not in machines.CONFIGS else {})
             for name, tables in configs.items()
         ],
         # Without declared types, a column that begins with nulls cannot be loaded.
@@ -115,7 +115,7 @@ def _opening(facts: Facts) -> Iterator[str]:
         f"**Task:** {task.label}. {task.goal} A paraphrase had to keep "
         f"{'the same' if task.relation == 'same' else 'a similar'} meaning."
     )
-    publication, licence = facts._publication, facts._terms
+    publication, licence = facts.publication, facts.terms
     if creators := [*publication.creators, *publication.organisations]:
         yield f"**Created by:** {_plain(' '.join('; '.join(creators).split()))}"
     if publication.date_published:
@@ -128,14 +128,14 @@ def _opening(facts: Facts) -> Iterator[str]:
 
 def _data(facts: Facts) -> Iterator[str]:
     yield "## Data"
-    if not facts.tables or facts.tables[0].config in _machines.CONFIGS:
+    if not facts.tables or facts.tables[0].config in machines.CONFIGS:
         but = " but those of machines" if facts.tables else ""
         yield f"Nobody had written a paraphrase, so there are no data files{but}."
         return
     default = facts.tables[0].config
     yield f'```python\nfrom datasets import load_dataset\n\nload_dataset("path/to/this/folder", "{default}")\n```'
     rows = {(table.config, table.split): table.rows for table in facts.tables}
-    configs = _CONFIGS | (_machines.CONFIGS if facts.campaign.has_machines else {})
+    configs = _CONFIGS | (machines.CONFIGS if facts.campaign.has_machines else {})
     yield _table(
         ["Configuration", *SPLITS, "Holds"],
         ([f"`{name}`", *(f"{rows.get((name, s), 0):,}" for s in SPLITS), holds] for name, holds in configs.items()),
@@ -149,7 +149,7 @@ def _data(facts: Facts) -> Iterator[str]:
     if divided and "train" not in [table.split for table in facts.configs["natural"]]:
         splitting += " The train split is empty, as the sources that drew it have no labelled pair."
     if facts.campaign.group_column:
-        splitting += f" {facts._spread.sentence()}"
+        splitting += f" {facts.spread.sentence()}"
     yield (
         "A split with no rows has no file. The negatives are hard ones: each was written as a paraphrase, and judged "
         f"not to be one. {splitting} `paraphrases` and `votes` cover all splits, although they load as `train`."
@@ -164,8 +164,8 @@ def _data(facts: Facts) -> Iterator[str]:
         "`croissant.json` describes the same `parquet/` files that this card loads, `settings.json` and "
         "`report.json` have the settings and figures, and `paper/` has the method and Table 1 in LaTeX."
     )
-    if facts._training_files:
-        yield f"The accepted paraphrases are also in {', '.join(f'`{path}`' for path in facts._training_files)}."
+    if facts.training_files:
+        yield f"The accepted paraphrases are also in {', '.join(f'`{path}`' for path in facts.training_files)}."
     if facts.job_files:
         yield f"Further annotations of these pairs: {', '.join(f'`{path}`' for path in facts.job_files)}." + (
             " Some are simulated, as their `origin` says." if facts.job_origins["simulated"] else ""
@@ -191,7 +191,7 @@ def _diversity(facts: Facts) -> Iterator[str]:
     found = facts.report["diversity"]
     if not found["overall"]["texts"]:
         return
-    rows, notes = _breakdown.labelled(found, _MOST_GROUPS)
+    rows, notes = breakdown.labelled(found, _MOST_GROUPS)
     yield "## Diversity"
     yield (
         f"How the {facts.report['basis']} paraphrases differ from each other. A higher n-gram distance and a lower "
@@ -208,11 +208,11 @@ def _diversity(facts: Facts) -> Iterator[str]:
 def _comparison(facts: Facts) -> Iterator[str]:
     if not facts.campaign.has_machines:
         return
-    names, rows, notes = _compared.table(facts.campaign, facts.report)
+    names, rows, notes = comparison_table.table(facts.campaign, facts.report)
     yield from ("## People and machines", _plain(" ".join(notes)))
     yield _table(["", *map(_plain, names)], ([label, *map(str, cells)] for label, cells in rows))
     yield "`paper/comparison.tex` has this table. `machine_paraphrases` has the columns of `paraphrases`, and these:"
-    yield _table(["Column", "Meaning"], ([_code(name), column.meaning] for name, column in _machines.COLUMNS.items()))
+    yield _table(["Column", "Meaning"], ([_code(name), column.meaning] for name, column in machines.COLUMNS.items()))
 
 
 def _people(facts: Facts) -> Iterator[str]:
@@ -238,13 +238,13 @@ def _people(facts: Facts) -> Iterator[str]:
 
 def _statements(facts: Facts) -> Iterator[str]:
     """In the researcher's own words."""
-    for title, text in {"Sources": facts._publication.source_credit, "Ethics": facts._publication.ethics}.items():
+    for title, text in {"Sources": facts.publication.source_credit, "Ethics": facts.publication.ethics}.items():
         if text:
             yield from (f"## {title}", *_prose(text))
 
 
 def _columns(facts: Facts) -> Iterator[str]:
-    for title, columns in {"pairs and paraphrases": _paraphrase_columns(facts.campaign), "votes": VOTE_COLUMNS}.items():
+    for title, columns in {"pairs and paraphrases": paraphrase_columns(facts.campaign), "votes": VOTE_COLUMNS}.items():
         yield f"## Columns of {title}"
         yield _table(["Column", "Meaning"], ([_code(name), column.meaning] for name, column in columns.items()))
 

@@ -37,7 +37,7 @@ def metadata(facts: Facts, checksums: dict[str, str]) -> dict[str, Any]:
         "name": facts.campaign.slug,
         "alternateName": facts.name,
         "description": " ".join([*methods.warnings(facts), *methods.paragraph(facts)]),
-        "license": facts._terms.url or facts._terms.name,
+        "license": facts.terms.url or facts.terms.name,
         **_publication(facts),
         "inLanguage": facts.campaign.language,
         "keywords": ["paraphrase", facts.campaign.task],
@@ -58,7 +58,7 @@ def metadata(facts: Facts, checksums: dict[str, str]) -> dict[str, Any]:
 
 def _publication(facts: Facts) -> dict[str, Any]:
     """Croissant requires the first three, but only the researcher knows them."""
-    given = facts._publication
+    given = facts.publication
     creators = {"sc:Person": given.creators, "sc:Organization": given.organisations}
     found = {
         "url": given.url,

@@ -10,15 +10,15 @@ from django.db.models import Count, Q
 from acquisition import reports
 from acquisition.jobs import findings, kinds
 from acquisition.models import Campaign, Job
-from acquisition.models.campaign import _OPTIONAL
+from acquisition.models.campaign import OPTIONAL
 from acquisition.models.publication import Publication
-from acquisition.recruiting import paying
-from acquisition.release import _licences, _publishing, _variety, records
-from acquisition.release._course import Course, count_course
+from acquisition.recruiting import payments
+from acquisition.release import licences, publication, records, variety
+from acquisition.release.history import Course, count_course
 from acquisition.release.records import Column
 from acquisition.reports.shapes import Report
-from hits import money
 from hits.models import Hit, Recruiter, Worker
+from hits.pay import money
 
 SETTINGS = (
     *("task", "language", "rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "validate"),
@@ -59,33 +59,33 @@ class Facts:
     job_origins: Counter[str] = field(default_factory=Counter)
 
     @cached_property
-    def _training_files(self) -> list[str]:
+    def training_files(self) -> list[str]:
         return []
 
     @cached_property
-    def _spread(self) -> _variety.Spread:
-        return _variety.Spread(next(iter(records._published(self.campaign)), ""))
+    def spread(self) -> variety.Spread:
+        return variety.Spread(next(iter(records.published_columns(self.campaign)), ""))
 
     # `gather` reads these four at once, so that they come from its snapshot.
     @cached_property
-    def _course(self) -> Course:
+    def course(self) -> Course:
         return count_course(self.campaign)
 
     @cached_property
-    def _shown(self) -> list[str]:
-        return _variety.shown(self.campaign)
+    def shown(self) -> list[str]:
+        return variety.shown(self.campaign)
 
     @cached_property
-    def _publication(self) -> Publication:
-        return _publishing.of(self.campaign)
+    def publication(self) -> Publication:
+        return publication.of(self.campaign)
 
     @cached_property
-    def _left_out(self) -> int:
+    def left_out(self) -> int:
         return self.campaign.jobs.filter(left_out=True).exclude(state=Job.State.DRAFT).count()
 
     @property
-    def _terms(self) -> _licences.Licence:
-        return _licences.read(self.licence, self._publication.licence_url)
+    def terms(self) -> licences.Licence:
+        return licences.read(self.licence, self.publication.licence_url)
 
     @property
     def name(self) -> str:
@@ -110,8 +110,8 @@ class Facts:
 
 
 def settings(campaign: Campaign) -> dict[str, Any]:
-    unused = campaign._unused_settings()
-    return {name: getattr(campaign, name) for name in (*SETTINGS, *_OPTIONAL) if name not in unused}
+    unused = campaign.unused_settings()
+    return {name: getattr(campaign, name) for name in (*SETTINGS, *OPTIONAL) if name not in unused}
 
 
 def _one_line(text: str) -> str:
@@ -132,7 +132,7 @@ def _recruited(campaign: Campaign) -> dict[str, int]:
 def gather(campaign: Campaign) -> Facts:
     used = campaign.hits.filter(role=Hit.Role.GOLD, gradings__gold_correct__isnull=False)
     signed = campaign.sentences.values_list("signature", "meaning_signature").distinct()
-    hourly = paying.median_hourly(campaign)
+    hourly = payments.median_hourly(campaign)
     workers = campaign.workers.filter(done__gt=0)
     audit = findings.audit_findings(campaign)
     facts = Facts(
@@ -150,5 +150,5 @@ def gather(campaign: Campaign) -> Facts:
         overruled=campaign.sentences.exclude(Q(grammaticality_ruling=None, equivalence_ruling=None)).count(),
         unprocessed=campaign.changes.exists(),
     )
-    _ = facts._course, facts._shown, facts._publication, facts._left_out
+    _ = facts.course, facts.shown, facts.publication, facts.left_out
     return facts

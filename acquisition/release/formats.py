@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.http import StreamingHttpResponse
 
 from acquisition import downloads
-from acquisition.campaigns import _corpus, _parquet, _training, exports
+from acquisition.exports import corpus, parquet, rows, training_data
 from acquisition.models import Campaign
 from acquisition.release.building import build
 
@@ -39,13 +39,13 @@ class Format:
 _BOTH = ("everything", "machines")
 _JSONL, _CSV = downloads.MEDIA_TYPES["jsonl"], downloads.MEDIA_TYPES["csv"]
 _TABLE = (
-    Format("corpus.jsonl", "jsonl", _JSONL, _corpus.as_jsonl, "The accepted paraphrases.", _BOTH),
-    Format("corpus.csv", "csv", _CSV, _corpus.as_csv, "The accepted paraphrases, for spreadsheets.", _BOTH, (".csv",)),
+    Format("corpus.jsonl", "jsonl", _JSONL, corpus.as_jsonl, "The accepted paraphrases.", _BOTH),
+    Format("corpus.csv", "csv", _CSV, corpus.as_csv, "The accepted paraphrases, for spreadsheets.", _BOTH, (".csv",)),
     Format(
         "corpus.parquet",
         "parquet",
         "application/vnd.apache.parquet",
-        _parquet.as_parquet,
+        parquet.as_parquet,
         "The accepted paraphrases, for pandas and datasets.",
         _BOTH,
         (".parquet",),
@@ -54,29 +54,29 @@ _TABLE = (
         "nlu.yml",
         "rasa",
         "application/yaml; charset=utf-8",
-        _training.as_rasa,
+        training_data.as_rasa,
         "Rasa training data, by intent and with slots marked.",
         endings=(".yml", ".yaml"),
-        applies=_training.is_for_an_assistant,
+        applies=training_data.is_for_an_assistant,
     ),
     Format(
         "corpus.conll",
         "conll",
         "text/plain; charset=utf-8",
-        _training.as_conll,
+        training_data.as_conll,
         "A token and its BIO tag on each line.",
         endings=(".conll",),
-        applies=_training.is_for_an_assistant,
+        applies=training_data.is_for_an_assistant,
     ),
     Format(
         "benchmark.jsonl",
         "benchmark",
         _JSONL,
-        _training.as_benchmark,
+        training_data.as_benchmark,
         "The reworded questions, in the columns of your file.",
-        applies=_training.is_a_benchmark,
+        applies=training_data.is_a_benchmark,
     ),
-    Format("votes.jsonl", "votes", _JSONL, exports.as_votes, "The votes, counted or not.", ("machines",)),
+    Format("votes.jsonl", "votes", _JSONL, rows.as_votes, "The votes, counted or not.", ("machines",)),
     Format(
         "release.zip",
         "release",

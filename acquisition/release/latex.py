@@ -4,7 +4,7 @@ import re
 
 from acquisition.release import methods
 from acquisition.release.facts import Facts
-from acquisition.reports import _compared
+from acquisition.reports import comparison_table
 
 # Without a package, pdfLaTeX sets only Latin-1, Latin Extended-A and some punctuation, and not all of those.
 _UNSETTABLE = re.compile("[^ -ž‘’“”–—…]|[«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų]")
@@ -38,13 +38,13 @@ def table(facts: Facts) -> str:
     return _tabular(*methods.table_1(facts), "divergence")
 
 
-def _comparison(facts: Facts) -> str:
+def comparison(facts: Facts) -> str:
     """A name that pdfLaTeX cannot set gives way to a number."""
     report = facts.report.copy()
     report["systems"] = [side.copy() for side in report["systems"]]
     for number, side in enumerate(report["systems"]):
         side["name"] = f"System {number}" if _UNSETTABLE.search(side["name"]) else side["name"]
-    names, rows, notes = _compared.table(facts.campaign, report)
+    names, rows, notes = comparison_table.table(facts.campaign, report)
     cells = [["", *names], *([label, *map(str, row)] for label, row in rows)]
     return _tabular(" ".join(["People and machines compared.", *notes]), cells, "comparison")
 

@@ -5,9 +5,10 @@ from decimal import Decimal
 
 from acquisition.jobs.kinds.base import Share
 from acquisition.models import Campaign, Sentence
-from acquisition.release import _procedure, _words
+from acquisition.release import phrases
+from acquisition.release import procedure as release_procedure
 from acquisition.release.facts import Facts
-from acquisition.reports import _compared, agreement, shapes
+from acquisition.reports import agreement, comparison_table, shapes
 from scoring.intervals import printed_bounds
 
 Validate = Campaign.Validate
@@ -24,7 +25,7 @@ _OUTCOMES = {
 
 
 def count(number: int, noun: str) -> str:
-    return _words.count(number, noun)
+    return phrases.count(number, noun)
 
 
 def _rounded(amount: str) -> str:
@@ -44,7 +45,7 @@ def warnings(facts: Facts) -> Iterator[str]:
         yield "Part of this corpus is simulated: programs wrote or judged some of it."
     if cut := facts.report["chains"]["closed"]:
         sources = facts.report["sources"]
-        left = sources - facts._course.rewritten
+        left = sources - facts.course.rewritten
         untouched = f"; {count(left, 'source')} got no paraphrase" if left else ""
         yield f"Collection was closed early, which cut short {cut:,} of {count(sources, 'chain')}{untouched}."
     if cut := machines.get("closed", 0):
@@ -72,15 +73,22 @@ def _of_systems(facts: Facts, *statuses: str) -> int:
 def paragraph(facts: Facts, name: str = "") -> list[str]:
     """`name` stands in for the campaign's."""
     opening = f"We collected “{name or facts.name}” with Retold, following Negri et al. (2012)."
-    procedure = (_procedure.collection, _procedure.selection, _procedure.validation, _procedure.gold)
-    parts = (*procedure, _procedure.workers, _outcome, _systems, _pay, _audit)
+    procedure = (
+        release_procedure.collection,
+        release_procedure.selection,
+        release_procedure.validation,
+        release_procedure.gold,
+    )
+    parts = (*procedure, release_procedure.workers, _outcome, _systems, _pay, _audit)
     return [opening, *(sentence for part in parts for sentence in part(facts))]
 
 
 def _outcome(facts: Facts) -> Iterator[str]:
     report = facts.report
-    if fates := [f"{_words.were(n)} {fate}" for status, fate in _OUTCOMES.items() if (n := report["statuses"][status])]:
-        yield f"Of {count(report['written'], 'paraphrase')} written, {_words.listed(fates)}."
+    if fates := [
+        f"{phrases.were(n)} {fate}" for status, fate in _OUTCOMES.items() if (n := report["statuses"][status])
+    ]:
+        yield f"Of {count(report['written'], 'paraphrase')} written, {phrases.listed(fates)}."
     alphas = [
         f"{found['alpha']:.2f} for {kind} ({count(found['items'], 'item')})"
         for kind, found in report["agreement"].items()
@@ -105,11 +113,12 @@ def _systems(facts: Facts) -> Iterator[str]:
         each = "each " if len(systems) > 1 else ""
         yield (
             f"Beside these, {count(len(systems), 'system')} gave {texts}, {each}for {reach} of "
-            f"the sources; {_words.were(sum(map(_compared.judged, systems)))} judged, and none is part of the corpus."
+            f"the sources; {phrases.were(sum(map(comparison_table.judged, systems)))} judged, "
+            "and none is part of the corpus."
         )
         if unusable := sum(side["unusable"] for side in systems):
             yield f"We counted {count(unusable, 'further output')} against them as unusable."
-        yield from _compared.about_the_judges(facts.report)
+        yield from comparison_table.about_the_judges(facts.report)
 
 
 def _pay(facts: Facts) -> Iterator[str]:
@@ -130,7 +139,7 @@ def _pay(facts: Facts) -> Iterator[str]:
 
 
 def _audit(facts: Facts) -> Iterator[str]:
-    if left_out := facts._left_out:
+    if left_out := facts.left_out:
         yield f"We chose to leave out the results of {count(left_out, 'annotation job')} on these paraphrases."
     if not (audit := facts.audit):
         return

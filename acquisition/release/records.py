@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 from django.db.models import F, Q, QuerySet
 
-from acquisition.campaigns import _columns, _corpus, _slots, _splits
+from acquisition.campaigns import splits
+from acquisition.campaigns.utterances import slot_values, source_columns
 from acquisition.db import batching
 from acquisition.downloads import Row
+from acquisition.exports import corpus
 from acquisition.models import Campaign, Sentence
 from acquisition.models.study import origin
 from scoring import tokenize
 from scoring.corpus.overlap import word_overlap
 
-SEED, SPLITS = _splits.SEED, _splits.SPLITS
+SEED, SPLITS = splits.SEED, splits.SPLITS
 LABELS: dict[str, int] = {Sentence.Status.ACCEPTED: 1, Sentence.Status.NOT_EQUIVALENT: 0}
 # A status follows a withdrawal only once the background work has caught up.
 WITHHELD = Q(status=Sentence.Status.WITHDRAWN) | Q(worker__withdrawn_at__isnull=False)
@@ -68,39 +70,41 @@ VOTE_COLUMNS = {
 
 
 def _slots_column(campaign: Campaign) -> Column:
-    parts = _corpus.slot_parts(campaign)
+    parts = corpus.slot_parts(campaign)
     return Column("slots", f"The values kept: {', '.join(parts)}. Offsets are in code points of paraphrase", parts)
 
 
-def _published(campaign: Campaign, taken: Iterable[str] = ()) -> dict[str, str]:
-    return _columns.published(campaign, {*PARAPHRASE_COLUMNS, *taken})
+def published_columns(campaign: Campaign, taken: Iterable[str] = ()) -> dict[str, str]:
+    return source_columns.published(campaign, {*PARAPHRASE_COLUMNS, *taken})
 
 
-def _paraphrase_columns(campaign: Campaign, taken: Iterable[str] = ()) -> dict[str, Column]:
-    theirs = dict.fromkeys(_published(campaign, taken), Column("string", "From the file that the source came from"))
+def paraphrase_columns(campaign: Campaign, taken: Iterable[str] = ()) -> dict[str, Column]:
+    theirs = dict.fromkeys(
+        published_columns(campaign, taken), Column("string", "From the file that the source came from")
+    )
     return PARAPHRASE_COLUMNS | ({"slots": _slots_column(campaign)} if campaign.keeps_values else {}) | theirs
 
 
 def paraphrases(campaign: Campaign) -> Iterator[Row]:
     """Every paraphrase. A withdrawn one keeps its row, without text or author, as later rounds may descend from it."""
-    return _rows(campaign, campaign.sentences.all())
+    return rows(campaign, campaign.sentences.all())
 
 
-def _rows(campaign: Campaign, sentences: QuerySet[Sentence], taken: Iterable[str] = ()) -> Iterator[Row]:
+def rows(campaign: Campaign, sentences: QuerySet[Sentence], taken: Iterable[str] = ()) -> Iterator[Row]:
     stored = [field.attname for field in Sentence._meta.concrete_fields if field.attname in PARAPHRASE_COLUMNS]
     columns = sentences.values(
         *stored,
         paraphrase=F("text"),
         source_id=F("chain_id"),
         source=F("chain__source"),
-        split=_splits.of("chain__"),
+        split=splits.of("chain__"),
         source_ref=F("chain__ref"),
         pseudonym=F("worker__pseudonym"),
         simulated=F("worker__simulated"),
         withheld=WITHHELD,
     )
-    source_tokens, parts = lru_cache(maxsize=1000)(_tokens), _corpus.slot_parts(campaign)
-    published, keeps_values = _published(campaign, taken), campaign.keeps_values
+    source_tokens, parts = lru_cache(maxsize=1000)(_tokens), corpus.slot_parts(campaign)
+    published, keeps_values = published_columns(campaign, taken), campaign.keeps_values
     if published or keeps_values:
         columns = columns.annotate(marked=F("chain__marked"), extra=F("chain__extra"))
     for row in batching.in_batches(columns):
@@ -119,8 +123,8 @@ def _rows(campaign: Campaign, sentences: QuerySet[Sentence], taken: Iterable[str
             }
         cells = {name: row.get(name) for name in PARAPHRASE_COLUMNS}
         if keeps_values:
-            source, text = _slots.read(campaign, row["marked"] or row["source"]), row["paraphrase"] or ""
-            cells["slots"] = _corpus.slots_in(text, source, parts)
+            source, text = slot_values.read(campaign, row["marked"] or row["source"]), row["paraphrase"] or ""
+            cells["slots"] = corpus.slots_in(text, source, parts)
             cells["source_tokens"] = source_tokens(source.wording(source.text))
             cells["paraphrase_tokens"] = None if row["withheld"] else _tokens(source.wording(text))
         for name, column in published.items():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from acquisition import downloads
 from acquisition.downloads import Row
 from acquisition.release.records import SEED
-from hits import formulas
+from hits.texts import formulas
 
 VERSIONS = {
     "natural": "Every accepted paraphrase (label 1), and every one judged not equivalent (label 0).",

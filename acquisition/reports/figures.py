@@ -1,20 +1,21 @@
-"""A campaign's figures. `docs/dashboard.md` defines each one."""
+"""A campaign's figures. `docs/reports.md` defines each one."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from django.db.models import Count
 
-from acquisition.campaigns import _measuring, estimates, verdicts
+from acquisition.campaigns import estimates, verdicts
 from acquisition.campaigns.reconciling import METRICS
+from acquisition.campaigns.utterances import diversity_sample
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
-from acquisition.reports import _comparison, agreement, completion, shapes, sums
+from acquisition.reports import agreement, comparison, completion, shapes, sums
 from acquisition.reports.shapes import PLACES
 from acquisition.reports.sums import Row
-from hits import _spending, _timing, money
 from hits.models import Worker
-from scoring._breakdown import breakdown
+from hits.pay import money, spending, timing
+from scoring.breakdown import breakdown
 from scoring.intervals import Sums, mean_from_sums
 
 Status = Sentence.Status
@@ -27,7 +28,7 @@ def report(campaign: Campaign) -> shapes.Report:
     """Counts, cost, agreement, divergence and diversity, for JSON. The same state always gives the same report."""
     figures = _without_diversity(campaign)
     averaged = _averaged(figures["basis"])
-    texts = _measuring.sample(campaign, averaged, _MOST_MEASURED if campaign._is_specialised else _FEW_MEASURED)
+    texts = diversity_sample.sample(campaign, averaged, _MOST_MEASURED if campaign.is_specialised else _FEW_MEASURED)
     figures["diversity"] = breakdown(texts, max(len(texts), sum(figures["statuses"][status] for status in averaged)))
     return figures
 
@@ -48,7 +49,7 @@ def _without_diversity(campaign: Campaign) -> shapes.Report:
     by_round: dict[int, list[Row]] = {number: [] for number in range(1, campaign.rounds + 1)}
     for group in groups:
         by_round.setdefault(group["round"], []).append(group)
-    judging_machines = costs.pop(sums._MACHINES, 0)
+    judging_machines = costs.pop(sums.MACHINES, 0)
     figures: shapes.Report = {
         "state": campaign.state,
         "metric": campaign.metric,
@@ -82,7 +83,7 @@ def _without_diversity(campaign: Campaign) -> shapes.Report:
         },
     }
     if campaign.has_machines:
-        figures["systems"] = _comparison.compare(campaign, figures["origin"], averaged)
+        figures["systems"] = comparison.compare(campaign, figures["origin"], averaged)
         figures["machines"] = completion.of_machines(campaign)
         figures["progress"] = completion.together([chains, figures["machines"]])["progress"]
     return figures
@@ -147,18 +148,18 @@ def _workers(campaign: Campaign) -> shapes.Crowd:
 def _rewards_by_round(campaign: Campaign) -> Counter[int]:
     """What sittings spent on writing and judging, divided by the expected time of each round's tasks in them."""
     costs: Counter[int] = Counter()
-    spent = +_spending.rewards_for_work(campaign)
-    tasks = sums._tasks_in_sittings(campaign) if spent else {}
+    spent = +spending.rewards_for_work(campaign)
+    tasks = sums.tasks_in_sittings(campaign) if spent else {}
     for use, amount in spent.items():
         seconds: Counter[int] = Counter()
         for (number, kind), count in sorted(tasks.items()):
-            seconds[number] += count * estimates.SECONDS[kind] * (_timing.use_of(kind) == use)
-        costs.update(_spending.divide(amount, seconds) if seconds.total() else {})
+            seconds[number] += count * estimates.SECONDS[kind] * (timing.use_of(kind) == use)
+        costs.update(spending.divide(amount, seconds) if seconds.total() else {})
     return costs
 
 
 def _cost(campaign: Campaign, accepted: int, on_rounds: int, judging_machines: int) -> shapes.Cost:
-    by_use = _spending.by_use(campaign)
+    by_use = spending.by_use(campaign)
     budget, overdrawn = Campaign.objects.values_list("budget", "overdrawn").get(pk=campaign.pk)
     spent = sum(by_use.values())  # and not the pool's own figure, which may have moved on during the count
     on_machines = judging_machines + by_use["tokens"]

@@ -11,8 +11,8 @@ from acquisition.campaigns import estimates
 from acquisition.models import Campaign
 from acquisition.models.campaign import WRITE
 from acquisition.reports.shapes import Completion, Report
-from hits import sittings
 from hits.models import Assignment, Worker
+from hits.recruiting import sittings
 
 RECENT = timedelta(minutes=15)
 GONE, SIMULATED_GONE = timedelta(minutes=5), timedelta(seconds=30)  # unseen for this long, a worker has left

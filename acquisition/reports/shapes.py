@@ -1,8 +1,8 @@
-"""The shape of a campaign's report. `docs/dashboard.md` defines each figure. Amounts are decimal strings."""
+"""The shape of a campaign's report. `docs/reports.md` defines each figure. Amounts are decimal strings."""
 
 from typing import Any, NotRequired, TypedDict
 
-from scoring._breakdown import Breakdown
+from scoring.breakdown import Breakdown
 from scoring.intervals import Interval
 
 PLACES = 9
@@ -74,7 +74,7 @@ class Length(TypedDict):
     histogram: list[LengthBin]
 
 
-class _Compared(Completion):
+class Compared(Completion):
     """People, or one system. `docs/machines.md` defines each figure."""
 
     name: str
@@ -115,7 +115,7 @@ class Report(Crowd, Completion, Counts):
     agreement: dict[str, Agreement]  # by kind of vote
     length: Length
     diversity: NotRequired[Breakdown]  # left out only where a dashboard does not show it
-    systems: NotRequired[list[_Compared]]  # these two only if the campaign has any
+    systems: NotRequired[list[Compared]]  # these two only if the campaign has any
     machines: NotRequired[Completion]  # of those that were not dropped
 
 

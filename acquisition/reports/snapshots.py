@@ -17,11 +17,11 @@ from django.utils import timezone
 
 from acquisition import __version__
 from acquisition.background import errands
-from acquisition.campaigns import _twins
+from acquisition.campaigns import machine_chains
 from acquisition.jobs import findings, kinds, reports
 from acquisition.models import Campaign, Errand, Job, Snapshot, Study
 from acquisition.models.study import Progress
-from acquisition.reports import _progress
+from acquisition.reports import progress
 from acquisition.reports.figures import report
 from acquisition.studies import lifecycle
 
@@ -37,10 +37,12 @@ Count = Callable[[], Mapping[str, Any] | None]
 
 
 def of_campaign(campaign: Campaign, *, wait: bool = False) -> Snapshot:
-    paraphrases = min(MOST_PARAPHRASES, _MOST_WITH_DIVERSITY) if campaign._is_specialised else MOST_PARAPHRASES
+    paraphrases = min(MOST_PARAPHRASES, _MOST_WITH_DIVERSITY) if campaign.is_specialised else MOST_PARAPHRASES
     limits: list[tuple[Any, int]] = [(campaign.sentences, paraphrases), (campaign.chains, MOST_SOURCES)]
     if campaign.has_machines:
-        limits += [(rows, _MOST_COMPARED) for rows in (campaign.sentences, campaign.chains, _twins.sentences(campaign))]
+        limits += [
+            (rows, _MOST_COMPARED) for rows in (campaign.sentences, campaign.chains, machine_chains.sentences(campaign))
+        ]
     large = any(rows.order_by("id").values("id")[most : most + 1] for rows, most in limits)
     return _latest(campaign, "report", large=large, wait=wait)
 
@@ -55,8 +57,8 @@ def of_findings(campaign: Campaign) -> Snapshot:
     return _latest(campaign, "findings", large=_are_large(jobs))
 
 
-def _of_progress(study: Study) -> Snapshot:
-    return _latest(study, "progress", large=_progress.is_large(study))
+def of_progress(study: Study) -> Snapshot:
+    return _latest(study, "progress", large=progress.is_large(study))
 
 
 def _are_large(jobs: Iterable[Job]) -> bool:
@@ -66,7 +68,7 @@ def _are_large(jobs: Iterable[Job]) -> bool:
 
 def _counter(study: Study, subject: str) -> Count:
     if subject == "progress":
-        return partial(_progress.count, study)
+        return partial(progress.count, study)
     if isinstance(study, Campaign):
         return partial(findings.audit_findings if subject == "findings" else report, study)
     return partial(reports.report, cast(Job, study))
@@ -109,7 +111,7 @@ def _count_and_store(study: Study, subject: str) -> str:
     return content
 
 
-def _take_due(errand: Errand, progress: Progress) -> None:
+def run_due(errand: Errand, progress: Progress) -> None:
     if study := lifecycle.of_pool(errand.pool_id or 0):
         for snapshot in study.snapshots.filter(due_at__lte=timezone.now()).defer("content"):
             if snapshot.counted_from != _revisions(study, snapshot.subject):

@@ -22,7 +22,7 @@ BEST = "best"
 VOTES = ("grammaticality_yes", "grammaticality_no", "grammaticality_ruling", "equivalence_yes", "equivalence_no")
 SHORTEST, LONGEST = 5, 15  # tenths of the source's length; the outer bins take all beyond them
 _SENTENCES, _CHAINS, _ASSIGNMENTS, _HITS = (model._meta.db_table for model in (Sentence, Chain, Assignment, Hit))
-_MACHINES = 0  # in place of a round, for the judging of all their texts
+MACHINES = 0  # in place of a round, for the judging of all their texts
 
 
 def _select(sql: str, *parameters: Any) -> list[Row]:
@@ -85,7 +85,7 @@ def _over_answers(campaign: Campaign, select: str, rest: str) -> list[Row]:
     )
     found = _select(writing, WRITE, campaign.pk) + _select(judging, campaign.pk, campaign.pk, GRAMMAR, MEANING)
     of_machines = (
-        f"SELECT {_MACHINES} AS round, h.kind AS kind, {select} FROM {_HITS} h JOIN {_CHAINS} c ON c.id = h.topic "
+        f"SELECT {MACHINES} AS round, h.kind AS kind, {select} FROM {_HITS} h JOIN {_CHAINS} c ON c.id = h.topic "
         f"JOIN {_ASSIGNMENTS} a ON a.hit_id = h.id WHERE h.pool_id = %s AND c.system_id IS NOT NULL "
         f"AND a.state = 'submitted' {rest} GROUP BY h.kind"
     )
@@ -100,7 +100,7 @@ def cost_by_round(campaign: Campaign) -> Counter[int]:
     return costs
 
 
-def _tasks_in_sittings(campaign: Campaign) -> dict[tuple[int, str], int]:
+def tasks_in_sittings(campaign: Campaign) -> dict[tuple[int, str], int]:
     """By round and kind."""
     recruited = f"AND a.worker_id IN (SELECT worker_id FROM {Sitting._meta.db_table} WHERE pool_id = {campaign.pk:d})"
     return {(row["round"], row["kind"]): row["n"] for row in _over_answers(campaign, "COUNT(*) AS n", recruited)}

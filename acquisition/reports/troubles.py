@@ -9,16 +9,20 @@ from django.db.models import Exists, F, OuterRef, Sum
 from django.template.defaultfilters import pluralize, timeuntil_filter
 from django.utils import timezone
 
-from acquisition._machines import systems
 from acquisition.campaigns import estimates
-from acquisition.jobs import _estimates, _steering
+from acquisition.jobs import steering
+from acquisition.jobs.estimates import smallest_crowd
+from acquisition.machines import systems
 from acquisition.models import Campaign, Chain, Job, Study
 from acquisition.models.campaign import GRAMMAR, MEANING
-from acquisition.reports import _attention, _reopening
+from acquisition.reports import attention, reopening
 from acquisition.steering import queues
-from hits import _brake, gold, money, outstanding, stalls
 from hits.models import Recruiter, Worker
 from hits.models.payout import Bill
+from hits.pay import money, outstanding
+from hits.recruiting import brake
+from hits.trust import gold
+from hits.work import stalls
 from scoring.meaning import MeaningUnavailable
 
 _NO_MODEL = f"{MeaningUnavailable.__name__}: "
@@ -109,7 +113,7 @@ def _failures(study: Study) -> Iterator[Trouble]:
 
 
 def _unattended(study: Study) -> Iterator[Trouble]:
-    if _attention.unattended([study]):
+    if attention.unattended([study]):
         start = (
             "that retold worker is running and reaches Redis" if settings.REDIS_URL else "that retold serve is running"
         )
@@ -124,7 +128,7 @@ def _braked(study: Study) -> Iterator[Trouble]:
     if study.brake and study.state != Study.State.FINISHED:
         yield Trouble(
             "brake",
-            f"The brake is on, as money was going out for no accepted work. {_brake.explanation(study)}",
+            f"The brake is on, as money was going out for no accepted work. {brake.explanation(study)}",
             "Look at those workers, and for a faulty gold unit. If they may be one person, replace the worker link "
             "or use invitations. Then release the brake.",
         )
@@ -180,13 +184,13 @@ def _stall(campaign: Campaign) -> Iterator[Trouble]:
 
 
 def _stalled_job(job: Job) -> Iterator[Trouble]:
-    if waiting := _steering.stalled(job)[:MOST_COUNTED].count():
+    if waiting := steering.stalled(job)[:MOST_COUNTED].count():
         people = job.workers.exclude(trust=Worker.Trust.UNTRUSTED).values("person").distinct().count()
         yield Trouble(
             "stall",
             f"{_several(waiting, 'pair')} cannot be finished by anyone here: "
             "each worker has written, answered or skipped what is left.",
-            f"These settings need at least {_estimates.smallest_crowd(job)} people, and one more for each who skips; "
+            f"These settings need at least {smallest_crowd(job)} people, and one more for each who skips; "
             f"{people} can work. Bring in more, or settle for the answers in hand.",
         )
 
@@ -197,13 +201,13 @@ def _reopened(campaign: Campaign) -> Iterator[Trouble]:
         yield Trouble(
             "reopened",
             f"In chains that had ended, votes are needed on {_several(len(waiting), 'paraphrase').lower()}: "
-            f"{'; '.join(_reopening.reasons(campaign, waiting))}.",
+            f"{'; '.join(reopening.reasons(campaign, waiting))}.",
             "They are out of the corpus until then. Bring in another judge, or decide them on the votes in hand.",
         )
 
 
 def _stranded(campaign: Campaign) -> Iterator[Trouble]:
-    if chains := list(_reopening.stranded(campaign).values_list("chain", flat=True)[:MOST_COUNTED]):
+    if chains := list(reopening.stranded(campaign).values_list("chain", flat=True)[:MOST_COUNTED]):
         why = "the campaign is closed" if campaign.closed else "the chain was ended, or the task given up or outranked"
         numbers = sorted(set(chains))
         yield Trouble(
@@ -254,7 +258,7 @@ KINDS = (
         "restored",
         "Restored",
         "It pays nobody and calls nobody until an editor confirms the restore.",
-        find=_attention.restored,
+        find=attention.restored,
         explain=lambda study: (),  # every page of the study says so already
     ),
     Kind(
@@ -262,7 +266,7 @@ KINDS = (
         "Payment",
         "It is not known whether a payout went through.",
         "Compare it with Prolific, then mark it as paid or not paid.",
-        _attention.unknown_payment,
+        attention.unknown_payment,
         links=[_PAY],
         page="pay",
     ),
@@ -271,30 +275,30 @@ KINDS = (
         "failing",
         "Failing",
         "Background work fails, so some of the study cannot move.",
-        find=_attention.failing,
+        find=attention.failing,
         explain=_failures,
     ),
     Kind(
         "unattended",
         "Unattended",
         "Answers have waited over a minute for background work.",
-        find=_attention.unattended,
+        find=attention.unattended,
         explain=_unattended,
     ),
     Kind(
         *_BRAKED,
-        find=_attention.braked,
+        find=attention.braked,
         explain=_braked,
         links=[_WORKERS, ("gold", "See the gold"), _RECRUIT],
         applies_to=Campaign,
     ),
-    Kind(*_BRAKED, find=_attention.braked, explain=_braked, links=[_WORKERS, _RECRUIT], applies_to=Job),
+    Kind(*_BRAKED, find=attention.braked, explain=_braked, links=[_WORKERS, _RECRUIT], applies_to=Job),
     Kind(
         "autopilot",
         "Autopilot",
         "The autopilot cannot go on without you.",
         "People may not be recruited or paid. The study's Prolific page says why.",  # its words may name a person
-        _attention.stuck_autopilot,
+        attention.stuck_autopilot,
         links=[("recruiting", "Open Recruiting")],
         page="recruiting",
     ),
@@ -303,13 +307,13 @@ KINDS = (
         "Places open",
         "The study could not be paused on Prolific, which may still send people.",
         "Pause it on Prolific's own site.",
-        _attention.places_open,
+        attention.places_open,
     ),
     Kind(
         "to_do",
         "To pay",
         "It has finished, and something is left to pay or review.",
-        find=_attention.finished_and_owing,
+        find=attention.finished_and_owing,
         explain=_to_do,
         links=[_PAY],
     ),
@@ -318,7 +322,7 @@ KINDS = (
         "Erased, unpaid",
         "An erased person is still owed pay.",
         "Their id is kept until they have been paid.",
-        _attention.erased_and_unpaid,
+        attention.erased_and_unpaid,
         links=[_PAY],
         page="pay",
     ),
@@ -327,7 +331,7 @@ KINDS = (
         "over_budget",
         "Over budget",
         "Prolific charges more than the budget has room for.",
-        find=_attention.over_budget,
+        find=attention.over_budget,
         explain=_over_budget,
         links=[_PAY],
     ),
@@ -335,18 +339,18 @@ KINDS = (
         "budget",
         "Budget",
         "The budget is used up, so the study is paused.",
-        find=_attention.out_of_budget,
+        find=attention.out_of_budget,
         explain=_budget,
         links=[("pay", "Open the budget")],
     ),
     Kind(
         *_STALLED,
-        find=_attention.stalled,
+        find=attention.stalled,
         explain=_stall,
         links=[("stalls", "See the stalled tasks"), _RECRUIT],
         applies_to=Campaign,
     ),
-    Kind(*_STALLED, find=_attention.stalled, explain=_stalled_job, applies_to=Job),
+    Kind(*_STALLED, find=attention.stalled, explain=_stalled_job, applies_to=Job),
     Kind("reopened", explain=_reopened, links=[("stalls", "See the waiting tasks"), _RECRUIT], applies_to=Campaign),
     Kind("lost_votes", explain=_stranded, links=[("chains", "See the chains"), _WORKERS], applies_to=Campaign),
     Kind("gold_seen", explain=_gold, links=[("setup_pay", "Add gold")], applies_to=Campaign),
@@ -354,7 +358,7 @@ KINDS = (
         "writer",
         "Machine writer",
         "It has stopped or keeps failing. Put it right, or drop it.",
-        find=_attention.failing_writer,
+        find=attention.failing_writer,
         explain=_writers,
         links=[("machines", "See the machines")],
         page="machines",
@@ -365,7 +369,7 @@ KINDS = (
         "Not delivered",
         "The last message to a webhook or a researcher did not arrive.",
         "Check the receiver, or remove it.",
-        _attention.undelivered,
+        attention.undelivered,
         links=[("notifications", "Open Notifications")],
         page="notifications",
     ),

@@ -12,15 +12,16 @@ from rest_framework import serializers
 
 import scoring
 from acquisition import downloads
-from acquisition._machines import systems
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.campaigns import payloads, sources
+from acquisition.machines import systems
 from acquisition.models import Campaign, Chain
 from acquisition.models.campaign import MEANING
-from acquisition.reading import MAX_BYTES, ReadError, _limits
-from acquisition.setup import _systems, copying
+from acquisition.reading import MAX_BYTES, ReadError, limits
+from acquisition.setup import clones, machine_settings
 from acquisition.setup.serializers import CampaignSerializer, StrictSerializer
-from hits import gold, text
+from hits.texts import text
+from hits.trust import gold
 
 FORMAT, VERSION = "retold-campaign", 1
 _ERRORS_SHOWN = 5
@@ -88,12 +89,12 @@ class _File(StrictSerializer):
     settings = _Settings()
     sources = _Members(child=_Source(), default=list)
     gold = _Members(child=_Gold(), default=list)
-    writers = _Members(child=_systems.WriterSettings(), default=list, max_length=systems.MOST)
-    candidates = _Members(child=_systems.Uploaded(), default=list)
+    writers = _Members(child=machine_settings.WriterSettings(), default=list, max_length=systems.MOST)
+    candidates = _Members(child=machine_settings.Uploaded(), default=list)
 
     def validate_sources(self, found: list[dict[str, Any]]) -> list[dict[str, Any]]:
         first: dict[tuple[str, str], int] = {}
-        keys = sources._Keys()
+        keys = sources.Keys()
         for position, source in enumerate(found):
             identity = scoring.identity_key(source["source"])
             if not source["twin"] and (earlier := first.setdefault((identity, source["ref"]), position)) != position:
@@ -104,10 +105,10 @@ class _File(StrictSerializer):
 
 def save(campaign: Campaign, *, most_sources: int | None = None) -> Iterator[bytes]:
     """The file in pieces, with a line for each source and gold unit so that it compares well."""
-    plan, shown = copying.blueprint(campaign), _Settings(campaign)
+    plan, shown = clones.blueprint(campaign), _Settings(campaign)
     settings = {name: value for name, value in shown.data.items() if not shown.fields[name].read_only}
     settings |= {name: plan.values[name] for name in ("question_column", "question_id_column")}
-    unused = {name for name in campaign._unused_settings() if settings[name] == getattr(campaign, name)}
+    unused = {name for name in campaign.unused_settings() if settings[name] == getattr(campaign, name)}
     settings = {name: value for name, value in settings.items() if name not in unused}
     head = json.dumps({"format": FORMAT, "version": VERSION, "settings": settings}, ensure_ascii=False, indent=1)
     yield head.removesuffix("\n}").encode()
@@ -115,7 +116,7 @@ def save(campaign: Campaign, *, most_sources: int | None = None) -> Iterator[byt
     yield from _member("sources", map(_source_row, chains))
     yield from _member("gold", map(_gold_row, plan.gold))
     if campaign.has_machines and most_sources is None:  # a sample is for a rehearsal, which must call no endpoint
-        yield from _member("writers", (_systems.WriterSettings(values).data for values in plan.writers))
+        yield from _member("writers", (machine_settings.WriterSettings(values).data for values in plan.writers))
         yield from _member("candidates", plan.candidates)
     yield b"\n}\n"
 
@@ -131,7 +132,7 @@ def _source_row(chain: dict[str, Any]) -> dict[str, Any]:
 
 
 def _gold_row(unit: gold.Unit) -> dict[str, Any]:
-    columns = payloads._columns_of(unit.payload)
+    columns = payloads.columns_of(unit.payload)
     return {
         "kind": unit.kind,
         "text_a": unit.payload["a"],
@@ -155,10 +156,10 @@ def load(file: IO[bytes], user: User | None, *, name: str = "", slug: str = "") 
         raise ReadError(_explain(checked.errors))
     found = checked.validated_data
     try:
-        plan = copying.Blueprint(
+        plan = clones.Blueprint(
             found["settings"], found["sources"], found["gold"], found["writers"], found["candidates"]
         )
-        return copying.build(plan, user, name=name, slug=slug)
+        return clones.build(plan, user, name=name, slug=slug)
     except ValidationError as error:
         if "slug" in error.message_dict:
             raise  # the caller's own choice, not the file's
@@ -171,7 +172,7 @@ def _parse(file: IO[bytes]) -> dict[str, Any]:
     if len(content) > MAX_BYTES:
         raise ReadError(f"The file is over {MAX_BYTES // 2**20} MB. Take sources out, and import them afterwards.")
     remedy = "Use a file from “Save to a file”."
-    _limits.check_json(content.decode("latin-1"))  # Only its ASCII marks are counted.
+    limits.check_json(content.decode("latin-1"))  # Only its ASCII marks are counted.
     try:
         data = json.loads(content)
     except (ValueError, RecursionError) as error:
@@ -180,8 +181,8 @@ def _parse(file: IO[bytes]) -> dict[str, Any]:
         raise ReadError(f"This is not a campaign file. {remedy}")
     if data.get("version") != VERSION:
         raise ReadError(f"This Retold reads campaign files of version {VERSION}, and this is another. Upgrade Retold.")
-    for name, most in (("sources", _limits.ROWS), ("gold", gold.MOST_UNITS), ("candidates", _limits.ROWS)):
-        _limits.check(len(data[name]) if isinstance(data.get(name), list) else 0, most, f"entries under “{name}”")
+    for name, most in (("sources", limits.ROWS), ("gold", gold.MOST_UNITS), ("candidates", limits.ROWS)):
+        limits.check(len(data[name]) if isinstance(data.get(name), list) else 0, most, f"entries under “{name}”")
     return data
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 
-from acquisition.campaigns import _columns, estimates, meaning_trial
+from acquisition.campaigns import estimates, meaning_trial
 from acquisition.campaigns import method as campaigns
 from acquisition.models import Campaign, Errand, Study
-from acquisition.setup import _systems, _warnings
-from acquisition.studies._sizing import Sizing, Terms
-from hits import money
+from acquisition.setup import column_warnings, launch_warnings, machine_settings
+from acquisition.studies.sitting_sizes import Sizing, Terms
 from hits.models import Recruiter
+from hits.pay import money
 from scoring import meaning
 
 
@@ -47,7 +47,7 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
         estimates.effort(campaign, chains=chains, workers=0, dispute=dispute, hidden_gold=dispute > 0).tasks
         for dispute in (0, estimates.PROBABLE_DISPUTE, 1)
     )
-    sizing, sittings = _sizing(campaign), None
+    sizing, sittings = sizing_of(campaign), None
     if sizing.recruiter.pk and chains:
         fewest = min(smallest, (campaign.vote_lead or campaign.max_votes) + 1)
         one_by_one = campaign.rounds * (campaign.paraphrases_per_input + campaign.max_votes)
@@ -55,8 +55,8 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
         sittings = Range(*sizing.range(least, probable, most, fewest_people=fewest, last=last))
         low = estimates.effort(campaign, chains=chains, workers=fewest, dispute=0, hidden_gold=False)
         high = estimates.effort(campaign, chains=chains, workers=int(sittings.high), dispute=1)
-    cost = _with_rewards(Range(low.cost(campaign), high.cost(campaign)), sizing, sittings)
-    tokens = Range(*_systems.token_cost(campaign))
+    cost = with_rewards(Range(low.cost(campaign), high.cost(campaign)), sizing, sittings)
+    tokens = Range(*machine_settings.token_cost(campaign))
     cost = Range(cost.low + tokens.low, cost.high + tokens.high)
     probation = estimates.effort(campaign, chains=0, workers=workers, dispute=0).cost(campaign)
     paraphrases = chains * sum(estimates.paraphrases_by_round(campaign))
@@ -70,12 +70,12 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
         meaning_model=_meaning_model(campaign, user),
         obstacles=campaigns.obstacles(campaign),
         warnings=[
-            *_columns.warnings(campaign),
-            *_warnings.about_probation(campaign),
-            *_warnings.about_money(campaign, chains, probation, cost.low, cost.high),
+            *column_warnings.warnings(campaign),
+            *launch_warnings.about_probation(campaign),
+            *launch_warnings.about_money(campaign, chains, probation, cost.low, cost.high),
             *sizing.warnings(probable),
-            *_warnings.about_the_link(campaign, smallest),
-            *_systems.warnings(campaign),
+            *launch_warnings.about_the_link(campaign, smallest),
+            *machine_settings.warnings(campaign),
             *_about_the_model(campaign),
         ],
         sittings=sittings,
@@ -86,15 +86,15 @@ def check(campaign: Campaign, user: User) -> LaunchCheck:
 
 
 def _about_the_model(campaign: Campaign) -> list[str]:
-    misfit = campaign.meaning_check and meaning._misfit(meaning_trial._name(campaign), campaign.language)
+    misfit = campaign.meaning_check and meaning.misfit(meaning_trial.model_name(campaign), campaign.language)
     return [f"{misfit} Turn the meaning check off, or have RETOLD_MEANING_MODEL name one that fits."] if misfit else []
 
 
-def _sizing(study: Study) -> Sizing:
+def sizing_of(study: Study) -> Sizing:
     return Sizing(study, Recruiter.objects.filter(pool=study.pk, enabled=True).first())
 
 
-def _with_rewards(cost: Range, sizing: Sizing, sittings: Range | None) -> Range:
+def with_rewards(cost: Range, sizing: Sizing, sittings: Range | None) -> Range:
     each = money.with_fee(sizing.study, sizing.recruiter.reward)
     return Range(cost.low + each * sittings.low, cost.high + each * sittings.high) if sittings else cost
 

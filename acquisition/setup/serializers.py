@@ -10,11 +10,12 @@ from rest_framework import serializers
 
 from acquisition.campaigns import meaning_trial
 from acquisition.models import Campaign, Member, Study
-from acquisition.models.campaign import _OPTIONAL
+from acquisition.models.campaign import OPTIONAL
 from acquisition.setup.presets import PRESETS
 from acquisition.studies import lifecycle
 from acquisition.studies.slugs import free_slug
-from hits import money, wording
+from hits.pay import money
+from hits.texts import wording
 
 
 @extend_schema_field({"type": "string", "pattern": r"^\d{1,9}(\.\d{1,6})?$", "example": "0.05"})
@@ -118,13 +119,13 @@ class CampaignSerializer(StudySerializer):
             *StudySerializer.Meta.fields,
             *("task", "rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "validate"),
             *("vote_lead", "max_votes", "starter_gold", "min_words", "self_contained", "meaning_check", "licence"),
-            *_OPTIONAL,
+            *OPTIONAL,
             "meaning_model",
             "preset",
         )
 
     def get_meaning_model(self, campaign: Campaign) -> str | None:
-        name = meaning_trial._name(campaign) if campaign.meaning_check or campaign.meaning_model else None
+        name = meaning_trial.model_name(campaign) if campaign.meaning_check or campaign.meaning_model else None
         return Path(name).name if name and name.startswith(("/", ".", "~")) else name
 
     def to_internal_value(self, data: Any) -> Any:

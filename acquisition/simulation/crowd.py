@@ -9,10 +9,10 @@ from typing import Any
 from django.db.models import Q
 from django.utils import timezone
 
-from acquisition._machines import calls
 from acquisition.background import errands, work
+from acquisition.machines import calls
 from acquisition.models import Campaign
-from acquisition.simulation import _obeying
+from acquisition.simulation import writing_rules
 from acquisition.simulation.visitor import Visitor
 from acquisition.simulation.world import World
 from hits.errors import Refused
@@ -80,7 +80,7 @@ class _Bot:
         """A refused text brings the same task back. They try again, and in the end skip it."""
         fields = self._answer(texts)
         if texts.get("keep") and self.temper == "sloppy" and self.rng.random() < _SLOPPY_DROPS:
-            careless = _obeying.of_page(texts, self.language).without_a_value(fields["text"])
+            careless = writing_rules.of_page(texts, self.language).without_a_value(fields["text"])
             self.visitor.send(**fields | {"text": careless})
         for _ in range(_MOST_REFUSALS):
             if self.visitor.page.hidden.get("task") != task or self.visitor.send(**fields).hidden.get("task") != task:
@@ -95,7 +95,7 @@ class _Bot:
         fields = {}
         if "input" in texts:
             spoil = bad or self.temper == "spoiling" or (sloppy and self.rng.random() < SLOPPY_SPOILS)
-            rules = _obeying.of_page(texts, self.language)
+            rules = writing_rules.of_page(texts, self.language)
             fields["text"] = self.world.rewrite(texts["input"], self.rng, spoil=spoil, rules=rules)
         if "a" in texts:
             wrong = bad or (sloppy and self.rng.random() < SLOPPY_ERRORS)
@@ -174,7 +174,7 @@ def _await_writers(campaign: Campaign, drain: bool) -> bool:
             raise Refused("The machine writers are not being called. Check the dashboard, and run this again.")
         if drain and campaign.pk in calls.campaigns_to_serve():
             errands.schedule(campaign.pk, calls.ERRAND)
-            errands._run_own(campaign.pk, calls.ERRAND)
+            errands.run_own(campaign.pk, calls.ERRAND)
         time.sleep(0.05)
         _await_background(campaign, drain)
     return True

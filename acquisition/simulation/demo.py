@@ -2,8 +2,9 @@
 
 from django.db.models import QuerySet
 
-from acquisition.accounts import signing_in
-from acquisition.campaigns import _slots, sources, starter
+from acquisition.accounts import sign_in
+from acquisition.campaigns import sources, starter
+from acquisition.campaigns.utterances import slot_values
 from acquisition.models import Campaign, Member
 from acquisition.reading import SourceRow
 from acquisition.setup.presets import PRESETS
@@ -39,7 +40,7 @@ def prepare() -> Campaign | None:
 
 def _sources(slug: str) -> list[SourceRow]:
     if slug == _UTTERANCES:
-        seeds = enumerate(starter._demo_utterances(), 1)
+        seeds = enumerate(starter.demo_utterances(), 1)
         return [SourceRow(line, seed["text"], "", {"intent": seed["intent"]}) for line, seed in seeds]
     texts = list(starter.demo_sources())[: PILOT_SOURCES if slug == PILOT else None]
     return [SourceRow(line, text, "", {}) for line, text in enumerate(texts, 1)]
@@ -47,7 +48,7 @@ def _sources(slug: str) -> list[SourceRow]:
 
 def play() -> None:
     """Let simulated crowds finish their campaigns, which takes some seconds."""
-    utterances = {_slots.parse(seed["text"], "rasa").text: seed["rewrites"] for seed in starter._demo_utterances()}
+    utterances = {slot_values.parse(seed["text"], "rasa").text: seed["rewrites"] for seed in starter.demo_utterances()}
     scripts = {SIMULATED: (CROWD, starter.demo_sources()), _UTTERANCES: (Mix(careful=5, sloppy=1), utterances)}
     for slug, (crowd, rewrites) in scripts.items():
         campaign = _campaigns().filter(slug=slug, state=Campaign.State.RUNNING).first()
@@ -57,7 +58,7 @@ def play() -> None:
 
 def hand_over() -> None:
     """Give the demo to the first researcher, if there is one yet."""
-    if owner := signing_in.administrator():
+    if owner := sign_in.administrator():
         for campaign in _campaigns().filter(members=None):
             Member.objects.get_or_create(pool_id=campaign.pk, user=owner, role=Member.Role.OWNER)
 

@@ -22,9 +22,9 @@ from acquisition.campaigns import estimates
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.models import Campaign, Errand
 from acquisition.models.study import Progress
-from acquisition.setup import _systems, campaign_file
+from acquisition.setup import campaign_file, machine_settings
+from hits.db.locking import locked_again
 from hits.errors import Refused
-from hits.locking import locked_again
 from hits.models import Recruiter
 
 MOST_WORKERS = 200
@@ -68,12 +68,12 @@ def request(campaign: Campaign, user: User, *, workers: int, quality: str, seed:
 
 def run_errand(errand: Errand, progress: Progress) -> dict[str, Any]:
     campaign = Campaign.objects.get(errands=errand)
-    a_chain = estimates.effort(estimates._without_machines(campaign), chains=1, workers=0, dispute=0).total
+    a_chain = estimates.effort(estimates.without_machines(campaign), chains=1, workers=0, dispute=0).total
     sample = max(1, min(MOST_SOURCES, TASKS_AIMED_AT // a_chain))
     arguments = errand.arguments | {"sources": campaign.chains.count()}
     terms = ("reward", "tasks", "minutes", "work_minutes", "task_seconds")
     arguments["recruiter"] = Recruiter.objects.filter(pool=campaign.pk, enabled=True).values(*terms).first()
-    arguments["machines"] = _systems.probable_cost(campaign)
+    arguments["machines"] = machine_settings.probable_cost(campaign)
     with tempfile.TemporaryDirectory(prefix="retold-rehearsal-") as folder:
         Path(folder, "campaign.json").write_bytes(b"".join(campaign_file.save(campaign, most_sources=sample)))
         return _stage(Path(folder), arguments, progress)

@@ -19,10 +19,10 @@ from acquisition.setup import campaign_file
 from acquisition.simulation import crowd
 from acquisition.simulation.rehearsal import QUALITIES
 from acquisition.studies import lifecycle
-from acquisition.studies._sizing import Sizing
-from hits import money
+from acquisition.studies.sitting_sizes import Sizing
 from hits.errors import Refused
 from hits.models import Assignment, Hit, Recruiter
+from hits.pay import money
 
 
 def main() -> None:
@@ -82,7 +82,7 @@ def perform(
         notes.append(f"The cost holds about {sittings:,} sittings, worked out from the tasks that count.")
     if machines:
         cost += machines
-        notes.append(f"No machine was called. The cost holds about {money._in_words(copy, machines)} for machines.")
+        notes.append(f"No machine was called. The cost holds about {money.in_words(copy, machines)} for machines.")
     if sample < sources:
         notes.append(f"Rehearsed on the first {sample:,} of {sources:,} sources. Tasks and cost are scaled up to all.")
     if ends[""]:

@@ -7,9 +7,9 @@ from typing import Any
 
 import scoring
 from acquisition.models import Campaign
-from acquisition.simulation import _obeying, rewriting
-from hits import text
+from acquisition.simulation import rewriting, writing_rules
 from hits.models import Hit
+from hits.texts import text
 
 _TRIES = 30  # at a text that is still new once it follows the page's rules
 
@@ -38,14 +38,14 @@ class World:
         )
 
     def rewrite(
-        self, shown: str, rng: random.Random, *, spoil: bool = False, rules: _obeying.Rules | None = None
+        self, shown: str, rng: random.Random, *, spoil: bool = False, rules: writing_rules.Rules | None = None
     ) -> str:
         """A text that is new to its chain. Meaning that the input has lost stays lost."""
         shown_key = scoring.token_key(shown)
         source = self._source_of.get(shown_key, shown_key)
         used = self._used[source]
         used.update([source, shown_key])
-        obey = (rules or _obeying.Rules()).obey
+        obey = (rules or writing_rules.Rules()).obey
         draft = self._replay(source) or rewriting.rewrite(shown, rng, used)
         for _ in range(_TRIES):
             if scoring.token_key(written := obey(draft)) not in used:

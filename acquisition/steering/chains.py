@@ -7,17 +7,19 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
 from acquisition.accounts import access
-from acquisition.campaigns import _twins, estimates, reconciling, rounds
+from acquisition.campaigns import estimates, machine_chains, reconciling, rounds
 from acquisition.campaigns import method as campaigns
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.studies import lifecycle
-from hits import changes, gold, money, states
+from hits import changes, states
+from hits.db.locking import locked_again
 from hits.errors import Refused
-from hits.locking import locked_again
 from hits.models import Hit
+from hits.pay import money
+from hits.trust import gold
 
 CHAINS_A_SECOND = 100  # the pace at which a new round opens, so that answers do not queue behind it
-_EMPTIED = Q(end=Chain.End.NO_SURVIVOR, attempt=1)  # it had finished, and then lost its survivors
+EMPTIED = Q(end=Chain.End.NO_SURVIVOR, attempt=1)  # it had finished, and then lost its survivors
 
 
 @contextmanager
@@ -35,7 +37,7 @@ def changing(campaign: Campaign, chain_id: int) -> Iterator[Campaign]:
 def end(campaign: Campaign, chain: Chain, user: User | None) -> None:
     """Offer no more tasks for this chain. Its paraphrases stay, and tasks under way are paid."""
     with changing(campaign, chain.pk) as campaign:
-        if not _twins.with_peoples(campaign).filter(pk=chain.pk, end="").update(end=Chain.End.ENDED):
+        if not machine_chains.with_peoples(campaign).filter(pk=chain.pk, end="").update(end=Chain.End.ENDED):
             raise Refused("This chain has already ended.")
         twins = chain.twins.filter(end="")  # a source that is not worth people's time is not worth judging either
         changes.report(campaign.pk, list(twins.values_list("id", flat=True)))
@@ -51,19 +53,19 @@ def reopenable(campaign: Campaign) -> QuerySet[Chain]:
     if campaign.independence != Campaign.Independence.FRESH_EYES:
         return campaign.chains.all()
     shown = Sentence.objects.filter(pk__in=gold.units(campaign.pk).values("subject"))
-    judged = _twins.chains(campaign).filter(held=False)
+    judged = machine_chains.chains(campaign).filter(held=False)
     return campaign.chains.exclude(pk__in=shown.values("chain")).exclude(pk__in=judged.values("original"))
 
 
-def _going_on(campaign: Campaign) -> QuerySet[Chain]:
+def going_on(campaign: Campaign) -> QuerySet[Chain]:
     """The ended chains that a new round reopens. One that lost its survivors after it finished still has its retry."""
-    return reopenable(campaign).filter(Q(end=Chain.End.FINISHED) | _EMPTIED)
+    return reopenable(campaign).filter(Q(end=Chain.End.FINISHED) | EMPTIED)
 
 
 def add_round(campaign: Campaign, user: User | None, *, number: int, crowd_size: int | None = None) -> int:
     """Make round `number` the last, and say how many finished chains reopen. Naming it makes a repeat harmless."""
     with locked_again(campaign) as campaign:
-        _check_running(campaign)
+        check_running(campaign)
         if number != campaign.rounds + 1:
             raise Refused(f"The last round is {campaign.rounds}, so the one to add is {campaign.rounds + 1}.")
         campaign.rounds, campaign.crowd_size = number, crowd_size or campaign.crowd_size
@@ -72,9 +74,9 @@ def add_round(campaign: Campaign, user: User | None, *, number: int, crowd_size:
         campaign.save(update_fields=["rounds", "crowd_size", "topic_cost"])
         lifecycle.reprice(campaign)
         writers = campaign.systems.filter(dropped=False).exclude(base_url="")
-        twins = Chain.objects.filter(Q(end=Chain.End.FINISHED) | _EMPTIED, system__in=writers)
+        twins = Chain.objects.filter(Q(end=Chain.End.FINISHED) | EMPTIED, system__in=writers)
         twins = twins.filter(Q(original__in=reopenable(campaign)) | Q(held=True))
-        reopened, rewriting = _going_on(campaign).update(end=""), twins.update(end="")
+        reopened, rewriting = going_on(campaign).update(end=""), twins.update(end="")
         _replan(campaign)
         if reopened or rewriting:
             states.reopen(campaign)
@@ -82,7 +84,7 @@ def add_round(campaign: Campaign, user: User | None, *, number: int, crowd_size:
     return reopened
 
 
-def _check_running(campaign: Campaign) -> None:
+def check_running(campaign: Campaign) -> None:
     if campaign.closed:
         raise Refused("The campaign is closed. Clone it to collect more.")
     if campaign.state == Campaign.State.DRAFT:
@@ -106,6 +108,6 @@ def _replan(campaign: Campaign) -> None:
     if reserve := rounds.first_hit(campaign, Chain(source="")).reserve:
         unstarted.update(reserve=reserve)
     waiting = set(unstarted.values_list("topic", flat=True))
-    numbers = _twins.with_peoples(campaign).order_by("id").values_list("id", flat=True)
+    numbers = machine_chains.with_peoples(campaign).order_by("id").values_list("id", flat=True)
     started = [pk for pk in numbers if pk not in waiting]
     changes.report_gradually(campaign.pk, started, CHAINS_A_SECOND)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from statistics import median
 
 from acquisition.models import Campaign, Study
-from hits import text
 from hits.models import Assignment, Worker
+from hits.texts import text
 
 IN_LISTS, ON_OWN_PAGE = 50, 1000  # so many of a worker's latest tasks are read
 FASTEST_TYPING = 10  # characters a second: about 120 words a minute

@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import DOUBTS_GRAMMAR, GRAMMAR, IN_DOUBT, MEANING, WRITE
-from hits import places
 from hits.models import Assignment, Hit
+from hits.recruiting import places
 
 
 def to_review(campaign: Campaign) -> QuerySet[Sentence]:

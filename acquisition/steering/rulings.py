@@ -6,11 +6,12 @@ from django.db.models import QuerySet
 from acquisition.accounts import access
 from acquisition.campaigns import payloads
 from acquisition.models import Campaign, Chain, Sentence
-from acquisition.steering import chains, queues, trusting
-from hits import gold, leasing
+from acquisition.steering import chains, exclusions, queues
+from hits.db.locking import needs_lock
 from hits.errors import Refused
-from hits.locking import needs_lock
 from hits.models import Hit
+from hits.trust import gold
+from hits.work import leasing
 
 
 def rule(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None, user: User | None) -> None:
@@ -22,7 +23,7 @@ def rule(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None,
         _rule(campaign, sentence, kind, answer)
         for unit in gold.units(campaign.pk).filter(subject=sentence.pk, kind=kind, open=True):
             if unit.expected != {"answer": answer}:
-                trusting.retire_under_lock(campaign, unit, user)
+                exclusions.retire_under_lock(campaign, unit, user)
         detail = {"chain": sentence.chain_id, "paraphrase": sentence.pk, "kind": kind}
         if answer is None:
             access.log(campaign, user, "undo_ruling", **detail)
@@ -32,16 +33,16 @@ def rule(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None,
 
 def _rule(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None) -> None:
     Sentence.objects.filter(pk=sentence.pk).update(**{f"{kind}_ruling": answer})
-    _revived(campaign, sentence, answer).update(end="")
+    revived(campaign, sentence, answer).update(end="")
 
 
-def _revived(campaign: Campaign, sentence: Sentence, answer: bool | None) -> QuerySet[Chain]:
+def revived(campaign: Campaign, sentence: Sentence, answer: bool | None) -> QuerySet[Chain]:
     """The paraphrase's chain, if this ruling may give it the survivor that it lacks. If not, planning ends it again."""
     if answer is False or campaign.closed:
         return Chain.objects.none()
     barren = chains.reopenable(campaign).filter(end__in=[Chain.End.NO_SURVIVOR, Chain.End.SKIPPED])
     # One that lost its survivors after it had finished would start its retry. Planning alone puts that one right.
-    return barren.filter(pk=sentence.chain_id, round=sentence.round).exclude(chains._EMPTIED)
+    return barren.filter(pk=sentence.chain_id, round=sentence.round).exclude(chains.EMPTIED)
 
 
 def gold_obstacle(campaign: Campaign, chain: Chain) -> str | None:
@@ -65,8 +66,8 @@ def make_gold(
             raise Refused("Its writer has withdrawn or been erased, so this text may be shown to nobody.")
         if kind not in campaign.kinds:
             raise Refused("This campaign has no vote on grammar, so workers would know such a unit for gold.")
-        payload = payloads._to_judge(campaign, kind, chain.source, sentence.text, chain.extra)
-        new = gold.Unit(kind, payload, {"answer": answer}, explanation, authors=tuple(sentence._authors))
+        payload = payloads.to_judge(campaign, kind, chain.source, sentence.text, chain.extra)
+        new = gold.Unit(kind, payload, {"answer": answer}, explanation, authors=tuple(sentence.authors))
         unit = gold.units(campaign.pk).latest("id") if gold.add(campaign, [new]) == [True] else _revive(campaign, new)
         unit.subject = sentence.pk
         unit.save(update_fields=["subject"])

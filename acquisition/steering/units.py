@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from django.db.models import Count, Q
 
 from acquisition.models import Study
-from hits import gold
 from hits.models import Assignment, Hit
+from hits.trust import gold
 from scoring.intervals import share_interval
 
 

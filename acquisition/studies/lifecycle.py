@@ -13,12 +13,14 @@ from acquisition.campaigns import method as campaigns
 from acquisition.jobs import method as jobs
 from acquisition.models import Campaign, Job, Member, Study
 from acquisition.studies import rewards
-from hits import _brake, money, states, wording
+from hits import states
+from hits.db.locking import creating, locked_again, needs_lock
 from hits.errors import Refused
-from hits.locking import creating, locked_again, needs_lock
 from hits.models import Recruiter
 from hits.models.pool import new_key
-from hits.prolific import _permission
+from hits.pay import autopilot_permission, money
+from hits.recruiting import brake
+from hits.texts import wording
 
 S = TypeVar("S", bound=Study)
 
@@ -96,7 +98,7 @@ def update(study: S, values: dict[str, Any], user: User | None) -> S:
         if "fee" in changed:
             Recruiter.objects.filter(pool=study.pk).update(sets_fee=False)
         if changed.keys() & {"fee", "budget"}:
-            _permission.wake(study.pk)
+            autopilot_permission.wake(study.pk)
         # Texts that nobody has edited follow the task and the language.
         current = study.texts
         defaults = method(study).default_texts(study).items()
@@ -198,7 +200,7 @@ def _release_brake(study: S, user: User | None) -> S:
     with locked_again(study) as study:
         if not study.brake:
             raise Refused("The brake is not on.")
-        _brake.release(study)
+        brake.release(study)
         access.log(study, user, "release_brake")
     return study
 

@@ -11,10 +11,10 @@ from collections.abc import Callable
 from django.core.exceptions import ValidationError
 
 from acquisition.models import Study
-from acquisition.studies._sizing import Sizing
-from hits import money
-from hits.locking import needs_lock
+from acquisition.studies.sitting_sizes import Sizing
+from hits.db.locking import needs_lock
 from hits.models import Pool, Recruiter
+from hits.pay import money
 
 TASKS_A_MINUTE = 2  # assumed, for a sitting that is measured in minutes
 

@@ -1,6 +1,6 @@
 from django import forms, template
 
-from acquisition.admin import _numbers, pages
+from acquisition.admin import number_fields, pages
 
 register = template.Library()
 register.simple_tag(pages.url, name="study_url")
@@ -13,5 +13,5 @@ def percent(share: float | None) -> str:
 
 @register.filter(name="control")
 def _control(field: forms.BoundField) -> forms.BoundField:
-    _numbers.as_text_box(field.field)
+    number_fields.as_text_box(field.field)
     return field

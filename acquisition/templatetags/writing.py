@@ -1,6 +1,6 @@
 from django import template
 
-from hits import languages
+from hits.texts import languages
 
 register = template.Library()
 

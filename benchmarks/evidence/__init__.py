@@ -1,4 +1,4 @@
-"""What Retold's checks and vote rules achieve on public human data. See docs/evidence.md."""
+"""What Retold's checks and vote rules achieve on public human data. See docs/internals/evidence.md."""
 
 import csv
 import os

@@ -25,9 +25,9 @@ def main() -> None:
     table = []
     for language, _, rows in (given.partition(":") for given in parser.parse_args().sets):
         labelled = sts(data_folder(), language, int(rows) if rows else None)
-        for name in (meaning.DEFAULT_MODEL, meaning._MULTILINGUAL):
+        for name in (meaning.DEFAULT_MODEL, meaning.MULTILINGUAL):
             good, bad = map(meaning.load(name).scores, labelled)
-            for below in dict.fromkeys([meaning.THRESHOLD, meaning._threshold(name)]):
+            for below in dict.fromkeys([meaning.THRESHOLD, meaning.threshold(name)]):
                 flags = [f"{sum(score < below for score in scores)} of {len(scores)}" for scores in (bad, good)]
                 table.append([language, Path(name).name, f"{below:g}", *flags, f"{auc(good, bad):.2f}"])
     print_table(["Language", "Model", "Flagged below", "Bad pairs flagged", "Good pairs flagged", "AUC"], table)

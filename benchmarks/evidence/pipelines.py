@@ -12,7 +12,7 @@ from acquisition.models.campaign import WRITE
 from acquisition.reading import SourceRow
 from acquisition.setup.presets import PRESETS
 from acquisition.studies import lifecycle
-from hits import answering, joining
+from hits.work import answering, joining
 from scoring import token_key
 
 PIPELINES: dict[str, dict[str, Any]] = {

@@ -19,9 +19,9 @@ def _run(url: str, model: str, size: int, paraphrases: int, tagged: bool) -> Non
     from django.core.management import call_command
 
     from acquisition import reports
-    from acquisition._machines import calls, prompts, systems
     from acquisition.background import errands, work
-    from acquisition.campaigns import _twins, sources
+    from acquisition.campaigns import machine_chains, sources
+    from acquisition.machines import calls, prompts, systems
     from acquisition.models import Campaign
     from acquisition.reading import SourceRow
     from acquisition.studies import lifecycle
@@ -50,7 +50,7 @@ def _run(url: str, model: str, size: int, paraphrases: int, tagged: bool) -> Non
             raise SystemExit(failing.error)
 
     def cells(row: dict) -> list[str]:
-        flagged = _twins.sentences(campaign).filter(round=row["round"], flagged=True).count()
+        flagged = machine_chains.sentences(campaign).filter(round=row["round"], flagged=True).count()
         means = ("{mean:.2f} ({low:.2f}–{high:.2f})".format(**row[name]) if row[name] else "–" for name in COLUMNS)
         return [str(row["round"]), str(row["averaged"]), *means, str(flagged)]
 

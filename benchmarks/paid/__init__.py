@@ -1,1 +1,1 @@
-"""Whole paid studies on a virtual clock. docs/performance.md has the method and the current figures."""
+"""Whole paid studies on a virtual clock. docs/internals/performance.md has the method and the current figures."""

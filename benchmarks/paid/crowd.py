@@ -23,7 +23,7 @@ class Person:
     began: float = 0
     due: float = 0  # when they send the page that they are on
     _visitor: Visitor | None = None
-    _page: Page | None = None
+    page: Page | None = None
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_visitor": None}
@@ -33,7 +33,7 @@ class Person:
         """After a restart too, it has the same cookie and stands on the same page."""
         if self._visitor is None:
             self._visitor = Visitor(self.address, secret=self.participant)
-            self._visitor.page = self._page or self._visitor.page
+            self._visitor.page = self.page or self._visitor.page
         return self._visitor
 
 
@@ -73,7 +73,7 @@ class Crowd:
 
     def _read(self, person: Person, now: float, prolific: StandIn) -> bool:
         """Whether they stay."""
-        page = person._page = person.visitor.page
+        page = person.page = person.visitor.page
         if person.visitor.status != 200:
             raise RuntimeError(f"A worker page answered {person.visitor.status}.")
         turned_away = "give your place back" in page.markup

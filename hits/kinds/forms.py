@@ -5,9 +5,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from hits import text
-from hits.kinds import _taboo, _values
+from hits.kinds import kept_values, taboo_words
 from hits.payloads import Payload
+from hits.texts import text
 
 
 class AnswerForm(forms.Form):
@@ -81,16 +81,16 @@ class ParaphraseForm(AnswerForm):
         return written
 
     def _lost_values(self, written: str) -> Iterator[str]:
-        if not (values := [_values.Value(*value) for value in self.payload.get("keep", ())]):
+        if not (values := [kept_values.Value(*value) for value in self.payload.get("keep", ())]):
             return
         needed = Counter(value.text for value in values)
-        places = zip(values, _values.locate(values, written), strict=True)
+        places = zip(values, kept_values.locate(values, written), strict=True)
         if lost := dict.fromkeys(value.text for value, place in places if place is None):
             named = (f"“{value}”" + (f" (×{needed[value]})" if needed[value] > 1 else "") for value in lost)
             yield _("Your text must keep this, spelt the same: %(values)s.") % {"values": ", ".join(named)}
 
     def _taboo_words(self, written: str) -> Iterator[str]:
         if taboo := self.payload.get("taboo"):
-            places = _taboo.used(written, taboo, self.payload["taboo_language"])
+            places = taboo_words.used(written, taboo, self.payload["taboo_language"])
             if words := dict.fromkeys(f"“{written[start:end]}”" for start, end in places):
                 yield _("Please say it without: %(words)s.") % {"words": ", ".join(words)}

@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from hits import text
 from hits.kinds.forms import AnswerForm, SentenceField
 from hits.kinds.phenomena import OVERLAP_BANDS, PHENOMENA, RATING_BANDS
 from hits.payloads import Payload
+from hits.texts import text
 
 _SCALES = {
     "fluency": (_("How fluent is the second sentence?"), _("Broken language"), _("Flawless language")),

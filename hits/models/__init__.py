@@ -1,5 +1,6 @@
-from hits.models import _autopilot, _event  # noqa: F401
+from hits.models.autopilot import Autopilot
 from hits.models.charge import Charge
+from hits.models.event import Event
 from hits.models.hit import Assignment, Change, Hit
 from hits.models.payout import Payment, Payout
 from hits.models.pool import Pool, Wording
@@ -9,8 +10,10 @@ from hits.models.worker import Worker
 
 __all__ = [
     "Assignment",
+    "Autopilot",
     "Change",
     "Charge",
+    "Event",
     "Hit",
     "Invitation",
     "Payment",

@@ -5,7 +5,7 @@ from hits.models.pool import Pool
 
 
 class Charge(models.Model):
-    """What one call to a paid service costs a pool. See `hits.charges`."""
+    """What one call to a paid service costs a pool. See `hits.pay.charges`."""
 
     pool = models.ForeignKey(Pool, models.CASCADE, related_name="charges")
     purpose = models.CharField(max_length=20)  # the caller's own word

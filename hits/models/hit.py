@@ -43,7 +43,7 @@ class Hit(models.Model):
     earmark = models.BigIntegerField(default=0)  # on a topic's first HIT: what the rest of the topic will probably cost
 
     authors = models.JSONField(default=list)  # the `Worker.person` of each text shown
-    # For fresh eyes: see `hits.eligibility`.
+    # For fresh eyes: see `hits.work.eligibility`.
     reveals = models.PositiveSmallIntegerField(default=0)
     blind_below = models.PositiveSmallIntegerField(default=0)
     reserve = models.JSONField(default=list)

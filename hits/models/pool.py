@@ -52,7 +52,7 @@ class Pool(models.Model):
     launched_at = models.DateTimeField(null=True, editable=False)
     finished_at = models.DateTimeField(null=True, editable=False)
     paused_at = models.DateTimeField(null=True, editable=False)
-    # Why no newcomer is admitted, and the last worker whom a researcher's release covers: see `hits._brake`.
+    # Why no newcomer is admitted, and the last worker whom a researcher's release covers: see `hits.recruiting.brake`.
     brake = models.CharField(max_length=12, choices=Brake, blank=True, editable=False)
     brake_after = models.BigIntegerField(default=0, editable=False)
 
@@ -101,7 +101,7 @@ class Pool(models.Model):
     next_ticket = models.BigIntegerField(default=1, editable=False)
     revision = models.BigIntegerField(default=0, editable=False)  # rises whenever something is written under the lock
 
-    # Amounts are millionths of the currency's unit: see `hits.money`.
+    # Amounts are millionths of the currency's unit: see `hits.pay.money`.
     currency = models.CharField(
         max_length=3,
         default="USD",

@@ -68,7 +68,7 @@ class Recruiter(models.Model):
         validators=between(5, 600),
         help_text="Counted by each task's expected time, with consent, practice and waiting, so all do equal work.",
     )
-    # The expected seconds of some kinds of HIT. The others follow the study's medians: see `hits._timing`.
+    # The expected seconds of some kinds of HIT. The others follow the study's medians: see `hits.pay.timing`.
     task_seconds = models.JSONField(null=True, blank=True)
     repeat = models.BooleanField(
         "let people come back", default=False, help_text="For further sittings, without practice or probation."
@@ -107,7 +107,7 @@ class Recruiter(models.Model):
     places = models.PositiveIntegerField(default=0, editable=False)
     sets_fee = models.BooleanField(default=False, editable=False)  # the pool's fee follows Prolific's
 
-    # While no autopilot runs: see `acquisition.recruiting.following`.
+    # While no autopilot runs: see `acquisition.recruiting.prolific.manual_step`.
     stance = models.CharField(max_length=7, blank=True, editable=False)  # at the last look; a change brings the next
     look_at = models.DateTimeField(null=True, editable=False)
     pause = models.CharField(max_length=10, choices=Pause, blank=True, editable=False)
@@ -162,7 +162,7 @@ class Sitting(models.Model):
     minutes = models.PositiveSmallIntegerField(null=True)
     work_minutes = models.PositiveSmallIntegerField(null=True)
     task_seconds = models.JSONField(default=dict)  # by kind of HIT, as expected when it began
-    used = models.JSONField(default=dict)  # the seconds that count so far, by `hits._timing.Use`
+    used = models.JSONField(default=dict)  # the seconds that count so far, by `hits.pay.timing.Use`
     waiting_since = models.DateTimeField(null=True)
     done_before = models.PositiveIntegerField(default=0)  # the worker's count of tasks at the start
     reward = models.BigIntegerField(default=0)

@@ -3,8 +3,9 @@ from django.template.base import Parser, Token
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from hits import money, text, wording
+from hits.pay import money
 from hits.stencils import Live
+from hits.texts import text, wording
 
 register = template.Library()
 register.filter("markdown", wording.render)

@@ -7,12 +7,13 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from hits import joining, platforms
 from hits.errors import Barred, Excluded, NoPlace, Refused
 from hits.kinds import KINDS
 from hits.models import Invitation, Pool, Recruiter, Worker
-from hits.prolific import account
+from hits.recruiting import platforms
+from hits.recruiting.prolific import account
 from hits.views import pages
+from hits.work import joining
 
 SIMULATED = "retold.simulated"  # a key of the WSGI environment, which no request from outside can set
 

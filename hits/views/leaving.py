@@ -6,9 +6,9 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from hits import joining
 from hits.models import Assignment, Pool, Recruiter, Sitting, Worker
 from hits.views import pages
+from hits.work import joining
 
 REDIRECT_SECONDS = 5
 JUST_ENDED = timedelta(minutes=1)  # later visits stay on the page, in case the redirect failed

@@ -6,8 +6,8 @@ from django.http import HttpResponse, JsonResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from hits import late_answers, leasing
 from hits.models import Assignment, Pool, Worker
+from hits.work import late_answers, leasing
 
 State, Loss = Assignment.State, Assignment.Loss
 

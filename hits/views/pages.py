@@ -13,10 +13,14 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from hits import _lookups, joining, money, sittings, text, wording
-from hits.languages import direction, page_language
+from hits.db import lookups
 from hits.models import Assignment, Pool, Worker
+from hits.pay import money
+from hits.recruiting import sittings
+from hits.texts import text, wording
+from hits.texts.languages import direction, page_language
 from hits.views import task_stencils
+from hits.work import joining
 
 COOKIE = "retold_worker"
 POLICY = (
@@ -46,7 +50,7 @@ def members_page(
     @wraps(view)
     def wrapper(request: HttpRequest, handle: str) -> HttpResponse:
         token = joining.digest(request.COOKIES.get(COOKIE, ""))
-        member = _lookups.member(handle, token)
+        member = lookups.member(handle, token)
         if member is None:
             return _not_a_member(request, handle, token)
         pool, worker, held = member

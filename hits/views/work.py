@@ -9,26 +9,18 @@ from django.middleware.csrf import CsrfViewMiddleware
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
-from hits import (
-    _events,
-    _lookups,
-    _waiting,
-    answering,
-    late_answers,
-    leasing,
-    money,
-    practice,
-    signs,
-    sittings,
-    states,
-    text,
-    wording,
-)
+from hits import changes, events
+from hits.db import lookups
 from hits.kinds import KINDS
 from hits.models import Assignment, Pool, Worker
+from hits.pay import money
 from hits.payloads import Payload
-from hits.prolific import account
+from hits.recruiting import sittings, waiting
+from hits.recruiting.prolific import account
+from hits.texts import text, wording
+from hits.trust import signs
 from hits.views import leaving, lost_tasks, pages
+from hits.work import answering, late_answers, leasing, practice
 
 _CSRF = CsrfViewMiddleware(lambda request: HttpResponse())
 
@@ -63,7 +55,7 @@ def work(request: HttpRequest, pool: Pool, worker: Worker, held: Assignment | No
 
 
 def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -> HttpResponse:
-    if task := _lookups.held_task(worker):
+    if task := lookups.held_task(worker):
         return _task(request, pool, worker, task, **context)
     sitting = sittings.latest(worker)
     if sitting and not sitting.end and not worker.counts:  # excluded by a researcher between two tasks
@@ -100,11 +92,11 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
             **question(pool, unit.kind, unit.payload, wording.texts(pool.handle, pool.wording_id)),
         )
     if sitting:
-        context["longest_wait"] = round(_waiting.limit(pool).total_seconds() / 60)
+        context["longest_wait"] = round(waiting.limit(pool).total_seconds() / 60)
         context["may_finish"] = answering.may_stop_waiting(worker, sitting)
     elif worker.done:  # they may have been given their code, and come back for it
-        context["reopened"] = pool.events.filter(kind=_events.Kind.FINISHED).exists()
-    return pages.show(request, pool, worker, "wait", work_is_coming=states.work_is_coming(pool), **context)
+        context["reopened"] = pool.events.filter(kind=events.Kind.FINISHED).exists()
+    return pages.show(request, pool, worker, "wait", work_is_coming=changes.work_is_coming(pool), **context)
 
 
 def question(pool: Pool, kind: str, payload: Payload, texts: dict[str, str], form: Any = None) -> dict[str, Any]:
@@ -140,7 +132,7 @@ def _task(
 
 def _numbered(worker: Worker, number: str) -> Assignment | None:
     is_number = number.isascii() and number.isdigit() and len(number) < 18
-    return _lookups.numbered_task(worker, int(number)) if is_number else None
+    return lookups.numbered_task(worker, int(number)) if is_number else None
 
 
 def _time_left(request: HttpRequest, pool: Pool, worker: Worker) -> HttpResponse:

@@ -15,7 +15,7 @@ TAGGER = "en_core_web_sm"
 
 
 def extract(pairs: Sequence[tuple[str, str]]) -> list[Features]:
-    tagger, embedder = _models()
+    tagger, embedder = models()
     texts = list(dict.fromkeys(text for pair in pairs for text in pair))
     vectors = dict(zip(texts, embedder.encode(texts, normalize_embeddings=True), strict=True))
     tags = {
@@ -52,7 +52,7 @@ def _frequencies(tags: list[str]) -> dict[str, float]:
 
 
 @functools.cache
-def _models() -> tuple[Any, Any]:
+def models() -> tuple[Any, Any]:
     try:
         import spacy
         from sentence_transformers import SentenceTransformer

@@ -9,8 +9,8 @@ from acquisition.background import work
 from acquisition.recruiting import ways_in
 from acquisition.studies import lifecycle
 from hits.views import task_stencils
+from tests.acquisition.campaigns.utterances.helpers import FLIGHT, running
 from tests.acquisition.recruiting.people import DOLLAR, arrive, fresh
-from tests.acquisition.utterances.helpers import FLIGHT, running
 from tests.hits.in_browser.test_every_page_on_a_phone import PRICES, right_answer
 from tests.support.campaigns import Person, sentence
 

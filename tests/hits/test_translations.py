@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from acquisition.simulation.visitor import Visitor
-from hits.languages import TRANSLATED
+from hits.texts.languages import TRANSLATED
 from tests.support import catalogues, needs
 from tests.support.campaigns import Person, make_campaign
 from tests.support.jobs import make_job

@@ -16,8 +16,8 @@ from acquisition.reading import SourceRow
 from acquisition.setup.presets import PRESETS
 from acquisition.simulation.visitor import Visitor
 from acquisition.studies import lifecycle
-from hits import joining
 from hits.views.pages import COOKIE
+from hits.work import joining
 from tests.support.crowd import sentence
 
 NO_GOLD = {"gold_min_seen": 0, "gold_rate": 0.0}

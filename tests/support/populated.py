@@ -4,7 +4,7 @@ import re
 
 from acquisition.accounts import api_tokens, teams
 from acquisition.models import Errand
-from acquisition.recruiting import paying, ways_in
+from acquisition.recruiting import payments, ways_in
 from acquisition.setup import uploads
 from hits.models import Hit, Recruiter
 from tests.support.campaigns import Person, make_campaign, researcher
@@ -45,7 +45,7 @@ class Populated:
         teams.add(study, researcher("leaver").username, "viewer", owner)
         pair = {"a": PRIVATE_TEXT, "b": PRIVATE_TEXT}
         unit = study.hits.create(role=Hit.Role.GOLD, kind=study.kinds[-1], payload=pair, expected={"answer": True})
-        payout = paying.make_payout(study, owner)
+        payout = payments.make_payout(study, owner)
         recruiter = Recruiter.objects.create(pool=study, platform="other", id_parameter="id", enabled=False)
         return {
             study.PLURAL: study.slug,

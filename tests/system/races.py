@@ -15,9 +15,11 @@ django.setup()
 from acquisition.background import work
 from acquisition.campaigns import reconciling
 from acquisition.management.base import migrate
-from hits import answering, joining, leasing, locking, queues, trust
-from hits.locking import locked
+from hits.db import locking
+from hits.db.locking import locked
 from hits.models import Worker
+from hits.trust import standing
+from hits.work import answering, joining, leasing, queues
 from tests.support import crowd
 from tests.support.campaigns import NO_GOLD, assert_verified, expire_leases, make_campaign
 
@@ -65,7 +67,7 @@ def submit_against_distrust():
         with locked(task.pool_id) as pool:
             worker = Worker.objects.get(pk=task.worker_id)
             worker.ruling = False
-            trust.review(pool, worker)
+            standing.review(pool, worker)
 
     campaign = make_campaign(TURNS, slug="distrust", prices={"paraphrase": 1000}, **NO_GOLD)
     for turn in range(TURNS):

@@ -9,9 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from unfold.admin import ModelAdmin
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
-from acquisition.accounts import revoking
-from acquisition.admin._sending.edits import EditsOnly
-from acquisition.admin.accounts.forms import SignInForm
+from acquisition.accounts import revocation
+from acquisition.admin.posts.edits import EditsOnly
+from acquisition.admin.sign_in_form import SignInForm
 
 admin.site.login_form = SignInForm
 admin.site.login_template = "workbench/accounts/sign_in.html"
@@ -51,14 +51,14 @@ class ResearcherAdmin(UserAdmin, ModelAdmin):
         response = super().user_change_password(request, id, form_url)
         # A first password, for a name that `retold token` made, takes nothing away.
         if before and before.has_usable_password() and User.objects.get(pk=before.pk).password != before.password:
-            messages.info(request, revoking.end_credentials(before))
+            messages.info(request, revocation.end_credentials(before))
         return response
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         response = super().change_view(request, object_id, *args, **kwargs)
         # Not in `save_model`, which runs in a transaction: this takes each study's lock in turn.
         if request.method == "POST" and (user := self.get_object(request, object_id)) and not user.is_active:
-            messages.info(request, revoking.deactivate(user))
+            messages.info(request, revocation.deactivate(user))
         return response
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:

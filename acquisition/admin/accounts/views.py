@@ -7,10 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from acquisition.accounts import api_tokens, revoking, signing_in
+from acquisition.accounts import api_tokens, revocation
+from acquisition.accounts.sign_in import check_first_link, create_first, remember_browser
 from acquisition.admin import pages
-from acquisition.admin._sending import once
 from acquisition.admin.accounts.forms import FirstResearcherForm, TokenForm
+from acquisition.admin.posts import once
 from acquisition.config import error_pages
 from acquisition.simulation import demo
 from hits.errors import Refused
@@ -19,20 +20,20 @@ from hits.errors import Refused
 @never_cache
 def first_researcher(request: HttpRequest, key: str) -> HttpResponse:
     try:
-        signing_in.check_first_link(key)
+        check_first_link(key)
     except Refused as refusal:
         return error_pages.answer(request, 404, "This link does not work", str(refusal))
     form = FirstResearcherForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            user = signing_in.create_first(key, form.cleaned_data["username"], form.cleaned_data["password1"])
+            user = create_first(key, form.cleaned_data["username"], form.cleaned_data["password1"])
         except Refused as refusal:
             form.add_error("username", str(refusal))
         else:
             demo.hand_over()
             auth.login(request, user)
             response = redirect("home")
-            signing_in.remember_browser(response, user.username)
+            remember_browser(response, user.username)
             return response
     context = admin.site.each_context(request) | {"title": "Create the first researcher", "form": form}
     return render(request, "workbench/accounts/first_researcher.html", context)
@@ -41,7 +42,7 @@ def first_researcher(request: HttpRequest, key: str) -> HttpResponse:
 def sign_in(request: HttpRequest) -> HttpResponse:
     response = admin.site.login(request)
     if request.method == "POST" and response.status_code == 302 and isinstance(request.user, User):
-        signing_in.remember_browser(response, request.user.username)
+        remember_browser(response, request.user.username)
     return response
 
 
@@ -49,8 +50,8 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 def change_password(request: Any) -> HttpResponse:
     response = admin.site.password_change(request)
     if request.method == "POST" and response.status_code == 302:
-        messages.info(request, revoking.end_credentials(request.user))
-        signing_in.remember_browser(response, request.user.username)
+        messages.info(request, revocation.end_credentials(request.user))
+        remember_browser(response, request.user.username)
     return response
 
 

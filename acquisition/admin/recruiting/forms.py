@@ -3,13 +3,12 @@ from typing import Any
 
 from django import forms
 
-from acquisition.admin._numbers import FeeField
-from acquisition.admin._sending.edits import EditsOnly
 from acquisition.admin.forms import AmountField
+from acquisition.admin.number_fields import FeeField
+from acquisition.admin.posts.edits import EditsOnly
 from acquisition.recruiting import ways_in
-from hits import _timing, money
 from hits.models import Recruiter
-from hits.prolific import _permission
+from hits.pay import autopilot_permission, money, timing
 
 
 class RecruiterForm(EditsOnly, forms.ModelForm):
@@ -42,11 +41,11 @@ class RecruiterForm(EditsOnly, forms.ModelForm):
                 min_value=1,
                 max_value=3600,
                 required=False,
-                help_text=f"For minutes of work. Empty starts at {_timing.ASSUMED[kind]} and follows the median.",
+                help_text=f"For minutes of work. Empty starts at {timing.ASSUMED[kind]} and follows the median.",
             )
         self._track()
 
-    def _as_settings(self, values: dict[str, Any]) -> dict[str, Any]:
+    def as_settings(self, values: dict[str, Any]) -> dict[str, Any]:
         """With the fields for seconds gathered into `task_seconds`."""
         given = {self._seconds[name]: value for name, value in values.items() if name in self._seconds}
         seconds = {kind: value for kind, value in ((self.instance.task_seconds or {}) | given).items() if value}
@@ -136,10 +135,12 @@ class ConfirmationForm(forms.Form):
     confirm = forms.BooleanField(label="I want to pay this")
 
 
-class _AutopilotForm(forms.Form):
+class AutopilotForm(forms.Form):
     cap = AmountField(
         label="Spending cap",
         help_text="For all places and bonuses, earlier ones too, with Prolific's fee and VAT.",
     )
-    at_once = forms.IntegerField(label="People at work at once", min_value=1, max_value=_permission.MOST_AT_ONCE)
+    at_once = forms.IntegerField(
+        label="People at work at once", min_value=1, max_value=autopilot_permission.MOST_AT_ONCE
+    )
     confirm = forms.BooleanField(label="Retold may buy places and pay bonuses up to this cap without asking again")

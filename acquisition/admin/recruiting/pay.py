@@ -8,21 +8,22 @@ from acquisition.admin import pages
 from acquisition.admin.forms import saved
 from acquisition.admin.recruiting import forms
 from acquisition.models import Study
-from acquisition.recruiting import _bonuses, paying, ways_in
+from acquisition.recruiting import payments, ways_in
+from acquisition.recruiting.prolific import bonuses
 from acquisition.studies import lifecycle
-from hits import money, payouts
-from hits.prolific.client import ProlificError
+from hits.pay import money, payouts
+from hits.recruiting.prolific.client import ProlificError
 
 
 def pay_tab(request: pages.Request, study: Study) -> HttpResponse:
     action = request.POST.get("action")
     if action == "payout":
-        return redirect(pages.url(study, "payout", paying.make_payout(study, request.user).pk))
+        return redirect(pages.url(study, "payout", payments.make_payout(study, request.user).pk))
     form = forms.MoneyForm(request.POST if action == "budget" else None, initial=vars(study))
     if saved(form, lambda _: lifecycle.update(study, form.edits(), request.user)):
         messages.success(request, "Saved.")
         return redirect(request.path)
-    summary = paying.summary(study)
+    summary = payments.summary(study)
     return pages.show(
         request,
         "workbench/recruiting/pay.html",
@@ -38,7 +39,7 @@ def pay_tab(request: pages.Request, study: Study) -> HttpResponse:
     )
 
 
-def _in_cents(summary: paying.Summary) -> dict[str, int]:
+def _in_cents(summary: payments.Summary) -> dict[str, int]:
     """Each part is the step between two rounded running totals, so that they add up as they are shown."""
     rounded, exact, before = {}, 0, 0
     for name in ("piece_rates", "rewards", "bonuses", "tokens", "fees", "reserved", "left"):
@@ -53,12 +54,12 @@ def _in_cents(summary: paying.Summary) -> dict[str, int]:
 def payout(request: pages.Request, study: Study, number: int) -> HttpResponse:
     payout = get_object_or_404(study.payouts, pk=number)
     if request.POST.get("paid") in ("yes", "no"):
-        paying.settle(payout, request.user, paid=request.POST["paid"] == "yes")
+        payments.settle(payout, request.user, paid=request.POST["paid"] == "yes")
         return redirect(pages.url(study, "pay"))
     evidence = None
     if "compare" in request.GET and payout.through_prolific:
         try:
-            evidence = _bonuses.bonuses_received(study, payout)
+            evidence = bonuses.bonuses_received(study, payout)
         except ProlificError as error:
             messages.error(request, str(error))
     return pages.show(
@@ -75,4 +76,4 @@ def payout(request: pages.Request, study: Study, number: int) -> HttpResponse:
 
 
 def payout_file(request: HttpRequest, study: Study, number: int) -> StreamingHttpResponse:
-    return paying.payout_file(study, get_object_or_404(study.payouts, pk=number))
+    return payments.payout_file(study, get_object_or_404(study.payouts, pk=number))

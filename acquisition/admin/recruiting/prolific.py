@@ -14,22 +14,25 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from acquisition.admin import pages
 from acquisition.admin.recruiting import forms
-from acquisition.config import _address
+from acquisition.config import public_address
 from acquisition.models import Study
-from acquisition.recruiting import _autopilot, _bonuses, _submissions, billing, prolific, ways_in
-from acquisition.setup import _any_check
-from hits import money
+from acquisition.recruiting import ways_in
+from acquisition.recruiting.prolific import autopilot, billing, remote_study
+from acquisition.recruiting.prolific import submissions as prolific_submissions
+from acquisition.recruiting.prolific.bonuses import bonuses_due, pay_bonuses
+from acquisition.setup import study_check
 from hits.errors import Refused
 from hits.models.payout import Bill
-from hits.prolific.client import ProlificError
+from hits.pay import money
+from hits.recruiting.prolific.client import ProlificError
 
 PAGE_SIZE = 100
 _MOVES: dict[str, Callable[..., object]] = {
-    "pause": prolific.pause,
-    "resume": prolific.resume,
-    "stop": prolific.stop,
-    "discard": prolific.discard_draft,
-    "refresh": lambda study, user: prolific.refresh(study),
+    "pause": remote_study.pause,
+    "resume": remote_study.resume,
+    "stop": remote_study.stop,
+    "discard": remote_study.discard_draft,
+    "refresh": lambda study, user: remote_study.refresh(study),
 }
 
 
@@ -38,7 +41,7 @@ def _reporting(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]
 
     @wraps(view)
     def wrapper(request: pages.Request, study: Study) -> HttpResponse:
-        prolific.recruiter_of(study, with_study=False)
+        remote_study.recruiter_of(study, with_study=False)
         try:
             return view(request, study)
         except (ProlificError, Refused) as error:
@@ -55,31 +58,31 @@ def _show(request: pages.Request, study: Study, page: str, title: str, **context
 @sensitive_post_parameters("token")
 @_reporting
 def overview(request: pages.Request, study: Study) -> HttpResponse:
-    recruiter, action = prolific.recruiter_of(study, with_study=False), request.POST.get("action")
+    recruiter, action = remote_study.recruiter_of(study, with_study=False), request.POST.get("action")
     places = ways_in.places(study, recruiter)
     token = forms.TokenForm(request.POST if action == "token" else None)
-    draft = forms.DraftForm(request.POST if action == "draft" else None, initial=prolific.suggestions(study))
+    draft = forms.DraftForm(request.POST if action == "draft" else None, initial=remote_study.suggestions(study))
     more = forms.PlacesForm(request.POST if action == "places" else None, initial={"places": recruiter.places})
     if action in _MOVES:
         _MOVES[action](study, request.user)
     elif action == "forget":
-        if warning := prolific.forget_token(study, request.user):
+        if warning := remote_study.forget_token(study, request.user):
             messages.warning(request, warning)
     elif token.is_valid():
-        owner = prolific.set_token(study, token.cleaned_data["token"], request.user)
+        owner = remote_study.set_token(study, token.cleaned_data["token"], request.user)
         messages.success(request, f"Prolific accepts the token of {owner.name or 'your account'}.")
     elif more.is_valid():
-        prolific.set_places(study, more.cleaned_data["places"], request.user)
+        remote_study.set_places(study, more.cleaned_data["places"], request.user)
     elif not _drafted(request, study, draft):
         context = {"recruiter": recruiter, "places": places, "token": token, "draft": draft, "more": more}
-        return _show(request, study, "prolific", "Prolific", pilot=_autopilot.state(recruiter), **context)
+        return _show(request, study, "prolific", "Prolific", pilot=autopilot.state(recruiter), **context)
     return redirect(request.path)
 
 
 def _drafted(request: pages.Request, study: Study, form: forms.DraftForm) -> bool:
     try:
         if form.is_valid():
-            prolific.create_draft(study, request.user, **form.cleaned_data)
+            remote_study.create_draft(study, request.user, **form.cleaned_data)
     except (ProlificError, Refused) as error:  # on the form, which keeps the description
         form.add_error(None, str(error))
     return form.is_valid()
@@ -89,11 +92,11 @@ def _drafted(request: pages.Request, study: Study, form: forms.DraftForm) -> boo
 def publish(request: pages.Request, study: Study) -> HttpResponse:
     form = forms.ConfirmationForm(request.POST or None)
     if form.is_valid():
-        prolific.publish(study, form.cleaned_data["amount"], request.user)
+        remote_study.publish(study, form.cleaned_data["amount"], request.user)
         messages.success(request, "The study is published on Prolific.")
         return redirect(pages.url(study, "prolific"))
-    recruiter = prolific.refresh(study)
-    form.initial["amount"] = price = prolific.price(study, recruiter, recruiter.places)
+    recruiter = remote_study.refresh(study)
+    form.initial["amount"] = price = remote_study.price(study, recruiter, recruiter.places)
     return _show(
         request,
         study,
@@ -104,7 +107,7 @@ def publish(request: pages.Request, study: Study) -> HttpResponse:
         price=price,
         missing_fee=billing.missing_fee(study, recruiter),
         places=ways_in.places(study, recruiter),
-        cap=prolific.cap_on_publishing(study, recruiter),
+        cap=remote_study.cap_on_publishing(study, recruiter),
         public=settings.BASE_URL.startswith("https:"),
     )
 
@@ -114,19 +117,19 @@ def submissions(request: pages.Request, study: Study) -> HttpResponse:
     action = request.POST.get("action")
     form = forms.ConfirmationForm(request.POST if action == "bonuses" else None)
     if action == "resume":
-        prolific.resume(study, request.user)
+        remote_study.resume(study, request.user)
         return redirect(pages.url(study, "prolific"))
     if action == "approve":
-        approved, left = prolific.approve(study, request.user)
+        approved, left = remote_study.approve(study, request.user)
         messages.success(request, f"Approved: {approved}. Still to approve: {left}.")
         return redirect(request.path)
     if form.is_valid():
-        payout = _bonuses.pay_bonuses(study, form.cleaned_data["amount"], request.user)
+        payout = pay_bonuses(study, form.cleaned_data["amount"], request.user)
         messages.success(request, f"Prolific has taken the order to pay {money.to_text(payout.total)} in bonuses.")
         return redirect(request.path)
-    recruiter, remote, reviews = prolific.review(study)
-    payable = {review.submission.id for review in _submissions.payable(remote, reviews)}
-    bonuses = _bonuses.bonuses_due(study, reviews)
+    recruiter, remote, reviews = remote_study.review(study)
+    payable = {review.submission.id for review in prolific_submissions.payable(remote, reviews)}
+    bonuses = bonuses_due(study, reviews)
     form.initial["amount"] = bonuses.total
     return _show(
         request,
@@ -137,7 +140,7 @@ def submissions(request: pages.Request, study: Study) -> HttpResponse:
         approvable=len(payable),
         undecided=sum(review.undecided for review in reviews),
         over_budget=sum(Bill.objects.filter(pool=study.pk).values_list("over_budget", flat=True)),
-        free_again=_submissions.free_again(recruiter, reviews),
+        free_again=prolific_submissions.free_again(recruiter, reviews),
         unpaid=sum(review.unpaid and review.submission.id not in payable for review in reviews),
         bonuses=bonuses,
         form=form,
@@ -145,27 +148,27 @@ def submissions(request: pages.Request, study: Study) -> HttpResponse:
 
 
 @_reporting
-def _autopilot_page(request: pages.Request, study: Study) -> HttpResponse:
+def autopilot_page(request: pages.Request, study: Study) -> HttpResponse:
     """Showing it and switching off make no call, so they work while Prolific is down."""
-    recruiter = prolific.recruiter_of(study)
+    recruiter = remote_study.recruiter_of(study)
     if request.POST.get("action") == "off":
-        _autopilot.switch_off(study, request.user)
+        autopilot.switch_off(study, request.user)
         messages.success(request, "The autopilot is off. Its open places on Prolific are paused in a few seconds.")
         return redirect(pages.url(study, "prolific"))
-    pilot, budget = _autopilot.state(recruiter), study.budget and study.budget // money.CENT * money.CENT
+    pilot, budget = autopilot.state(recruiter), study.budget and study.budget // money.CENT * money.CENT
     last = study.actions.filter(verb="confirm_autopilot").order_by("id").last()
     cap = pilot.cap or (money.to_micros(Decimal(last.detail["cap"])) if last else budget)
-    form = forms._AutopilotForm(request.POST or None, initial={"cap": cap, "at_once": pilot.at_once})
-    check = _any_check.check(study, request.user)
+    form = forms.AutopilotForm(request.POST or None, initial={"cap": cap, "at_once": pilot.at_once})
+    check = study_check.check(study, request.user)
     place = money.with_fee(study, recruiter.reward)
     try:
         if form.is_valid():
-            _autopilot.confirm(study, form.cleaned_data["cap"], request.user, at_once=form.cleaned_data["at_once"])
+            autopilot.confirm(study, form.cleaned_data["cap"], request.user, at_once=form.cleaned_data["at_once"])
             messages.success(request, "The autopilot is on.")
             if check.sittings and form.cleaned_data["cap"] < check.sittings.high * place:
                 messages.warning(request, "The cap may not pay for all the work. If not, recruiting stops there.")
             return redirect(pages.url(study, "prolific"))
     except (ProlificError, Refused) as error:
         form.add_error(None, str(error))
-    context = {"form": form, "recruiter": recruiter, "pilot": pilot, "address_warning": _address.warning()}
+    context = {"form": form, "recruiter": recruiter, "pilot": pilot, "address_warning": public_address.warning()}
     return _show(request, study, "prolific_autopilot", "Autopilot", sittings=check.sittings, place=place, **context)

@@ -11,10 +11,11 @@ from acquisition.accounts import access
 from acquisition.admin import pages
 from acquisition.admin.recruiting import forms
 from acquisition.models import Study
-from acquisition.recruiting import erasure, paying
-from acquisition.steering import _effects, _foretelling
-from hits import payees
+from acquisition.recruiting import erasure, payments
+from acquisition.steering import effect_wording
+from acquisition.steering import effects as steering_effects
 from hits.models import Worker
+from hits.pay import payees
 
 MOST_FOUND = 100
 _AN_ERASURE = timedelta(minutes=5)  # at most, from its first step to its last
@@ -34,7 +35,7 @@ def record(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse
     worker = get_object_or_404(study.workers, pseudonym=pseudonym)
     form = forms.BonusForm(request.POST or None, initial={"before": worker.bonus})
     if form.is_valid():
-        paying.grant_bonus(study, worker, user=request.user, **form.cleaned_data)
+        payments.grant_bonus(study, worker, user=request.user, **form.cleaned_data)
         messages.success(request, "The bonus is granted. Pay it from the Pay tab.")
         return redirect(request.path)
     return pages.show(
@@ -60,8 +61,8 @@ def _withdrew(worker: Worker) -> bool:
 
 def erase(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse:
     worker = get_object_or_404(study.workers, pseudonym=pseudonym)
-    foreseen = _effects.of_counting(study, erasure.records(worker), counts=False, erased=True)
-    effects = _foretelling.sentences(study, foreseen)
+    foreseen = steering_effects.of_counting(study, erasure.records(worker), counts=False, erased=True)
+    effects = effect_wording.sentences(study, foreseen)
     if request.method == "POST":
         erasure.erase(study, worker, request.user)
         messages.success(request, " ".join([f"{worker} has been erased from this study.", *effects]))

@@ -5,13 +5,13 @@ from acquisition.admin.recruiting import pay, prolific, record, ways_in
 # Platform ids, and personal links, are for editors and owners.
 urlpatterns = [
     study_path("recruiting/", ways_in.recruiting_tab, "recruiting"),
-    study_path("recruiting/invitations/", ways_in._invitations, "invitations", read=EDITOR),
+    study_path("recruiting/invitations/", ways_in.invitations, "invitations", read=EDITOR),
     study_path("recruiting/invitations.csv", ways_in.invitations_file, "invitations_file", read=EDITOR),
     study_path("recruiting/platform/<slug:platform>/", ways_in.recruiter, "recruiter", read=EDITOR),
     study_path("recruiting/prolific/", prolific.overview, "prolific", read=EDITOR),
     study_path("recruiting/prolific/publish/", prolific.publish, "prolific_publish", read=EDITOR),
     study_path("recruiting/prolific/submissions/", prolific.submissions, "prolific_submissions", read=EDITOR),
-    study_path("recruiting/prolific/autopilot/", prolific._autopilot_page, "prolific_autopilot", read=EDITOR),
+    study_path("recruiting/prolific/autopilot/", prolific.autopilot_page, "prolific_autopilot", read=EDITOR),
     study_path("pay/", pay.pay_tab, "pay"),
     study_path("pay/<int:number>/", pay.payout, "payout", read=EDITOR),
     study_path("pay/<int:number>.csv", pay.payout_file, "payout_file", read=EDITOR),

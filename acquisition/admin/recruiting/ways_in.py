@@ -9,15 +9,16 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.shortcuts import redirect
 
 from acquisition.admin import pages
-from acquisition.admin.forms import _ticked, saved
+from acquisition.admin.forms import saved, ticked
 from acquisition.admin.recruiting import forms, record
-from acquisition.config import _address
+from acquisition.config import public_address
 from acquisition.models import Study
-from acquisition.recruiting import _autopilot, prolific, ways_in
-from acquisition.setup import _any_check
+from acquisition.recruiting import ways_in
+from acquisition.recruiting.prolific import autopilot, remote_study
+from acquisition.setup import study_check
 from acquisition.studies import lifecycle
-from hits import platforms
 from hits.models import Recruiter, Sitting
+from hits.recruiting import platforms
 
 
 def recruiting_tab(request: pages.Request, study: Study) -> HttpResponse:
@@ -47,8 +48,8 @@ def recruiting_tab(request: pages.Request, study: Study) -> HttpResponse:
         invitations=study.invitations.aggregate(made=Count("id"), used=Count("worker")),
         recruiter=current,
         length=current and _length(current),
-        pilot=current and _autopilot.state(current),
-        address_warning=_address.warning(),
+        pilot=current and autopilot.state(current),
+        address_warning=public_address.warning(),
         platforms=Recruiter.Platform.choices,
         study_link=current and platforms.study_url(current),
         places=current and ways_in.places(study, current),
@@ -61,9 +62,9 @@ def _length(recruiter: Recruiter) -> str:
     return " or ".join(f"{limit} {unit}" for unit, limit in limits.items() if limit)
 
 
-def _invitations(request: pages.Request, study: Study) -> HttpResponse:
+def invitations(request: pages.Request, study: Study) -> HttpResponse:
     if request.method == "POST":
-        messages.success(request, f"Links revoked: {ways_in.revoke(study, _ticked(request, 'link'), request.user):,}.")
+        messages.success(request, f"Links revoked: {ways_in.revoke(study, ticked(request, 'link'), request.user):,}.")
         return redirect(request.path)
     page = Paginator(study.invitations.select_related("worker").order_by("-id"), 50).get_page(request.GET.get("page"))
     context = {"page": page, "unused": study.invitations.filter(worker=None).count()}
@@ -84,8 +85,8 @@ def recruiter(request: pages.Request, study: Study, platform: str) -> HttpRespon
 
     def save(values: dict[str, Any]) -> None:
         # A preset's codes are random, so a new platform takes all that its page showed.
-        values = form._as_settings(form.edits() if form.instance.pk else values)
-        if warning := prolific.set_recruiter(study, values | {"platform": platform}, request.user)[1]:
+        values = form.as_settings(form.edits() if form.instance.pk else values)
+        if warning := remote_study.set_recruiter(study, values | {"platform": platform}, request.user)[1]:
             messages.warning(request, warning)
 
     if saved(form, save):
@@ -100,5 +101,5 @@ def recruiter(request: pages.Request, study: Study, platform: str) -> HttpRespon
         "recruiting",
         form=form,
         name=platform,
-        suggested=_any_check.check(study, request.user).suggested_sitting,
+        suggested=study_check.check(study, request.user).suggested_sitting,
     )

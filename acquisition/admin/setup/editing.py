@@ -11,14 +11,14 @@ from django.views.decorators.http import require_POST
 
 from acquisition import reading
 from acquisition.accounts import access
-from acquisition.admin import _reading, pages
+from acquisition.admin import pages, reading_form
 from acquisition.admin.forms import report
-from acquisition.admin.setup import creating, forms, steps
+from acquisition.admin.setup import forms, new_campaign, steps
 from acquisition.campaigns import estimates, instructions
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.models import Campaign
 from acquisition.studies import lifecycle
-from hits.languages import page_language
+from hits.texts.languages import page_language
 
 
 def _edit(
@@ -83,7 +83,7 @@ def settings(request: pages.Request, campaign: Campaign) -> HttpResponse:
 
 
 def _clone(request: pages.Request, campaign: Campaign) -> HttpResponse | None:
-    return creating.clone(request, campaign) if "clone" in request.POST else None
+    return new_campaign.clone(request, campaign) if "clone" in request.POST else None
 
 
 @require_POST
@@ -92,10 +92,10 @@ def add_gold(request: pages.Request, campaign: Campaign) -> HttpResponse:
     if not form.is_valid():
         raise reading.ReadError("Choose a file of gold units that is not empty.")
     units = reading.read_gold(
-        form.cleaned_data["file"], language=campaign.language, **_reading.posted(request, "TABLE")
+        form.cleaned_data["file"], language=campaign.language, **reading_form.posted(request, "TABLE")
     )
     done = campaign_gold.add(campaign, units, request.user)
-    _reading.announce(request, done, "Gold units added")
+    reading_form.announce(request, done, "Gold units added")
     return redirect(pages.url(campaign, "setup_pay"))
 
 

@@ -5,14 +5,15 @@ from django.core.exceptions import ValidationError
 from django.forms.models import fields_for_model
 
 from acquisition import reading
-from acquisition.admin._numbers import FeeField, ShareField
-from acquisition.admin._sending.edits import EditsOnly
 from acquisition.admin.forms import AmountField
-from acquisition.campaigns import _columns
+from acquisition.admin.number_fields import FeeField, ShareField
+from acquisition.admin.posts.edits import EditsOnly
+from acquisition.campaigns.utterances import source_columns
 from acquisition.models import Campaign, Study
 from acquisition.setup.presets import PRESETS
 from acquisition.simulation import rehearsal
-from hits import money, wording
+from hits.pay import money
+from hits.texts import wording
 
 STANDARD = "The best paraphrase of each round advances, and voting stops once it is clear. Needs six people."
 GROUPS = {
@@ -20,7 +21,7 @@ GROUPS = {
     "Rounds": ("rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "taboo_words"),
     "Judging": ("check_grammar", "validate", "vote_lead", "max_votes", "highlight", "meaning_check"),
     "Values to keep": ("slots", "keep_numbers"),
-    "Columns of your file": (*_columns.LISTS, "group_column"),
+    "Columns of your file": (*source_columns.LISTS, "group_column"),
     "The layout of benchmark.jsonl": ("question_column", "question_id_column", "json_columns"),
     "Source filters": ("min_words", "self_contained"),
     "Gold": ("gold_min_seen", "gold_rate", "gold_max_miss", "gold_clean_start", "gold_on_every_page", "starter_gold"),
@@ -59,7 +60,7 @@ class _ColumnsField(forms.CharField):
 
 
 def _model_fields(model: type[Study], *names: str) -> dict[str, Any]:
-    classes: dict[str, Any] = _SHARES | dict.fromkeys([*_columns.LISTS, "json_columns"], _ColumnsField)
+    classes: dict[str, Any] = _SHARES | dict.fromkeys([*source_columns.LISTS, "json_columns"], _ColumnsField)
     return fields_for_model(model, names, help_texts=HELP, labels=_LABELS, field_classes=classes)
 
 

@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 
 from acquisition.accounts import access, teams
 from acquisition.admin import pages
-from acquisition.admin._sending import once
+from acquisition.admin.posts import once
 from acquisition.models import Member, Study
 from acquisition.studies import lifecycle
 from hits.errors import Refused

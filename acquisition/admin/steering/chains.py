@@ -9,15 +9,16 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from acquisition.admin import pages
-from acquisition.admin.steering import _options, forms
-from acquisition.campaigns import _twins, estimates
+from acquisition.admin.steering import forms, ruling_choices
+from acquisition.campaigns import estimates, machine_chains
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 from acquisition.reports.lineage import tally
-from acquisition.steering import _effects, chains, queues, rulings
-from hits import money
-from hits import stalls as stalling
+from acquisition.steering import chains, queues, rulings
+from acquisition.steering import effects as steering_effects
 from hits.models import Hit
+from hits.pay import money
+from hits.work import stalls as stalling
 
 SHOWN = 50
 
@@ -47,7 +48,7 @@ def _questions(campaign: Campaign, sentence: Sentence, *, for_gold: bool = False
     for kind, label in {GRAMMAR: "Grammatical", MEANING: "Equivalent"}.items():
         votes = tally(sentence, kind)
         words = [word for word, answer in forms.ANSWERS.items() if answer is not votes["ruling"]]
-        options = _options.options(campaign, sentence, kind, ["yes", "no"] if for_gold else words)
+        options = ruling_choices.options(campaign, sentence, kind, ["yes", "no"] if for_gold else words)
         found.append({"kind": kind, "label": label, "votes": votes, "options": options})
     return found
 
@@ -71,13 +72,13 @@ def make_gold(request: pages.Request, campaign: Campaign, pk: int) -> HttpRespon
 
 @require_POST
 def end_chain(request: pages.Request, campaign: Campaign, pk: int) -> HttpResponse:
-    chains.end(campaign, get_object_or_404(_twins.with_peoples(campaign), pk=pk), request.user)
+    chains.end(campaign, get_object_or_404(machine_chains.with_peoples(campaign), pk=pk), request.user)
     messages.success(request, "The chain has ended. Its paraphrases stay.")
     return pages.back(request, campaign)
 
 
 def add_round(request: pages.Request, campaign: Campaign) -> HttpResponse:
-    chains._check_running(campaign)
+    chains.check_running(campaign)
     longer = copy(campaign)
     longer.rounds += 1
     smallest = estimates.smallest_crowd(longer)
@@ -87,7 +88,7 @@ def add_round(request: pages.Request, campaign: Campaign) -> HttpResponse:
         reopened = chains.add_round(campaign, request.user, **form.cleaned_data)
         messages.success(request, f"Round {longer.rounds} is added. Finished chains that reopen: {reopened:,}.")
         return redirect(pages.url(campaign))
-    effects = _effects.of_round(campaign)
+    effects = steering_effects.of_round(campaign)
     context = {
         "form": form,
         "number": longer.rounds,

@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404, redirect
 
 from acquisition.admin import pages
 from acquisition.models import Study
-from acquisition.steering import trusting, units
-from hits import gold
+from acquisition.steering import exclusions, units
+from hits.trust import gold
 
 PAGE = 50
 
@@ -29,7 +29,7 @@ def retire(request: pages.Request, study: Study, pk: int) -> HttpResponse:
     if request.method != "POST":
         (record,) = units.records([unit])
         return pages.show(request, "workbench/steering/retire.html", "Retire a gold unit", study, "gold", record=record)
-    outcome = trusting.retire(study, unit, request.user)
+    outcome = exclusions.retire(study, unit, request.user)
     messages.success(request, f"The unit is retired. Workers regraded: {outcome.workers}.")
     for names, text in (
         (outcome.returned, "No longer excluded, so their answers count again"),

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from acquisition.admin import pages
-from acquisition.admin.steering import _options, forms
+from acquisition.admin.steering import forms, ruling_choices
 from acquisition.models import Campaign
 from acquisition.steering import queues, rulings
 
@@ -30,13 +30,13 @@ def review(request: pages.Request, campaign: Campaign) -> HttpResponse:
             "question": campaign.texts.get(f"{kind}_question", forms.QUESTIONS[kind]),
             "yes": sum(votes),
             "no": len(votes) - sum(votes),
-            "options": _options.options(campaign, sentence, kind, ["yes", "no"]),
+            "options": ruling_choices.options(campaign, sentence, kind, ["yes", "no"]),
             "gold_obstacle": rulings.gold_obstacle(campaign, sentence.chain),
         }
     if (ruled_kind := request.GET.get("ruled")) in forms.QUESTIONS:
         ruled = campaign.sentences.filter(pk=start, **{f"{ruled_kind}_ruling__isnull": False}).first()
         context |= {"ruled": ruled, "ruled_kind": ruled_kind, "made_gold": "gold" in request.GET}
-        context["undoing"] = ruled and _options.options(campaign, ruled, ruled_kind, ["undo"])[0]
+        context["undoing"] = ruled and ruling_choices.options(campaign, ruled, ruled_kind, ["undo"])[0]
     return pages.show(request, "workbench/steering/review.html", "Review", campaign, "review", **context)
 
 

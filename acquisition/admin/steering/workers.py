@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from acquisition.admin import pages
 from acquisition.admin.steering import forms
 from acquisition.models import Study
-from acquisition.steering import _effects, _foretelling, conduct, trusting
+from acquisition.steering import conduct, effect_wording, effects, exclusions
 from hits.models import Worker
 
 PAGE, MOST_SHOWN = 20, 50
@@ -50,7 +50,7 @@ def _page(chosen: QuerySet[Worker], order: str, after: int) -> tuple[list[Worker
 
 def _turning(study: Study, found: Worker) -> list[str]:
     """What it would do if this worker's answers stopped counting, or counted again."""
-    return _foretelling.sentences(study, _effects.of_counting(study, [found], counts=not found.counts))
+    return effect_wording.sentences(study, effects.of_counting(study, [found], counts=not found.counts))
 
 
 def worker(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse:
@@ -58,9 +58,9 @@ def worker(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse
     if request.method == "POST":
         given = forms.posted(request, forms.TrustForm)
         # Counted again now: the page that showed the effects may be old.
-        turns = trusting._would_count(study, found, given["move"]) != found.counts
+        turns = exclusions.would_count(study, found, given["move"]) != found.counts
         effects = _turning(study, found) if turns else ["That was so before, so no verdict changes."]
-        found = trusting.rule(study, found, user=request.user, **given)
+        found = exclusions.rule(study, found, user=request.user, **given)
         effect = "Their answers count." if found.counts else "Their answers do not count; their pay stays."
         messages.success(request, " ".join([effect, *effects]))
         return redirect(request.path)
@@ -70,11 +70,11 @@ def worker(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse
         "worker": found,
         "conduct": record,
         "effects": _turning(study, found) if not found.withdrawn_at else [],
-        "gold_turns": trusting._would_count(study, found, "follow_gold") != found.counts,
+        "gold_turns": exclusions.would_count(study, found, "follow_gold") != found.counts,
         "signs": [(sign, meaning, record.signs.get(sign, 0)) for sign, meaning in conduct.SIGNS.items()],
         "written": sorted(record.written, key=lambda written: -len(written.signs))[:MOST_SHOWN],
         "missed": missed[:MOST_SHOWN],
-        "held": found.ruling is False and pseudonym in trusting.held(study),
+        "held": found.ruling is False and pseudonym in exclusions.held(study),
         "latest": conduct.ON_OWN_PAGE,
     }
     return pages.show(request, "workbench/steering/worker.html", f"Worker {pseudonym}", study, "workers", **context)

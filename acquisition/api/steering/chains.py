@@ -12,12 +12,12 @@ from rest_framework.response import Response
 from acquisition.api.base import StudyRoutes
 from acquisition.api.serializers import SourceSerializer
 from acquisition.api.steering.crowd import ID, GoldUnitSerializer
-from acquisition.campaigns import _twins
+from acquisition.campaigns import machine_chains
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.steering import chains, queues, rulings, units
-from hits import stalls
 from hits.models import Hit
+from hits.work import stalls
 
 
 class JudgedSerializer(serializers.ModelSerializer):
@@ -119,8 +119,8 @@ class ChainSteering(StudyRoutes):
     def end_chain(self, request: Request, slug: str, id: str) -> Response:
         """End this source's chain for good. Its paraphrases stay."""
         campaign = self.get_object()
-        chains.end(campaign, get_object_or_404(_twins.with_peoples(campaign), pk=id), self.user)
-        return Response(SourceSerializer(_twins.with_peoples(campaign).get(pk=id)).data)
+        chains.end(campaign, get_object_or_404(machine_chains.with_peoples(campaign), pk=id), self.user)
+        return Response(SourceSerializer(machine_chains.with_peoples(campaign).get(pk=id)).data)
 
     @extend_schema(request=RoundSerializer, responses=RoundSerializer)
     @action(["post"], detail=True, url_path="add-round")

@@ -12,8 +12,8 @@ from rest_framework.response import Response
 from acquisition.api.base import StudyRoutes
 from acquisition.api.paging import Pages
 from acquisition.models import Action, Campaign, Job
-from acquisition.steering import conduct, trusting, units
-from hits import gold
+from acquisition.steering import conduct, exclusions, units
+from hits.trust import gold
 
 ID = "(?P<id>[0-9]{1,18})"
 WORKER = "workers/(?P<pseudonym>[a-z0-9]+)"
@@ -101,7 +101,7 @@ class _Crowd(StudyRoutes):
     def _rule(self, pseudonym: str, move: str) -> Response:
         study = self.get_object()
         worker = get_object_or_404(study.workers, pseudonym=pseudonym)
-        worker = trusting.rule(study, worker, move, self.user, **self.valid(ReasonSerializer))
+        worker = exclusions.rule(study, worker, move, self.user, **self.valid(ReasonSerializer))
         return Response(ConductSerializer(conduct.read(study, [worker])[0]).data)
 
     @extend_schema(request=ReasonSerializer, responses=ConductSerializer)
@@ -135,7 +135,7 @@ class _Crowd(StudyRoutes):
         """Stop asking a unit, and grade everyone without it."""
         study = self.get_object()
         unit = get_object_or_404(gold.units(study.pk), pk=id)
-        return Response(RegradedSerializer(trusting.retire(study, unit, self.user)).data)
+        return Response(RegradedSerializer(exclusions.retire(study, unit, self.user)).data)
 
     @extend_schema(responses=ActionSerializer(many=True))
     @action(["get"], detail=True)

@@ -7,9 +7,9 @@ from django.core.management import CommandError
 from django.db import connection
 
 from acquisition import backup
-from acquisition.backup import layout
-from acquisition.management._files import replacing
+from acquisition.backup import file_format
 from acquisition.management.base import DatabaseCommand
+from acquisition.management.output_files import replacing
 
 
 class Command(DatabaseCommand):
@@ -41,4 +41,4 @@ def _replaceable(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return not path.stat().st_size or layout.read_header(file) is not None
+        return not path.stat().st_size or file_format.read_header(file) is not None

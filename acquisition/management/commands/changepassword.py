@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib.auth.management.commands import changepassword
 from django.contrib.auth.models import User
 
-from acquisition.accounts import revoking
+from acquisition.accounts import revocation
 
 
 class Command(changepassword.Command):
@@ -15,5 +15,5 @@ class Command(changepassword.Command):
     def handle(self, *args: Any, **options: Any) -> str:
         before = User.objects.filter(username=options["username"]).first()
         said = super().handle(*args, **options, database="default")
-        ended = revoking.end_credentials(before) if before and before.has_usable_password() else ""
+        ended = revocation.end_credentials(before) if before and before.has_usable_password() else ""
         return f"{said}. {ended}".strip()

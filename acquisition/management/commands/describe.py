@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from acquisition.describing.pairs import Report, describe_pairs, read_files, read_folder, side_by_side
-from acquisition.management import _reading
-from acquisition.reading import ReadError, _options, outcome, read_aligned
+from acquisition.management import reading_flags
+from acquisition.reading import ReadError, outcome, read_aligned, read_options
 
 
 class Command(BaseCommand):
@@ -40,7 +40,7 @@ class Command(BaseCommand):
         choice = parser.add_mutually_exclusive_group().add_argument
         choice("--profile", type=Path, metavar="FILE", help="a task profile (default: the data folder's)")
         choice("--no-profile", action="store_true", help="skip the task profile, and so load no model")
-        _reading.add_flags(parser)
+        reading_flags.add_flags(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         corpora = [[path] for path in options["files"]] + options["aligned"]
@@ -63,7 +63,7 @@ class Command(BaseCommand):
 
 
 def _describe(paths: list[Path], name: str, options: dict[str, Any]) -> Report:
-    given = _options.given(options, _options.PAIRS)
+    given = read_options.given(options, read_options.PAIRS)
     try:
         test = read_files(options["test"], **given) if options["test"] else None
         if len(paths) == 2:
@@ -76,7 +76,7 @@ def _describe(paths: list[Path], name: str, options: dict[str, Any]) -> Report:
         chosen = {option: options[option] for option in ("language", "group_column", "models")}
         return describe_pairs(pairs, name=name, test=test, profile=profile, **chosen)
     except (ReadError, OSError) as error:
-        raise CommandError(_reading.explain(error)) from error
+        raise CommandError(reading_flags.explain(error)) from error
 
 
 def _table(reports: list[Report]) -> Iterator[str]:

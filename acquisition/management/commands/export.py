@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from acquisition.management._files import replacing
 from acquisition.management.base import DatabaseCommand, find_campaign
+from acquisition.management.output_files import replacing
 from acquisition.release.formats import FORMATS, Format
 
 BY_SHORT_NAME = {each.short: each for each in FORMATS.values()}

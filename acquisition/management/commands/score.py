@@ -6,8 +6,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from acquisition.management import _reading
-from acquisition.reading import Pair, ReadError, _options, outcome, read_pairs
+from acquisition.management import reading_flags
+from acquisition.reading import Pair, ReadError, outcome, read_options, read_pairs
 from scoring import SIGNATURES, divergence, meaning
 
 _MAX_CHARACTERS = 10_000  # The cost of Lesk grows with the square of the length.
@@ -21,16 +21,16 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path, help="a table of pairs, such as columns source and paraphrase")
         parser.add_argument("--meaning", action="store_true", help="add the meaning check: 0 to 1, higher is safer")
         parser.add_argument("--language", default="en", help="of the texts, which chooses the meaning model")
-        _reading.add_flags(parser)
+        reading_flags.add_flags(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
             pairs = read_pairs(
-                options["file"], max_bytes=None, labelled=False, **_options.given(options, _options.PAIRS)
+                options["file"], max_bytes=None, labelled=False, **read_options.given(options, read_options.PAIRS)
             )
-            name = meaning._choose(options["language"])
+            name = meaning.choose(options["language"])
             model = meaning.load(name) if options["meaning"] else None
-            if model and (misfit := meaning._misfit(name, options["language"])):
+            if model and (misfit := meaning.misfit(name, options["language"])):
                 self.stderr.write(misfit, str)
             for pair in pairs:
                 if not (pair.source or pair.paraphrase) and any(
@@ -44,7 +44,7 @@ class Command(BaseCommand):
             self.stdout.flush()
             self.stderr.write(outcome.describe(pairs.read_as), str)
         except (ReadError, meaning.MeaningUnavailable) as error:
-            raise CommandError(_reading.explain(error)) from error
+            raise CommandError(reading_flags.explain(error)) from error
         except BrokenPipeError:  # The reader, such as `head`, has enough. Python flushes once more at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

@@ -12,8 +12,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError
 
-from acquisition.accounts import signing_in
-from acquisition.background import _errand_process, work
+from acquisition.accounts import sign_in
+from acquisition.background import errand_process, work
 from acquisition.config import gunicorn
 from acquisition.config.gunicorn import THREADS, WORKERS
 from acquisition.management.base import DatabaseCommand
@@ -56,7 +56,7 @@ class Command(DatabaseCommand):
         if not settings.REDIS_URL:
             work.repeat(partial(work.drain, with_model=False), 0.1)
             work.repeat(partial(work.sweep, with_model=False), work.SWEEP_SECONDS)
-            _errand_process.supervise()
+            errand_process.supervise()
         if options["demo"]:
             threading.Thread(target=work.survive, args=[demo.play], daemon=True).start()
         sys.exit(web.wait())
@@ -72,7 +72,7 @@ class Command(DatabaseCommand):
 
     def _greet(self, with_demo: bool) -> None:
         self.stdout.write(f"Retold is starting at {settings.BASE_URL}/")
-        if link := signing_in.first_link():
+        if link := sign_in.first_link():
             self.stdout.write(f"Create the first researcher (this link works once): {link}")
         if with_demo and (pilot := demo.prepare()):
             self.stdout.write(f"Try the demo pilot as a worker: {pilot.worker_url}")

@@ -6,9 +6,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError
 
-from acquisition.management import _reading
+from acquisition.management import reading_flags
 from acquisition.management.base import DatabaseCommand, find_campaign
-from acquisition.reading import _options, read_pairs
+from acquisition.reading import read_options, read_pairs
 from acquisition.simulation.crowd import Mix, simulate
 
 
@@ -19,14 +19,16 @@ class Command(DatabaseCommand):
         parser.add_argument("slug")
         parser.add_argument("--seed", type=int, default=0)
         parser.add_argument("--replay", metavar="FILE", help="pairs of source and human rewrite, to use before rules")
-        _reading.add_flags(parser)
+        reading_flags.add_flags(parser)
         for field in fields(Mix):
             flag = "--" + field.name.replace("_", "-")
             parser.add_argument(flag, type=int, default=field.default, metavar="N", help=field.metadata["help"])
 
     def handle(self, slug: str, seed: int, replay: str | None, **options: Any) -> None:
         rewrites: dict[str, list[str]] = {}
-        for pair in read_pairs(replay, labelled=False, **_options.given(options, _options.PAIRS)) if replay else ():
+        for pair in (
+            read_pairs(replay, labelled=False, **read_options.given(options, read_options.PAIRS)) if replay else ()
+        ):
             rewrites.setdefault(pair.source, []).append(pair.paraphrase)
         chance = random.Random(seed)
         for texts in rewrites.values():

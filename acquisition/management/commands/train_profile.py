@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from acquisition.describing.pairs import profile_path, read_files
-from acquisition.management import _reading
-from acquisition.reading import ReadError, _options
+from acquisition.management import reading_flags
+from acquisition.reading import ReadError, read_options
 from scoring.corpus.census import is_too_long
 from scoring.corpus.profile import ProfileError
 from scoring.corpus.tally import Sample
@@ -25,7 +25,7 @@ class Command(BaseCommand):
         )
         add("--per-task", type=int, default=2_000, metavar="N", help="pairs sampled from each (default: 2000)")
         add("--output", type=Path, metavar="FILE", help="where to save the profile (default: the data folder)")
-        _reading.add_flags(parser)
+        reading_flags.add_flags(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
@@ -34,7 +34,7 @@ class Command(BaseCommand):
             raise CommandError(f'{error.name} is missing. In the checkout, run: pip install ".[analysis]"') from error
         if options["per_task"] < 1:
             raise CommandError("--per-task must be positive.")
-        examples = _examples(options["files"], options["per_task"], **_options.given(options, _options.PAIRS))
+        examples = _examples(options["files"], options["per_task"], **read_options.given(options, read_options.PAIRS))
         output = options["output"] or profile_path()
         try:
             profile, evaluation = train(examples)
@@ -56,5 +56,5 @@ def _examples(arguments: list[str], per_task: int, **options: Any) -> dict[str, 
                 if pair.label is not False and not is_too_long(pair.source, pair.paraphrase):
                     sample.add((pair.source, pair.paraphrase))
         except (ReadError, OSError) as error:
-            raise CommandError(_reading.explain(error)) from error
+            raise CommandError(reading_flags.explain(error)) from error
     return {task: sample.draw(lambda pair: 1, per_task) for task, sample in samples.items()}

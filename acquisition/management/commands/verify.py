@@ -6,7 +6,7 @@ from django.db import connection
 from acquisition.db.consistent_read import snapshot
 from acquisition.management.base import DatabaseCommand
 from acquisition.studies import lifecycle
-from hits import verifying
+from hits import invariants
 
 
 class Command(DatabaseCommand):
@@ -18,7 +18,7 @@ class Command(DatabaseCommand):
             for pk in model._default_manager.order_by("pk").values_list("pk", flat=True):
                 with snapshot():
                     study = model._default_manager.get(pk=pk)
-                    faults = [*verifying.faults(study), *method.faults(study)]
+                    faults = [*invariants.faults(study), *method.faults(study)]
                 for fault in faults:
                     self.stdout.write(f"{study.slug}: {fault}")
                 checked, broken = checked + 1, broken + len(faults)

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import CommandError
 
-from acquisition.background import _errand_process, work
+from acquisition.background import errand_process, work
 from acquisition.background.celery import app
 from acquisition.management.base import DatabaseCommand
 
@@ -27,5 +27,5 @@ class Command(DatabaseCommand):
 
         # These are threads and not Celery tasks, so that they go on while Redis is away.
         work.repeat(sweep, work.SWEEP_SECONDS)
-        _errand_process.supervise()
+        errand_process.supervise()
         app.worker_main(["worker", "--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"])

@@ -8,7 +8,8 @@ from django.core.management import CommandError, call_command
 from django.db.models import F
 from django.test import Client
 
-from acquisition.accounts import api_tokens, signing_in
+from acquisition.accounts import api_tokens
+from acquisition.accounts import sign_in as account_sign_in
 from acquisition.models import ApiToken
 from acquisition.models.accounts import SignInAttempt
 from tests.support.campaigns import researcher
@@ -18,7 +19,7 @@ PASSWORD = "seven bridges"
 
 
 def first_link():
-    return signing_in.first_link().removeprefix(settings.BASE_URL)
+    return account_sign_in.first_link().removeprefix(settings.BASE_URL)
 
 
 def register(link, name="ada", password=PASSWORD, again=None):
@@ -36,13 +37,13 @@ def test_the_first_link_creates_a_signed_in_superuser_once():
         answer = register(used, "eve")
         assert answer.status_code == 404 and "has been used" in answer.text
     assert list(User.objects.values_list("username", "is_superuser")) == [("ada", True)]
-    assert signing_in.first_link() is None
+    assert account_sign_in.first_link() is None
 
 
 def test_a_mistyped_or_old_first_link_creates_nobody(monkeypatch):
     link = first_link()
     assert register(link[:-2] + "/").status_code == 404
-    monkeypatch.setattr(signing_in, "LINK_LIFETIME", timedelta(seconds=-1))
+    monkeypatch.setattr(account_sign_in, "LINK_LIFETIME", timedelta(seconds=-1))
     assert "Restart" in register(link).text
     assert not User.objects.exists()
 
@@ -120,7 +121,7 @@ def test_a_superuser_adds_a_researcher_and_later_shuts_them_out(admin_client):
 
 def test_a_superuser_cannot_lock_themselves_out(admin_client, admin_user):
     assert admin_client.post(f"/admin/auth/user/{admin_user.pk}/change/", {"username": "root"}).status_code == 302
-    assert signing_in.administrator().username == "root"
+    assert account_sign_in.administrator().username == "root"
 
 
 def test_a_wrong_password_is_called_that():
@@ -138,7 +139,7 @@ def test_a_strangers_guesses_do_not_lock_out_a_browser_that_has_signed_in():
     def attempt(client, password):
         return client.post("/admin/login/", {"username": "ada", "password": password})
 
-    for _ in range(signing_in.MOST_ATTEMPTS):
+    for _ in range(account_sign_in.MOST_ATTEMPTS):
         attempt(strangers, "wrong")
     assert "too many" in sign_in().text and "too many" in attempt(strangers, PASSWORD).text
     assert attempt(own, PASSWORD).status_code == 302

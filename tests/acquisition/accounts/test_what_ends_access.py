@@ -10,15 +10,15 @@ from django.core.management import call_command
 from django.test import Client
 
 from acquisition import backup
-from acquisition._machines import calls, systems
-from acquisition._telling import deliveries, mail, resets, webhooks
 from acquisition.accounts import api_tokens, teams
 from acquisition.background import errands
+from acquisition.machines import calls, systems
+from acquisition.notifications import deliveries, mail, password_resets, webhooks
 from acquisition.recruiting import erasure, restores, ways_in
 from acquisition.studies import lifecycle
+from tests.acquisition.notifications.conftest import hook  # noqa: F401
+from tests.acquisition.notifications.receivers import with_address
 from tests.acquisition.recruiting.people import Guest, fresh
-from tests.acquisition.telling.conftest import hook  # noqa: F401
-from tests.acquisition.telling.receivers import with_address
 from tests.support.campaigns import NO_GOLD, api_client, make_campaign, researcher
 from tests.support.researchers import signed_in
 
@@ -46,7 +46,7 @@ class Holder:
         self.work_page, self.open_link = self.guest.page.action, self.study.worker_url
 
     def new_reset_link(self):
-        resets.request(self.user.email)
+        password_resets.request(self.user.email)
         errands.run_next()
         return re.search(r"http\S+", self.outbox.pop().body)[0]
 

@@ -7,24 +7,25 @@ from typing import NamedTuple
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from acquisition._machines import systems
-from acquisition._telling import webhooks
-from acquisition.accounts import api_tokens, signing_in, teams
-from acquisition.backup import holding
+from acquisition.accounts import api_tokens, sign_in, teams
+from acquisition.backup import hold
 from acquisition.jobs import pairs
+from acquisition.machines import systems
 from acquisition.models import Campaign, Errand, Job
-from acquisition.recruiting import _autopilot, paying, prolific, ways_in
-from acquisition.release import _publishing
+from acquisition.notifications import webhooks
+from acquisition.recruiting import payments, ways_in
+from acquisition.recruiting.prolific import autopilot, remote_study
+from acquisition.release import publication
 from acquisition.setup import campaign_file, uploads
 from acquisition.simulation import rehearsal
-from acquisition.steering import rulings, trusting
+from acquisition.steering import exclusions, rulings
 from acquisition.studies import lifecycle
-from hits import gold
+from hits.trust import gold
+from tests.acquisition.campaigns.utterances.helpers import ALONE, written
 from tests.acquisition.machines.helpers import candidates, table
 from tests.acquisition.recruiting.people import CENT, DOLLAR, Guest, recruited_campaign
 from tests.acquisition.setup.helpers import GOLD, PRICES, file
 from tests.acquisition.steering.scenes import one_paraphrase
-from tests.acquisition.utterances.helpers import ALONE, written
 from tests.support.campaigns import add_sources, make_campaign, researcher, sentence
 from tests.support.jobs import as_file, make_job, pair_rows, work_through
 
@@ -67,7 +68,7 @@ def at(address, *steps):
 
 
 def restored():
-    holding.hold(timezone.now())
+    hold.hold(timezone.now())
 
 
 def draft():
@@ -128,19 +129,19 @@ def recruited():
 
 
 def with_token(stand_in):
-    prolific.set_token(campaign(), stand_in.token, None)
+    remote_study.set_token(campaign(), stand_in.token, None)
 
 
 def drafted(stand_in):
-    prolific.create_draft(campaign(), None, description="Rewrite.", places=30, minutes=5)
+    remote_study.create_draft(campaign(), None, description="Rewrite.", places=30, minutes=5)
 
 
 def published(stand_in):
-    prolific.publish(campaign(), 80 * DOLLAR, None)
+    remote_study.publish(campaign(), 80 * DOLLAR, None)
 
 
 def piloted():
-    _autopilot.confirm(campaign(), 90 * DOLLAR, None)
+    autopilot.confirm(campaign(), 90 * DOLLAR, None)
 
 
 def submitted(stand_in):
@@ -173,7 +174,7 @@ def rehearsing():
 
 
 def payout():
-    paying.make_payout(campaign(), None)
+    payments.make_payout(campaign(), None)
 
 
 def hooked():
@@ -208,7 +209,7 @@ def join_page(stand_in):
 
 
 def first_page(stand_in):
-    return signing_in.first_link()
+    return sign_in.first_link()
 
 
 def saved_file(_):
@@ -344,7 +345,7 @@ TABLE = [
         at(C + "pay/{payouts.pk}/", judged, payout),
         "Mark as not paid",
         {},
-        lambda: paying.settle(campaign().payouts.get(), None, paid=True),
+        lambda: payments.settle(campaign().payouts.get(), None, paid=True),
     ),
     Case("recruiting/record#1", at(WORKER + "record/", judged), "Grant the bonus", {"amount": "1"}, ELSEWHERE),
     Case("recruiting/erase#1", at(WORKER + "erase/", judged), "Erase", {}, ELSEWHERE),
@@ -354,7 +355,7 @@ TABLE = [
         at(PROLIFIC, recruited, with_token, drafted),
         "Set the places",
         {"places": 40},
-        lambda: prolific.set_places(campaign(), 5, None),
+        lambda: remote_study.set_places(campaign(), 5, None),
     ),
     Case(
         "recruiting/prolific#3",
@@ -382,7 +383,7 @@ TABLE = [
         at(PROLIFIC + "autopilot/", recruited, with_token, drafted),
         "Start the autopilot",
         {"confirm": "on"},
-        lambda: _autopilot.confirm(campaign(), 9 * DOLLAR, None),
+        lambda: autopilot.confirm(campaign(), 9 * DOLLAR, None),
     ),
     Case(
         "recruiting/prolific_autopilot#2",
@@ -408,10 +409,10 @@ TABLE = [
     # Describing
     Case(
         "release/corpus#1",
-        at(C + "corpus/", judged, lambda: _publishing.update(campaign(), {}, None)),
+        at(C + "corpus/", judged, lambda: publication.update(campaign(), {}, None)),
         "Save the details",
         {"creators": "A laboratory"},
-        lambda: _publishing.update(campaign(), {"ethics": "Approved.", "licence": "mit"}, None),
+        lambda: publication.update(campaign(), {"ethics": "Approved.", "licence": "mit"}, None),
     ),
     Case("release/corpus#2", at(C + "corpus/", judged), "Describe this corpus"),
     Case("release/describe#1", at("/admin/describe/", judged), "Describe it"),
@@ -451,7 +452,7 @@ TABLE = [
         at(WORKER, judged),
         "Exclude",
         {},
-        lambda: trusting.rule(campaign(), campaign().workers.first(), "reinstate", None),
+        lambda: exclusions.rule(campaign(), campaign().workers.first(), "reinstate", None),
     ),
 ]
 

@@ -14,10 +14,10 @@ from django.test import Client
 from django.utils import timezone
 from django.utils.safestring import mark_safe
 
-from acquisition.admin._sending import once
+from acquisition.admin.posts import once
 from acquisition.background import work
 from acquisition.models import ApiToken, Campaign, Job
-from acquisition.models._receipt import Receipt
+from acquisition.models.receipt import Receipt
 from acquisition.studies import lifecycle
 from tests.acquisition.admin.form_table import DOLLAR, ELSEWHERE, EXEMPT, TABLE, C, campaign, draft, judged, running
 from tests.acquisition.admin.forms_by_hand import Tab

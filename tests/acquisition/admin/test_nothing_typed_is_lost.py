@@ -5,7 +5,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from acquisition.accounts import signing_in
+from acquisition.accounts.sign_in import MOST_ATTEMPTS
 from acquisition.models import Campaign
 from acquisition.studies import lifecycle
 from tests.acquisition.admin.form_table import DOLLAR, C, campaign, draft, german_draft, running
@@ -140,7 +140,7 @@ def test_a_form_without_a_stamp_is_not_carried(editing):
 
 def test_the_limit_on_guesses_holds_there_and_a_new_password_lifts_it(editing):
     asked = Tab(editing.client, editing.address, editing.press("Save and preview").text)
-    for _ in range(signing_in.MOST_ATTEMPTS):
+    for _ in range(MOST_ATTEMPTS):
         asked.press("Sign in and send it", {"resuming-password": "a wrong one"})
     assert "too many wrong passwords" in sign_in(editing.client).text
     root = Client()

@@ -12,7 +12,7 @@ from acquisition.admin.navigation import TABS
 from acquisition.describing import pairs as describing
 from acquisition.models import Errand
 from acquisition.reading import read_pairs
-from acquisition.recruiting import paying, ways_in
+from acquisition.recruiting import payments, ways_in
 from acquisition.simulation import rehearsal
 from acquisition.simulation.crowd import Mix, simulate
 from acquisition.studies import lifecycle
@@ -60,7 +60,7 @@ def test_what_is_spent_and_what_is_left_add_up_to_the_budget():
 def test_a_simulated_crowd_has_no_hourly_pay():
     study = make_campaign(1, preset="pilot", rounds=1, prices={"paraphrase": 100_000})
     simulate(study, Mix(careful=1), seed=1)
-    assert campaign().spent and paying.median_hourly(study) is None
+    assert campaign().spent and payments.median_hourly(study) is None
     assert "Simulated workers are left out" in words(C + "pay/")
 
 

@@ -49,23 +49,23 @@ def test_a_scheduled_errand_waits_for_its_time_and_is_stored_once_with_its_cause
 def test_no_study_and_no_kind_waits_behind_another(study):
     others = [make_campaign(1, slug=slug, launch=False) for slug in "bc"]
     first, _, second, third, short = ask(study), ask(study), *map(ask, others), ask(study, "short")
-    assert errands._claim() == first
-    assert errands._claim(Counter(long=1)) == second
-    assert errands._claim(Counter(long=2)) == short
-    assert errands._claim(Counter(long=1)) == third
-    assert errands._claim() is None
+    assert errands.claim() == first
+    assert errands.claim(Counter(long=1)) == second
+    assert errands.claim(Counter(long=2)) == short
+    assert errands.claim(Counter(long=1)) == third
+    assert errands.claim() is None
 
 
 def test_a_dead_errand_is_taken_over_and_its_first_run_can_change_nothing(study):
     errand = ask(study)
-    first = errands._claim()
+    first = errands.claim()
     assert not errands.run_next()
     Errand.objects.update(alive_at=timezone.now() - errands.PRESUMED_DEAD)
-    second = errands._claim()
+    second = errands.claim()
     during.append(lambda errand, progress: errand.tries)
-    errands._run(first)
+    errands.run(first)
     assert Errand.objects.get().state == "running"
-    errands._run(second)
+    errands.run(second)
     errand.refresh_from_db()
     assert (errand.state, errand.result) == ("done", [2])
 

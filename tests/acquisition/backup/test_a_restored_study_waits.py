@@ -6,19 +6,20 @@ import pytest
 from django.core.management import call_command
 
 from acquisition import backup
-from acquisition._telling import webhooks
 from acquisition.background import errands
-from acquisition.config import _outside
+from acquisition.config import service_urls
 from acquisition.models import Campaign
-from acquisition.recruiting import _bonuses, erasure, paying, prolific, restores
+from acquisition.notifications import webhooks
+from acquisition.recruiting import erasure, payments, restores
+from acquisition.recruiting.prolific import bonuses, remote_study
 from acquisition.studies import lifecycle
-from hits import payouts
 from hits.models import Sitting
+from hits.pay import payouts
 from tests.acquisition.machines.helpers import add_writer
+from tests.acquisition.notifications.conftest import hook, inbox, use_mail  # noqa: F401
+from tests.acquisition.notifications.receivers import background, with_address
 from tests.acquisition.recruiting.people import CENT, DOLLAR, arrive, fresh, recruited_campaign
 from tests.acquisition.recruiting.piloted import Piloted
-from tests.acquisition.telling.conftest import hook, inbox, use_mail  # noqa: F401
-from tests.acquisition.telling.receivers import background, with_address
 from tests.support import chat as chat_server
 from tests.support.campaigns import NO_GOLD, Person, api_client, make_campaign, researcher
 from tests.support.jobs import make_job
@@ -48,7 +49,7 @@ def confirm(already_paid=False, route=API):
 
 
 def due(study):
-    return paying.summary(fresh(study)).due
+    return payments.summary(fresh(study)).due
 
 
 def one_writer():
@@ -58,17 +59,17 @@ def one_writer():
 
 
 def pay_on_prolific(study):
-    prolific.approve(study, None)
-    total = _bonuses.bonuses_due(study, prolific.submissions(study)).total
-    return _bonuses.pay_bonuses(study, total, None)
+    remote_study.approve(study, None)
+    total = bonuses.bonuses_due(study, remote_study.submissions(study)).total
+    return bonuses.pay_bonuses(study, total, None)
 
 
 @pytest.fixture
 def piloted(prolific_server, monkeypatch):
     """One person has finished on Prolific, and is not paid yet."""
     piloted = Piloted(prolific_server, monkeypatch, prices=PRICES, recruiter={"repeat": True})
-    prolific.set_places(piloted.campaign, 3, None)
-    prolific.publish(piloted.campaign, prolific.price(piloted.campaign, piloted.campaign.recruiter, 3), None)
+    remote_study.set_places(piloted.campaign, 3, None)
+    remote_study.publish(piloted.campaign, remote_study.price(piloted.campaign, piloted.campaign.recruiter, 3), None)
     piloted.first = piloted.finish(piloted.arrive("a" * 24))
     return piloted
 
@@ -88,14 +89,14 @@ def test_a_payout_file_waits_and_the_refusal_names_the_date():
 def test_what_was_already_paid_is_not_due_again_but_later_work_is():
     campaign = one_writer()
     file = saved()
-    paying.settle(paying.make_payout(campaign, None), None, paid=True)
+    payments.settle(payments.make_payout(campaign, None), None, paid=True)
     restore(file)
     Person(campaign).do(text="Another span of 1851 takes lorries to the town.", answer="yes")
     later = fresh(campaign).spent - 25 * CENT
     assert api_client().get(API + "restore/").json()["in_doubt"] == "0.25"
     confirm(already_paid=True)
     restores.confirm(campaign, None, already_paid=True)  # a second click
-    assert later > 0 and (due(campaign), paying.summary(fresh(campaign)).paid) == (later, 25 * CENT)
+    assert later > 0 and (due(campaign), payments.summary(fresh(campaign)).paid) == (later, 25 * CENT)
     call_command("verify")
 
 
@@ -105,7 +106,7 @@ def test_rewards_of_another_platform_can_be_declared_paid():
     restore(saved())
     assert due(campaign) == 2 * DOLLAR
     confirm(already_paid=True)
-    assert (due(campaign), paying.summary(fresh(campaign)).paid) == (0, 2 * DOLLAR)
+    assert (due(campaign), payments.summary(fresh(campaign)).paid) == (0, 2 * DOLLAR)
 
 
 def test_the_confirmation_needs_the_date_and_an_answer():
@@ -138,7 +139,7 @@ def test_a_backup_of_a_waiting_study_keeps_the_first_date():
 
 def test_writers_webhooks_and_mail_wait(hook, inbox, settings):  # noqa: F811
     with chat_server.running() as chat:
-        settings.OUTBOUND_ALLOW |= _outside.allowed(chat.place)
+        settings.OUTBOUND_ALLOW |= service_urls.allowed(chat.place)
         campaign = make_campaign(1, preset="pilot", rounds=1)
         writer = add_writer(chat)
         webhooks.add(campaign, hook.url, with_address())
@@ -182,7 +183,7 @@ def test_what_prolific_has_paid_is_not_paid_again(piloted):
     restore(file)
     assert due(piloted.campaign) == owed > 0
     assert confirm().status_code == 200
-    assert (due(piloted.campaign), paying.summary(piloted.campaign).paid) == (0, 3 * DOLLAR + owed)
+    assert (due(piloted.campaign), payments.summary(piloted.campaign).paid) == (0, 3 * DOLLAR + owed)
     call_command("verify")
 
 
@@ -201,7 +202,7 @@ def test_each_amount_reaches_its_person_once(piloted, paid_before, paid_since):
     worker, earned = piloted.campaign.workers.get(), sum(payouts.pay_due(piloted.campaign).values())
 
     def grant():
-        paying.grant_bonus(piloted.campaign, worker, earned, None)
+        payments.grant_bonus(piloted.campaign, worker, earned, None)
 
     if paid_before:
         pay_on_prolific(piloted.campaign)

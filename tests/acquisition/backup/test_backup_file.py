@@ -15,19 +15,20 @@ from hypothesis import strategies as st
 
 from acquisition import backup
 from acquisition.accounts import api_tokens
-from acquisition.backup import layout, saving
+from acquisition.backup import file_format, saving
 from acquisition.models import Errand
+from hits.db import sealing
 from hits.errors import Refused
 from hits.models import Recruiter
-from hits.prolific import account
-from hits.prolific.client import ProlificError
+from hits.recruiting.prolific import account
+from hits.recruiting.prolific.client import ProlificError
 from tests.support.campaigns import Person, make_campaign, researcher
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def everything():
-    left_out = {*layout.LEFT_OUT, "hits_restore"}  # a restore adds these rows
+    left_out = {*file_format.LEFT_OUT, "hits_restore"}  # a restore adds these rows
     models = (m for m in apps.get_models(include_auto_created=True) if m._meta.db_table not in left_out)
     return {
         model: [
@@ -93,7 +94,7 @@ def test_a_backup_shows_one_moment_and_makes_no_worker_wait(monkeypatch):
 def test_a_backup_holds_no_key_token_or_session(client, settings, tmp_path, capsys):
     token = api_tokens.issue(researcher())
     client.force_login(researcher())
-    Recruiter.objects.create(pool=make_campaign(preset="pilot"), sealed_token=account.seal("prolific-secret"))
+    Recruiter.objects.create(pool=make_campaign(preset="pilot"), sealed_token=sealing.seal("prolific-secret"))
     (tmp_path / "file").write_bytes(content := saved())
     for secret in (settings.SECRET_KEY, token, client.session.session_key, "prolific-secret"):
         assert secret.encode() not in gzip.decompress(content)

@@ -3,7 +3,7 @@
 import pytest
 
 from acquisition.background import work
-from acquisition.steering import trusting
+from acquisition.steering import exclusions
 from tests.support.campaigns import NO_GOLD, Person, assert_verified, make_campaign
 
 pytestmark = pytest.mark.django_db
@@ -19,7 +19,7 @@ def killed_by_one_judge(**values):
         work.drain()
         writer.send()
     assert campaign.chains.get().end == "no_survivor"
-    trusting.rule(campaign, spoiler.worker, "exclude", None)
+    exclusions.rule(campaign, spoiler.worker, "exclude", None)
     work.drain()
     return campaign
 

@@ -2,8 +2,8 @@ import pytest
 from django.db import transaction
 
 from acquisition.background import work
-from acquisition.campaigns import _windows, reconciling
-from hits import answering, board, joining
+from acquisition.campaigns import long_chains, reconciling
+from hits.work import answering, board, joining
 from tests.acquisition.steering.test_random_steering import Scene
 from tests.support.campaigns import NO_GOLD, assert_verified, make_campaign
 
@@ -27,12 +27,12 @@ def test_a_part_gives_the_same_plan_as_the_whole_chain(seed, monkeypatch):
     scene = Scene(seed)
 
     def both_ways():
-        monkeypatch.setattr(_windows, "LONG", 10**6)
+        monkeypatch.setattr(long_chains, "LONG", 10**6)
         before = transaction.savepoint()
         work.drain()
         whole = picture(scene.campaign)
         transaction.savepoint_rollback(before)
-        monkeypatch.setattr(_windows, "LONG", 0)
+        monkeypatch.setattr(long_chains, "LONG", 0)
         work.drain()
         assert picture(scene.campaign) == whole
 

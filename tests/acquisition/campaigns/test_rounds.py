@@ -9,9 +9,11 @@ import scoring
 from acquisition.background import work
 from acquisition.campaigns import reconciling
 from acquisition.models import Sentence
-from hits import answering, changes, joining, trust
-from hits.locking import locked
+from hits import changes
+from hits.db.locking import locked
 from hits.models import Change, Worker
+from hits.trust import standing
+from hits.work import answering, joining
 from scoring import meaning
 from tests.support.campaigns import NO_GOLD, Person, assert_verified, make_campaign
 
@@ -59,7 +61,7 @@ def exclude(worker):
     with locked(worker.pool_id) as pool:
         worker = Worker.objects.get(pk=worker.pk)
         worker.ruling = False
-        trust.review(pool, worker)
+        standing.review(pool, worker)
     work.drain()
 
 

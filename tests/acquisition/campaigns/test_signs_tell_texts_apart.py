@@ -4,7 +4,7 @@ import scoring
 from acquisition.campaigns import sources, verdicts
 from acquisition.reading import SourceRow
 from acquisition.setup import campaign_file
-from hits import text
+from hits.texts import text
 from tests.acquisition.setup.helpers import file
 from tests.support.campaigns import Person, add_sources, assert_verified, make_campaign, researcher
 

@@ -3,7 +3,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from acquisition import downloads
-from acquisition.campaigns import _corpus, exports
+from acquisition.exports import corpus
+from acquisition.exports.rows import corpus_rows
 from acquisition.release.formats import FORMATS
 from tests.support.campaigns import Person, make_campaign
 
@@ -22,10 +23,10 @@ def campaign(db):
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(TEXT, TEXT, TEXT, st.dictionaries(TEXT, TEXT, max_size=3), st.none() | st.floats(0, 1))
 def test_each_file_is_what_the_general_writers_make_of_the_rows(campaign, monkeypatch, source, text, ref, extra, score):
-    monkeypatch.setattr(_corpus, "BATCH", 1)
+    monkeypatch.setattr(corpus, "BATCH", 1)
     campaign.chains.update(source=source, ref=ref, extra=extra)
     campaign.sentences.filter(round=2).update(text=text, meaning=score, meaning_signature=ref, equivalence_ruling=True)
-    rows = list(exports.corpus_rows(campaign))
+    rows = list(corpus_rows(campaign))
     assert [rows[1][name] for name in ("source", "paraphrase", "source_columns")] == [source, text, extra]
     assert b"".join(FORMATS["corpus.jsonl"].write(campaign)) == b"".join(downloads.as_jsonl(rows))
     assert b"".join(FORMATS["corpus.csv"].write(campaign)) == b"".join(downloads.as_csv(rows, list(rows[0])))

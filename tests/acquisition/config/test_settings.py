@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.test import Client
 
-from acquisition.config import _outside
+from acquisition.config import service_urls
 
 
 @pytest.mark.parametrize(
@@ -21,20 +21,20 @@ from acquisition.config import _outside
     ],
 )
 def test_each_form_of_database_url(url, values):
-    found = _outside.database(url)
+    found = service_urls.database(url)
     assert {name: found[name] for name in values} == values
 
 
 @pytest.mark.parametrize("url", ["retold", "mysql://u:hunter2@db/n", "postgresql://u:hunter2/x@db/n"])
 def test_a_bad_database_url_is_refused_without_its_password(url):
     with pytest.raises(ImproperlyConfigured, match="should look like") as raised:
-        _outside.database(url)
+        service_urls.database(url)
     assert "hunter2" not in f"{raised.value} {raised.value.__context__}"
 
 
 def test_https_binds_only_the_sites_own_host(db, monkeypatch, settings):
     monkeypatch.setenv("RETOLD_BASE_URL", "https://retold.example.org")
-    for name, value in runpy.run_path(_outside.__file__.replace("_outside", "settings")).items():
+    for name, value in runpy.run_path(service_urls.__file__.replace("service_urls", "settings")).items():
         if name.startswith("SECURE_"):
             setattr(settings, name, value)
     answer = Client().get("/admin/login/", headers={"X-Forwarded-Proto": "https"})

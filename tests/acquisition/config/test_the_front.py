@@ -4,7 +4,7 @@ import threading
 import pytest
 from django.http import HttpResponse, StreamingHttpResponse
 
-from acquisition.config import _front
+from acquisition.config import front as config_front
 
 SCOPE = {
     **{"type": "http", "method": "POST", "http_version": "1.1", "scheme": "http", "server": ("127.0.0.1", 80)},
@@ -18,7 +18,7 @@ def serving(view):
         start_response("200 OK", list(response.items()))
         return response
 
-    return _front.Front(application, 1)
+    return config_front.Front(application, 1)
 
 
 def run(coroutine):
@@ -44,14 +44,14 @@ async def request(front, body=b"", *, stalls=False, **scope):
 
 
 def test_a_download_waits_for_its_client_and_is_given_up_without_its_end(monkeypatch):
-    monkeypatch.setattr(_front, "DOWNLOAD_PATIENCE", 0.1)
+    monkeypatch.setattr(config_front, "DOWNLOAD_PATIENCE", 0.1)
     made, closed = [], threading.Event()
 
     def endless():
         try:
             while True:
                 made.append(threading.get_ident())
-                yield b"x" * _front.PIECE
+                yield b"x" * config_front.PIECE
         finally:
             closed.set()
 
@@ -61,9 +61,9 @@ def test_a_download_waits_for_its_client_and_is_given_up_without_its_end(monkeyp
 
 @pytest.mark.parametrize(("limit", "named"), [("MOST_DOWNLOADS", b"downloads"), ("MOST_ON_DISK", b"uploads")])
 def test_past_a_cap_the_answer_says_which(monkeypatch, limit, named):
-    front, body = serving(lambda _: StreamingHttpResponse([b"whole"])), b"x" * (_front.IN_MEMORY + 1)
+    front, body = serving(lambda _: StreamingHttpResponse([b"whole"])), b"x" * (config_front.IN_MEMORY + 1)
     with monkeypatch.context() as patch:
-        patch.setattr(_front, limit, 0)
+        patch.setattr(config_front, limit, 0)
         start, content = run(request(front, body))
     assert start["status"] == 503 and named in content["body"]
     assert run(request(front, body))[1]["body"] == b"whole" and (front._downloads, front._on_disk) == (0, 0)
@@ -83,5 +83,5 @@ def test_researchers_who_take_all_their_threads_leave_the_workers_theirs():
 
 def test_a_header_with_underscores_cannot_pass_for_the_proxys():
     headers = [(b"x_forwarded_proto", b"https"), (b"cookie", b"a=1"), (b"cookie", b"b=2")]
-    environ = _front._environ(SCOPE | {"headers": headers})
+    environ = config_front._environ(SCOPE | {"headers": headers})
     assert "HTTP_X_FORWARDED_PROTO" not in environ and environ["HTTP_COOKIE"] == "a=1; b=2"

@@ -1,9 +1,9 @@
 import pytest
 import yaml
 
+from tests.acquisition.campaigns.utterances.helpers import ALONE, download, jsonl, lines, running, written
 from tests.acquisition.release.releases import files_of, rows
 from tests.acquisition.setup.helpers import API
-from tests.acquisition.utterances.helpers import ALONE, download, jsonl, lines, running, written
 from tests.support.campaigns import api_client
 
 pytestmark = pytest.mark.django_db

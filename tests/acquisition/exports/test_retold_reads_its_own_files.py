@@ -7,13 +7,14 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from acquisition.campaigns import _corpus, _slots
+from acquisition.campaigns.utterances import slot_values
+from acquisition.exports import corpus
 from acquisition.jobs import results
 from acquisition.reading import read_pairs, read_sources
 from acquisition.release.formats import FORMATS
 from acquisition.setup import campaign_file
-from hits import formulas
-from tests.acquisition.utterances.helpers import ALONE, running, written
+from hits.texts import formulas
+from tests.acquisition.campaigns.utterances.helpers import ALONE, running, written
 from tests.support.campaigns import researcher
 from tests.support.jobs import make_job
 
@@ -89,8 +90,8 @@ def test_the_files_for_an_assistant(campaign, before, after, intent):
     store(campaign, paraphrase, extra={"intent": intent})
     for name in ("nlu.yml", "corpus.conll"):
         row, _ = read_sources(file(campaign, name), name=name).rows
-        found = _slots.parse(row.marked or row.text, "rasa")
-        slots = [(kept.name, _corpus.role(kept), found.text[slice(*kept.span)]) for kept in found.kept]
+        found = slot_values.parse(row.marked or row.text, "rasa")
+        slots = [(kept.name, corpus.role(kept), found.text[slice(*kept.span)]) for kept in found.kept]
         assert (found.text, row.extra["intent"]) == (paraphrase, intent), name
         assert slots == [("day", None, "May 4"), ("city", "to", "Ghent")], name
 

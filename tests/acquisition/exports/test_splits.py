@@ -10,16 +10,16 @@ from django.apps import apps
 from hypothesis import given
 from hypothesis import strategies as st
 
-from acquisition.campaigns import _splits, sources
+from acquisition.campaigns import sources, splits
 from acquisition.models import Chain
 from acquisition.reading import ReadError, SourceRow
-from acquisition.setup import campaign_file, copying
+from acquisition.setup import campaign_file, clones
 from acquisition.studies import lifecycle
+from tests.acquisition.campaigns.utterances.helpers import ALONE, jsonl, lines, running, written
 from tests.acquisition.exports.stored_campaigns import stored_campaign
 from tests.acquisition.machines import helpers as machines
 from tests.acquisition.release.releases import files_of, rows, worked_campaign
 from tests.acquisition.setup.helpers import API, file
-from tests.acquisition.utterances.helpers import ALONE, jsonl, lines, running, written
 from tests.support.campaigns import add_sources, api_client, make_campaign, researcher
 from tests.support.crowd import sentence
 
@@ -42,7 +42,7 @@ def test_however_sources_arrive_the_shares_are_met_and_nothing_moves(arrivals):
     drawn, texts = {}, []
     for count in arrivals:
         texts += map(str, range(len(texts), len(texts) + count))
-        new = _splits._fill(texts, drawn)
+        new = splits._fill(texts, drawn)
         assert new.keys().isdisjoint(drawn)
         drawn |= new
         if len(texts) == 3 and count == 1:  # one new source fills one place
@@ -100,7 +100,7 @@ def test_a_clone_and_a_campaign_file_keep_the_splits_and_a_draft_has_none(db):
     campaign = make_campaign(5, preset="pilot")
     add_sources(campaign, map(sentence, range(5, 30)))
     saved = b"".join(campaign_file.save(campaign))
-    for copy in (copying.clone(campaign, researcher()), campaign_file.load(file(saved), researcher())):
+    for copy in (clones.clone(campaign, researcher()), campaign_file.load(file(saved), researcher())):
         add_sources(copy, map(sentence, range(30, 50)))
         assert stored(copy) == stored(campaign) + [""] * 20
         lifecycle.launch(copy, None)

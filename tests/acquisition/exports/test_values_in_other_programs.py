@@ -7,8 +7,8 @@ import zipfile
 import pytest
 
 from acquisition.studies import lifecycle
+from tests.acquisition.campaigns.utterances.helpers import ALONE, download, draft, written
 from tests.acquisition.machines import helpers as machines
-from tests.acquisition.utterances.helpers import ALONE, download, draft, written
 from tests.support.needs import need_module
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -12,10 +12,10 @@ from acquisition.models import Chain
 from acquisition.release.formats import FORMATS
 from acquisition.steering import rulings
 from acquisition.studies import lifecycle
-from hits import joining
+from hits.work import joining
+from tests.acquisition.campaigns.utterances.helpers import download, lines
 from tests.acquisition.release.releases import work_on
 from tests.acquisition.setup.helpers import API
-from tests.acquisition.utterances.helpers import download, lines
 from tests.support.campaigns import api_client, make_campaign, researcher
 from tests.support.jobs import make_job, results_of, work_through
 

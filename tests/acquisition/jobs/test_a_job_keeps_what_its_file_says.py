@@ -2,7 +2,7 @@ import pytest
 
 from acquisition.jobs import gold_units
 from acquisition.reading import ReadError
-from hits import gold
+from hits.trust import gold
 from tests.support.jobs import as_file, make_job, pair_rows, results_of
 
 pytestmark = pytest.mark.django_db(transaction=True)

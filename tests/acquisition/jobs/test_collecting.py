@@ -6,9 +6,10 @@ import pytest
 from acquisition.background import work
 from acquisition.jobs import collecting, reports
 from acquisition.studies import lifecycle
-from hits import answering, joining, trust
+from hits.db.locking import locked
 from hits.kinds.phenomena import PHENOMENA
-from hits.locking import locked
+from hits.trust import standing
+from hits.work import answering, joining
 from tests.support.campaigns import Person, assert_verified, sentence
 from tests.support.jobs import make_job, results_of, work_through
 
@@ -76,7 +77,7 @@ def test_an_excluded_writers_pair_is_withdrawn_and_asked_for_again():
     with locked(job.pk) as pool:
         worker = writer.worker
         worker.ruling = False
-        trust.review(pool, worker)
+        standing.review(pool, worker)
     work.drain()
     assert results_of(job) == []
     assert Person(job).page.kind == "collecting"

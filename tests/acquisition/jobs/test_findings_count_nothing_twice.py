@@ -4,9 +4,9 @@ import pytest
 
 from acquisition.background import work
 from acquisition.jobs import drawing, findings, pairs, reports
-from acquisition.steering import trusting
+from acquisition.steering import exclusions
 from acquisition.studies import lifecycle
-from hits import answering, joining
+from hits.work import answering, joining
 from tests.acquisition.release.releases import files_of, varied, work_on
 from tests.support.campaigns import make_campaign
 from tests.support.jobs import make_job, work_through
@@ -47,7 +47,7 @@ def test_an_expert_who_met_a_paraphrase_in_two_jobs_has_one_vote(campaign):
 def test_an_audited_text_that_has_left_the_corpus_is_in_no_figure(campaign):
     annotated(campaign, "audit", "main", {"ana": False})
     assert "1 of 1 accepted paraphrase (100%, all of one source)" in files_of(campaign)["README.md"]
-    trusting.rule(campaign, campaign.jobs.get().pairs.get().sentence.worker, "exclude", None)
+    exclusions.rule(campaign, campaign.jobs.get().pairs.get().sentence.worker, "exclude", None)
     work.drain()
     assert findings.audit_findings(campaign) is None
 

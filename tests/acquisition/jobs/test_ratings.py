@@ -12,9 +12,9 @@ from acquisition.background import work
 from acquisition.jobs import gold_units, pairs, reports, results
 from acquisition.models import Job
 from acquisition.studies import lifecycle
-from hits import answering, joining, leasing
 from hits.errors import Refused
 from hits.models import Hit
+from hits.work import answering, joining, leasing
 from tests.support.campaigns import Person, assert_verified
 from tests.support.jobs import as_file, make_job, pair_rows, results_of, work_through
 from tests.support.needs import need_module

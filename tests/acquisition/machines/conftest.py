@@ -1,11 +1,11 @@
 import pytest
 
-from acquisition.config import _outside
+from acquisition.config import service_urls
 from tests.support import chat as stand_in
 
 
 @pytest.fixture
 def chat(db, settings):
     with stand_in.running() as chat:
-        settings.OUTBOUND_ALLOW = _outside.allowed(chat.place)
+        settings.OUTBOUND_ALLOW = service_urls.allowed(chat.place)
         yield chat

@@ -9,8 +9,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 import scoring
-from acquisition._machines import calls
 from acquisition.background import errands, work
+from acquisition.machines import calls
 from acquisition.models import Campaign
 from tests.support.campaigns import Person, api_client
 from tests.support.chat import MARK

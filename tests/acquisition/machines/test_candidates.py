@@ -2,10 +2,10 @@ import io
 
 import pytest
 
-from acquisition.campaigns import _twins, sources
-from acquisition.models._machines import Output
+from acquisition.campaigns import machine_chains, sources
+from acquisition.models.machines import Output
 from acquisition.reading import SourceRow
-from acquisition.setup import campaign_file, copying, launch_check
+from acquisition.setup import campaign_file, clones, launch_check
 from acquisition.simulation import crowd
 from acquisition.studies import lifecycle
 from tests.acquisition.machines import helpers as h
@@ -91,7 +91,7 @@ def test_with_fresh_eyes_no_judge_of_a_machine_sees_a_source_whose_chain_goes_on
     campaign = make_campaign(2, launch=False, rounds=2, independence="fresh_eyes", **NO_GOLD)
     h.upload(h.candidates(2))
     assert crowd.simulate(lifecycle.launch(campaign, None), crowd.Mix(careful=9)).state == "finished"
-    for twin in _twins.chains(campaign):
+    for twin in machine_chains.chains(campaign):
         theirs, peoples = (campaign.assignments.filter(hit__topic=pk) for pk in (twin.pk, twin.original_id))
         assert theirs.earliest("id").pk > peoples.latest("id").pk
     assert api_client().post(h.API + "add-round/", {"number": 3, "crowd_size": 12}).json()["reopened"] == 0
@@ -130,7 +130,7 @@ def test_unusable_uploads_are_kept_once_and_travel_with_the_campaign():
         assert ["counts against" in skip["reason"] for skip in done["skipped"]] == [True] * 5
     expected = sorted(zip("AAAAA", ["empty"] * 3 + ["invalid"] * 2, texts, strict=True))
     assert stored(campaign) == expected
-    assert stored(copying.clone(h.study(), researcher())) == expected
+    assert stored(clones.clone(h.study(), researcher())) == expected
     assert stored(campaign_file.load(io.BytesIO(h.download("campaign.json")), researcher())) == expected
     lifecycle.launch(lifecycle.update(h.study(), {"keep_numbers": False}, None), None)
     assert [outcome for _, outcome, _ in stored(campaign)] == ["empty"] * 3 + ["invalid", "written"]

@@ -4,9 +4,9 @@ from decimal import Decimal
 
 import pytest
 
-from acquisition.setup import _systems
+from acquisition.setup import machine_settings
 from acquisition.simulation import rehearsal_stage
-from hits import money
+from hits.pay import money
 from tests.acquisition.machines import helpers as h
 from tests.support.campaigns import Person, assert_verified, make_campaign
 from tests.support.chat import MARK
@@ -41,7 +41,7 @@ def test_a_chain_in_a_later_round_keeps_the_money_for_all_of_a_machines_rounds(c
 def test_a_rehearsal_adds_what_machines_will_cost_before_it_looks_at_the_budget(chat):
     make_campaign(2, preset="pilot", rounds=1, launch=False, prices=h.PRICES)
     h.add_writer(chat, output_price="10")
-    machines = _systems.probable_cost(h.study())
+    machines = machine_settings.probable_cost(h.study())
     assert 2 * 30_000 < machines < 2 * 31_000
     copy = make_campaign(2, preset="pilot", rounds=1, launch=False, prices=h.PRICES, budget=200_000, slug="copy")
     crowd = {"sources": 2, "workers": 1, "quality": "careful", "seed": 0}

@@ -12,7 +12,7 @@ from tests.acquisition.machines import helpers as h
 from tests.support.campaigns import api_client, make_campaign, researcher
 
 pytestmark = pytest.mark.django_db
-ENGLISH, MULTILINGUAL = meaning.DEFAULT_MODEL, meaning._MULTILINGUAL
+ENGLISH, MULTILINGUAL = meaning.DEFAULT_MODEL, meaning.MULTILINGUAL
 
 
 @pytest.fixture(autouse=True)

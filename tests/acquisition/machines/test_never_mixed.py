@@ -8,7 +8,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from acquisition.campaigns import _twins
+from acquisition.campaigns import machine_chains
 from acquisition.jobs import drawing
 from acquisition.models import Sentence
 from acquisition.recruiting import erasure
@@ -93,7 +93,7 @@ def test_nothing_of_peoples_holds_a_machines_text_and_the_comparison_holds_all(c
     assert len(api.get(h.API + "sources/").json()["results"]) == 4
     job = make_job(0, kind="audit", launch=False)
     assert drawing.draw(job, campaign, None, 0, None)["added"] == report["accepted"]
-    twin = admin.get(f"{h.ADMIN}chains/{_twins.chains(campaign).first().pk}/").text
+    twin = admin.get(f"{h.ADMIN}chains/{machine_chains.chains(campaign).first().pk}/").text
     assert "machine:" in twin and MARK in twin and "Step in" not in twin
     ruling = {"kind": "equivalence", "answer": True}
     assert api.post(f"{h.API}paraphrases/{machines[0]['id']}/ruling/", ruling, format="json").status_code == 404
@@ -142,7 +142,7 @@ def test_an_erased_judges_votes_on_machines_go_too(chat):
     assert foreseen["withdrawn"] == foreseen["accepted"] == campaign.sentences.count()
     erasure.erase(campaign, worker, None)
     h.background()
-    assert set(_twins.sentences(campaign).values_list("status", flat=True)) == {Sentence.Status.PENDING}
+    assert set(machine_chains.sentences(campaign).values_list("status", flat=True)) == {Sentence.Status.PENDING}
     assert "machines/votes.jsonl" not in h.release()
     assert_verified()
 
@@ -162,6 +162,6 @@ def test_a_campaign_without_machines_asks_nothing_about_them_and_says_nothing(db
 def test_verify_finds_a_machines_text_among_peoples(chat):
     campaign = compared(chat, 1)
     h.background()
-    _twins.sentences(campaign).update(campaign=campaign)
+    machine_chains.sentences(campaign).update(campaign=campaign)
     with pytest.raises(AssertionError, match="mixes people's paraphrases"):
         assert_verified()

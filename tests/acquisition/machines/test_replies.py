@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from acquisition._machines import replies
-from acquisition.models._machines import System
+from acquisition.machines import replies
+from acquisition.models.machines import System
 from tests.acquisition.machines import helpers as h
 from tests.acquisition.machines.test_writers import GOOD, change, one_text, outcomes, texts, warnings
 from tests.support.campaigns import make_campaign

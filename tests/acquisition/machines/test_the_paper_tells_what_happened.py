@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from acquisition.campaigns import _twins
+from acquisition.campaigns import machine_chains
 from tests.acquisition.machines import helpers as h
 from tests.support import chat as stand_in
 from tests.support.campaigns import api_client, make_campaign
@@ -36,7 +36,7 @@ def test_late_and_dropped_systems_are_counted_as_they_were_judged_and_shrink_no_
 
     people, pivot, late, _ = systems()
     assert [people["diversity"], pivot["diversity"]] == before and late["diversity"]["vocabulary"] is None
-    assert _twins.sentences(campaign).count() == 13
+    assert machine_chains.sentences(campaign).count() == 13
     assert "3 systems gave 13 texts, each for 1 to 4 of the sources; 9 were judged" in paper("methods")
     for name in ("methods", "comparison"):
         assert "Of 18 counted votes on systems' texts, 16 came from workers who also judged" in paper(name)

@@ -13,14 +13,15 @@ from django.apps import apps
 from django.utils import timezone
 
 from acquisition import migrations
-from acquisition._machines import calls, endpoint, prompts, replies, tokens, trials, writing
 from acquisition.background import errands
-from acquisition.campaigns import _twins
+from acquisition.campaigns import machine_chains
+from acquisition.machines import calls, endpoint, prompts, replies, tokens, trials, writers
 from acquisition.models import Campaign
-from acquisition.models._machines import Output, System
+from acquisition.models.machines import Output, System
 from acquisition.studies import lifecycle
-from hits import money, verifying
+from hits import invariants
 from hits.models.charge import Charge
+from hits.pay import money
 from tests.acquisition.machines import helpers as h
 from tests.support.campaigns import Person, api_client, assert_verified, make_campaign
 from tests.support.chat import JSON, completion, error, tagged
@@ -127,7 +128,7 @@ def test_what_one_call_costs(chat, reply, cost):
     h.work.drain()
     call = calls.begin(h.study(), writer.pk)
     with ThreadPoolExecutor() as threads:
-        writing._record(h.study(), call, threads.submit(endpoint.ask, writer, call.request))
+        writers._record(h.study(), call, threads.submit(endpoint.ask, writer, call.request))
     assert account() == (tokens.most(writer, call.request) if cost == "bound" else cost,) * 2
 
 
@@ -173,7 +174,7 @@ def test_a_writer_does_not_run_ahead_to_sources_that_the_budget_leaves_people_no
     assert len(chat.requests) == 2 and not report()["warnings"]
     h.work_alone(h.study())
     assert h.study().reason == "budget" and account() == (2 * (110_000 + CALL),) * 2
-    assert _twins.sentences(h.study()).filter(status="accepted").count() == len(h.rows("corpus.jsonl")) == 2
+    assert machine_chains.sentences(h.study()).filter(status="accepted").count() == len(h.rows("corpus.jsonl")) == 2
 
 
 def test_a_new_price_holds_for_later_calls_but_the_first_also_for_earlier_ones(chat):
@@ -222,7 +223,7 @@ def test_verify_finds_a_charge_that_the_account_lacks(chat):
     campaign_with_writer(chat)
     h.background()
     Charge.objects.update(cost=1)
-    assert "the spent money is recorded as 400 millionths but adds up to 1" in verifying.faults(h.study())
+    assert "the spent money is recorded as 400 millionths but adds up to 1" in invariants.faults(h.study())
 
 
 @pytest.mark.parametrize(("budget", "spent"), [(None, 2 * CALL), (500, 500), (0, 0)])

@@ -7,10 +7,10 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from acquisition._machines import calls, replies
 from acquisition.background import errands
-from acquisition.campaigns import _twins, sources
-from acquisition.models._machines import System
+from acquisition.campaigns import machine_chains, sources
+from acquisition.machines import calls, replies
+from acquisition.models.machines import System
 from acquisition.reading import read_sources
 from acquisition.steering import chains
 from acquisition.studies import lifecycle
@@ -30,7 +30,7 @@ def one_text(chat, **values):
 
 
 def texts():
-    return list(_twins.sentences(h.study()).order_by("id").values_list("text", flat=True))
+    return list(machine_chains.sentences(h.study()).order_by("id").values_list("text", flat=True))
 
 
 def outcomes(writer):
@@ -129,7 +129,7 @@ def test_three_unusable_replies_give_a_paraphrase_up_and_the_chain_goes_on(chat)
     h.add_writer(chat, seed=7)
     chat.script += [completion("")] * 3
     h.background()
-    assert list(_twins.sentences(h.study()).order_by("id").values_list("round", "advanced")) == [
+    assert list(machine_chains.sentences(h.study()).order_by("id").values_list("round", "advanced")) == [
         (1, True),
         (2, False),
         (2, False),
@@ -215,7 +215,7 @@ def test_a_writer_follows_pauses_new_sources_new_rounds_and_the_close(chat):
         (sentence(1), 1),
     ]
     lifecycle.close(h.study(), None)
-    assert not _twins.chains(h.study()).filter(end="") and "pending" not in {row["status"] for row in h.rows()}
+    assert not machine_chains.chains(h.study()).filter(end="") and "pending" not in {row["status"] for row in h.rows()}
     assert api_client().post(h.API + "writers/", {"name": "x", "base_url": chat.url, "model": "m"}).status_code == 409
     assert_verified()
 

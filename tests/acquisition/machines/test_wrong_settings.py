@@ -2,8 +2,8 @@
 
 import pytest
 
-from acquisition._machines import halting
-from acquisition.models._machines import System
+from acquisition.machines import halting
+from acquisition.models.machines import System
 from acquisition.steering import chains
 from tests.acquisition.machines import helpers as h
 from tests.acquisition.machines.test_writers import GOOD, change, outcomes, texts, warnings

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from acquisition.reading import read_gold, read_pairs, read_sources
-from acquisition.reading._candidates import read_candidates
+from acquisition.reading.candidates import read_candidates
 from tests.acquisition.setup.helpers import file
 
 from .forms import delimited

@@ -14,10 +14,10 @@ from hypothesis import strategies as st
 from acquisition.models import Campaign
 from acquisition.reading import ReadError, read_aligned, read_gold, read_pairs, read_sources
 from acquisition.setup import launch_check
-from hits import gold
+from hits.trust import gold
+from tests.acquisition.campaigns.utterances import helpers as u
 from tests.acquisition.machines import helpers as machines
 from tests.acquisition.setup.helpers import API, SETUP, file
-from tests.acquisition.utterances import helpers as u
 from tests.support.campaigns import api_client, researcher
 from tests.support.jobs import make_job
 

@@ -1,7 +1,7 @@
 import pytest
 
 from acquisition.reading import read_pairs, read_sources
-from tests.acquisition.utterances import helpers as u
+from tests.acquisition.campaigns.utterances import helpers as u
 
 pytestmark = pytest.mark.django_db
 

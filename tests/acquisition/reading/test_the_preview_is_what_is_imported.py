@@ -3,8 +3,8 @@ import yaml
 
 from acquisition.models import Campaign
 from acquisition.setup import uploads
+from tests.acquisition.campaigns.utterances import helpers as u
 from tests.acquisition.setup.helpers import SETUP, file
-from tests.acquisition.utterances import helpers as u
 from tests.support.axe import assert_accessible
 from tests.support.campaigns import researcher
 from tests.support.researchers import share_session

@@ -11,8 +11,8 @@ from acquisition.background import work
 from acquisition.recruiting import ways_in
 from acquisition.simulation.visitor import Visitor
 from acquisition.studies import lifecycle
-from hits import joining
 from hits.views.pages import COOKIE
+from hits.work import joining
 from tests.support.campaigns import NO_GOLD, make_campaign
 from tests.support.crowd import TRUTH
 

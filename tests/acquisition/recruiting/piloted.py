@@ -21,7 +21,9 @@ class Piloted:
         self.now = timezone.now()
         monkeypatch.setattr(timezone, "now", lambda: self.now)
         monkeypatch.setenv("RETOLD_PROLIFIC_URL", stand_in.api_url)
-        monkeypatch.setattr("hits.prolific.transport.time", type("Clock", (), {"sleep": staticmethod(lambda _: None)}))
+        monkeypatch.setattr(
+            "hits.recruiting.prolific.transport.time", type("Clock", (), {"sleep": staticmethod(lambda _: None)})
+        )
         self.stand_in = stand_in
         values = {"fee": Decimal("0.3334"), "independence": "none", "vote_lead": 1, "max_votes": 1} | values
         self._campaign = recruited_campaign(texts, recruiter={"reward": 3 * DOLLAR} | (recruiter or {}), **values)

@@ -3,7 +3,7 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from acquisition.recruiting import erasure, paying, ways_in
+from acquisition.recruiting import erasure, payments, ways_in
 from acquisition.studies import lifecycle
 from tests.acquisition.recruiting.people import CENT, DOLLAR, Guest, arrive, fresh, recruited_campaign, whole_database
 from tests.acquisition.recruiting.piloted import PAGE, Piloted
@@ -82,7 +82,7 @@ def test_a_raised_reward_also_goes_to_earlier_sittings_as_far_as_the_budget_has_
     assert study.campaign.spent == study.campaign.budget
     lifecycle.update(study.campaign, {"budget": 200 * DOLLAR}, None)
     assert "over-budget" not in signed_in().get(PAGE + "submissions/").text
-    assert paying.summary(study.campaign).rewards == study.stand_in.paid(study.id) * CENT == 90 * DOLLAR
+    assert payments.summary(study.campaign).rewards == study.stand_in.paid(study.id) * CENT == 90 * DOLLAR
     assert_verified()
 
 
@@ -99,7 +99,7 @@ def test_an_accepted_bonus_order_is_checked_later(study, fails):
     study.finish(study.arrive())
     for study.stand_in.bonuses_fail in (fails, False):  # the second, larger order must not hide the first
         study.call("post", "prolific/bonuses/", 201, total=study.call("get", "prolific/bonuses/")["total"])
-        paying.grant_bonus(study.campaign, study.campaign.workers.get(), DOLLAR, None)
+        payments.grant_bonus(study.campaign, study.campaign.workers.get(), DOLLAR, None)
     states = study.campaign.payouts.order_by("id").values_list("state", flat=True)
     assert list(states) == ["paid", "paid"]
     study.wait(minutes=31)

@@ -7,12 +7,12 @@ import pytest
 from django.db import connection
 
 from acquisition.background import work
-from acquisition.recruiting import paying
+from acquisition.recruiting import payments
 from acquisition.simulation.crowd import Mix, simulate
 from acquisition.studies import lifecycle
-from hits import answering, joining, leasing
 from hits.errors import NoPlace, Refused
-from hits.platforms import Arrival
+from hits.recruiting.platforms import Arrival
+from hits.work import answering, joining, leasing
 from tests.acquisition.recruiting.people import CENT, DOLLAR, csv_rows, fresh, recruited_campaign
 from tests.support.campaigns import NO_GOLD, assert_verified, make_campaign
 
@@ -32,8 +32,8 @@ def race(step, count=32):
 
 
 def file_total(campaign):
-    payout = paying.make_payout(campaign, None)
-    amounts = [Decimal(row["amount"]) for row in csv_rows(paying.payout_file(campaign, payout))]
+    payout = payments.make_payout(campaign, None)
+    amounts = [Decimal(row["amount"]) for row in csv_rows(payments.payout_file(campaign, payout))]
     assert all(amount.as_tuple().exponent == -2 for amount in amounts)
     assert sum(amounts) * DOLLAR == payout.total
     return payout.total
@@ -54,8 +54,8 @@ def test_32_workers_racing_for_the_last_cent_stay_within_the_budget():
     assert fresh(campaign).committed == fresh(campaign).spent == 98_000
     assert file_total(campaign) == 9 * CENT
     with pytest.raises(Refused, match="over the budget"):
-        paying.grant_bonus(campaign, workers[0], 2_001, None)
-    paying.grant_bonus(campaign, workers[0], 2_000, None)
+        payments.grant_bonus(campaign, workers[0], 2_001, None)
+    payments.grant_bonus(campaign, workers[0], 2_000, None)
     assert file_total(campaign) == CENT
     work.drain()
     assert_verified()

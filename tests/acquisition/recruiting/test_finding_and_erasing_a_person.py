@@ -3,9 +3,9 @@ import pytest
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.reading import GoldRow
 from acquisition.recruiting import erasure, ways_in
-from acquisition.setup import copying
+from acquisition.setup import clones
 from acquisition.simulation.visitor import Visitor
-from acquisition.steering import rulings, trusting
+from acquisition.steering import exclusions, rulings
 from acquisition.studies import lifecycle
 from hits.models import Hit
 from tests.acquisition.recruiting.people import Guest, arrive, recruited_campaign, whole_database
@@ -74,8 +74,8 @@ def test_equal_ids_in_two_studies_are_one_person_only_where_ids_name_people(plat
 def test_erasure_reaches_a_reason_in_the_log_that_names_the_person():
     campaign = recruited_campaign()
     worker, other = (arrive(campaign, pid).worker for pid in ("person-5f3a", "p2"))
-    trusting.rule(campaign, worker, "exclude", researcher(), "person-5f3a wrote to say that they used a chatbot")
-    trusting.rule(campaign, other, "exclude", researcher(), "Too fast")
+    exclusions.rule(campaign, worker, "exclude", researcher(), "person-5f3a wrote to say that they used a chatbot")
+    exclusions.rule(campaign, other, "exclude", researcher(), "Too fast")
     erasure.erase(campaign, worker, None)
     assert ("person-5f3a" in whole_database(), "Too fast" in whole_database()) == (False, True)
 
@@ -90,7 +90,7 @@ def test_erasure_reaches_the_gold_that_a_clone_took_along(launched):
     writer.send(text=THEIR_TEXT, answer="yes")
     lifecycle.method(campaign).reconcile(campaign, [campaign.chains.get().pk])
     rulings.make_gold(campaign, campaign.sentences.get(), "grammaticality", True, None, f"“{THEIR_TEXT}” is sound.")
-    clone, worker = copying.clone(campaign, researcher()), writer.worker
+    clone, worker = clones.clone(campaign, researcher()), writer.worker
     if launched:
         learner = Visitor(lifecycle.launch(clone, None).worker_url)
         assert learner.send(consent="yes").texts["a"] == THEIR_TEXT

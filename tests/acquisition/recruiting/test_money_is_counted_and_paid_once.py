@@ -5,7 +5,8 @@ from decimal import Decimal
 
 import pytest
 
-from acquisition.recruiting import erasure, paying, prolific
+from acquisition.recruiting import erasure, payments
+from acquisition.recruiting.prolific import remote_study
 from acquisition.studies import lifecycle
 from hits.errors import Refused
 from tests.acquisition.recruiting.people import CENT, DOLLAR, Guest, arrive, fresh, recruited_campaign
@@ -28,31 +29,31 @@ def stand_in(prolific_server, monkeypatch):
 def drafted(stand_in, **values):
     """Three places at 2.00, for which the stand-in charges 8.00."""
     campaign = recruited_campaign(**values)
-    prolific.set_token(campaign, stand_in.token, None)
-    prolific.create_draft(campaign, None, description="Rewrite.", places=3, minutes=5)
+    remote_study.set_token(campaign, stand_in.token, None)
+    remote_study.create_draft(campaign, None, description="Rewrite.", places=3, minutes=5)
     return fresh(campaign)
 
 
 def published(stand_in, **values):
     campaign = drafted(stand_in, **{"fee": FEE} | values)
-    prolific.publish(campaign, 8 * DOLLAR, None)
+    remote_study.publish(campaign, 8 * DOLLAR, None)
     return fresh(campaign)
 
 
 def test_a_study_is_not_published_while_the_budget_would_miss_prolifics_fee(stand_in):
     campaign = drafted(stand_in, budget=6 * DOLLAR, recruiter={"tasks": 30})
     with pytest.raises(Refused, match=r"fee to 0\.3334"):
-        prolific.publish(campaign, 8 * DOLLAR, None)
+        remote_study.publish(campaign, 8 * DOLLAR, None)
     assert stand_in.studies[campaign.recruiter.study_id]["status"] == "UNPUBLISHED"
     campaign = lifecycle.update(campaign, {"fee": FEE, "budget": 9 * DOLLAR}, None)
-    prolific.publish(campaign, 8 * DOLLAR, None)
+    remote_study.publish(campaign, 8 * DOLLAR, None)
     assert stand_in.studies[campaign.recruiter.study_id]["status"] == "ACTIVE"
 
 
 def test_no_places_are_added_while_the_budget_would_miss_prolifics_fee(stand_in):
     campaign = lifecycle.update(published(stand_in), {"fee": Decimal(0), "budget": 10 * DOLLAR}, None)
     with pytest.raises(Refused, match="fee"):
-        prolific.set_places(campaign, 5, None)
+        remote_study.set_places(campaign, 5, None)
     assert stand_in.studies[campaign.recruiter.study_id]["total_available_places"] == 3
 
 
@@ -67,7 +68,7 @@ def test_an_unfinished_sitting_that_is_approved_on_prolific_counts_as_spent(stan
     for _ in range(2):
         signed_in().get(SUBMISSIONS)
     go_away(campaign, guest)
-    summary = paying.summary(fresh(campaign))
+    summary = payments.summary(fresh(campaign))
     assert (summary.rewards, summary.paid, summary.due, summary.spent) == (2 * DOLLAR, 2 * DOLLAR, 0, 2_666_700)
     assert_verified()
 
@@ -125,7 +126,7 @@ def test_an_erased_person_gets_no_bonus_as_nobody_could_pay_it():
 def test_settling_without_saying_how_does_not_make_a_payout_due_again():
     campaign = recruited_campaign(prices={"paraphrase": 5 * CENT})
     arrive(campaign, "p1").answer()
-    payout = paying.make_payout(campaign, None)
+    payout = payments.make_payout(campaign, None)
     response = api_client().post(f"{API}/payouts/{payout.pk}/settle/", {}, format="multipart")
     assert (response.status_code, campaign.payouts.get().state) == (400, "ready")
 

@@ -6,8 +6,8 @@ from django.db.models import F
 from hypothesis import given
 from hypothesis import strategies as st
 
-from acquisition.recruiting import paying
-from hits import payees, payouts
+from acquisition.recruiting import payments
+from hits.pay import payees, payouts
 from tests.acquisition.recruiting.people import CENT, DOLLAR, arrive, csv_rows, fresh, recruited_campaign
 from tests.support.campaigns import NO_GOLD, Person, api_client, assert_verified, make_campaign
 from tests.support.researchers import signed_in
@@ -60,7 +60,7 @@ def test_hourly_pay_under_prolifics_minimum_brings_a_warning(minutes, hourly, wa
         guest = arrive(campaign, f"p{number}")
         guest.answer(3)
         guest.worker.sittings.update(started_at=F("ended_at") - timedelta(minutes=length))
-    assert paying.median_hourly(campaign) == hourly * DOLLAR
+    assert payments.median_hourly(campaign) == hourly * DOLLAR
     assert ('id="underpaid"' in signed_in().get("/admin/campaigns/study/pay/").text) == warned
 
 
@@ -70,7 +70,7 @@ def test_hourly_pay_at_piece_rates_counts_time_on_tasks():
     person = Person(campaign)
     campaign.assignments.update(leased_at=F("leased_at") - timedelta(hours=1))
     person.send(text="Other words.")
-    assert paying.median_hourly(campaign) == 10 * CENT
+    assert payments.median_hourly(campaign) == 10 * CENT
 
 
 @pytest.mark.django_db
@@ -78,7 +78,7 @@ def test_platform_ids_reach_only_editors_and_only_on_the_record_and_in_the_payou
     campaign = recruited_campaign()
     guest = arrive(campaign, "secret-id")
     guest.answer(3)
-    payout, owner, viewer = paying.make_payout(fresh(campaign), None), signed_in(), signed_in(campaign, "viewer")
+    payout, owner, viewer = payments.make_payout(fresh(campaign), None), signed_in(), signed_in(campaign, "viewer")
     admin = "/admin/campaigns/study"
     for path in (f"workers/{guest.worker}/record/", f"pay/{payout.pk}.csv"):
         assert b"secret-id" in owner.get(f"{admin}/{path}").getvalue()

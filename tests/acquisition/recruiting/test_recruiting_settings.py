@@ -2,7 +2,7 @@
 
 import pytest
 
-from acquisition.config import _address
+from acquisition.config import public_address
 from acquisition.recruiting import ways_in
 from tests.acquisition.admin.forms_by_hand import Tab
 from tests.acquisition.recruiting.people import recruited_campaign
@@ -22,7 +22,7 @@ TAB = "/admin/campaigns/study/recruiting/"
 def test_an_address_is_judged_by_its_text(settings, hosts, reach):
     for host in hosts.split():
         settings.BASE_URL = f"http://{host}"
-        assert _address.warning().partition("opens only ")[2].partition(".")[0] == reach, host
+        assert public_address.warning().partition("opens only ")[2].partition(".")[0] == reach, host
 
 
 def test_the_tab_warns_of_links_that_outsiders_cannot_open(db, settings):

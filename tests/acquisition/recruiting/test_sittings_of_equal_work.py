@@ -6,7 +6,7 @@ from django.db.models import F
 from acquisition.background import work
 from acquisition.recruiting import ways_in
 from acquisition.studies import lifecycle
-from hits import _timing
+from hits.pay import timing
 from tests.acquisition.recruiting.people import DOLLAR, arrival_url, arrive, fresh, recruited_campaign
 from tests.support.campaigns import assert_verified
 
@@ -37,12 +37,12 @@ def test_expected_times_follow_the_medians_within_bounds_unless_fixed(taken, exp
     campaign = sized(minutes=600)
     guest = arrive(campaign, "p1")
     guest.answer(19)
-    assert _timing.expected(campaign, campaign.recruiter)["paraphrase"] == 90
+    assert timing.expected(campaign, campaign.recruiter)["paraphrase"] == 90
     guest.answer()
     campaign.assignments.filter(state="submitted").update(leased_at=F("ended_at") - timedelta(seconds=taken))
-    assert _timing.expected(campaign, campaign.recruiter)["paraphrase"] == expected
+    assert timing.expected(campaign, campaign.recruiter)["paraphrase"] == expected
     campaign.recruiter.task_seconds = {"paraphrase": 70}
-    assert _timing.expected(campaign, campaign.recruiter)["paraphrase"] == 70
+    assert timing.expected(campaign, campaign.recruiter)["paraphrase"] == 70
 
 
 def test_people_who_arrive_together_wait_for_the_work_that_others_are_about_to_bring(later):

@@ -3,9 +3,9 @@ from django.test import Client
 
 from acquisition.recruiting import ways_in
 from acquisition.simulation.visitor import Visitor
-from acquisition.steering import trusting
+from acquisition.steering import exclusions
 from acquisition.studies import lifecycle
-from hits import platforms
+from hits.recruiting import platforms
 from tests.acquisition.recruiting.people import (
     DOLLAR,
     Guest,
@@ -33,7 +33,7 @@ def test_consent_is_recorded_only_for_the_text_that_was_shown():
 
 def test_an_excluded_person_cannot_start_afresh_in_another_browser():
     campaign = recruited_campaign()
-    trusting.rule(campaign, arrive(campaign, "p1").worker, "exclude", None)
+    exclusions.rule(campaign, arrive(campaign, "p1").worker, "exclude", None)
     again = arrive(campaign, "p1", session="second")
     assert "no place" in again.page.markup and campaign.workers.count() == 1
     assert arrive(campaign, "p2").page.kind == "paraphrase"

@@ -4,11 +4,11 @@ from decimal import Decimal
 
 import pytest
 
-from acquisition.recruiting import paying, ways_in
+from acquisition.recruiting import payments, ways_in
 from acquisition.setup import launch_check
 from acquisition.simulation import rehearsal_stage
 from acquisition.studies import lifecycle
-from hits import _waiting
+from hits.recruiting import waiting
 from tests.acquisition.recruiting.people import DOLLAR, Guest, arrive, fresh, recruited_campaign
 from tests.support.campaigns import api_client, assert_verified, make_campaign, researcher
 
@@ -35,7 +35,7 @@ def uses():
 
 def test_a_sittings_reward_is_divided_by_the_time_of_what_it_held(monkeypatch):
     # Waiting is counted by the clock, so on a slow machine the moment on the wait page would take a share.
-    monkeypatch.setattr(_waiting, "_LONGEST_STEP", timedelta())
+    monkeypatch.setattr(waiting, "_LONGEST_STEP", timedelta())
     campaign = recruited_campaign(2, recruiter=TWENTY_MINUTES, fee=Decimal("0.25"))
     assert arrive(campaign, "p1").answer(2).kind == "done"
     assert uses() == {"onboarding": "0.30", "writing": "0.60", "unused": "3.10", "fees": "1.00"}
@@ -66,7 +66,7 @@ def test_the_uses_add_up_to_what_is_spent(seed, client):
     for guest in chance.choices(guests, k=36):
         if guest.page.kind != "done":
             guest.judge(chance.random() < 0.85)
-    paying.grant_bonus(campaign, guests[0].worker, 333_333, None)
+    payments.grant_bonus(campaign, guests[0].worker, 333_333, None)
     lifecycle.close(campaign, None)
     assert sum(map(Decimal, uses().values())) * DOLLAR == fresh(campaign).spent > 3 * DOLLAR
     client.force_login(researcher())

@@ -3,7 +3,7 @@ import pytest
 from acquisition.background import work
 from acquisition.jobs import drawing
 from acquisition.models import Job
-from acquisition.recruiting import erasure, paying, ways_in
+from acquisition.recruiting import erasure, payments, ways_in
 from acquisition.studies import lifecycle
 from tests.acquisition.recruiting.people import (
     CENT,
@@ -43,7 +43,7 @@ def test_someone_who_withdraws_keeps_their_pay_and_their_text_stops_counting():
     assert guest.open(guest.client.post(address)["Location"]).texts["code"] == "DONE"
     work.drain()
     assert campaign.sentences.get().status == "withdrawn"
-    assert paying.make_payout(campaign, None).total == 2 * DOLLAR + 5 * CENT
+    assert payments.make_payout(campaign, None).total == 2 * DOLLAR + 5 * CENT
     assert_verified()
 
 
@@ -67,8 +67,8 @@ def test_after_an_erasure_the_id_and_the_text_are_nowhere_and_totals_stand(steps
     if steps == 4:
         Guest(campaign, campaign.worker_url).answer(3)
     lifecycle.pause(campaign, None)
-    paying.grant_bonus(campaign, worker, DOLLAR, researcher())
-    paying.make_payout(campaign, researcher())
+    payments.grant_bonus(campaign, worker, DOLLAR, researcher())
+    payments.make_payout(campaign, researcher())
     lifecycle.resume(campaign, None)
     before, descendants = fresh(campaign).spent, list(campaign.sentences.exclude(worker=worker).values_list("text"))
     secrets = ("person-5f3a", "visit-77aa", THEIR_TEXT, worker.person)

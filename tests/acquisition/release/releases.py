@@ -6,7 +6,7 @@ import zipfile
 
 from acquisition import release
 from acquisition.background import work
-from hits import answering, joining
+from hits.work import answering, joining
 from tests.support.campaigns import make_campaign
 
 AWKWARD = [

@@ -3,8 +3,8 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
-from acquisition.release import _licences
-from acquisition.setup import copying
+from acquisition.release import licences
+from acquisition.setup import clones
 from tests.acquisition.release.releases import files_of, unpacked, worked_campaign, zipped
 from tests.acquisition.release.test_release_card import parts
 from tests.acquisition.steering.scenes import fresh, verbs
@@ -63,7 +63,7 @@ def test_the_tab_asks_for_what_is_missing_and_a_viewer_cannot_save():
         "## Ethics\n\nApp",
     ):
         assert words in body
-    copying.clone(fresh(campaign), researcher(), slug="copy")
+    clones.clone(fresh(campaign), researcher(), slug="copy")
     assert api_client().get(ROUTE.replace("study", "copy")).json()["url"] == ""
 
 
@@ -111,7 +111,7 @@ def test_rest_takes_any_licence_and_the_card_gives_the_hub_an_id(text, header, a
     api.patch(ROUTE, {"licence_url": "https://example.org/terms"}, format="json")
     files = files_of(campaign)
     assert {key: value for key, value in parts(files["README.md"])[0].items() if "license" in key} == header
-    assert json.loads(files["croissant.json"])["license"] == address and header["license"] in _licences.ADDRESSES
+    assert json.loads(files["croissant.json"])["license"] == address and header["license"] in licences.ADDRESSES
 
 
 def test_saving_the_tab_keeps_a_licence_of_ones_own():

@@ -10,9 +10,9 @@ import pytest
 from acquisition.background import work
 from acquisition.recruiting import erasure
 from acquisition.reports.troubles import troubles
-from acquisition.steering import _effects, _foretelling, chains, rulings, trusting
+from acquisition.steering import chains, effect_wording, effects, exclusions, rulings
 from acquisition.studies import lifecycle
-from hits import answering, joining
+from hits.work import answering, joining
 from tests.acquisition.machines import helpers as h
 from tests.acquisition.machines.conftest import chat  # noqa: F401
 from tests.acquisition.release.claims import KINDS, Release
@@ -123,20 +123,20 @@ class History:
             lifecycle.close(campaign, None)
             return None
         if move == "add_round":
-            foretold = _effects.of_round(campaign)
+            foretold = effects.of_round(campaign)
             assert chains.add_round(campaign, None, number=campaign.rounds + 1, crowd_size=12) == foretold.reopened
             return None
         if move in ("rule", "undo"):
             ruling = (*pick(ruled), None) if move == "undo" else (pick(sentences), pick(KINDS), pick([True, False]))
-            foretold = _effects.of_ruling(campaign, *ruling)
+            foretold = effects.of_ruling(campaign, *ruling)
             rulings.rule(campaign, *ruling, None)
             return foretold
         worker = pick(excluded if move == "reinstate" else workers)
-        foretold = _effects.of_counting(campaign, [worker], counts=move == "reinstate", erased=move == "erase")
+        foretold = effects.of_counting(campaign, [worker], counts=move == "reinstate", erased=move == "erase")
         if move == "erase":
             erasure.erase(campaign, worker, None)
         else:
-            trusting.rule(campaign, worker, move, None)
+            exclusions.rule(campaign, worker, move, None)
         return foretold
 
 
@@ -159,7 +159,7 @@ def check_effects(campaign, before, was_finished, foretold):
         asked = campaign.hits.filter(open=True, topic=text.chain_id)
         assert asked.filter(subject=text.pk).exclude(kind="paraphrase") or asked.filter(kind="paraphrase")
     if unjudged := lost.filter(status="unjudged"):
-        assert "no votes will be asked for" in " ".join(_foretelling.sentences(campaign, foretold))
+        assert "no votes will be asked for" in " ".join(effect_wording.sentences(campaign, foretold))
         assert campaign.closed or campaign.validate == "best_first" or campaign.hits.filter(given_up=True)
         if foretold.answers < 0 and campaign.closed and not unjudged.filter(equivalence_ruling=True):
             assert "lost_votes" in [trouble.code for trouble in troubles(campaign)]

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from acquisition.jobs import drawing
 from acquisition.models import Campaign, Sentence
-from acquisition.recruiting import paying
+from acquisition.recruiting import payments
 from acquisition.simulation.crowd import Mix, simulate
 from acquisition.studies import lifecycle
 from tests.acquisition.release.releases import files_of, unpacked, worked_campaign
@@ -44,7 +44,7 @@ def test_the_methods_account_for_every_paraphrase_and_round_the_cost():
     sentences = list(campaign.sentences.order_by("id"))
     for sentence, status in zip(sentences, Sentence.Status.values, strict=False):
         campaign.sentences.filter(pk=sentence.pk).update(status=status)
-    paying.grant_bonus(campaign, sentences[0].worker, 1_427_416, None)
+    payments.grant_bonus(campaign, sentences[0].worker, 1_427_416, None)
     campaign.workers.filter(pk=sentences[0].worker_id).update(trust="untrusted")
     methods = files_of(Campaign.objects.get())["paper/methods.tex"]
     written, *fates = map(int, re.findall(r"\d+", re.search(r"Of \d+ paraphrases written.*", methods)[0]))

@@ -14,7 +14,7 @@ from acquisition.jobs import drawing
 from acquisition.recruiting import erasure
 from acquisition.release.versions import VERSIONS, Split
 from acquisition.studies import lifecycle
-from hits import joining
+from hits.work import joining
 from tests.acquisition.release.releases import files_of, opened, rows, varied, work_on, worked_campaign, zipped
 from tests.support.campaigns import api_client, make_campaign, researcher
 from tests.support.jobs import make_job, work_through

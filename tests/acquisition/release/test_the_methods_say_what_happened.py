@@ -5,7 +5,7 @@ import pytest
 from acquisition import reports
 from acquisition.background import work
 from acquisition.release.versions import msrp_line
-from acquisition.steering import rulings, trusting
+from acquisition.steering import exclusions, rulings
 from acquisition.studies import lifecycle
 from tests.acquisition.release.claims import Release
 from tests.acquisition.release.releases import awkward_campaign, files_of, worked_campaign
@@ -25,7 +25,7 @@ def methods(campaign):
 
 
 def rule_on(campaign, worker, move):
-    trusting.rule(campaign, worker, move, None)
+    exclusions.rule(campaign, worker, move, None)
     work.drain()
 
 

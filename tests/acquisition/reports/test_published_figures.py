@@ -8,10 +8,10 @@ import pytest
 from acquisition import reports
 from acquisition.background import work
 from acquisition.jobs import kinds
-from acquisition.reports import _progress, pace
-from acquisition.steering import rulings, trusting
+from acquisition.reports import pace, progress
+from acquisition.steering import exclusions, rulings
 from acquisition.studies import lifecycle
-from hits import answering
+from hits.work import answering
 from scoring.intervals import mean_interval, share_interval
 from tests.acquisition.machines import helpers as h
 from tests.acquisition.machines.conftest import chat  # noqa: F401
@@ -122,7 +122,7 @@ def test_a_late_system_takes_progress_back_and_a_close_that_cuts_it_short_is_dis
     h.upload(h.candidates(2))
     catch_up(campaign)
     report = reports.report(fresh(campaign))
-    assert (report["progress"], _progress.count(fresh(campaign))["percent"]) == (0.5, 50)
+    assert (report["progress"], progress.count(fresh(campaign))["percent"]) == (0.5, 50)
     assert pace.time_left(fresh(campaign), report)["tasks"] == 8
     assert "people 100%, machines 0%" in words(page())
 
@@ -139,7 +139,7 @@ def test_money_and_uncounted_votes_add_up_with_machines(chat):  # noqa: F811
     h.add_writer(chat, input_price="100", output_price="500")  # 0.02 a call
     catch_up(campaign)
     h.background()
-    trusting.rule(fresh(campaign), do(campaign), "exclude", None)
+    exclusions.rule(fresh(campaign), do(campaign), "exclude", None)
     do(campaign)
 
     shown = words(page())

@@ -12,7 +12,7 @@ from acquisition.models import Campaign, Job, Snapshot
 from acquisition.recruiting import erasure
 from acquisition.reports import snapshots
 from acquisition.simulation.crowd import Mix, simulate
-from acquisition.steering import chains, rulings, trusting
+from acquisition.steering import chains, exclusions, rulings
 from acquisition.studies import lifecycle
 from tests.support.campaigns import NO_GOLD, Person, add_sources, api_client, make_campaign, sentence
 from tests.support.jobs import make_job, work_through
@@ -68,7 +68,7 @@ def test_rest_shows_each_kind_of_change_at_once():
         lambda: add_sources(campaign, [sentence(7)]),
         lambda: lifecycle.pause(campaign, None),
         lambda: erasure.erase(campaign, accepted().worker, None),
-        lambda: trusting.rule(campaign, campaign.workers.filter(erased_at=None, done__gt=0).first(), "exclude", None),
+        lambda: exclusions.rule(campaign, campaign.workers.filter(erased_at=None, done__gt=0).first(), "exclude", None),
         lambda: lifecycle.close(campaign, None),
     ]
     for number, change in enumerate(changes):

@@ -10,9 +10,9 @@ from acquisition.campaigns import gold as campaign_gold
 from acquisition.campaigns import sources
 from acquisition.models import Campaign
 from acquisition.reading import ReadError, SourceRow
-from acquisition.setup import campaign_file, copying
+from acquisition.setup import campaign_file, clones
 from acquisition.studies import lifecycle
-from hits import gold
+from hits.trust import gold
 from tests.acquisition.setup.helpers import API, GOLD, PRICES, SETUP, file
 from tests.support.campaigns import Person, api_client, assert_verified, make_campaign, sentence
 
@@ -33,7 +33,7 @@ def original():
 
 
 def contents(campaign):
-    plan = copying.blueprint(campaign)
+    plan = clones.blueprint(campaign)
     return plan.values | {"name": "", "slug": ""}, list(plan.sources), plan.gold
 
 
@@ -113,7 +113,7 @@ JSON = st.recursive(
 
 
 @settings(max_examples=120, suppress_health_check=list(HealthCheck))
-@given(name=st.sampled_from([*copying.SETTINGS, "texts"]), value=JSON, place=st.sampled_from([None, "ref", "columns"]))
+@given(name=st.sampled_from([*clones.SETTINGS, "texts"]), value=JSON, place=st.sampled_from([None, "ref", "columns"]))
 def test_any_value_in_a_file_loads_or_is_refused_clearly(name, value, place):
     content = (
         minimal(sources=[{"text": "A b", place: value}]) if place else minimal(settings={"name": "A", name: value})

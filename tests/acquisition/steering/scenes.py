@@ -3,7 +3,7 @@
 import itertools
 
 from acquisition.background import work
-from hits import answering, joining
+from hits.work import answering, joining
 from tests.support.campaigns import NO_GOLD, make_campaign
 
 _numbers = itertools.count()

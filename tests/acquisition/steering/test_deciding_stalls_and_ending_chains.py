@@ -2,8 +2,8 @@ import pytest
 
 from acquisition.background import work
 from acquisition.steering import chains, rulings
-from hits import answering, stalls
 from hits.errors import Refused
+from hits.work import answering, stalls
 from tests.acquisition.steering.scenes import answer, fresh, join, one_paraphrase, verbs
 from tests.support.campaigns import NO_GOLD, assert_verified, make_campaign
 

@@ -1,16 +1,18 @@
 import pytest
 
 from acquisition.admin import pages
-from acquisition.admin.dashboard import chains as chain_pages
+from acquisition.admin.reports import chains as chain_pages
 from acquisition.admin.steering import workers
 from acquisition.background import work
 from acquisition.recruiting import erasure
-from acquisition.reports import searching
+from acquisition.reports import chain_search
 from acquisition.reports.troubles import troubles
-from acquisition.steering import _effects, chains, rulings, trusting
+from acquisition.steering import chains, exclusions, rulings
+from acquisition.steering import effects as steering_effects
 from acquisition.studies import lifecycle
-from hits import gold, joining
 from hits.errors import Refused
+from hits.trust import gold
+from hits.work import joining
 from tests.acquisition.release.releases import worked_campaign
 from tests.acquisition.steering.scenes import answer, fresh, join, one_paraphrase, verbs
 from tests.acquisition.steering.test_overruling_verdicts import with_gold
@@ -89,7 +91,7 @@ def test_a_verdict_that_cannot_be_restored_is_announced_before_and_noticed_after
 
 def test_work_that_the_background_has_yet_to_see_is_not_taken_for_an_effect():
     campaign, sentence, judge = accepted_one()
-    trusting.rule(campaign, judge, "exclude", None)
+    exclusions.rule(campaign, judge, "exclude", None)
     found = effects(action="reinstate", worker=judge.pseudonym).json()
     assert (fresh(sentence).status, found["accepted"], found["accepted_after"]) == ("accepted", 0, 1)
 
@@ -128,7 +130,7 @@ def test_a_bad_question_about_effects_names_its_field():
 
 def test_many_chains_are_sampled_and_the_page_says_so(monkeypatch):
     campaign = worked_campaign(4, rounds=1, paraphrases_per_input=1)
-    monkeypatch.setattr(_effects, "MOST_TOPICS", 2)
+    monkeypatch.setattr(steering_effects, "MOST_TOPICS", 2)
     found = effects(action="exclude", worker=campaign.workers.get().pseudonym).json()
     assert (found["answers"], found["sampled"]) == (-campaign.workers.get().done, True)
     assert found["summary"][-1] == "These figures are estimated from a sample."
@@ -154,7 +156,7 @@ def test_the_text_of_someone_who_withdrew_is_not_made_gold():
 @pytest.mark.parametrize(
     ("act", "reason"),
     [
-        (lambda campaign, judge: trusting.rule(campaign, judge, "exclude", None), "a judge was excluded."),
+        (lambda campaign, judge: exclusions.rule(campaign, judge, "exclude", None), "a judge was excluded."),
         (lambda campaign, judge: joining.withdraw(judge), "a judge has withdrawn."),
         (lambda campaign, judge: erasure.erase(campaign, judge, None), "a judge was erased."),
     ],
@@ -196,7 +198,7 @@ def test_a_ruling_leads_back_to_its_paraphrase_on_whatever_page(monkeypatch):
 def test_search_takes_straight_and_curly_marks_alike(stored):
     campaign = make_campaign([stored, "The mayors old bridge"], min_words=0, self_contained=False, launch=False)
     for text in ("MAYOR's", "mayor’s", '"old"', "“old”"):
-        assert [chain.source for chain in searching.search(campaign, text=text).chains] == [stored]
+        assert [chain.source for chain in chain_search.search(campaign, text=text).chains] == [stored]
 
 
 @pytest.mark.parametrize(("sort", "order"), [("accuracy", [2, 3, 1, 0]), ("-accuracy", [1, 3, 2, 0])])

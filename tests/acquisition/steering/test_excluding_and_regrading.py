@@ -4,10 +4,11 @@ import pytest
 
 from acquisition.background import work
 from acquisition.simulation.crowd import Mix, simulate
-from acquisition.steering import chains, queues, rulings, trusting, units
-from hits import answering, gold, joining
+from acquisition.steering import chains, exclusions, queues, rulings, units
+from hits.db.locking import locked
 from hits.errors import Refused
-from hits.locking import locked
+from hits.trust import gold
+from hits.work import answering, joining
 from tests.acquisition.steering.scenes import answer, fresh, join, one_paraphrase, verbs
 from tests.support.campaigns import assert_verified, make_campaign
 
@@ -27,7 +28,7 @@ def on_probation(misses):
 def test_excluding_a_writer_withdraws_their_text_and_reinstating_brings_it_back():
     campaign, sentence = one_paraphrase((True, True), (True, True))
     for move, status in [("exclude", "withdrawn"), ("reinstate", "accepted"), ("follow_gold", "accepted")]:
-        trusting.rule(campaign, sentence.worker, move, None)
+        exclusions.rule(campaign, sentence.worker, move, None)
         work.drain()
         assert (fresh(sentence).status, verbs(campaign)[-1]) == (status, move)
         assert_verified()
@@ -37,44 +38,44 @@ def test_a_worker_who_withdrew_cannot_be_reinstated():
     campaign, sentence = one_paraphrase()
     joining.withdraw(sentence.worker)
     with pytest.raises(Refused, match="withdrawn their consent"):
-        trusting.rule(campaign, sentence.worker, "reinstate", None)
+        exclusions.rule(campaign, sentence.worker, "reinstate", None)
 
 
 def test_a_worker_excluded_only_through_a_unit_comes_back_and_finishes_probation():
     campaign, worker, dealt = on_probation(misses=4)
     assert worker.trust == "untrusted"
-    assert trusting.retire(campaign, dealt[0], None).returned == [worker.pseudonym]
+    assert exclusions.retire(campaign, dealt[0], None).returned == [worker.pseudonym]
     assert (fresh(worker).trust, fresh(worker).gold_seen, fresh(worker).gold_missed) == ("probation", 9, 3)
     answer(worker, answering.ask(worker).hit.expected["answer"])
     assert worker.trust == "trusted"
     with pytest.raises(Refused, match="already retired"):
-        trusting.retire(campaign, dealt[0], None)
+        exclusions.retire(campaign, dealt[0], None)
     assert_verified()
 
 
 def test_a_worker_who_cannot_pass_probation_is_held_until_enough_missed_units_are_retired():
     campaign, worker, dealt = on_probation(misses=5)
     for unit in (dealt[9], dealt[0]):
-        assert trusting.retire(campaign, unit, None).held == [worker.pseudonym]
+        assert exclusions.retire(campaign, unit, None).held == [worker.pseudonym]
         assert not fresh(worker).counts and not worker.assignments.filter(counted=True).exists()
         assert_verified()
-    assert trusting.retire(campaign, dealt[1], None).returned == [worker.pseudonym]
-    assert (fresh(worker).ruling, trusting.held(campaign)) == (None, set())
+    assert exclusions.retire(campaign, dealt[1], None).returned == [worker.pseudonym]
+    assert (fresh(worker).ruling, exclusions.held(campaign)) == (None, set())
     assert_verified()
 
 
 def test_regrading_never_lifts_a_researchers_own_exclusion():
     campaign, worker, dealt = on_probation(misses=4)
-    trusting.retire(campaign, dealt[9], None)
-    trusting.rule(campaign, worker, "exclude", None)
-    assert trusting.retire(campaign, dealt[0], None).returned == []
+    exclusions.retire(campaign, dealt[9], None)
+    exclusions.rule(campaign, worker, "exclude", None)
+    assert exclusions.retire(campaign, dealt[0], None).returned == []
     assert not fresh(worker).counts
 
 
 def test_a_worker_who_passed_only_through_a_unit_is_excluded():
     campaign, worker, dealt = on_probation(misses=3)
     type(campaign).objects.update(gold_min_seen=9)  # so that nine grades are enough to judge
-    assert trusting.retire(campaign, dealt[9], None).excluded == [worker.pseudonym]
+    assert exclusions.retire(campaign, dealt[9], None).excluded == [worker.pseudonym]
     assert_verified()
 
 
@@ -82,7 +83,7 @@ def test_a_unit_retired_during_a_lease_is_paid_but_not_graded():
     campaign = make_campaign(1)
     worker = join(campaign)
     unit = answering.ask(worker).hit
-    trusting.retire(campaign, unit, None)
+    exclusions.retire(campaign, unit, None)
     answer(worker, not unit.expected["answer"])
     assert (worker.done, worker.gold_seen) == (1, 0)
     assert_verified()
@@ -90,7 +91,7 @@ def test_a_unit_retired_during_a_lease_is_paid_but_not_graded():
 
 def test_missed_units_come_first_and_retired_ones_last():
     campaign, _, dealt = on_probation(misses=2)
-    trusting.retire(campaign, dealt[0], None)
+    exclusions.retire(campaign, dealt[0], None)
     first, *_, last = units.worst_first(campaign)
     assert (first.unit, first.seen, first.miss_rate) == (dealt[1], 1, 1)
     assert (last.unit, last.miss_rate) == (dealt[0], None)
@@ -109,8 +110,8 @@ def test_stepping_in_at_random_while_a_crowd_works_keeps_every_invariant(seed):
         lambda: rulings.rule(campaign, any_of(campaign.sentences), rng.choice(kinds), rng.choice([True, False]), None),
         lambda: rulings.rule(campaign, any_of(campaign.sentences), rng.choice(kinds), None, None),
         lambda: rulings.decide(campaign, any_of(queues.waiting(campaign)), None),
-        lambda: trusting.rule(campaign, any_of(campaign.workers), rng.choice(list(trusting.MOVES)), None),
-        lambda: trusting.retire(campaign, any_of(campaign.assignments.exclude(gold_correct=None)).gold, None),
+        lambda: exclusions.rule(campaign, any_of(campaign.workers), rng.choice(list(exclusions.MOVES)), None),
+        lambda: exclusions.retire(campaign, any_of(campaign.assignments.exclude(gold_correct=None)).gold, None),
         lambda: chains.end(campaign, any_of(campaign.chains), None),
         lambda: chains.add_round(campaign, None, number=3),
     ]
@@ -137,6 +138,6 @@ def test_a_retired_unit_comes_back_only_with_another_answer():
     )
     with locked(campaign.pk) as pool:
         assert gold.add(pool, [corrected]) == [False]
-    trusting.retire(campaign, unit, None)
+    exclusions.retire(campaign, unit, None)
     with locked(campaign.pk) as pool:
         assert gold.add(pool, [same, corrected, corrected]) == [False, True, False]

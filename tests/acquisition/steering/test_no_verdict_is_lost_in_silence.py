@@ -8,10 +8,10 @@ from django.apps import apps
 
 from acquisition import migrations
 from acquisition.background import work
-from acquisition.steering import chains, rulings, trusting
+from acquisition.steering import chains, exclusions, rulings
 from acquisition.studies import lifecycle
-from hits import answering
 from hits.models import Change
+from hits.work import answering
 from tests.acquisition.steering.scenes import answer, fresh, join, one_paraphrase
 from tests.support.campaigns import NO_GOLD, assert_verified, make_campaign
 
@@ -33,7 +33,7 @@ def judged_in_two_rounds():
 
 def test_votes_lost_in_a_round_that_is_no_longer_the_last_are_asked_for_again():
     campaign, first, judge = judged_in_two_rounds()
-    trusting.rule(campaign, judge, "exclude", None)
+    exclusions.rule(campaign, judge, "exclude", None)
     work.drain()
     assert (fresh(first).status, fresh(campaign).state) == ("pending", "running")
     newcomer = join(campaign)
@@ -47,13 +47,13 @@ def test_a_reinstated_twin_from_an_unjudged_round_is_judged_in_place_of_the_acce
     campaign = make_campaign(1, rounds=2, paraphrases_per_input=1, validate="end", max_votes=1, **NO_GOLD)
     early, second, third, judge = (join(campaign) for _ in range(4))
     answering.submit(answering.ask(early), {"text": "The same words."})
-    trusting.rule(campaign, early, "exclude", None)
+    exclusions.rule(campaign, early, "exclude", None)
     work.drain()
     answer(second, "Other words.")
     answer(third, "The same words.")
     for _ in range(2):
         answer(judge, True)
-    trusting.rule(campaign, early, "reinstate", None)
+    exclusions.rule(campaign, early, "reinstate", None)
     work.drain()
     twins = campaign.sentences.filter(text="The same words.").order_by("id")
     assert list(twins.values_list("round", "status")) == [(1, "pending"), (2, "duplicate")]
@@ -81,7 +81,7 @@ def test_a_chain_is_finished_only_while_its_last_round_has_a_survivor(independen
 def test_excluding_the_only_writer_of_a_finished_chain_and_reinstating_them_asks_for_no_work(independence):
     campaign, sentence = one_paraphrase([True, True], [True, True], independence=independence)
     for move, end in [("exclude", "no_survivor"), ("reinstate", "finished")]:
-        trusting.rule(campaign, sentence.worker, move, None)
+        exclusions.rule(campaign, sentence.worker, move, None)
         work.drain()
         assert (campaign.chains.get().end, fresh(campaign).state) == (end, "finished")
         assert_verified()
@@ -89,7 +89,7 @@ def test_excluding_the_only_writer_of_a_finished_chain_and_reinstating_them_asks
 
 def test_closing_cuts_short_a_finished_chain_whose_survivors_wait_for_new_votes():
     campaign, _ = one_paraphrase([True, True], [True, True])
-    trusting.rule(campaign, campaign.workers.latest("id"), "exclude", None)
+    exclusions.rule(campaign, campaign.workers.latest("id"), "exclude", None)
     work.drain()
     lifecycle.close(campaign, None)
     assert campaign.chains.get().end == "closed"
@@ -100,7 +100,7 @@ def test_the_upgrade_has_stored_chains_with_these_faults_planned_again_and_no_ot
     campaign, first, judge = judged_in_two_rounds()
     emptied, sentence = one_paraphrase([True, True], [True, True], slug="emptied")
     one_paraphrase([True, True], [True, True], slug="sound")
-    trusting.rule(campaign, judge, "exclude", None)
+    exclusions.rule(campaign, judge, "exclude", None)
     campaign.changes.all().delete()
     campaign.sentences.filter(pk=first.pk).update(status="unjudged")
     emptied.sentences.update(status="not_equivalent", equivalence_ruling=False)

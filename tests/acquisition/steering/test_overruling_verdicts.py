@@ -3,8 +3,9 @@ import pytest
 from acquisition.background import work
 from acquisition.steering import chains, queues, rulings
 from acquisition.studies import lifecycle
-from hits import answering, gold
 from hits.errors import Refused
+from hits.trust import gold
+from hits.work import answering
 from scoring import meaning
 from tests.acquisition.steering.scenes import answer, fresh, join, one_paraphrase, verbs
 from tests.support.campaigns import assert_verified, make_campaign

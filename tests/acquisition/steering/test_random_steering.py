@@ -8,12 +8,13 @@ import pytest
 
 from acquisition import reports
 from acquisition.background import work
-from acquisition.campaigns import exports
+from acquisition.exports.rows import corpus_rows
 from acquisition.recruiting import erasure
-from acquisition.steering import chains, queues, rulings, trusting
+from acquisition.steering import chains, exclusions, queues, rulings
 from acquisition.studies import lifecycle
-from hits import answering, gold, joining
 from hits.errors import Refused
+from hits.trust import gold
+from hits.work import answering, joining
 from tests.acquisition.steering.scenes import fresh
 from tests.support.campaigns import NO_GOLD, add_sources, assert_verified, expire_leases, make_campaign
 from tests.support.crowd import sentence
@@ -83,8 +84,8 @@ class Scene:
                 lambda: rulings.rule(campaign, one(texts), pick(KINDS), pick([True, False, None]), None),
                 lambda: rulings.make_gold(campaign, one(texts), pick(KINDS), pick([True, False]), None),
                 lambda: rulings.decide(campaign, one(queues.waiting(campaign)), None),
-                lambda: trusting.rule(campaign, one(campaign.workers), pick(list(trusting.MOVES)), None),
-                lambda: trusting.retire(campaign, one(gold.units(campaign.pk).exclude(gradings=None)), None),
+                lambda: exclusions.rule(campaign, one(campaign.workers), pick(list(exclusions.MOVES)), None),
+                lambda: exclusions.retire(campaign, one(gold.units(campaign.pk).exclude(gradings=None)), None),
                 lambda: erasure.erase(campaign, one(campaign.workers), None),
                 lambda: chains.end(campaign, one(campaign.chains), None),
                 lambda: chains.add_round(campaign, None, number=min(campaign.rounds + 1, 4), crowd_size=12),
@@ -121,7 +122,7 @@ def test_whatever_a_researcher_does_the_campaign_stays_sound_and_can_finish(seed
 
     assert_verified()
     campaign = scene.campaign
-    rows = list(exports.corpus_rows(campaign, everything=True))
+    rows = list(corpus_rows(campaign, everything=True))
     assert not campaign.chains.filter(end="").exists()
     assert [row for row in rows if row["status"] == "pending"] == []
     assert all(row["paraphrase"] or row["status"] == "withdrawn" for row in rows)

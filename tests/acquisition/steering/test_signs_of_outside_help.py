@@ -4,7 +4,7 @@ import pytest
 from django.db.models import F
 
 from acquisition.steering import conduct
-from hits import answering
+from hits.work import answering
 from tests.acquisition.steering.scenes import answer, fresh, join
 from tests.support.campaigns import NO_GOLD, make_campaign, sentence
 from tests.support.jobs import make_job

@@ -3,7 +3,8 @@ import pytest
 from acquisition.admin import pages
 from acquisition.admin.steering import log, workers
 from acquisition.simulation.crowd import Mix, simulate
-from hits import answering, gold
+from hits.trust import gold
+from hits.work import answering
 from tests.acquisition.steering.scenes import answer, fresh, join, one_paraphrase, verbs
 from tests.support.axe import assert_accessible
 from tests.support.campaigns import NO_GOLD, make_campaign

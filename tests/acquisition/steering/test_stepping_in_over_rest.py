@@ -1,7 +1,7 @@
 import pytest
 
 from acquisition.models import Member
-from hits import answering
+from hits.work import answering
 from tests.acquisition.steering.scenes import answer, join, one_paraphrase
 from tests.support.campaigns import api_client, assert_verified, make_campaign, researcher
 from tests.support.jobs import make_job, work_through

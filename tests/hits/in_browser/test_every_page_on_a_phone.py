@@ -19,8 +19,8 @@ from acquisition.simulation.visitor import Visitor
 from acquisition.studies import lifecycle
 from hits.models import Assignment, Invitation
 from hits.views.pages import COOKIE
+from tests.acquisition.campaigns.utterances.helpers import FLIGHT, running, written
 from tests.acquisition.recruiting.people import DOLLAR, Guest, arrival_url, fresh
-from tests.acquisition.utterances.helpers import FLIGHT, running, written
 from tests.support.campaigns import NO_GOLD, Person, expire_leases, make_campaign, sentence
 from tests.support.jobs import make_job
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from acquisition.simulation.visitor import Visitor
 from hits.models import Invitation
 from tests.hits.in_browser.working import PHONE, assert_usable, click, consent
-from tests.hits.test_late_answers import ONE_SEAT, PAY, SLOW, time_passes
+from tests.hits.work.test_late_answers import ONE_SEAT, PAY, SLOW, time_passes
 from tests.support.campaigns import Person, make_campaign
 from tests.support.jobs import make_job
 

@@ -1,0 +1,172 @@
+"""Machines' chains. Each is the twin of people's chain on the same source, which is its `original`.
+
+Their rows name no campaign, so `campaign.chains` and `campaign.sentences` never hold them: a reader has to ask here.
+"""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from acquisition.campaigns import candidate_checks, estimates, rounds, verdicts
+from acquisition.db import batching
+from acquisition.models import Campaign, Chain, Sentence
+from acquisition.models.campaign import WRITE
+from acquisition.models.machines import Output
+from hits import changes
+from hits.db.locking import needs_lock
+from hits.models import Assignment, Hit
+from hits.pay import money
+from hits.work import board
+
+CHAINS_A_SECOND = 100  # the pace at which they open, so that answers do not queue behind them
+_COPIED = ("source", "marked", "key", "ref", "extra", "group_words")
+
+
+def chains(campaign: Campaign) -> QuerySet[Chain]:
+    return Chain.objects.filter(system__campaign=campaign.pk)
+
+
+def sentences(campaign: Campaign) -> QuerySet[Sentence]:
+    return Sentence.objects.filter(chain__system__campaign=campaign.pk)
+
+
+def with_peoples(campaign: Campaign) -> QuerySet[Chain]:
+    """Every topic of the campaign's HITs."""
+    if not campaign.has_machines:
+        return campaign.chains.all()
+    return Chain.objects.filter(Q(campaign=campaign.pk) | Q(system__in=list(campaign.systems.all())))
+
+
+def on_peoples_texts(campaign: Campaign, tasks: QuerySet[Assignment]) -> QuerySet[Assignment]:
+    return tasks.exclude(hit__topic__in=chains(campaign).values("id")) if campaign.has_machines else tasks
+
+
+@needs_lock
+def refresh(campaign: Campaign) -> None:
+    """After a change to the systems or the sources: count their load, and open the chains that they lack."""
+    systems = list(campaign.systems.order_by("id"))
+    written = Output.objects.filter(outcome=Output.Outcome.WRITTEN)
+    candidates = written.filter(system__in=[each for each in systems if not (each.is_writer or each.dropped)])
+    campaign.has_machines = bool(systems)
+    campaign.machine_writers = sum(each.is_writer and not each.dropped for each in systems)
+    campaign.candidates_a_source = candidates.count() / max(campaign.chains.count(), 1)
+    campaign.topic_cost = min(estimates.topic_cost(campaign), money.LARGEST)
+    campaign.save(update_fields=["has_machines", "machine_writers", "candidates_a_source", "topic_cost"])
+    if campaign.state == Campaign.State.DRAFT:
+        return
+    opened = []
+    for system in (each for each in systems if not each.dropped):
+        lacking = campaign.chains.exclude(Exists(system.chains.filter(original=OuterRef("pk"))))
+        if not system.is_writer:
+            lacking = lacking.filter(Exists(written.filter(system=system, original=OuterRef("pk"))))
+        for batch in batching.by_id(lacking.exclude(end=Chain.End.ENDED).values("id", *_COPIED), 2000):
+            new = [Chain(system=system, original_id=row.pop("id"), held=True, **row) for row in batch]
+            opened += [(chain.original_id, chain.pk) for chain in Chain.objects.bulk_create(new)]
+    changes.report_gradually(campaign.pk, [pk for _, pk in sorted(opened)], CHAINS_A_SECOND)
+
+
+@needs_lock
+def start(campaign: Campaign) -> None:
+    """A draft's settings may have changed since its candidates were checked."""
+    candidate_checks.examine_again(campaign)
+    refresh(campaign)
+
+
+def unscored(campaign: Campaign, numbers: Iterable[int]) -> list[tuple[Chain, Output]]:
+    """What has been written for these chains and has no sentence yet, oldest first."""
+    twins = {(each.system_id, each.original_id): each for each in chains(campaign).filter(pk__in=list(numbers))}
+    written = Output.objects.filter(original__in={pk for _, pk in twins}, outcome=Output.Outcome.WRITTEN, sentence=None)
+    found = written.select_related("hit").order_by("id")
+    return [(twins[key], output) for output in found if (key := (output.system_id, output.original_id)) in twins]
+
+
+def read(campaign: Campaign, numbers: Sequence[int]) -> dict[int, board.Topic]:
+    """As `board.read`. A writer's texts stand in for the answers to its HITs, which no worker can take."""
+    topics = board.read(campaign.pk, numbers)
+    if campaign.has_machines:
+        writing = {
+            hit.pk: topic.answers[key]
+            for topic in topics.values()
+            for key, hit in topic.hits.items()
+            if key.kind == WRITE and not hit.seats
+        }
+        for hit, pk, text in _written(writing):
+            writing[hit].append(board.Answer(-pk, 0, "", {"text": text}, True))
+    return topics
+
+
+def _written(hits: Iterable[int]) -> Iterable[tuple[Any, int, str]]:
+    return Output.objects.filter(hit__in=list(hits), outcome=Output.Outcome.WRITTEN).values_list("hit", "id", "text")
+
+
+def to_release(campaign: Campaign, numbers: Sequence[int], writing: Iterable[int], read: Iterable[int]) -> list[int]:
+    """Of these chains and their twins, the held ones whose texts may now be judged.
+
+    That is once people have written the source's last round. So nobody writes after seeing a machine's version, judges
+    meet both sides together, and no money goes on a source that people never reach. With fresh eyes it is once people's
+    chain has ended, as a round may be retried.
+
+    A plan that is not yet applied knows better than the HITs that it has `read`: it wants `writing` in these chains.
+    """
+    ready = ~Q(original__end="")
+    if campaign.independence != Campaign.Independence.FRESH_EYES:
+        unwritten = Hit.objects.filter(pool=campaign.pk, topic=OuterRef("original"), kind=WRITE, open=True)
+        last_round = Sentence.objects.filter(chain=OuterRef("original"), round=campaign.rounds)
+        ready |= Q(Exists(last_round), ~Exists(unwritten.exclude(pk__in=read))) & ~Q(original__in=writing)
+    held = Chain.objects.filter(Q(pk__in=numbers) | Q(original__in=numbers), ready, held=True)
+    return list(held.values_list("id", flat=True))
+
+
+def providing_for_held(campaign: Campaign, plans: dict[int, board.Plan]) -> dict[int, board.Plan]:
+    """People's plans, with an earmark that keeps the machines' whole share until their texts are released."""
+    machines = 1 - estimates.judged_in_a_chain(campaign) / estimates.judged_for_a_source(campaign)
+    holding = set(Chain.objects.filter(original__in=list(plans), held=True, end="").values_list("original", flat=True))
+    return {
+        number: found._replace(share_left=found.share_left + (1 - found.share_left) * machines * (number in holding))
+        for number, found in plans.items()
+    }
+
+
+def plan(campaign: Campaign, chain: Chain, written: Sequence[Sentence], topic: board.Topic) -> board.Plan:
+    """`rounds.plan`, for anybody's chain."""
+    if chain.system is None:
+        return rounds.plan(campaign, chain, written, topic)
+    if chain.system.is_writer:
+        found, judged = rounds.plan(campaign, chain, written, topic), estimates.judged_in_a_chain(campaign)
+    else:
+        found, judged = _plan_uploaded(campaign, chain, written, topic), len(written)
+    wanted = [want for want in found.wanted if want.kind == WRITE or not chain.held]
+    for want in wanted:
+        want.reserve = []
+        if want.kind == WRITE:
+            want.seats, want.queue = 0, Hit.Queue.CONTINUE
+    # Money is set aside only while votes are wanted, so that a dead endpoint ties none up.
+    voting = any(want.kind != WRITE for want in wanted)
+    return board.Plan(wanted, voting * found.share_left * judged / estimates.judged_for_a_source(campaign))
+
+
+def _plan_uploaded(campaign: Campaign, chain: Chain, written: Sequence[Sentence], topic: board.Topic) -> board.Plan:
+    """One round, in which every candidate is judged."""
+    verdicts.classify(campaign, chain.key, written, topic)
+    if campaign.closed or chain.end in (Chain.End.ENDED, Chain.End.CLOSED):
+        return board.Plan([])
+    judging_all = copy(campaign)
+    judging_all.validate = Campaign.Validate.EACH_ROUND
+    view = rounds.Rounds(judging_all, chain, written, topic)
+    undecided = view.undecided(1)
+    for sentence in undecided:
+        sentence.status = Sentence.Status.PENDING
+    chain.end = "" if undecided else Chain.End.FINISHED if view.candidates(1) else Chain.End.NO_SURVIVOR
+    return board.Plan([view.judging(sentence) for sentence in undecided])
+
+
+@needs_lock
+def earmark(campaign: Campaign, number: int, topic: board.Topic, share: float) -> None:
+    """People's chain gets its earmark with its first lease. A twin gets one here, and `board.apply` keeps it right."""
+    amount = round(money.topic_cost(campaign) * share)
+    if amount and not any(hit.earmark for hit in topic.hits.values()):
+        first = Hit.objects.filter(pool=campaign.pk, topic=number).earliest("id")
+        Hit.objects.filter(pk=first.pk).update(earmark=amount)
+        campaign.earmarked += amount

@@ -1,0 +1,1 @@
+"""What utterances and benchmark questions need: context, values to keep, and variety."""

@@ -1,0 +1,1 @@
+"""A campaign's corpus and votes as files."""

@@ -1,0 +1,1 @@
+"""Running a study on Prolific, by hand or with the autopilot."""

@@ -1,0 +1,35 @@
+"""What the autopilot's cap has room for."""
+
+from dataclasses import dataclass
+
+from acquisition.models import Study
+from acquisition.recruiting.prolific import billing
+from acquisition.recruiting.prolific.submission_counts import Crowd
+from hits.pay import money
+from hits.recruiting.prolific import records
+
+
+@dataclass(frozen=True)
+class Cap:
+    study: Study
+    amount: int
+    place: int  # the price of one
+    covers_bonuses: bool
+
+    def places(self, crowd: Crowd) -> int:
+        """How many the study may have in all. Bonuses that people have earned come before further places."""
+        due = money.with_fee(self.study, billing.due_to_its_people(self.study)) if self.covers_bonuses else 0
+        return (self.amount - self._ordered() - due) // self.place - crowd.late
+
+    def late_rewards(self, crowd: Crowd) -> int:
+        """How many who timed out can be paid. Each needs a place, as theirs may have gone to someone else."""
+        return max((self.amount - self._ordered()) // self.place - crowd.taken, 0)
+
+    def used(self, remote: records.Study, crowd: Crowd) -> int:
+        """Prolific gives back the price of places that a stop has left untaken."""
+        holds_none = remote.status in (records.UNPUBLISHED, records.AWAITING_REVIEW, records.COMPLETED)
+        places = crowd.taken if holds_none else max(remote.places, crowd.taken)
+        return (places + crowd.late) * self.place + self._ordered()
+
+    def _ordered(self) -> int:
+        return billing.ordered(self.study) if self.covers_bonuses else 0

@@ -1,0 +1,200 @@
+"""The first half of the methods paragraph: each rule, and how far the rows depart from it."""
+
+from collections.abc import Iterator
+
+from acquisition.models import Campaign, taxonomy
+from acquisition.release.facts import Facts
+from acquisition.release.phrases import count, have, listed, rounds, were
+
+_ENDS = {
+    "finished": "finished",
+    "no_survivor": "ended with no valid paraphrase in a round",
+    "skipped": "ended at a task that nobody did",
+    "ended": "{was} ended by a researcher",
+    "closed": "{was} cut short when we closed the collection",
+    "open": "{was} still open",
+}
+_INDEPENDENCE = {
+    "own_text": "Nobody judged or rewrote their own text.",
+    "none": "One person could do every step, including judging their own text.",
+    "fresh_eyes": "Nobody judged their own text, and no writer had seen earlier text of the chain.",
+}
+
+
+def _reached(facts: Facts) -> list[int]:
+    return [found["round"] for found in facts.report["rounds"] if found["written"]]
+
+
+def collection(facts: Facts) -> Iterator[str]:
+    campaign, course, sources = facts.campaign, facts.course, facts.report["sources"]
+    if left := sources - course.rewritten:
+        yield (
+            f"Workers rewrote {course.rewritten:,} of {count(sources, 'source sentence')}; "
+            f"{left:,} {have(left)} no paraphrase."
+        )
+    else:
+        yield f"We started from {count(sources, 'source sentence')}."
+    if not course.rewritten:
+        return
+    last = max(_reached(facts))
+    planned = f" of {campaign.rounds:,} planned" if last < campaign.rounds else ""
+    yield (
+        f"We ran up to {count(last, 'round')}{planned}, asking for "
+        f"{count(campaign.paraphrases_per_input, 'paraphrase')} of each input; a writer saw "
+        f"{'no other text of the chain with it' if facts.shown else 'only that input'}."
+    )
+    yield from facts.shown
+    if course.added_rounds:
+        yield f"We added {rounds(course.added_rounds)} after the launch."
+    if course.retried:
+        yield f"In {count(course.retried, 'chain')}, a round that left no valid paraphrase was repeated."
+    chains = facts.report["chains"]
+    if chains["finished"] < sources:
+        ends = [
+            f"{chains[end]:,} {words.format(was='was' if chains[end] == 1 else 'were')}"
+            for end, words in _ENDS.items()
+            if chains[end]
+        ]
+        yield f"Of {count(sources, 'chain')}, one for each source, {listed(ends)}."
+
+
+def selection(facts: Facts) -> Iterator[str]:
+    campaign, found = facts.campaign, facts.course.selection
+    if not found.chains:
+        return
+    unjudged = campaign.validate == Campaign.Validate.END
+    kept = f"distinct{', unrejected' if found.with_rejections else ''} paraphrase" if unjudged else "valid paraphrase"
+    if campaign.keep is None:
+        which = f"every {kept}"
+    else:
+        start = "source" if campaign.measure_from == "source" else "input"
+        measure = f"{campaign.get_metric_display()} from the {start}"
+        if campaign.metric == Campaign.Metric.NOVELTY:
+            measure = "n-gram distance from the nearest earlier text of its chain"
+        which = (
+            f"the {kept if campaign.keep == 1 else count(campaign.keep, kept)} with the highest {measure}"
+            f"{', unflagged ones first,' if facts.course.flagged else ''}"
+        )
+    if not found.against_rule:
+        yield f"In each chain that went on, {which} advanced to the next round."
+        return
+    yield f"The rule for the next round's inputs was to take {which} as things stood at the time."
+    yield (
+        f"Later changes did not undo a selection, so by the final statuses the inputs depart from this rule in "
+        f"{found.against_rule:,} of the {count(found.chains, 'chain')} that went on."
+    )
+
+
+def validation(facts: Facts) -> Iterator[str]:
+    campaign, course = facts.campaign, facts.course
+    if judged := sorted(course.voting.judged):
+        if judged == [campaign.rounds]:
+            which = "the last round"
+        else:
+            which = "every round" if judged == _reached(facts) else rounds(judged)
+        relation = "equivalence with" if taxonomy.TASKS[campaign.task].relation == "same" else "similar meaning to"
+        if facts.report["agreement"]["grammaticality"]["votes"] or campaign.check_grammar:
+            yield f"Workers judged paraphrases of {which} for grammaticality and then for {relation} the source."
+        else:
+            yield f"Workers judged paraphrases of {which} for {relation} the source, and not for grammaticality."
+        if campaign.validate == Campaign.Validate.BEST_FIRST:
+            yield "The most divergent were judged first, until enough had passed."
+        voted = course.voting.judged.total()
+        yield f"Of {count(facts.report['written'], 'paraphrase')}, {voted:,} {have(voted)} counted votes."
+        yield from _voting(facts)
+    else:
+        yield "No paraphrase has a counted vote."
+    if n := course.voting.uncounted:
+        theirs = course.voting.uncounted_on_systems
+        of_which = f", of which {were(theirs)} on systems' texts" if theirs else ""
+        yield f"We did not count {count(n, 'vote')} by excluded workers{of_which}."
+    if course.scored:
+        more = ", and needed one more vote of lead to be accepted" if campaign.vote_lead else ""
+        yield f"An entailment model scored {count(course.scored, 'paraphrase')} and flagged {course.flagged:,}."
+        if course.flagged:
+            yield f"Flagged paraphrases ranked behind the others{more}."
+    yield _INDEPENDENCE[campaign.independence]
+    if own := course.voting.on_own_text:
+        yield f"Of the counted votes, {were(own)} on the voter's own text."
+    if facts.overruled:
+        yield f"A researcher's ruling replaced the votes on {count(facts.overruled, 'paraphrase')}."
+
+
+def _voting(facts: Facts) -> Iterator[str]:
+    campaign, found = facts.campaign, facts.course.voting
+    most, lead = campaign.max_votes, campaign.vote_lead
+    if found.over_maximum or found.past_lead:
+        early = f", or fewer once one answer led by {lead}" if lead and lead < most else ""
+        yield f"The rule was to decide a question by the majority of {count(most, 'vote')}{early}."
+    elif most == 1:
+        yield "One vote decided a question."
+    elif lead is None:
+        yield f"The majority of {most} votes decided a question."
+    else:
+        yield (
+            f"Voting stopped as soon as one answer led by {count(lead, 'vote')}; "
+            f"otherwise the majority decided, after at most {most} votes."
+        )
+    if n := found.over_maximum:
+        yield f"However, {count(n, 'question')} {have(n)} more than {count(most, 'counted vote')}, up to {found.most}."
+    if n := found.past_lead:
+        yield f"On {count(n, 'other question' if found.over_maximum else 'question')}, the lead is larger than that."
+    if found.over_maximum or found.past_lead:
+        yield "Such surpluses arise when workers are excluded or reinstated after voting; every counted vote was used."
+
+
+def gold(facts: Facts) -> Iterator[str]:
+    campaign, course = facts.campaign, facts.course
+    if not course.grading.answers and not course.grading.retired:
+        yield "No gold questions were used."
+        return
+    if campaign.gold_min_seen:
+        yield f"Workers began with a probation of {count(campaign.gold_min_seen, 'gold question')}."
+    if campaign.gold_min_seen and campaign.gold_clean_start:
+        clean = f", or after {campaign.gold_clean_start} answers if all were right" if campaign.gold_rate else ""
+        yield f"It ended early once failing it was certain{clean}."
+    if short := course.standing.short_of_probation:
+        yield f"The work of {count(short, 'worker')} counts although they were graded on fewer."
+    chance = f"{campaign.gold_rate * 100:g}%"
+    hidden = f"a judging task was hidden gold with a chance of {chance}, and " if campaign.gold_rate else ""
+    often = "" if campaign.gold_on_every_page else f", after probation with a chance of {chance}"
+    yield (
+        f"As long as a worker had gold left to see, {hidden}each writing task included a visible gold question "
+        f"on the equivalence of two other sentences{often}."
+    )
+    yield f"Workers missed {course.grading.missed:,} of {count(course.grading.answers, 'graded gold question')}."
+    if course.grading.retired:
+        yield f"We retired {count(course.grading.retired, 'gold unit')} after use, and struck those grades."
+    yield (
+        f"The gold rule was to exclude a worker, with their work, for missing more than "
+        f"{campaign.gold_max_miss * 100:g}% of their gold questions."
+    )
+    if starter := facts.gold.get("model-labelled"):
+        used = sum(facts.gold.values())
+        which = (
+            f"All gold used ({count(used, 'unit')})" if starter == used else f"{starter:,} of the {used:,} gold units"
+        )
+        yield f"{which} came from Retold's model-labelled starter set, which a language model wrote and labelled."
+
+
+def workers(facts: Facts) -> Iterator[str]:
+    report, standing = facts.report, facts.course.standing
+    noun = "simulated worker" if report["origin"] == "simulated" else "worker"
+    excluded = standing.failed_gold + standing.excluded_by_hand + standing.denied
+    yield (
+        f"In all, {count(sum(report['workers'].values()), noun)} took part, of whom "
+        f"{were(excluded) if excluded else 'none was'} excluded and {facts.withdrew or 'none'} withdrew"
+        f"{' or had their data erased' if facts.erased else ''}."
+    )
+    if standing.failed_gold:
+        yield f"The gold rule excluded {count(standing.failed_gold, noun)}."
+    if standing.excluded_by_hand:
+        yield f"A researcher excluded {count(standing.excluded_by_hand, noun)} by hand."
+    if standing.denied:
+        yield f"We excluded {count(standing.denied, noun)} whose submission Prolific did not confirm."
+    if standing.reinstated:
+        against = standing.reinstated_against_gold
+        despite = f", of whom the gold rule would exclude {against:,}" if against else ""
+        yield f"A researcher reinstated {count(standing.reinstated, noun)} by hand{despite}."
+    if facts.recruited:
+        yield f"We recruited {listed([f'{count(n, noun)} {way}' for way, n in facts.recruited.items()])}."

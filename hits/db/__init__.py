@@ -1,0 +1,1 @@
+"""The lock, and the plain SQL of the busiest paths."""

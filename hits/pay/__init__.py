@@ -1,0 +1,1 @@
+"""The one account of money, and paying workers from it."""

@@ -1,0 +1,179 @@
+"""Gold units: adding them, and dealing them to workers."""
+
+import json
+import random
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+from hits.db.locking import needs_lock
+from hits.errors import Refused
+from hits.kinds import KINDS
+from hits.models import Hit, Pool, Worker
+from hits.payloads import Payload
+
+MOST_UNITS = 5000
+BLOCK = 10  # gold is dealt in blocks of this size, half yes and half no; with a probation, in blocks of its length
+
+
+class Unit(NamedTuple):
+    kind: str
+    payload: Payload
+    expected: dict[str, Any]
+    explanation: str = ""
+    origin: str = "researcher"
+    authors: tuple[str, ...] = ()
+
+
+def units(pool_id: int, role: str = Hit.Role.GOLD) -> QuerySet[Hit]:
+    """All of a pool's units, retired ones too."""
+    return Hit.objects.filter(pool=pool_id, topic=None, role=role).order_by("id")
+
+
+@needs_lock
+def add(pool: Pool, new: Iterable[Unit], role: str = Hit.Role.GOLD) -> list[bool]:
+    """Add units, and say of each whether it was new. A retired question with another answer counts as new."""
+    existing = list(Hit.objects.filter(pool=pool.pk, topic=None).values_list("kind", "payload", "expected", "open"))
+    live = {_identity(kind, payload) for kind, payload, _, is_open in existing if is_open}
+    answered = {_identity(kind, payload, expected) for kind, payload, expected, _ in existing}
+    added, hits = [], []
+    for unit in new:
+        question = _identity(unit.kind, unit.payload)
+        added.append(question not in live and _identity(unit.kind, unit.payload, unit.expected) not in answered)
+        if added[-1]:
+            live.add(question)
+            hits.append(Hit(pool_id=pool.pk, role=role, **unit._asdict()))
+    if (total := len(existing) + len(hits)) > MOST_UNITS:
+        raise Refused(f"That would make {total:,} gold units; the limit is {MOST_UNITS:,}.")
+    Hit.objects.bulk_create(hits)
+    reshuffle(pool)
+    return added
+
+
+class Outcome(NamedTuple):
+    skipped: list[str | None]  # for each unit, why it was not taken
+    replaced: int
+
+
+@needs_lock
+def add_or_correct(pool: Pool, new: Sequence[Unit]) -> Outcome:
+    """As `add`, but in a draft a unit replaces one with the same question. Later, workers have been graded on it."""
+    live = {_identity(hit.kind, hit.payload): hit for hit in Hit.objects.filter(pool=pool.pk, topic=None, open=True)}
+    first: dict[str, Unit] = {}
+    skipped: list[str | None] = []
+    replaced = 0
+    for unit, added in zip(new, add(pool, new), strict=True):
+        question = _identity(unit.kind, unit.payload)
+        earlier, stored = first.setdefault(question, unit), live.get(question)
+        differs = stored is not None and stored.expected != unit.expected
+        explained = stored is not None and unit.explanation not in ("", stored.explanation)
+        if not added and earlier.expected != unit.expected:
+            skipped.append("Conflict: an earlier line of the file gives this question the other answer.")
+        elif stored and pool.state == Pool.State.DRAFT and (differs or explained):
+            stored.expected, stored.explanation, stored.origin = unit.expected, unit.explanation, unit.origin
+            stored.save(update_fields=["expected", "explanation", "origin"])
+            skipped.append(None)
+            replaced += 1
+        elif differs:
+            skipped.append(
+                "Conflict: the unit in use has the other answer, and stays. Retire it, then add this one again."
+            )
+        else:
+            skipped.append(None if added else "Already a gold unit.")
+    return Outcome(skipped, replaced)
+
+
+def _identity(*parts: Any) -> str:
+    return json.dumps(parts, sort_keys=True)
+
+
+@needs_lock
+def reshuffle(pool: Pool) -> None:
+    """Tell every process that the pool's units have changed."""
+    pool.gold_version += 1
+    pool.save(update_fields=["gold_version"])
+
+
+def _signed(unit: Hit) -> int:
+    return unit.pk if KINDS[unit.kind].side(unit.expected) else -unit.pk
+
+
+@lru_cache(maxsize=16)
+def _deck(pool_id: int, handle: str, version: int) -> dict[int, Hit]:
+    """The live units, shared by all threads and so only to be read."""
+    return {_signed(unit): unit for unit in units(pool_id).filter(open=True).defer("payload", "explanation")}
+
+
+def unseen(pool: Pool, worker: Worker, kinds: Collection[str] = KINDS) -> list[int]:
+    """The units that this worker can still be dealt, as `Worker.gold_dealt` lists them."""
+    dealt = set(worker.gold_dealt)
+    return [
+        card
+        for card, unit in _deck(pool.pk, pool.handle, pool.gold_version).items()
+        if card not in dealt and unit.kind in kinds and worker.person not in unit.authors
+    ]
+
+
+def _chance(worker: Worker, purpose: str) -> random.Random:
+    """Chance that a person cannot foresee, and that a simulated crowd can repeat."""
+    if worker.simulated:
+        return random.Random(f"{purpose} {worker.token} {worker.done} {len(worker.gold_dealt)}")
+    return random.SystemRandom()
+
+
+def is_due(pool: Pool, worker: Worker) -> bool:
+    """Whether hidden gold takes the place of this worker's next real task."""
+    return _chance(worker, "due").random() < pool.gold_rate
+
+
+def draw(pool: Pool, worker: Worker, kinds: Collection[str] = KINDS) -> Hit | None:
+    """A unit that the worker has not seen, or None when they have seen all. `mark_dealt` uses it up."""
+    cards = unseen(pool, worker, kinds)
+    if not cards:
+        return None
+    chance = _chance(worker, "draw")
+    half = (pool.gold_min_seen + 1) // 2 if pool.gold_min_seen > 1 else BLOCK // 2
+    block = worker.gold_dealt[len(worker.gold_dealt) // (2 * half) * (2 * half) :]
+    yes_left = half - sum(card > 0 for card in block)
+    wants_yes = chance.randrange(2 * half - len(block)) < yes_left
+    chosen = chance.choice([card for card in cards if (card > 0) == wants_yes] or cards)
+    return _deck(pool.pk, pool.handle, pool.gold_version)[chosen]
+
+
+def mark_dealt(worker: Worker, unit: Hit) -> None:
+    worker.gold_dealt.append(_signed(unit))
+
+
+def take_back(worker: Worker, unit: Hit) -> None:
+    """A unit whose lease ran out has not been scored, so it can be dealt again."""
+    worker.gold_dealt = [card for card in worker.gold_dealt if abs(card) != unit.pk]
+
+
+def shortfall(pool: Pool, available: Iterable[tuple[str, Any]], kinds: Collection[str]) -> list[str]:
+    """What is missing among these (kind, expected) units for the pool's gold rules to work."""
+    if not pool.uses_gold:
+        return []
+    sides = [(kind, KINDS[kind].side(expected)) for kind, expected in available]
+    missing = []
+    for side, word in ((True, "yes"), (False, "no")):
+        lacking = [kind for kind in kinds if (kind, side) not in sides]
+        missing += [f"at least one {kind} unit whose answer is {word}" for kind in lacking]
+        short = (pool.gold_min_seen + 1) // 2 - sum(s == side for _, s in sides) - len(lacking)
+        if short > 0:
+            missing.append(f"{short} more whose answer is {word}, for a probation of {pool.gold_min_seen}")
+    return missing
+
+
+@needs_lock
+def set_practice_aside(pool: Pool, kinds: Collection[str], all_kinds: Collection[str]) -> None:
+    """Turn a unit from each side of each kind into practice, where gold can spare it. Explained ones go first."""
+    left = sorted(units(pool.pk).filter(open=True), key=lambda unit: not unit.explanation)
+    for wanted in [(kind, side) for kind in kinds for side in (True, False)]:
+        unit = next((u for u in left if (u.kind, KINDS[u.kind].side(u.expected)) == wanted), None)
+        if unit and not shortfall(pool, [(u.kind, u.expected) for u in left if u is not unit], all_kinds):
+            left.remove(unit)
+            unit.role = Hit.Role.PRACTICE
+            unit.save(update_fields=["role"])
+    reshuffle(pool)

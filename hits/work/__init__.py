@@ -1,0 +1,1 @@
+"""Handing tasks out and taking answers in."""

@@ -13,7 +13,10 @@ ALONE = {"clients": 1, "warm_up": 0, "seconds": 30}
 FORM = '<form id="task" method="post" action="/post?a=1&amp;b=2"><input type="hidden" name="lease" value="7">'
 
 
-def scripted(pages, posts, reply=(302, {"Location": "/"}, "")):
+REDIRECT = (302, {"Location": "/"}, "")
+
+
+def scripted(pages, posts, reply=REDIRECT):
     def respond(method, path, headers, body):
         if method == "POST":
             posts.append((path, headers["Cookie"], dict(parse_qsl(body))))

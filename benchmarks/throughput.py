@@ -1,18 +1,17 @@
-"""Cycles a second with 32 workers and no think time: the floor, and Retold in several cases."""
+"""Cycles a second with 32 workers and no think time: the floor, and Retold at two sizes."""
 
 import random
 from collections.abc import Iterator
 from contextlib import closing
-from functools import partial
 from statistics import mean, median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import psycopg2
 
 from acquisition.config.gunicorn import THREADS, WORKERS
 from benchmarks import load
 from benchmarks.floor.measure import measure_floor
-from benchmarks.measuring import PRICED, careful, first_release, running_site, sampling, web_megabytes
+from benchmarks.measuring import PRICED, careful, running_site, sampling, web_megabytes
 from tests.support import crowd
 from tests.support.servers import Postgres, Site
 
@@ -41,10 +40,10 @@ def under_load(site: Site, worker_url: str) -> Run:
     return Run(result, web_megabytes(site), backlog[-2 * round(LOAD.seconds) :])
 
 
-def _retold(postgres: Postgres, sources: int, **options: Any) -> Run:
-    with running_site(postgres, **options) as site:
+def _retold(postgres: Postgres, sources: int) -> Run:
+    with running_site(postgres) as site:
         run = under_load(site, crowd.launch(site, sources, **PRICED)["worker_url"])
-        if sources == SMALL and not options:
+        if sources == SMALL:
             crowd.assert_verified(site)
         return run
 
@@ -63,30 +62,18 @@ def describe(runs: list[Run]) -> str:
 
 
 def measure(postgres: Postgres) -> Iterator[str]:
-    with first_release() as released:
-        cases = {
-            f"{SMALL:,} sources": partial(_retold, postgres, SMALL),
-            f"{LARGE:,} sources": partial(_retold, postgres, LARGE),
-            f"{SMALL:,} sources, not prepared": partial(
-                _retold, postgres, SMALL, env={"RETOLD_PREPARED_STATEMENTS": "off"}
-            ),
-            f"{SMALL:,} sources, the first release": partial(_retold, postgres, SMALL, code=released),
-        }
-        floors, runs, order = [], {name: list[Run]() for name in cases}, random.Random(0)
-        for _ in range(REPEATS):
-            floors.append(measure_floor(postgres.create_database(), LARGE, workers=WORKERS, threads=THREADS, load=LOAD))
-            # Shuffled, or the same case would always run while PostgreSQL tidies up after a large import.
-            for name in order.sample(list(cases), len(cases)):
-                runs[name].append(cases[name]())
+    floors, runs, order = [], {SMALL: list[Run](), LARGE: list[Run]()}, random.Random(0)
+    for _ in range(REPEATS):
+        floors.append(measure_floor(postgres.create_database(), LARGE, workers=WORKERS, threads=THREADS, load=LOAD))
+        # Shuffled, or the same case would always run while PostgreSQL tidies up after a large import.
+        for sources in order.sample(list(runs), len(runs)):
+            runs[sources].append(_retold(postgres, sources))
     floor = median(result.rate for result in floors)
     yield f"The floor, {LARGE:,} items: {_rates(floors)}"
-    for name, found in runs.items():
-        yield f"Retold, {name}: {describe(found)}; {median(run.result.rate for run in found) / floor:.2f} of the floor"
-    small, large, _, first = runs.values()
-    ratios = [now.result.rate / then.result.rate for now, then in zip(small, first, strict=True)]
-    yield f"Against the first release, turn by turn: {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-    rate, small_rate = (median(run.result.rate for run in found) for found in (large, small))
-    memory, small_memory = (median(run.megabytes for run in found) for found in (large, small))
-    yield f"Against the floor: {rate / floor:.3f} (target: at least 0.6)"
+    for sources, found in runs.items():
+        share = median(run.result.rate for run in found) / floor
+        yield f"Retold, {sources:,} sources: {describe(found)}; {share:.3f} of the floor (target: at least 0.65)"
+    rate, small_rate = (median(run.result.rate for run in runs[size]) for size in (LARGE, SMALL))
+    memory, small_memory = (median(run.megabytes for run in runs[size]) for size in (LARGE, SMALL))
     yield f"Against {SMALL:,} sources: {rate / small_rate:.2f} of the rate (at least 0.8)"
     yield f"Against {SMALL:,} sources: {memory / small_memory:.2f} of the memory (at most 1.2)"

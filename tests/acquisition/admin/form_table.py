@@ -241,7 +241,7 @@ TABLE = [
     Case("setup/sources#2", at(C + "setup/sources/", draft), "Remove all", {}, more_sources),
     Case("setup/import#1", at(C + "setup/sources/{uploads.pk}/", draft, held), "Import and continue", {}, ELSEWHERE),
     Case("setup/import#1", at(C + "setup/sources/{uploads.pk}/", draft, held_utterances), "Use this preset"),
-    Case("dashboard/diversity#1", at(C, utterances), "Measure meaning and syntax"),
+    Case("reports/diversity#1", at(C, utterances), "Measure meaning and syntax"),
     Case(
         "setup/texts#1",
         at(C + "setup/instructions/", draft),
@@ -408,16 +408,18 @@ TABLE = [
     ),
     # Describing
     Case(
-        "release/corpus#1",
+        "exports#1",
         at(C + "corpus/", judged, lambda: publication.update(campaign(), {}, None)),
         "Save the details",
         {"creators": "A laboratory"},
         lambda: publication.update(campaign(), {"ethics": "Approved.", "licence": "mit"}, None),
     ),
-    Case("release/corpus#2", at(C + "corpus/", judged), "Describe this corpus"),
-    Case("release/describe#1", at("/admin/describe/", judged), "Describe it"),
-    Case("release/describe#2", at("/admin/describe/"), "Upload and describe", {"file": as_file(pair_rows(2))}),
-    Case("release/delete_report#1", at("/admin/describe/reports/{errand.pk}/delete/", report), "Delete", {}, ELSEWHERE),
+    Case("exports#2", at(C + "corpus/", judged), "Describe this corpus"),
+    Case("describing/describe#1", at("/admin/describe/", judged), "Describe it"),
+    Case("describing/describe#2", at("/admin/describe/"), "Upload and describe", {"file": as_file(pair_rows(2))}),
+    Case(
+        "describing/delete_report#1", at("/admin/describe/reports/{errand.pk}/delete/", report), "Delete", {}, ELSEWHERE
+    ),
     # Stepping in
     Case("steering/add_round#1", at(C + "add-round/", judged), "Add round 2", {}, ELSEWHERE),
     Case("steering/chain_actions#1", at(CHAIN, unjudged), "End the chain", {}, ELSEWHERE),

@@ -12,7 +12,7 @@ from environ import Env
 from tests.support import needs
 from tests.support.browsing import QUIET_CHROMIUM, watch
 from tests.support.prolific import StandIn
-from tests.support.servers import MissingProgram, Pooler, Postgres, Redis, Site
+from tests.support.servers import MissingProgram, Pooler, Postgres, Redis, Site, fill
 
 
 def _installed(server_class, *args):
@@ -69,16 +69,20 @@ def celery_site(tmp_path, postgres, redis_server):
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings(request, tmp_path_factory):
+def django_db_setup(request, django_test_environment, tmp_path_factory):
     """Each pytest process gets a SQLite file or, with RETOLD_TEST_DATABASE=postgres, a cluster."""
-    database = settings.DATABASES["default"]
+    database, folder, url = settings.DATABASES["default"], tmp_path_factory.mktemp("database"), None
     if os.environ.get("RETOLD_TEST_DATABASE") == "postgres":
         url = request.getfixturevalue("postgres").create_database()
         database.update({"OPTIONS": {}, **Env.db_url_config(url)})
-        connections["default"] = connections.create_connection("default")
     else:
         # A file, because a database in memory has no WAL and locks differently between threads.
-        database["TEST"]["NAME"] = str(tmp_path_factory.mktemp("database") / "test.sqlite3")
+        database["NAME"] = str(folder / "retold.sqlite3")
+        database["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+    fill(url, folder)
+    connections["default"] = connections.create_connection("default")
+    yield
+    connections.close_all()
 
 
 @pytest.fixture(scope="session")

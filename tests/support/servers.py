@@ -23,6 +23,7 @@ import psycopg2
 import redis
 import requests
 
+from tests.support import migrated
 from tests.support.processes import Process, free_port, wait_until
 
 __all__ = ["Api", "MissingProgram", "Pooler", "Postgres", "Redis", "Site", "answers", "free_port", "wait_until"]
@@ -98,7 +99,7 @@ class Postgres(_Server):
     """A cluster of its own. Commits survive `kill` either way; `durable` adds the cost of fsync."""
 
     def __init__(self, durable: bool = False) -> None:
-        self._bin = self._find_programs()
+        self._bin = self.find_programs()
         super().__init__()
         self._durable = durable
         self._data = self.folder / "data"
@@ -112,7 +113,7 @@ class Postgres(_Server):
             self._options |= {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
 
     @staticmethod
-    def _find_programs() -> Path:
+    def find_programs() -> Path:
         debian = Path("/usr/lib/postgresql").glob("*/bin/initdb")
         initdb = max(debian, key=lambda path: float(path.parts[-3]), default=None) or shutil.which("initdb")
         if not initdb:
@@ -169,6 +170,14 @@ class Postgres(_Server):
         except psycopg2.OperationalError:
             return False
         return True
+
+
+def fill(database_url: str | None, data_dir: Path) -> None:
+    """Spare a site's database its migrations, if it is empty."""
+    if database_url:
+        migrated.fill_postgres(database_url, Postgres.find_programs())
+    else:
+        migrated.fill_sqlite(data_dir / "retold.sqlite3")
 
 
 class Pooler(_Server):
@@ -241,7 +250,10 @@ class Api(requests.Session):
 
 
 class Site(_Server):
-    """`retold serve` and, given a Redis, `retold worker`. Without a database URL it uses SQLite."""
+    """`retold serve` and, given a Redis, `retold worker`. Without a database URL it uses SQLite.
+
+    An empty database is given a copy of a migrated one, unless the site is to migrate `from_nothing`.
+    """
 
     def __init__(
         self,
@@ -250,9 +262,10 @@ class Site(_Server):
         redis_url: str | None = None,
         env: Mapping[str, str] | None = None,
         code: Path = ROOT,
+        from_nothing: bool = False,
     ) -> None:
         super().__init__()
-        self.code = code
+        self.code, self._from_nothing = code, from_nothing or code != ROOT
         self.data_dir, self.database_url, self.redis_url = Path(data_dir), database_url, redis_url
         self.data_dir.mkdir(parents=True, exist_ok=True)
         self.url = f"http://127.0.0.1:{self.port}"
@@ -278,6 +291,8 @@ class Site(_Server):
         return self._processes["worker"]
 
     def start(self) -> None:
+        if not self._from_nothing:
+            fill(self.database_url, self.data_dir)
         self.start_web()  # First, because it migrates.
         if self.redis_url:
             self.start_worker()

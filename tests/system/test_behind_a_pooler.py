@@ -9,7 +9,7 @@ from tests.support.servers import Site
 
 
 def test_without_prepared_statements_a_campaign_runs_through_a_transaction_pooler(pooler, tmp_path):
-    with Site(tmp_path / "site", pooler.url, env={"RETOLD_PREPARED_STATEMENTS": "off"}) as site:
+    with Site(tmp_path / "site", pooler.url, env={"RETOLD_PREPARED_STATEMENTS": "off"}, from_nothing=True) as site:
         url = crowd.launch(site, 4, preset="pilot", rounds=2)["worker_url"]
         people, stop = [crowd.Remote(site, url) for _ in range(4)], threading.Event()
         timer = threading.Timer(90, stop.set)

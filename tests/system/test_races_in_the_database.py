@@ -4,10 +4,11 @@ import sys
 
 import pytest
 
-from tests.support.servers import ROOT
+from tests.support.servers import ROOT, fill
 
 
 def run(name, data_dir, database_url):
+    fill(database_url, data_dir)
     env = {
         **os.environ,
         "DJANGO_SETTINGS_MODULE": "acquisition.config.settings",

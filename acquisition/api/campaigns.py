@@ -13,9 +13,10 @@ from acquisition.api.base import StudyRoutes, StudyViewSet
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.campaigns import sources
 from acquisition.campaigns.utterances import source_columns
+from acquisition.exports.formats import Format
 from acquisition.models import Campaign
 from acquisition.reading import read_options
-from acquisition.release.formats import FORMATS, Format
+from acquisition.release.formats import FORMATS
 from acquisition.setup.serializers import CampaignSerializer
 
 

@@ -1,89 +1,14 @@
-"""Every file that a campaign can be downloaded as. REST, `retold export` and the Corpus tab follow from this table."""
+"""Every download of a campaign: those of `exports.formats`, where a new one belongs, and the release."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-
-from django.http import StreamingHttpResponse
-
-from acquisition import downloads
-from acquisition.exports import corpus, parquet, rows, training_data
-from acquisition.models import Campaign
+from acquisition.exports.formats import TABLE, Format
 from acquisition.release.building import build
 
-
-@dataclass(frozen=True)
-class Format:
-    file: str
-    short: str  # its name after --format
-    media_type: str
-    writer: Callable[..., Iterator[bytes]]  # takes the campaign, and a keyword for each of `options`
-    holds: str
-    options: tuple[str, ...] = ()
-    endings: tuple[str, ...] = ()  # of other names that `retold export -o` takes for it
-    applies: Callable[[Campaign], bool] = lambda campaign: True  # whether the tab offers it
-
-    @property
-    def is_text(self) -> bool:
-        return "charset" in self.media_type
-
-    def write(self, campaign: Campaign, *, include: str = "", origin: str = "") -> Iterator[bytes]:
-        """An option that this format has no use for is ignored."""
-        given = {"everything": include == "all", "machines": origin == "all"}
-        return self.writer(campaign, **{name: given[name] for name in self.options})
-
-    def download(self, campaign: Campaign, *, include: str = "", origin: str = "") -> StreamingHttpResponse:
-        content = self.write(campaign, include=include, origin=origin)
-        return downloads.download(content, f"{campaign.slug}-{self.file}", self.media_type)
-
-
-_BOTH = ("everything", "machines")
-_JSONL, _CSV = downloads.MEDIA_TYPES["jsonl"], downloads.MEDIA_TYPES["csv"]
-_TABLE = (
-    Format("corpus.jsonl", "jsonl", _JSONL, corpus.as_jsonl, "The accepted paraphrases.", _BOTH),
-    Format("corpus.csv", "csv", _CSV, corpus.as_csv, "The accepted paraphrases, for spreadsheets.", _BOTH, (".csv",)),
-    Format(
-        "corpus.parquet",
-        "parquet",
-        "application/vnd.apache.parquet",
-        parquet.as_parquet,
-        "The accepted paraphrases, for pandas and datasets.",
-        _BOTH,
-        (".parquet",),
-    ),
-    Format(
-        "nlu.yml",
-        "rasa",
-        "application/yaml; charset=utf-8",
-        training_data.as_rasa,
-        "Rasa training data, by intent and with slots marked.",
-        endings=(".yml", ".yaml"),
-        applies=training_data.is_for_an_assistant,
-    ),
-    Format(
-        "corpus.conll",
-        "conll",
-        "text/plain; charset=utf-8",
-        training_data.as_conll,
-        "A token and its BIO tag on each line.",
-        endings=(".conll",),
-        applies=training_data.is_for_an_assistant,
-    ),
-    Format(
-        "benchmark.jsonl",
-        "benchmark",
-        _JSONL,
-        training_data.as_benchmark,
-        "The reworded questions, in the columns of your file.",
-        applies=training_data.is_a_benchmark,
-    ),
-    Format("votes.jsonl", "votes", _JSONL, rows.as_votes, "The votes, counted or not.", ("machines",)),
-    Format(
-        "release.zip",
-        "release",
-        "application/zip",
-        build,
-        "The corpus, ready to publish: splits, votes, a dataset card and Croissant metadata.",
-        endings=(".zip",),
-    ),
+RELEASE = Format(
+    "release.zip",
+    "release",
+    "application/zip",
+    build,
+    "The corpus, ready to publish: splits, votes, a dataset card and Croissant metadata.",
+    endings=(".zip",),
 )
-FORMATS = {each.file: each for each in _TABLE}
+FORMATS = {each.file: each for each in (*TABLE, RELEASE)}

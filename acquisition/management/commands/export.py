@@ -5,9 +5,10 @@ from typing import Any
 
 from django.core.management import CommandError
 
+from acquisition.exports.formats import Format
 from acquisition.management.base import DatabaseCommand, find_campaign
 from acquisition.management.output_files import replacing
-from acquisition.release.formats import FORMATS, Format
+from acquisition.release.formats import FORMATS
 
 BY_SHORT_NAME = {each.short: each for each in FORMATS.values()}
 NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".tsv", ".gz")
@@ -16,13 +17,13 @@ NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".tsv", ".gz")
 def _format_of(output: Path | None, slug: str) -> Format:
     """By the name of a download, which may follow a prefix as in bridges-votes.jsonl, or else by its ending."""
     name = output.name.lower() if output else ""
-    if name.endswith(NOT_WRITTEN):
+    matches = [each for each in FORMATS.values() if name.endswith(each.file)]
+    matches += [each for each in FORMATS.values() if name.endswith(each.endings)]
+    if not matches and name.endswith(NOT_WRITTEN):
         raise CommandError(f"Retold does not write files like {name}. A name that ends in .csv opens in a spreadsheet.")
     if name.endswith("campaign.json"):
         raise CommandError("A campaign file comes from Set-up, or over REST. For the corpus, give --format jsonl.")
-    found = next(
-        (each for each in FORMATS.values() if name.endswith((each.file, *each.endings))), BY_SHORT_NAME["jsonl"]
-    )
+    found = matches[0] if matches else BY_SHORT_NAME["jsonl"]
     stem = Path(name).stem
     meant = [each.file for each in FORMATS.values() if Path(each.file).stem == stem]
     if meant and found.file not in meant and stem not in ("corpus", slug.lower()):  # such as votes.csv

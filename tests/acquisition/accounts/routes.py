@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from acquisition.release.formats import FORMATS
 from tests.support import routes
 
 # By (who may read, who may write). `anyone` gets nothing private; `link` needs a key that cannot be guessed.
@@ -42,10 +43,9 @@ _TABLE = {
         /api/v1/STUDY/ /api/v1/STUDY/launch/ /api/v1/STUDY/pause/ /api/v1/STUDY/resume/ /api/v1/STUDY/close/
         /api/v1/STUDY/release-brake/ /api/v1/STUDY/restore/
         /api/v1/STUDY/rotate-link/ /api/v1/STUDY/sources/ /api/v1/STUDY/remove-sources/ /api/v1/STUDY/gold/
-        /api/v1/STUDY/corpus.csv /api/v1/STUDY/corpus.jsonl /api/v1/STUDY/votes.jsonl /api/v1/STUDY/report/
-        /api/v1/STUDY/corpus.parquet /api/v1/STUDY/nlu.yml /api/v1/STUDY/corpus.conll /api/v1/STUDY/benchmark.jsonl
+        /api/v1/STUDY/report/
         /api/v1/STUDY/chains/*/ /api/v1/STUDY/clone/ /api/v1/STUDY/campaign.json /api/v1/STUDY/launch-check/
-        /api/v1/STUDY/rehearsals/ /api/v1/STUDY/rehearsals/*/ /api/v1/STUDY/release.zip
+        /api/v1/STUDY/rehearsals/ /api/v1/STUDY/rehearsals/*/
         /api/v1/STUDY/pairs/ /api/v1/STUDY/draw/ /api/v1/STUDY/results.csv /api/v1/STUDY/results.jsonl
         /api/v1/STUDY/invitations/ /api/v1/STUDY/invitations/revoke/ /api/v1/STUDY/pay/ /api/v1/STUDY/payouts/
         /api/v1/STUDY/payouts/*/settle/ /api/v1/STUDY/workers/*/bonus/ /api/v1/STUDY/workers/*/erase/
@@ -79,6 +79,7 @@ _TABLE = {
     ("owner", "owner"): "/api/v1/STUDY/team-invitations/ /api/v1/STUDY/team-invitations/*/",
 }
 RULES = {key: rule for rule, keys in _TABLE.items() for key in keys.split()}
+RULES |= {f"/api/v1/STUDY/{name}": ("viewer", "editor") for name in FORMATS}
 
 
 class Route(NamedTuple):

@@ -57,4 +57,5 @@ def test_a_name_that_promises_something_else_is_refused(db, tmp_path, name, reme
 def test_the_tab_offers_the_files_that_apply(db, material, own):
     make_campaign(material=material, launch=False)
     offered = re.findall(rf'href="{TAB}([\w.]+)"', signed_in().get(TAB).text)
-    assert offered == ["release.zip", "corpus.jsonl", "corpus.csv", "corpus.parquet", *own, "votes.jsonl"]
+    assert [name for name in offered if name in ("nlu.yml", "corpus.conll", "benchmark.jsonl")] == own
+    assert offered[0] == "release.zip" and {"corpus.jsonl", "corpus.csv", "corpus.parquet", "votes.jsonl"} < {*offered}

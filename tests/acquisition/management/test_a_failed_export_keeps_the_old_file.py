@@ -1,7 +1,7 @@
 import pytest
 from django.core.management import CommandError, call_command
 
-from acquisition.release.formats import Format
+from acquisition.exports.formats import Format
 from tests.support.campaigns import make_campaign
 
 

@@ -28,16 +28,7 @@ class JobSerializer(StudySerializer):
 
     class Meta:
         model = Job
-        fields = (
-            *StudySerializer.Meta.fields,
-            "kind",
-            "raters",
-            "fluency",
-            "clarity",
-            "collect",
-            "steer",
-            "campaign",
-        )
+        fields = (*StudySerializer.Meta.fields, "campaign")
 
 
 class PairSerializer(serializers.ModelSerializer):

@@ -4,7 +4,7 @@ import math
 
 from django.core.exceptions import ValidationError
 
-from acquisition.jobs import collecting, estimates, gold_units, kinds, planning
+from acquisition.jobs import collecting, estimates, gold_units, planning
 from acquisition.jobs.instructions import default_texts
 from acquisition.jobs.planning import faults, reconcile
 from acquisition.models import Job, JobPair
@@ -16,8 +16,9 @@ __all__ = ["check_settings", "default_texts", "faults", "obstacles", "reconcile"
 
 
 def check_settings(job: Job) -> None:
-    foreign = (name for name in ("fluency", "clarity", "collect") if name not in kinds.of(job).settings)
-    errors = {name: "Only a rating job has this." for name in foreign if getattr(job, name)}
+    foreign = (setting for setting in job.settings().values() if setting.job_kind not in ("", job.kind))
+    turned_on = (each for each in foreign if getattr(job, each.name) and not getattr(Job(), each.name))
+    errors = {setting.name: f"Only a {setting.job_kind} job has this." for setting in turned_on}
     if job.independence == Job.Independence.FRESH_EYES:
         errors["independence"] = "Fresh eyes is for campaigns. Use own_text or none."
     if Job.objects.filter(pk=job.pk).exclude(kind=job.kind).exists():

@@ -22,16 +22,8 @@ def _validate_columns(names: object) -> None:
         raise ValidationError("Name at most 50 columns, each once.")
 
 
-def _columns(label: str, help_text: str) -> models.JSONField:
-    return models.JSONField(label, default=list, blank=True, validators=[_validate_columns], help_text=help_text)
-
-
-# Files name one of these only where it is set, so a campaign without them exports as it always has.
-OPTIONAL = (
-    *("material", "context_columns", "judge_columns", "publish_columns", "group_column"),
-    *("slots", "keep_numbers", "taboo_words", "check_grammar", "question_column", "question_id_column"),
-    "json_columns",
-)
+def _columns(label: str) -> models.JSONField:
+    return models.JSONField(label, default=list, blank=True, validators=[_validate_columns])
 
 
 def _close_vote(kind: str) -> Q:
@@ -78,82 +70,35 @@ class Campaign(Study):
         BEST_FIRST = "best_first", "The most divergent first, until enough pass"
 
     PLURAL = "campaigns"
-    FROZEN = Study.FROZEN | {
-        *("task", "rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "validate"),
-        *("vote_lead", "max_votes", "starter_gold", "min_words", "self_contained"),
-        *("material", "context_columns", "judge_columns", "group_column"),
-        *("slots", "keep_numbers", "taboo_words", "check_grammar"),
-    }
+    NOUN = "campaign"
+    TOPIC = "chain"
 
     task = models.CharField("what counts as a paraphrase", max_length=40, choices=task_choices, default="paraphrase")
     rounds = models.PositiveSmallIntegerField(default=3, validators=between(1, 1000))
     paraphrases_per_input = models.PositiveSmallIntegerField(default=2, validators=between(1, 100))
-    keep = models.PositiveSmallIntegerField(
-        null=True,
-        blank=True,
-        default=1,
-        validators=between(1, 1000),
-        help_text="Paraphrases that advance in each chain and round. Empty keeps all.",
-    )
+    keep = models.PositiveSmallIntegerField(null=True, blank=True, default=1, validators=between(1, 1000))
     metric = models.CharField(max_length=10, choices=Metric, default=Metric.PINC)
     measure_from = models.CharField(max_length=10, choices=MeasureFrom, default=MeasureFrom.SOURCE)
     validate = models.CharField(max_length=10, choices=Validate, default=Validate.EACH_ROUND)
-    vote_lead = models.PositiveSmallIntegerField(
-        null=True,
-        blank=True,
-        default=2,
-        validators=between(1, 99),
-        help_text="Voting stops when one answer leads by this much. Empty always collects the most votes.",
-    )
+    vote_lead = models.PositiveSmallIntegerField(null=True, blank=True, default=2, validators=between(1, 99))
     max_votes = models.PositiveSmallIntegerField("most votes", default=5, validators=[*between(1, 99), validate_odd])
-    starter_gold = models.BooleanField(default=True, help_text="Use the bundled English gold units where they fit.")
+    starter_gold = models.BooleanField(default=True)
     min_words = models.PositiveSmallIntegerField("fewest words in a source", default=15, validators=between(0, 1000))
-    self_contained = models.BooleanField(
-        "self-contained sources only", default=True, help_text="Skip English sentences that refer to other text."
-    )
-    meaning_check = models.BooleanField(
-        default=False, help_text="An entailment model flags paraphrases that may have lost something."
-    )
-    licence = models.CharField(
-        "licence of the corpus", max_length=60, default="cc-by-4.0", help_text="A Hugging Face licence identifier."
-    )
-    material = models.CharField(
-        "what is rewritten",
-        max_length=10,
-        choices=Material,
-        default=Material.SENTENCES,
-        help_text="Sets the starting instructions, the practice and the starter gold.",
-    )
-    context_columns = _columns("columns shown to writers and judges", "A question can quote one, as {intent}.")
-    judge_columns = _columns("columns shown to judges only", "No writer's page has them.")
-    publish_columns = _columns("columns to publish", "The release has them beside each paraphrase.")
-    group_column = models.CharField(
-        max_length=200,
-        blank=True,
-        help_text="Such as intent. Splits, diversity and taboo words go by it. It is published.",
-    )
-    slots = models.CharField(
-        "slot markup",
-        max_length=10,
-        choices=Slots,
-        default=Slots.NONE,
-        help_text="How the sources mark values that every paraphrase must keep.",
-    )
-    keep_numbers = models.BooleanField(default=False, help_text="Every number in digits is a value to keep.")
-    taboo_words = models.PositiveSmallIntegerField(
-        default=0, validators=between(0, 20), help_text="From round 2, so many of the most used words are barred."
-    )
-    check_grammar = models.BooleanField(default=True, help_text="Judges vote on grammar before meaning.")
-    question_column = models.CharField(
-        max_length=200, blank=True, help_text="The text's name in benchmark.jsonl. Empty takes the first import's."
-    )
-    question_id_column = models.CharField(
-        max_length=200, blank=True, help_text="The id's name in benchmark.jsonl. Empty takes the first import's."
-    )
-    json_columns = _columns(
-        "columns that hold JSON",
-        "benchmark.jsonl writes them as lists or numbers. An import of questions adds to them.",
-    )
+    self_contained = models.BooleanField("self-contained sources only", default=True)
+    meaning_check = models.BooleanField(default=False)
+    licence = models.CharField("licence of the corpus", max_length=60, default="cc-by-4.0")
+    material = models.CharField("what is rewritten", max_length=10, choices=Material, default=Material.SENTENCES)
+    context_columns = _columns("columns shown to writers and judges")
+    judge_columns = _columns("columns shown to judges only")
+    publish_columns = _columns("columns to publish")
+    group_column = models.CharField(max_length=200, blank=True)
+    slots = models.CharField("slot markup", max_length=10, choices=Slots, default=Slots.NONE)
+    keep_numbers = models.BooleanField(default=False)
+    taboo_words = models.PositiveSmallIntegerField(default=0, validators=between(0, 20))
+    check_grammar = models.BooleanField(default=True)
+    question_column = models.CharField(max_length=200, blank=True)
+    question_id_column = models.CharField(max_length=200, blank=True)
+    json_columns = _columns("columns that hold JSON")
     meaning_model = models.TextField(blank=True, editable=False)  # the one that scored its first paraphrase
     # Judges see a worked solution whole, and not only its final answer. No new campaign has this.
     shows_solutions = models.BooleanField(default=False, editable=False)
@@ -176,17 +121,22 @@ class Campaign(Study):
         return self.Metric.PINC if self.metric == self.Metric.NOVELTY else self.Metric(self.metric)
 
     def unused_settings(self) -> set[str]:
-        return {name for name in OPTIONAL if getattr(self, name) == getattr(Campaign, name).field.get_default()}
+        """The special settings that are at their defaults."""
+        return {name for name in _SPECIAL if getattr(self, name) == getattr(Campaign, name).field.get_default()}
 
     @property
     def is_specialised(self) -> bool:
         """Whether it goes beyond the paper's method."""
-        return self.metric == self.Metric.NOVELTY or len(self.unused_settings()) < len(OPTIONAL)
+        return self.metric == self.Metric.NOVELTY or self.unused_settings() != _SPECIAL
 
     def clean(self) -> None:
         """A price that was set before the vote on grammar was turned off is no mistake."""
         if not self.check_grammar and isinstance(self.prices, dict):
             self.prices = {kind: price for kind, price in self.prices.items() if kind != GRAMMAR}
+
+
+_SPECIAL = {name for name, setting in Campaign.settings().items() if setting.special}
+COLUMN_LISTS = [field.name for field in Campaign._meta.fields if _validate_columns in field.validators]
 
 
 class Chain(models.Model):
@@ -204,7 +154,7 @@ class Chain(models.Model):
         DEV = "dev"
         TEST = "test"
 
-    # A machine's chain has a system and an original in place of a campaign: see `campaigns._twins`.
+    # A machine's chain has a system and an original in place of a campaign: see `campaigns.machine_chains`.
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="chains", db_index=False)
     system = models.ForeignKey("System", models.CASCADE, null=True, related_name="chains", db_index=False)
     original = models.ForeignKey("self", models.CASCADE, null=True, related_name="twins", db_index=False)

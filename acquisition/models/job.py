@@ -19,23 +19,15 @@ class Job(Study):
         ALIGNMENT = "alignment", "Alignment"
 
     PLURAL = "jobs"
-    FROZEN = Study.FROZEN | {"kind", "raters", "fluency", "clarity", "collect", "steer"}
+    NOUN = "job"
+    TOPIC = "pair"
 
     kind = models.CharField(max_length=12, choices=Kind)
-    raters = models.PositiveSmallIntegerField(
-        default=3, validators=between(1, 100), help_text="How many people annotate each pair."
-    )
+    raters = models.PositiveSmallIntegerField(default=3, validators=between(1, 100))
     fluency = models.BooleanField("also rate fluency", default=False)
     clarity = models.BooleanField("also rate clarity", default=False)
-    collect = models.PositiveIntegerField(
-        "pairs to collect",
-        default=0,
-        validators=between(0, 5000),
-        help_text="New pairs that workers write, and others then rate. 0 collects none.",
-    )
-    steer = models.BooleanField(
-        "steer writers", default=True, help_text="Suggest the phenomenon, rating and overlap that the job has least of."
-    )
+    collect = models.PositiveIntegerField("pairs to collect", default=0, validators=between(0, 5000))
+    steer = models.BooleanField("steer writers", default=True)
     drawn_from = models.ForeignKey(Campaign, models.SET_NULL, null=True, editable=False, related_name="jobs")
     left_out = models.BooleanField(default=False, editable=False)  # of that campaign's findings and release
 

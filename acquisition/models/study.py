@@ -9,6 +9,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from acquisition.models.settings import SETTINGS, Setting
 from hits.models import Pool
 
 Progress = Callable[[float], None]  # takes the share of an errand that is done
@@ -18,23 +19,21 @@ class Study(Pool):
     """A campaign or a job: a pool with a purpose."""
 
     PLURAL: ClassVar[str]  # its name in URLs
-    FROZEN: ClassVar[frozenset[str]] = frozenset(
-        {
-            "language",
-            "currency",
-            "independence",
-            "gold_min_seen",
-            "gold_rate",
-            "gold_max_miss",
-            "gold_clean_start",
-            "gold_on_every_page",
-        }
-    )
+    NOUN: ClassVar[str]  # its name in messages
+    TOPIC: ClassVar[str]  # and that of what its HITs are about
 
-    slug = models.SlugField(max_length=60, unique=True, help_text="Its name in addresses and commands.")
+    slug = models.SlugField(max_length=60, unique=True)
 
     class Meta:
         abstract = True
+
+    @classmethod
+    def settings(cls) -> dict[str, Setting]:
+        """The rows of the table that this type of study has."""
+        return {name: setting for name, setting in SETTINGS.items() if hasattr(cls, name)}
+
+    def is_frozen(self, name: str) -> bool:
+        return self.state != self.State.DRAFT and name in SETTINGS and SETTINGS[name].frozen
 
     @property
     def kinds(self) -> tuple[str, ...]:

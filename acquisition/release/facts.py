@@ -10,7 +10,6 @@ from django.db.models import Count, Q
 from acquisition import reports
 from acquisition.jobs import findings, kinds
 from acquisition.models import Campaign, Job
-from acquisition.models.campaign import OPTIONAL
 from acquisition.models.publication import Publication
 from acquisition.recruiting import payments
 from acquisition.release import licences, publication, records, variety
@@ -19,13 +18,6 @@ from acquisition.release.records import Column
 from acquisition.reports.shapes import Report
 from hits.models import Hit, Recruiter, Worker
 from hits.pay import money
-
-SETTINGS = (
-    *("task", "language", "rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "validate"),
-    *("vote_lead", "max_votes", "gold_min_seen", "gold_rate", "gold_max_miss", "starter_gold", "independence"),
-    *("gold_clean_start", "gold_on_every_page"),
-    *("min_words", "self_contained", "meaning_check", "highlight", "no_ai_notice", "block_paste"),
-)
 
 
 class Table(NamedTuple):
@@ -110,8 +102,8 @@ class Facts:
 
 
 def settings(campaign: Campaign) -> dict[str, Any]:
-    unused = campaign.unused_settings()
-    return {name: getattr(campaign, name) for name in (*SETTINGS, *OPTIONAL) if name not in unused}
+    published, unused = (s.name for s in campaign.settings().values() if s.published), campaign.unused_settings()
+    return {name: getattr(campaign, name) for name in published if name not in unused}
 
 
 def _one_line(text: str) -> str:

@@ -21,7 +21,6 @@ from hits.db.locking import creating
 from hits.models import Worker
 from hits.trust import gold
 
-SETTINGS = tuple(f.name for f in Campaign._meta.concrete_fields if f.editable and not f.auto_created)
 # A copy keeps the splits, so that its corpus and the original's can be used together.
 _OF_A_SOURCE = (*sources.CHAIN_FIELDS, "split")
 
@@ -36,7 +35,7 @@ class Blueprint:
 
 
 def blueprint(campaign: Campaign) -> Blueprint:
-    values = {name: getattr(campaign, name) for name in SETTINGS} | {"texts": campaign.texts}
+    values = {name: getattr(campaign, name) for name in campaign.settings()}
     if campaign.material == Campaign.Material.QUESTIONS:  # a copy has no imports to take these from
         values["question_column"], values["question_id_column"] = source_columns.of_questions(campaign)
     return Blueprint(

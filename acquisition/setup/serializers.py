@@ -10,7 +10,7 @@ from rest_framework import serializers
 
 from acquisition.campaigns import meaning_trial
 from acquisition.models import Campaign, Member, Study
-from acquisition.models.campaign import OPTIONAL
+from acquisition.models.campaign import COLUMN_LISTS
 from acquisition.setup.presets import PRESETS
 from acquisition.studies import lifecycle
 from acquisition.studies.slugs import free_slug
@@ -57,29 +57,35 @@ class StrictSerializer(serializers.Serializer):
 class StudySerializer(StrictSerializer, serializers.ModelSerializer):
     serializer_field_mapping = {**serializers.ModelSerializer.serializer_field_mapping, models.BooleanField: FlagField}
 
-    budget = MoneyField(allow_null=True, required=False, help_text="Null is no limit.")
-    prices = serializers.DictField(child=MoneyField(), required=False, help_text="The price of each kind of HIT.")
+    budget = MoneyField(allow_null=True, required=False)
+    prices = serializers.DictField(child=MoneyField(), required=False)
     spent = MoneyField(read_only=True, help_text="Owed for finished work, with the platform's fee.")
     committed = MoneyField(read_only=True, help_text="Spent, or reserved for work under way.")
     worker_url = serializers.CharField(read_only=True, allow_null=True, help_text="Null for a viewer.")
-    texts = serializers.DictField(
-        child=serializers.CharField(max_length=wording.LONGEST),
-        required=False,
-        help_text="The consent text and each kind's instructions, in Markdown, and each kind's question.",
-    )
+    texts = serializers.DictField(child=serializers.CharField(max_length=wording.LONGEST), required=False)
 
     class Meta:
         model: type[Study]
+        # Beside the settings.
         fields: tuple[str, ...] = (
-            *("name", "slug", "language", "state", "reason", "worker_url", "created_at", "launched_at", "finished_at"),
-            *("gold_min_seen", "gold_rate", "gold_max_miss", "independence", "crowd_size", "lease_minutes"),
-            *("gold_clean_start", "gold_on_every_page", "brake"),
-            *("currency", "budget", "prices", "fee", "spent", "committed"),
-            *("highlight", "no_ai_notice", "block_paste", "record_signals", "declaration", "texts"),
+            *("state", "reason", "brake", "worker_url", "spent", "committed"),
+            *("created_at", "launched_at", "finished_at"),
         )
 
-    def get_extra_kwargs(self) -> dict[str, Any]:
-        return {"slug": {"required": False, "help_text": "Its name in addresses and commands. By default from `name`."}}
+    def get_field_names(self, declared_fields: Any, info: Any) -> list[str]:
+        return [*self.Meta.model.settings(), *self.Meta.fields]
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        fields = super().get_fields()
+        fields["slug"].required = False
+        for name, setting in self.Meta.model.settings().items():
+            if name in COLUMN_LISTS:
+                label = fields[name].label
+                fields[name] = serializers.ListField(
+                    child=serializers.CharField(max_length=200), required=False, label=label
+                )
+            fields[name].help_text = setting.help
+        return fields
 
     def to_representation(self, instance: Study) -> dict[str, Any]:
         shown = super().to_representation(instance)
@@ -99,30 +105,13 @@ class StudySerializer(StrictSerializer, serializers.ModelSerializer):
         return lifecycle.update(instance, validated_data, self.context["request"].user)
 
 
-def _column_names(setting: str) -> serializers.ListField:
-    field = getattr(Campaign, setting).field
-    about = f"{field.verbose_name.capitalize()}. {field.help_text}"
-    return serializers.ListField(child=serializers.CharField(max_length=200), required=False, help_text=about)
-
-
 class CampaignSerializer(StudySerializer):
-    context_columns = _column_names("context_columns")
-    judge_columns = _column_names("judge_columns")
-    publish_columns = _column_names("publish_columns")
-    json_columns = _column_names("json_columns")
     meaning_model = serializers.SerializerMethodField(help_text="The meaning check's model; null if it has none.")
     preset = serializers.ChoiceField(list(PRESETS), write_only=True, required=False, help_text="Other fields win.")
 
     class Meta:
         model = Campaign
-        fields = (
-            *StudySerializer.Meta.fields,
-            *("task", "rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "validate"),
-            *("vote_lead", "max_votes", "starter_gold", "min_words", "self_contained", "meaning_check", "licence"),
-            *OPTIONAL,
-            "meaning_model",
-            "preset",
-        )
+        fields = (*StudySerializer.Meta.fields, "meaning_model", "preset")
 
     def get_meaning_model(self, campaign: Campaign) -> str | None:
         name = meaning_trial.model_name(campaign) if campaign.meaning_check or campaign.meaning_model else None

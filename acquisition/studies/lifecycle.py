@@ -88,7 +88,7 @@ def update(study: S, values: dict[str, Any], user: User | None) -> S:
     """Change settings, as `create` takes them. Those that define the method freeze at launch."""
     with locked_again(study) as study:
         changed = {name: value for name, value in values.items() if name != "texts" and getattr(study, name) != value}
-        if study.state != Study.State.DRAFT and (frozen := study.FROZEN & changed.keys()):
+        if frozen := [name for name in changed if study.is_frozen(name)]:
             raise ValidationError(dict.fromkeys(frozen, "This defines the method, so it froze at launch."))
         old_defaults, old_wording = method(study).default_texts(study), study.wording_id
         for name, value in changed.items():

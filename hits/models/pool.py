@@ -39,12 +39,11 @@ class Pool(models.Model):
         NONE = "none", "One person may do every step"
         FRESH_EYES = "fresh_eyes", "Writers have seen no earlier text of the chain"
 
-    name = models.CharField(max_length=200, help_text="Workers see this name.")
+    name = models.CharField(max_length=200)
     language = models.CharField(
         max_length=20,
         default="en",
         validators=[RegexValidator(r"\A[a-z]{2,3}(-[A-Za-z0-9]{2,8})*\Z", "Use a code such as en, de or zh-Hans.")],
-        help_text="The language of the sentences, as a code such as en, de or zh-Hans.",
     )
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT, editable=False)
     reason = models.CharField(max_length=10, choices=Reason, blank=True, editable=False)
@@ -60,44 +59,17 @@ class Pool(models.Model):
     key = models.CharField(max_length=32, unique=True, default=new_key, editable=False)
     handle = models.CharField(max_length=32, unique=True, default=new_key, editable=False)
 
-    gold_min_seen = models.PositiveSmallIntegerField(
-        "probation",
-        default=10,
-        validators=between(0, 100),
-        help_text="Gold questions that a new worker answers, for pay, before any real task.",
-    )
-    gold_rate = models.FloatField(
-        default=0.15,
-        validators=between(0, 0.9),
-        help_text="Share of later judging tasks that are hidden gold. With no probation, 0 turns gold off.",
-    )
-    gold_max_miss = models.FloatField(
-        "most gold missed",
-        default=0.3,
-        validators=between(0, 1),
-        help_text="A worker who misses more than this share of gold is excluded.",
-    )
+    gold_min_seen = models.PositiveSmallIntegerField("probation", default=10, validators=between(0, 100))
+    gold_rate = models.FloatField(default=0.15, validators=between(0, 0.9))
+    gold_max_miss = models.FloatField("most gold missed", default=0.3, validators=between(0, 1))
     gold_clean_start = models.PositiveSmallIntegerField(
-        "clean start",
-        null=True,
-        blank=True,
-        validators=between(1, 100),
-        help_text="Probation ends after this many answers if all are right, and as soon as failing is certain. "
-        "Empty always takes the whole probation.",
+        "clean start", null=True, blank=True, validators=between(1, 100)
     )
-    gold_on_every_page = models.BooleanField(
-        "gold question on every writing page",
-        default=True,
-        help_text="If off, trusted writers get it at the gold rate.",
-    )
+    gold_on_every_page = models.BooleanField("gold question on every writing page", default=True)
     gold_version = models.PositiveIntegerField(default=0, editable=False)
     independence = models.CharField(max_length=10, choices=Independence, default=Independence.OWN_TEXT)
-    crowd_size = models.PositiveIntegerField(
-        null=True, blank=True, validators=between(1, 1_000_000), help_text="How many people you expect to take part."
-    )
-    lease_minutes = models.PositiveSmallIntegerField(
-        default=10, validators=between(1, 1440), help_text="How long a worker may hold one task."
-    )
+    crowd_size = models.PositiveIntegerField(null=True, blank=True, validators=between(1, 1_000_000))
+    lease_minutes = models.PositiveSmallIntegerField(default=10, validators=between(1, 1440))
     next_ticket = models.BigIntegerField(default=1, editable=False)
     revision = models.BigIntegerField(default=0, editable=False)  # rises whenever something is written under the lock
 
@@ -110,12 +82,7 @@ class Pool(models.Model):
     budget = models.PositiveBigIntegerField(null=True, blank=True)
     prices = models.JSONField(default=dict, blank=True)
     fee = models.DecimalField(
-        "platform fee",
-        max_digits=5,
-        decimal_places=4,
-        default=Decimal(0),
-        validators=between(0, 2),
-        help_text="The share that the platform adds to every payment, such as 0.333.",
+        "platform fee", max_digits=5, decimal_places=4, default=Decimal(0), validators=between(0, 2)
     )
     committed = models.BigIntegerField(default=0, editable=False)  # spent, plus reserved for work under way
     spent = models.BigIntegerField(default=0, editable=False)
@@ -125,21 +92,12 @@ class Pool(models.Model):
     topic_reward = models.BigIntegerField(default=0, editable=False)  # the same, in rewards for sittings
     open_sittings = models.PositiveIntegerField(default=0, editable=False)
 
-    declaration = models.CharField(
-        "self-declaration",
-        max_length=500,
-        blank=True,
-        help_text="A statement that newcomers must confirm, such as: I am a native speaker of English.",
-    )
+    declaration = models.CharField("self-declaration", max_length=500, blank=True)
     wording = models.ForeignKey("Wording", models.RESTRICT, null=True, editable=False, related_name="+")
     highlight = models.BooleanField("highlight differing words", default=True)
     no_ai_notice = models.BooleanField("ask workers not to use AI tools", default=False)
     block_paste = models.BooleanField("block pasting from outside the page", default=False)
-    record_signals = models.BooleanField(
-        "count typing, pasting and tab switches",
-        default=True,
-        help_text="The consent page says so. Keystrokes are never recorded.",
-    )
+    record_signals = models.BooleanField("count typing, pasting and tab switches", default=True)
 
     class Meta:
         constraints = [

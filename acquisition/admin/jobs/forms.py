@@ -2,12 +2,12 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
-from django.forms.models import fields_for_model
 
 from acquisition.accounts import access
-from acquisition.admin.setup.forms import StudyForm
+from acquisition.admin.setup.forms import StudyForm, grouped, setting_fields
 from acquisition.jobs import kinds
 from acquisition.models import Campaign, Job
+from acquisition.models.settings import SETTINGS
 
 
 class DrawForm(forms.Form):
@@ -39,7 +39,7 @@ class NewJobForm(DrawForm):
 
     def __init__(self, data: Any, user: User, **options: Any) -> None:
         super().__init__(data, user, **options)
-        self.fields |= fields_for_model(Job, ["name", "raters", "language"])
+        self.fields |= setting_fields(Job, "name", "raters", "language")
         self.fields["campaign"].required = False
         self.fields["campaign"].help_text = "Or leave it empty, and upload pairs on the next page."
         self.order_fields(["name", "raters", "language", "kind"])
@@ -52,15 +52,5 @@ class SettingsForm(StudyForm):
     study: Job
 
     def build(self) -> None:
-        self.add_settings(
-            *(
-                "name",
-                "language",
-                "raters",
-                *kinds.of(self.study).settings,
-                "gold_min_seen",
-                "gold_rate",
-                "gold_max_miss",
-            ),
-            *("crowd_size", "lease_minutes", "highlight", "record_signals"),
-        )
+        own = (SETTINGS[name] for names in grouped(self.study).values() for name in names)
+        self.add_settings(*(each.name for each in own if each.on_job_page and each.job_kind in ("", self.study.kind)))

@@ -8,37 +8,15 @@ from acquisition import reading
 from acquisition.admin.forms import AmountField
 from acquisition.admin.number_fields import FeeField, ShareField
 from acquisition.admin.posts.edits import EditsOnly
-from acquisition.campaigns.utterances import source_columns
 from acquisition.models import Campaign, Study
+from acquisition.models.campaign import COLUMN_LISTS
+from acquisition.models.settings import ELSEWHERE, GROUPS, PAY, SETTINGS
 from acquisition.setup.presets import PRESETS
 from acquisition.simulation import rehearsal
 from hits.pay import money
 from hits.texts import wording
 
 STANDARD = "The best paraphrase of each round advances, and voting stops once it is clear. Needs six people."
-GROUPS = {
-    "The campaign": ("name", "slug", "language", "task", "material"),
-    "Rounds": ("rounds", "paraphrases_per_input", "keep", "metric", "measure_from", "taboo_words"),
-    "Judging": ("check_grammar", "validate", "vote_lead", "max_votes", "highlight", "meaning_check"),
-    "Values to keep": ("slots", "keep_numbers"),
-    "Columns of your file": (*source_columns.LISTS, "group_column"),
-    "The layout of benchmark.jsonl": ("question_column", "question_id_column", "json_columns"),
-    "Source filters": ("min_words", "self_contained"),
-    "Gold": ("gold_min_seen", "gold_rate", "gold_max_miss", "gold_clean_start", "gold_on_every_page", "starter_gold"),
-    "Workers": ("independence", "crowd_size", "lease_minutes", "declaration"),
-    "Outside help": ("no_ai_notice", "block_paste", "record_signals"),
-}
-HELP = {
-    "task": "Sets the starting instructions, and whether judges are asked for the same or a similar meaning.",
-    "rounds": "How many times a sentence is passed on.",
-    "paraphrases_per_input": "How many people rewrite each sentence.",
-    "metric": "The measure of divergence that decides which paraphrases advance. Novelty is the distance from "
-    "all that the chain has so far.",
-    "validate": "Which paraphrases are judged.",
-    "max_votes": "An odd number. At this many votes, the majority decides.",
-    "min_words": "Applies to later imports. The paper used 15.",
-}
-_LABELS = {"validate": "What is judged", "keep": "Paraphrases to keep", "lease_minutes": "Minutes for a task"}
 _SHARES = {"fee": FeeField, "gold_rate": ShareField, "gold_max_miss": ShareField}
 
 
@@ -59,9 +37,18 @@ class _ColumnsField(forms.CharField):
         return not self.disabled and self.to_python(initial) != self.to_python(data)
 
 
-def _model_fields(model: type[Study], *names: str) -> dict[str, Any]:
-    classes: dict[str, Any] = _SHARES | dict.fromkeys([*source_columns.LISTS, "json_columns"], _ColumnsField)
-    return fields_for_model(model, names, help_texts=HELP, labels=_LABELS, field_classes=classes)
+def setting_fields(model: type[Study], *names: str) -> dict[str, Any]:
+    classes: dict[str, Any] = _SHARES | dict.fromkeys(COLUMN_LISTS, _ColumnsField)
+    helps = {name: SETTINGS[name].help for name in names}
+    labels = {name: SETTINGS[name].label for name in names if SETTINGS[name].label}
+    return fields_for_model(model, names, help_texts=helps, labels=labels, field_classes=classes)
+
+
+def grouped(study: Study) -> dict[str, list[str]]:
+    """The names of its settings that have no other form, by group."""
+    own = study.settings()
+    found = {title: [setting.name for setting in group if setting.name in own] for title, group in GROUPS.items()}
+    return {title: names for title, names in found.items() if names and title not in (PAY, ELSEWHERE)}
 
 
 class SourcesForm(forms.Form):
@@ -101,7 +88,7 @@ class NewCampaignForm(SourcesForm):
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        named = _model_fields(Campaign, "name", "language", "task")
+        named = setting_fields(Campaign, "name", "language", "task")
         self.fields = named | {"preset": self.fields.pop("preset")} | self.fields
 
     def values(self) -> dict[str, Any]:
@@ -121,7 +108,7 @@ class StudyForm(EditsOnly, forms.Form):
         self.study = study
         self.build()
         for name, field in self.fields.items():
-            frozen = study.state != Study.State.DRAFT and name in study.FROZEN
+            frozen = study.is_frozen(name)
             # A page from before the launch may hold an edit, which must be refused aloud rather than dropped.
             field.disabled = not editable or (frozen and not self._knows_shown(name))
             if frozen:
@@ -132,7 +119,7 @@ class StudyForm(EditsOnly, forms.Form):
         raise NotImplementedError
 
     def add_settings(self, *names: str) -> None:
-        self.fields |= _model_fields(type(self.study), *names)
+        self.fields |= setting_fields(type(self.study), *names)
         self.initial.update({name: getattr(self.study, name) for name in names})
 
     def values(self) -> dict[str, Any]:
@@ -142,10 +129,10 @@ class StudyForm(EditsOnly, forms.Form):
 
 class SettingsForm(StudyForm):
     def build(self) -> None:
-        self.add_settings(*(name for names in GROUPS.values() for name in names))
+        self.add_settings(*(name for names in grouped(self.study).values() for name in names))
 
     def groups(self) -> dict[str, list[Any]]:
-        return {title: [self[name] for name in names] for title, names in GROUPS.items()}
+        return {title: [self[name] for name in names] for title, names in grouped(self.study).items()}
 
 
 class TextsForm(StudyForm):
@@ -179,8 +166,9 @@ class PayForm(StudyForm):
     def build(self) -> None:
         for kind in self.study.kinds:
             self._add_amount(kind, money.price(self.study, kind), label=f"Price of one {kind} task")
-        self.add_settings("currency", "fee")
-        self._add_amount("budget", self.study.budget, help_text="Spending never passes it. Empty is no limit.")
+        names = (setting.name for setting in GROUPS[PAY] if setting.name not in ("prices", "budget"))
+        self.add_settings(*(name for name in names if name in self.study.settings()))
+        self._add_amount("budget", self.study.budget, help_text=SETTINGS["budget"].help)
 
     def _add_amount(self, name: str, micros: int | None, **options: Any) -> None:
         self.initial[name] = micros

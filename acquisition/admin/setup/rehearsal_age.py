@@ -2,16 +2,6 @@
 
 from acquisition.models import Campaign, Errand
 
-_WITHOUT_EFFECT = {
-    "name",
-    "slug",
-    "licence",
-    "declaration",
-    "highlight",
-    "no_ai_notice",
-    "block_paste",
-    "record_signals",
-}
 _PARTS = {
     "add_sources": "sources",
     "remove_sources": "sources",
@@ -25,9 +15,8 @@ _PARTS = {
 
 def changed_since(campaign: Campaign, rehearsal: Errand) -> list[str]:
     """What the log shows to have changed, in the pages' words."""
-    fields = {
-        field.name: str(field.verbose_name) for field in Campaign._meta.fields if field.name not in _WITHOUT_EFFECT
-    }
+    rehearsed = {name for name, setting in campaign.settings().items() if setting.rehearsed}
+    fields = {field.name: str(field.verbose_name) for field in Campaign._meta.fields if field.name in rehearsed}
     changed = set()
     for action in campaign.actions.filter(at__gt=rehearsal.created_at, verb__in=["change_settings", *_PARTS]):
         if action.verb == "change_settings":

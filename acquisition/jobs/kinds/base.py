@@ -18,7 +18,6 @@ class Kind:
     columns: tuple[str, ...]  # of a result, beside those that every kind has
     result: Callable[[Row], Row]  # those columns, from one pair's annotations
     figures: Callable[[list[Row]], Figures]  # the report, from the results of the annotated pairs
-    settings: tuple[str, ...] = ()  # fields of `Job` that only this kind uses
     compares: bool = False  # a pair has a second paraphrase, `other`
     has_coverage: bool = False  # pairs are counted by phenomenon, rating and overlap
     aligns: bool = False  # it takes WebAnno's files, and a parser proposes events

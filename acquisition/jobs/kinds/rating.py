@@ -61,6 +61,5 @@ KIND = Kind(
     columns=("mean", "fluency", "clarity", "phenomenon", "written"),
     result=_result,
     figures=_figures,
-    settings=("collect", "steer", "fluency", "clarity"),
     has_coverage=True,
 )

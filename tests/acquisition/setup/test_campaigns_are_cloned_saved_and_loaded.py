@@ -113,7 +113,7 @@ JSON = st.recursive(
 
 
 @settings(max_examples=120, suppress_health_check=list(HealthCheck))
-@given(name=st.sampled_from([*clones.SETTINGS, "texts"]), value=JSON, place=st.sampled_from([None, "ref", "columns"]))
+@given(name=st.sampled_from(list(Campaign.settings())), value=JSON, place=st.sampled_from([None, "ref", "columns"]))
 def test_any_value_in_a_file_loads_or_is_refused_clearly(name, value, place):
     content = (
         minimal(sources=[{"text": "A b", place: value}]) if place else minimal(settings={"name": "A", name: value})

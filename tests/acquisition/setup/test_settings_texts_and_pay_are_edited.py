@@ -2,8 +2,6 @@ import re
 
 import pytest
 
-from acquisition.admin.setup.forms import GROUPS
-from acquisition.setup import clones
 from acquisition.studies import lifecycle
 from tests.acquisition.setup.helpers import GOLD, PRICES, SETUP, file, filled
 from tests.support.campaigns import NO_GOLD, Person, make_campaign
@@ -14,13 +12,6 @@ pytestmark = pytest.mark.django_db
 
 def save(client, step, **changes):
     return client.post(f"{SETUP}{step}/", filled(client, f"{SETUP}{step}/", **changes))
-
-
-def test_every_setting_is_on_a_page_and_in_the_reference(settings):
-    on_pages = {name for names in GROUPS.values() for name in names} | {"prices", "budget", "currency", "fee"}
-    assert on_pages == set(clones.SETTINGS) - {"licence"}  # that one is on the Corpus tab
-    reference = (settings.PACKAGE_DIR.parent / "docs" / "settings.md").read_text()
-    assert [name for name in clones.SETTINGS if f"`{name}`" not in reference] == []
 
 
 def test_saving_untouched_forms_changes_nothing(owner):

@@ -1,0 +1,19 @@
+"""Help texts moved to `acquisition.models.settings`. Django records them, but the database does not change."""
+
+from django.db import migrations
+
+
+class ForgetHelp(migrations.SeparateDatabaseAndState):
+    def state_forwards(self, app_label, state):
+        for model in ["campaign", "job"]:
+            for name, field in list(state.models[app_label, model].fields.items()):
+                if field.help_text:
+                    plain = field.clone()
+                    plain.help_text = ""
+                    state.alter_field(app_label, model, name, plain, preserve_default=True)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("acquisition", "0018_runs_and_further_request_fields")]
+
+    operations = [ForgetHelp()]

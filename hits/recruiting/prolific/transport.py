@@ -4,11 +4,11 @@ import re
 import threading
 import time
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
-import requests
-from urllib3.exceptions import ConnectTimeoutError
+import httpx2
 
 _REMEDIES = {
     401: "Prolific does not accept the API token. Create a new one in Prolific's settings and enter it here",
@@ -20,6 +20,7 @@ _REFUSED = "Prolific refused the request. Correct what it names and try again"
 _LOOK_FIRST = "It may have acted on the request, so look on Prolific before you send it again."
 # At once in one process, so that a Prolific that hangs cannot take every thread.
 _calls, _QUEUE_SECONDS = threading.Semaphore(3), 0.5
+_ssl_context = cache(httpx2.create_ssl_context)  # reading the certificates for each call would be slow
 
 
 class ProlificError(Exception):
@@ -46,7 +47,7 @@ class Transport:
             raise ProlificError("Prolific's API address must start with https://, to protect the token.")
         self._base_url, self._timeout, self._backoff = base_url.rstrip("/"), timeout, backoff
 
-    def call(self, method: str, path: str, *, repeatable: bool, **content: Any) -> requests.Response:
+    def call(self, method: str, path: str, *, repeatable: bool, **content: Any) -> httpx2.Response:
         """A successful response. Only a repeatable call is tried again, and only after a 429."""
         response = self._send(method, path, repeatable, content)
         for pause in self._backoff if repeatable else ():
@@ -62,7 +63,7 @@ class Transport:
             raise ProlificError(f"{_REMEDIES.get(status, _REFUSED)} ({reason}).", status)
         raise failure(f"Prolific failed with HTTP {status}.", repeatable, status)
 
-    def _send(self, method: str, path: str, repeatable: bool, content: dict[str, Any]) -> requests.Response:
+    def _send(self, method: str, path: str, repeatable: bool, content: dict[str, Any]) -> httpx2.Response:
         if not _calls.acquire(timeout=_QUEUE_SECONDS):
             raise ProlificError("Prolific has yet to answer earlier requests, so this was not sent. Try again soon.")
         try:
@@ -70,33 +71,21 @@ class Transport:
         finally:
             _calls.release()
 
-    def _request(self, method: str, path: str, repeatable: bool, content: dict[str, Any]) -> requests.Response:
+    def _request(self, method: str, path: str, repeatable: bool, content: dict[str, Any]) -> httpx2.Response:
         # A new connection each time: on a stale one, a failure would leave the outcome in doubt.
-        with requests.Session() as session:
-            session.trust_env = not self._local
+        url, headers = f"{self._base_url}/{path}", {"Authorization": f"Token {self._token}"}
+        with httpx2.Client(verify=_ssl_context(), timeout=self._timeout, trust_env=not self._local) as client:
             try:
-                return session.request(
-                    method,
-                    f"{self._base_url}/{path}",
-                    auth=self._sign,
-                    timeout=self._timeout,
-                    allow_redirects=False,
-                    **content,
-                )
-            except requests.RequestException as error:
-                # urllib3 files refused connections and unknown hosts under ConnectTimeoutError too.
-                unsent = error.args and isinstance(getattr(error.args[0], "reason", None), ConnectTimeoutError)
+                return client.request(method, url, headers=headers, follow_redirects=False, **content)
+            except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+                unsent = isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout)
                 cause = type(error).__name__
         # Raised out here, so that the error carries no request, and so no token.
         if unsent:
             raise ProlificError("Prolific could not be reached. Check the server's network and try again.")
         raise failure(f"Prolific did not answer ({cause}).", repeatable)
 
-    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
-        request.headers["Authorization"] = f"Token {self._token}"
-        return request
-
-    def _detail(self, response: requests.Response) -> str:
+    def _detail(self, response: httpx2.Response) -> str:
         try:
             detail = response.json()
         except ValueError:

@@ -66,9 +66,7 @@ EMAIL_TIMEOUT = 15
 PASSWORD_RESET_TIMEOUT = 2 * 3600
 OUTBOUND_ALLOW = service_urls.allowed(os.environ.get("RETOLD_OUTBOUND_ALLOW", ""))
 
-# `hits` imports neither `scoring` nor Celery, so it is handed these two functions by name.
-HITS_IDENTITY_SPANS = "scoring.identity_spans"
-HITS_TOKEN_SPANS = "scoring.token_spans"
+# `hits` does not import Celery, so it is handed this function by name.
 HITS_WAKE = "acquisition.background.waking.wake"
 
 INSTALLED_APPS = [

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+import scoring
 from hits.kinds import kept_values, taboo_words
 from hits.payloads import Payload
 from hits.texts import text
@@ -45,7 +46,7 @@ class SentenceField(forms.CharField):
 
     def run_validators(self, value: str) -> None:
         super().run_validators(value)
-        if value and not text.tokens(value):
+        if value and not scoring.tokenize(value):
             raise forms.ValidationError(self.error_messages["required"])
 
 
@@ -74,7 +75,7 @@ class ParaphraseForm(AnswerForm):
 
     def clean_text(self) -> str:
         written = self.cleaned_data["text"]
-        if text.tokens(written) == text.tokens(self.payload["input"]):
+        if scoring.tokenize(written) == scoring.tokenize(self.payload["input"]):
             raise forms.ValidationError(_("These are the same words as in the sentence. Please change the wording."))
         if faults := [*self._lost_values(written), *self._taboo_words(written)]:
             raise forms.ValidationError(" ".join(faults))

@@ -6,7 +6,7 @@ from functools import lru_cache
 import snowballstemmer
 from django.conf.locale import LANG_INFO
 
-from hits.texts import text
+import scoring
 
 # Snowball knows only endings. Forms that are as often another word, such as "left" and "won", are not here.
 _IRREGULAR_ENGLISH = """
@@ -40,4 +40,4 @@ def stem(token: str, language: str) -> str:
 def used(written: str, taboo: Sequence[str], language: str) -> list[tuple[int, int]]:
     """Where the text has one of these words."""
     barred = {stem(word, language) for word in taboo}
-    return [(start, end) for start, end, token in text.spans(written) if stem(token, language) in barred]
+    return [(start, end) for start, end, token in scoring.token_spans(written) if stem(token, language) in barred]

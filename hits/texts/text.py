@@ -3,10 +3,10 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
+
+import scoring
 
 LONGEST = 2000
 
@@ -16,18 +16,10 @@ def validate_storable(text: str) -> None:
         raise ValidationError(_("The text holds a character that cannot be stored. Please retype it."))
 
 
-def spans(text: str) -> list[tuple[int, int, str]]:
-    return import_string(settings.HITS_TOKEN_SPANS)(text)
-
-
-def tokens(text: str) -> list[str]:
-    return [token for _start, _end, token in spans(text)]
-
-
 @lru_cache(maxsize=256)  # a page compares each of two sentences with the other
 def _marks(text: str) -> list[tuple[int, int, str]]:
     """Its words, and the signs that change what it says."""
-    return import_string(settings.HITS_IDENTITY_SPANS)(text)
+    return scoring.identity_spans(text)
 
 
 def is_same(text: str, other: str) -> bool:

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
@@ -30,7 +31,9 @@ def main() -> None:
         print(json.dumps(message), flush=True)
 
     connection.cursor().execute("PRAGMA synchronous=OFF")  # nothing here needs to survive
-    call_command("migrate", verbosity=0)
+    # Straight from the models, as going through the migrations would take longer than most rehearsals.
+    settings.MIGRATION_MODULES = dict.fromkeys(app.label for app in apps.get_app_configs())
+    call_command("migrate", run_syncdb=True, verbosity=0)
     try:
         with (settings.DATA_DIR / "campaign.json").open("rb") as file:
             copy = campaign_file.load(file, None)

@@ -9,7 +9,7 @@ STATIC := acquisition/static hits/static
 # Or Deno would ask the network for a newer version of itself.
 export DENO_NO_UPDATE_CHECK := 1
 
-.PHONY: run test lint format lock
+.PHONY: run test lint format docs lock
 
 run: .venv/.run  ## Serve the demo. Pass options as in: make run ARGS="--port 8080"
 	$(BIN)/retold serve --demo $(ARGS)
@@ -29,6 +29,9 @@ format: .venv/.lint  ## Lay out the Python, templates, CSS and JavaScript
 	$(BIN)/ruff format .
 	$(BIN)/djangofmt $(TEMPLATES)
 	$(BIN)/deno fmt $(STATIC)
+
+docs: .venv/.test  ## Rewrite the manual's tables of settings and export formats
+	$(BIN)/python -m docs.tables
 
 lock: .venv/.lint  ## Write requirements.txt from the ranges in pyproject.toml
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock" \

@@ -1,20 +1,17 @@
 """What the benchmarks of the running site share."""
 
 import random
-import subprocess
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, TypeVar
 
 from tests.support.crowd import TRUTH
-from tests.support.servers import ROOT, Postgres, Redis, Site
+from tests.support.servers import Postgres, Redis, Site
 
 T = TypeVar("T")
 PRICED = {"budget": "1000000", "prices": {"paraphrase": "0.15", "grammaticality": "0.02", "equivalence": "0.03"}}
-FIRST_RELEASE = "05b0087"
 _chance = random.Random(0)
 
 
@@ -25,15 +22,6 @@ def running_site(postgres: Postgres | None, **options: Any) -> Iterator[Site]:
         urls = (postgres.create_database(), redis.url) if postgres else ()
         with Site(folder, *urls, **options) as site:
             yield site
-
-
-@contextmanager
-def first_release() -> Iterator[Path]:
-    """A folder with that release's code, to measure beside today's. It needs the git history."""
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=ROOT, check=True, capture_output=True)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-        yield Path(folder)
 
 
 def in_site(site: Site, script: str) -> str:

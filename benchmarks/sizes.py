@@ -6,7 +6,7 @@ from time import perf_counter
 
 from benchmarks import throughput
 from benchmarks.latency import timed_step
-from benchmarks.measuring import PRICED, first_release, in_site, running_site, sampling, web_megabytes
+from benchmarks.measuring import PRICED, in_site, running_site, sampling, web_megabytes
 from tests.support import crowd
 from tests.support.servers import Postgres, Site
 
@@ -59,11 +59,5 @@ def exports(postgres: Postgres) -> Iterator[str]:
                 whole = f"{min(lines) - header:,} of {paraphrases[site]:,} paraphrases"
                 yield f"{name}: {whole} in {seconds[site]:.1f} s, {max(gained):+.0f} MB"
             yield f"Ten times the size took {seconds[large] / seconds[small]:.1f} times as long (target: at most 12)"
-            with first_release() as code, Site(large.data_dir, large.database_url, large.redis_url, code=code) as old:
-                old_lines, old_seconds, old_gain = _download(old, name)
-            yield (
-                f"The first release, on the same database: {old_lines - header:,} paraphrases in {old_seconds:.1f} s, "
-                f"{old_gain:+.0f} MB; {old_seconds / seconds[large]:.1f} times as long (target: at least 2)"
-            )
         run = throughput.under_load(large, large.api().get("campaigns/study/").json()["worker_url"])
         yield f"32 workers after 170,000 finished chains: {throughput.describe([run])}"

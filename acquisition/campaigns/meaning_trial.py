@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from acquisition.models import Campaign, Errand
@@ -20,8 +20,7 @@ def model_name(campaign: Campaign) -> str:
 
 
 def load(campaign: Campaign) -> meaning.MeaningModel:
-    name = model_name(campaign)
-    return meaning.load() if name == meaning.model_name() else meaning.load(name)
+    return meaning.load(model_name(campaign))
 
 
 def keep(campaign: Campaign) -> None:
@@ -31,9 +30,8 @@ def keep(campaign: Campaign) -> None:
 
 
 def _trials(campaign: Campaign) -> QuerySet[Errand]:
-    """A trial in another language may have been of another model. Those of earlier releases name none."""
-    tried = Errand.objects.filter(pool=campaign.pk, kind="meaning")
-    return tried.filter(Q(arguments={}) | Q(arguments__language=campaign.language)).order_by("id")
+    """A trial in another language may have been of another model."""
+    return Errand.objects.filter(pool=campaign.pk, kind="meaning", arguments__language=campaign.language).order_by("id")
 
 
 def request(campaign: Campaign, user: User) -> Errand:

@@ -101,7 +101,7 @@ class Model:
 
 def test_reconciling_leaves_the_model_to_errands_and_studies_take_turns_with_it(monkeypatch):
     monkeypatch.setattr(meaning, "is_installed", lambda: True)
-    monkeypatch.setattr(meaning, "load", Model)
+    monkeypatch.setattr(meaning, "load", lambda name: Model())
     monkeypatch.setattr(Model, "scored", [])
     monkeypatch.setattr(work, "_SLICE_SECONDS", 0)
     busy, small = (make_campaign(3, slug=slug, preset="pilot", meaning_check=True) for slug in ("busy", "small"))
@@ -119,7 +119,7 @@ def test_reconciling_leaves_the_model_to_errands_and_studies_take_turns_with_it(
 
 def test_a_chain_with_many_texts_is_scored_a_few_at_a_time_and_none_twice(monkeypatch):
     monkeypatch.setattr(meaning, "is_installed", lambda: True)
-    monkeypatch.setattr(meaning, "load", Model)
+    monkeypatch.setattr(meaning, "load", lambda name: Model())
     monkeypatch.setattr(Model, "scored", [])
     campaign = make_campaign(1, preset="pilot", paraphrases_per_input=6, meaning_check=True)
     for number in range(6):

@@ -156,7 +156,7 @@ def test_a_flagged_paraphrase_ranks_behind_and_needs_one_more_vote(monkeypatch):
             return [0.1 if text == FAR else 0.9 for _, text in pairs]
 
     monkeypatch.setattr(meaning, "is_installed", lambda: True)
-    monkeypatch.setattr(meaning, "load", Model)
+    monkeypatch.setattr(meaning, "load", lambda name: Model())
     campaign = campaign_on(rounds=2, meaning_check=True)
     asked = run(campaign, scripted({SOURCE: [NEAR, FAR]}))
     assert statuses(campaign) == {NEAR: "accepted", FAR: "accepted"} and advanced(campaign) == [NEAR]

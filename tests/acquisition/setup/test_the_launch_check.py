@@ -68,7 +68,7 @@ def test_a_meaning_model_that_cannot_load_stops_the_launch_until_it_loads(owner,
     class Model:
         signature = "nli|test"
 
-    def unreachable():
+    def unreachable(name):
         raise meaning.MeaningUnavailable("The meaning model could not be loaded: no connection.")
 
     monkeypatch.setattr(meaning, "is_installed", lambda: True)
@@ -79,7 +79,7 @@ def test_a_meaning_model_that_cannot_load_stops_the_launch_until_it_loads(owner,
     assert "no connection" in owner.get(SETUP).text
     assert "no connection" in api_client().post(f"{API}launch/").json()["detail"]
 
-    monkeypatch.setattr(meaning, "load", Model)
+    monkeypatch.setattr(meaning, "load", lambda name: Model())
     Errand.objects.update(created_at=timezone.now() - timedelta(minutes=2))
     assert check()["obstacles"]
     retrying = " ".join(owner.get(f"{SETUP}launch/").text.split())

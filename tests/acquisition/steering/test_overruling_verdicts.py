@@ -79,7 +79,7 @@ def test_a_chain_that_needs_the_meaning_model_is_left_to_the_background(monkeypa
     answering.submit(answering.ask(second), {"text": "The bridge of 1850 is still in use."})
     type(campaign).objects.update(meaning_check=True)
     sentence = campaign.sentences.get()
-    monkeypatch.setattr(meaning, "load", lambda: pytest.fail("the model was loaded during the request"))
+    monkeypatch.setattr(meaning, "load", lambda name: pytest.fail("the model was loaded during the request"))
     rulings.rule(campaign, sentence, "equivalence", False, None)
     type(campaign).objects.update(meaning_check=False)
     work.drain()

@@ -19,7 +19,7 @@ class Payload(TypedDict, total=False):
     context: list[list[str]]
     pair_context: list[list[str]]
     judge_context: list[list[str]]
-    keep: list[list[str]]  # the values that a rewrite must hold, each with the fields of `kinds._values.Value`
+    keep: list[list[str]]  # the values that a rewrite must hold, each with the fields of `kept_values.Value`
     check_roles: bool  # remind the judge that values can change places
     taboo: list[str]  # the words that a rewrite must not hold
     taboo_language: str

@@ -10,9 +10,9 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from acquisition.api import serializers as shapes
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
+from acquisition.api.serializers import ImportedSerializer, TableUploadSerializer, option
 from acquisition.machines import candidates, systems, trials
 from acquisition.models import Campaign
 from acquisition.models.machines import System
@@ -53,11 +53,11 @@ class UploadedSystemSerializer(serializers.Serializer):
     dropped = serializers.BooleanField()
 
 
-class CandidateUploadSerializer(shapes.TableUploadSerializer):
+class CandidateUploadSerializer(TableUploadSerializer):
     system = serializers.CharField(max_length=60, default="", allow_blank=True, help_text="For rows that name none.")
-    source_column = shapes.option("source_column")
-    id_column = shapes.option("id_column")
-    paraphrase_column = shapes.option("paraphrase_column")
+    source_column = option("source_column")
+    id_column = option("id_column")
+    paraphrase_column = option("paraphrase_column")
 
 
 class CampaignMachines(StudyRoutes):
@@ -69,7 +69,7 @@ class CampaignMachines(StudyRoutes):
         """The systems whose outputs were uploaded."""
         return self.page(self.get_object().systems.filter(base_url=""), UploadedSystemSerializer)
 
-    @extend_schema(request=CandidateUploadSerializer, responses=shapes.ImportedSerializer)
+    @extend_schema(request=CandidateUploadSerializer, responses=ImportedSerializer)
     @list_candidates.mapping.post
     def add_candidates(self, request: Request, slug: str) -> Response:
         """Add systems' outputs from a file with the columns source or source_ref, paraphrase and system."""

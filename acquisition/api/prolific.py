@@ -220,7 +220,7 @@ class _Prolific(StudyRoutes):
     @action(["get"], detail=True, url_path="prolific/submissions")
     def prolific_submissions(self, request: Request, slug: str) -> Response:
         """Prolific's submissions, oldest first, each with its sitting here."""
-        reviews = remote_study.submissions(self.get_object())
+        _, _, reviews = remote_study.review(self.get_object())
         return Response(ProlificSubmissionsSerializer({"next": None, "results": reviews}).data)
 
     @extend_schema(request=None, responses=ProlificApprovalSerializer)
@@ -235,7 +235,8 @@ class _Prolific(StudyRoutes):
     def prolific_bonuses(self, request: Request, slug: str) -> Response:
         """The piece rates and bonuses that Prolific could pay next."""
         study = self.get_object()
-        due = bonuses.bonuses_due(study, remote_study.submissions(study))
+        _, _, reviews = remote_study.review(study)
+        due = bonuses.bonuses_due(study, reviews)
         return Response(ProlificBonusesSerializer({"total": due.total, "people": len(due.cents)}).data)
 
     @extend_schema(request=ProlificBonusesSerializer, responses={201: PayoutSerializer})

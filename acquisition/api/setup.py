@@ -16,9 +16,9 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from acquisition.api import fields, teams
-from acquisition.api import serializers as shapes
 from acquisition.api.base import StudyRoutes
 from acquisition.api.routing import routes
+from acquisition.api.serializers import UploadSerializer
 from acquisition.background import errands
 from acquisition.campaigns import sources
 from acquisition.models import Campaign, Errand
@@ -33,7 +33,7 @@ class CopySerializer(StrictSerializer):
     slug = serializers.SlugField(max_length=60, required=False, help_text="By default the original's, numbered.")
 
 
-class CampaignFileSerializer(CopySerializer, shapes.UploadSerializer):
+class CampaignFileSerializer(CopySerializer, UploadSerializer):
     pass
 
 

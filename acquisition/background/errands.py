@@ -71,18 +71,12 @@ def cancel(errand: Errand) -> None:
     unfinished.update(state=_State.CANCELLED, upload=None)
 
 
-def run_next() -> bool:
-    """Do one errand that is due, or one whose process died. False if there was none."""
-    errand = claim()
+def run_next(**only: Any) -> bool:
+    """Do one errand that is due, or one whose process died. False if there was none. `only` filters the errands."""
+    errand = claim(**only)
     if errand:
         run(errand)
     return errand is not None
-
-
-def run_own(pool_id: int, kind: str) -> None:
-    """As `run_next`, for a command that must do no other study's work."""
-    if errand := claim(pool=pool_id, kind=kind):
-        run(errand)
 
 
 def due_errands() -> QuerySet[Errand]:

@@ -3,8 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q
 
-from acquisition.campaigns import estimates, machine_chains, meaning_trial, sources
-from acquisition.campaigns import gold as campaign_gold
+from acquisition.campaigns import estimates, gold, machine_chains, meaning_trial, sources
 from acquisition.campaigns.estimates import topic_cost
 from acquisition.campaigns.instructions import default_texts
 from acquisition.campaigns.invariants import chain_faults as faults
@@ -31,7 +30,7 @@ def obstacles(campaign: Campaign) -> list[str]:
     if not campaign.chains.exists():
         found.append("There are no sources. Upload some sentences.")
     found += source_columns.obstacles(campaign)
-    if missing := campaign_gold.shortfall(campaign):
+    if missing := gold.shortfall(campaign):
         found.append(f"There is too little gold. Upload {'; '.join(missing)}. Or turn gold off.")
     smallest = estimates.smallest_crowd(campaign)
     if campaign.crowd_size is not None and campaign.crowd_size < smallest:
@@ -52,7 +51,7 @@ def start(campaign: Campaign) -> None:
         campaign.crowd_size = estimates.smallest_crowd(campaign)
         campaign.save(update_fields=["crowd_size"])
     source_columns.drop_absent(campaign)
-    campaign_gold.prepare(campaign)
+    gold.prepare(campaign)
     sources.post_first_hits(campaign)
     if campaign.has_machines:
         machine_chains.start(campaign)

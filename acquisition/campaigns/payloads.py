@@ -26,7 +26,7 @@ def gold(kind: str, text_a: str, text_b: str) -> Payload:
 
 
 def to_write(campaign: Campaign, chain: Chain, text: str) -> Payload:
-    """`_variety.bar_words` adds the taboo words, once the round before has been stored."""
+    """`variety.bar_words` adds the taboo words, once the round before has been stored."""
     payload = writing(text)
     if context := _shared(campaign, chain.extra):
         payload["context"] = context

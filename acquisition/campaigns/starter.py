@@ -21,16 +21,6 @@ class Unit:
     columns: dict[str, str] = field(default_factory=dict, hash=False)  # its context; the first is the main one
 
 
-def gold_units() -> list[Unit]:
-    """Gold for both judging HITs, each balanced between yes and no. A dropped detail counts as no."""
-    return _units("gold_en.jsonl")
-
-
-def practice_units() -> list[Unit]:
-    """A yes and a no of each kind, with explanations that teach the rule. None of them is gold."""
-    return _units("practice_en.jsonl")
-
-
 def demo_sources() -> dict[str, list[str]]:
     """Each source of the demo with its rewrites, least divergent first."""
     return {row["text"]: row["rewrites"] for row in _rows("demo_en.jsonl")}
@@ -42,11 +32,8 @@ def demo_utterances() -> list[dict[str, Any]]:
 
 
 def of_material(material: str, use: str) -> list[Unit]:
-    """`use` is gold or practice."""
-    return _units(f"{use}_en.jsonl" if material == "sentences" else f"{use}_{material}_en.jsonl")
-
-
-def _units(name: str) -> list[Unit]:
+    """`use` is "gold", which is balanced between yes and no, or "practice", whose explanations teach the rule."""
+    name = f"{use}_en.jsonl" if material == "sentences" else f"{use}_{material}_en.jsonl"
     return [
         Unit(
             row["kind"],

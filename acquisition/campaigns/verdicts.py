@@ -9,7 +9,7 @@ from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 from hits.work.board import Key, Topic
 
 Status = Sentence.Status
-_KEY_LENGTH = 32  # without the number that tells twin sources apart
+_KEY_LENGTH = 32  # without the number that tells repeated sources apart
 
 
 def key_of(chain: Chain, text: str) -> str:

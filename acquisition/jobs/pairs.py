@@ -49,10 +49,6 @@ def as_used(job: Job, read_as: reading.ReadAs, *also: str) -> reading.ReadAs:
     return read_as | {"unused_columns": [column for column in unused if column not in used]}
 
 
-def read_rows(job: Job, file: IO[bytes], name: str, *, labelled: bool = False) -> list[reading.Pair]:
-    return limited(job, reading.read_pairs(file, name=name, labelled=labelled))
-
-
 def limited(job: Job, corpus: reading.Pairs) -> list[reading.Pair]:
     found = list(islice(corpus, job.most_pairs + 1))
     if len(found) > job.most_pairs:

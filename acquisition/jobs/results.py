@@ -13,7 +13,7 @@ from acquisition.jobs import kinds
 from acquisition.models import Job, JobPair
 from acquisition.models.job import COLLECT
 from acquisition.models.study import origin
-from hits.kinds import KINDS as HIT_KINDS
+from hits.kinds import KINDS
 from hits.models import Assignment
 
 FILES = ("results.jsonl", "results.csv")
@@ -72,7 +72,7 @@ def _answers(job: Job, numbers: list[int]) -> tuple[dict[tuple[Any, str], list[R
         "hit__topic", "hit__kind", "answer", "worker__pseudonym", "worker__simulated"
     ):
         if answer:  # an erased one is blank
-            texts = HIT_KINDS[kind].written
+            texts = KINDS[kind].written
             kept = {name: None if value == "" else value for name, value in answer.items() if name not in texts}
             answers[number, kind].append({"worker": pseudonym, **kept})
         if is_simulated:

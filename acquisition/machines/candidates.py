@@ -112,8 +112,8 @@ def _store(campaign: Campaign, matched: Iterable[tuple[int, int, str, Output]]) 
             new.append(output)
     Output.objects.bulk_create(new, batch_size=1000)
     touched = {(output.system_id, output.original_id) for output in new if not output.fault}
-    twins = machine_chains.chains(campaign).exclude(end=Chain.End.ENDED).values_list("id", "system", "original")
-    grown = [pk for pk, maker, original in twins if (maker, original) in touched]
+    chains = machine_chains.chains(campaign).exclude(end=Chain.End.ENDED).values_list("id", "system", "original")
+    grown = [pk for pk, maker, original in chains if (maker, original) in touched]
     for start in range(0, len(grown), 500):
         Chain.objects.filter(pk__in=grown[start : start + 500]).update(end="")
     changes.report_gradually(campaign.pk, grown, machine_chains.CHAINS_A_SECOND)

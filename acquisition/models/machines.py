@@ -27,7 +27,7 @@ class System(models.Model):
     )
     model = models.CharField(max_length=200, blank=True, help_text="As the endpoint names it.")
     sealed_key = models.TextField(blank=True, editable=False)
-    # Who gave its address or its key. It stops when they may no longer edit the campaign: see `accounts.revoking`.
+    # Who gave its address or its key. It stops when they may no longer edit the campaign: see `accounts.revocation`.
     keeper = models.ForeignKey(User, models.SET_NULL, null=True, editable=False, related_name="+")
     prompt = models.TextField(max_length=20_000, blank=True, help_text=_PROMPT_HELP)
     temperature = models.FloatField(null=True, blank=True, default=1, validators=between(0, 2))

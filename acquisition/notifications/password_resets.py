@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
-from acquisition.accounts.revocation import RESET_ERRAND as ERRAND
+from acquisition.accounts.revocation import RESET_ERRAND
 from acquisition.models import Errand
 from acquisition.models.study import Progress
 from acquisition.notifications import mail
@@ -30,7 +30,7 @@ class Links(PasswordResetTokenGenerator):
     """Each link is tied to the request for it, so deleting that ends it, as a restore or a deactivation does."""
 
     def check_token(self, user: User | None, token: str | None) -> bool:
-        asked = Errand.objects.filter(user=user.pk, kind=ERRAND) if user else []
+        asked = Errand.objects.filter(user=user.pk, kind=RESET_ERRAND) if user else []
         return any(_signer(errand).check_token(user, token) for errand in asked)
 
 
@@ -44,10 +44,10 @@ def request(address: str) -> None:
     for user in PasswordResetForm().get_users(address):
         with transaction.atomic():
             User.objects.select_for_update().get(pk=user.pk)  # requests that come together are counted in turn
-            asked, now = Errand.objects.filter(user=user.pk, kind=ERRAND), timezone.now()
+            asked, now = Errand.objects.filter(user=user.pk, kind=RESET_ERRAND), timezone.now()
             asked.filter(created_at__lt=now - timedelta(days=1)).delete()
             if asked.filter(created_at__gte=now - timedelta(hours=1)).count() < MOST_AN_HOUR:
-                Errand.objects.create(user_id=user.pk, kind=ERRAND)
+                Errand.objects.create(user_id=user.pk, kind=RESET_ERRAND)
 
 
 def run_errand(errand: Errand, progress: Progress) -> None:

@@ -80,7 +80,7 @@ def read_pairs(
 
 
 def pairs_in(
-    stream: Stream, wanted: Sequence[str | int | None] = (None,) * 5, *, labelled: bool = True, language: str = ""
+    stream: Stream, wanted: Sequence[str | int | None] = (None,) * 5, *, labelled: bool = True, language: str
 ) -> Pairs:
     """`wanted` are the values of the options that name columns, in their order."""
     known = LABELS | answers(language)

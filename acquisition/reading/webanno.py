@@ -176,7 +176,7 @@ def _members(data: bytes, *suffixes: str) -> Iterator[tuple[str, bytes]]:
 
 
 def _has_suffix(file: str, suffix: str) -> bool:
-    """macOS adds a hidden "._" twin of each file to a zip."""
+    """macOS adds a hidden "._" file beside each file in a zip."""
     return file.lower().endswith(suffix) and not PurePosixPath(file).name.startswith(".")
 
 

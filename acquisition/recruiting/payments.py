@@ -78,11 +78,11 @@ def median_hourly(study: Study) -> int | None:
     """
     finished = Sitting.objects.filter(pool=study.pk).exclude(end__in=["", Sitting.End.LAPSED])
     lengths = dict(finished.values_list("worker").annotate(length=Sum(F("ended_at") - F("started_at"))))
-    twins = set(finished.filter(duplicate=True).values_list("worker", flat=True))  # their reward is elsewhere
+    duplicates = set(finished.filter(duplicate=True).values_list("worker", flat=True))  # their reward is elsewhere
     rates, people = [], study.workers.filter(simulated=False)
     for pk, way, seconds, earned, rewards in people.values_list("id", "way", "seconds", "earned", "rewards"):
         if way == Worker.Way.PLATFORM:
-            seconds = lengths[pk].total_seconds() if seconds and pk in lengths and pk not in twins else 0
+            seconds = lengths[pk].total_seconds() if seconds and pk in lengths and pk not in duplicates else 0
         if seconds > 0:
             rates.append((earned + rewards) * 3600 / seconds)
     return round(statistics.median(rates) / money.CENT) * money.CENT if rates else None

@@ -14,8 +14,7 @@ from django.db.models import F, QuerySet, Sum
 from acquisition.accounts import access, teams
 from acquisition.models import Study
 from acquisition.recruiting import ways_in
-from acquisition.recruiting.prolific import bonuses, remote_study
-from acquisition.recruiting.prolific import submissions as prolific_submissions
+from acquisition.recruiting.prolific import bonuses, remote_study, submissions
 from hits import states
 from hits.db.locking import locked
 from hits.models import Payment, Payout, Pool, Recruiter, Sitting, Worker
@@ -88,11 +87,11 @@ def _rewards(restore: Restore) -> QuerySet[Sitting]:
 def _ask_prolific(study: Study, recruiter: Recruiter, restore: Restore) -> tuple[dict[int, str], _Received]:
     """Who each worker is on Prolific, and the bonuses of those whom the backup shows as owed something."""
     client = account.client(recruiter, confirming_restore=True)
-    submissions = client.submissions(recruiter.study_id)
-    people = bonuses.participants(study, prolific_submissions.matched(study, submissions))
+    listed = client.submissions(recruiter.study_id)
+    people = bonuses.participants(study, submissions.matched(study, listed))
     owed = {participant for pk, participant in people.items() if restore.owed.get(str(pk), 0) > 0}
     received: _Received = defaultdict(Counter)
-    for submission in submissions:
+    for submission in listed:
         if submission.participant in owed:  # only a single submission is sure to list its bonuses
             cents = client.submission(submission.id).bonus_cents
             received[submission.participant].update(int(each * money.CENT) for each in cents)

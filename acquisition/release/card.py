@@ -10,7 +10,7 @@ from django.utils.encoding import iri_to_uri
 
 from acquisition import __version__
 from acquisition.models import taxonomy
-from acquisition.release import machines, methods
+from acquisition.release import machines, methods, phrases
 from acquisition.release.facts import Facts, settings
 from acquisition.release.records import SEED, SPLITS, VOTE_COLUMNS, paraphrase_columns
 from acquisition.release.versions import VERSIONS
@@ -226,9 +226,9 @@ def _people(facts: Facts) -> Iterator[str]:
         "data, and nothing proves that a writer used no language model."
     )
     if facts.withdrew:
-        erased = f" We erased the data of {methods.count(facts.erased, 'worker')}." if facts.erased else ""
+        erased = f" We erased the data of {phrases.count(facts.erased, 'worker')}." if facts.erased else ""
         left = "withdrew or had their data erased" if facts.erased else "withdrew"
-        yield f"{methods.count(facts.withdrew, 'worker')} {left}; their texts and votes are not released.{erased}"
+        yield f"{phrases.count(facts.withdrew, 'worker')} {left}; their texts and votes are not released.{erased}"
     yield (
         "A paraphrase by a worker who withdrew or was excluded keeps "
         "its row in `paraphrases`, with the status `withdrawn` and no text. What others wrote from it stays, as each "

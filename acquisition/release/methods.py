@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from acquisition.jobs.kinds.base import Share
 from acquisition.models import Campaign, Sentence
-from acquisition.release import phrases
-from acquisition.release import procedure as release_procedure
+from acquisition.release import phrases, procedure
 from acquisition.release.facts import Facts
+from acquisition.release.phrases import count
 from acquisition.reports import agreement, comparison_table, shapes
 from scoring.intervals import printed_bounds
 
@@ -22,10 +22,6 @@ _OUTCOMES = {
     "unjudged": "left unjudged",
     "pending": "still waiting for votes",
 }
-
-
-def count(number: int, noun: str) -> str:
-    return phrases.count(number, noun)
 
 
 def _rounded(amount: str) -> str:
@@ -73,13 +69,13 @@ def _of_systems(facts: Facts, *statuses: str) -> int:
 def paragraph(facts: Facts, name: str = "") -> list[str]:
     """`name` stands in for the campaign's."""
     opening = f"We collected “{name or facts.name}” with Retold, following Negri et al. (2012)."
-    procedure = (
-        release_procedure.collection,
-        release_procedure.selection,
-        release_procedure.validation,
-        release_procedure.gold,
+    steps = (
+        procedure.collection,
+        procedure.selection,
+        procedure.validation,
+        procedure.gold,
     )
-    parts = (*procedure, release_procedure.workers, _outcome, _systems, _pay, _audit)
+    parts = (*steps, procedure.workers, _outcome, _systems, _pay, _audit)
     return [opening, *(sentence for part in parts for sentence in part(facts))]
 
 

@@ -174,7 +174,7 @@ def _await_writers(campaign: Campaign, drain: bool) -> bool:
             raise Refused("The machine writers are not being called. Check the dashboard, and run this again.")
         if drain and campaign.pk in calls.campaigns_to_serve():
             errands.schedule(campaign.pk, calls.ERRAND)
-            errands.run_own(campaign.pk, calls.ERRAND)
+            errands.run_next(pool=campaign.pk, kind=calls.ERRAND)
         time.sleep(0.05)
         _await_background(campaign, drain)
     return True

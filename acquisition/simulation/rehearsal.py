@@ -18,8 +18,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from acquisition.accounts import access
-from acquisition.campaigns import estimates
-from acquisition.campaigns import gold as campaign_gold
+from acquisition.campaigns import estimates, gold
 from acquisition.models import Campaign, Errand
 from acquisition.models.study import Progress
 from acquisition.setup import campaign_file, machine_settings
@@ -55,7 +54,7 @@ def of(campaign: Campaign) -> QuerySet[Errand]:
 
 def request(campaign: Campaign, user: User, *, workers: int, quality: str, seed: int = 0) -> Errand:
     with locked_again(campaign) as campaign:
-        if not campaign.chains.exists() or campaign_gold.shortfall(campaign):
+        if not campaign.chains.exists() or gold.shortfall(campaign):
             raise Refused("A rehearsal needs sources and enough gold. The launch check says what is missing.")
         if of(campaign).filter(state__in=[Errand.State.WAITING, Errand.State.RUNNING]).exists():
             raise Refused("A rehearsal of this campaign is under way. Wait for its result.")

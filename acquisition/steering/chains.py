@@ -7,8 +7,7 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
 from acquisition.accounts import access
-from acquisition.campaigns import estimates, machine_chains, reconciling, rounds
-from acquisition.campaigns import method as campaigns
+from acquisition.campaigns import estimates, machine_chains, method, reconciling, rounds
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.studies import lifecycle
 from hits import changes, states
@@ -39,9 +38,9 @@ def end(campaign: Campaign, chain: Chain, user: User | None) -> None:
     with changing(campaign, chain.pk) as campaign:
         if not machine_chains.with_peoples(campaign).filter(pk=chain.pk, end="").update(end=Chain.End.ENDED):
             raise Refused("This chain has already ended.")
-        twins = chain.twins.filter(end="")  # a source that is not worth people's time is not worth judging either
-        changes.report(campaign.pk, list(twins.values_list("id", flat=True)))
-        twins.update(end=Chain.End.ENDED)
+        machines = chain.twins.filter(end="")  # a source that is not worth people's time is not worth judging either
+        changes.report(campaign.pk, list(machines.values_list("id", flat=True)))
+        machines.update(end=Chain.End.ENDED)
         access.log(campaign, user, "end_chain", chain=chain.pk)
 
 
@@ -70,13 +69,13 @@ def add_round(campaign: Campaign, user: User | None, *, number: int, crowd_size:
             raise Refused(f"The last round is {campaign.rounds}, so the one to add is {campaign.rounds + 1}.")
         campaign.rounds, campaign.crowd_size = number, crowd_size or campaign.crowd_size
         _check(campaign)
-        campaign.topic_cost = min(campaigns.topic_cost(campaign), money.LARGEST)
+        campaign.topic_cost = min(estimates.topic_cost(campaign), money.LARGEST)
         campaign.save(update_fields=["rounds", "crowd_size", "topic_cost"])
         lifecycle.reprice(campaign)
         writers = campaign.systems.filter(dropped=False).exclude(base_url="")
-        twins = Chain.objects.filter(Q(end=Chain.End.FINISHED) | EMPTIED, system__in=writers)
-        twins = twins.filter(Q(original__in=reopenable(campaign)) | Q(held=True))
-        reopened, rewriting = going_on(campaign).update(end=""), twins.update(end="")
+        machines = Chain.objects.filter(Q(end=Chain.End.FINISHED) | EMPTIED, system__in=writers)
+        machines = machines.filter(Q(original__in=reopenable(campaign)) | Q(held=True))
+        reopened, rewriting = going_on(campaign).update(end=""), machines.update(end="")
         _replan(campaign)
         if reopened or rewriting:
             states.reopen(campaign)
@@ -93,7 +92,7 @@ def check_running(campaign: Campaign) -> None:
 
 def _check(campaign: Campaign) -> None:
     campaign.clean_fields(exclude={field.name for field in Campaign._meta.fields} - {"rounds", "crowd_size"})
-    campaigns.check_settings(campaign)
+    method.check_settings(campaign)
     smallest = estimates.smallest_crowd(campaign)
     if campaign.crowd_size is not None and campaign.crowd_size < smallest:
         raise Refused(

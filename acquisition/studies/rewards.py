@@ -13,17 +13,8 @@ from django.core.exceptions import ValidationError
 from acquisition.models import Study
 from acquisition.studies.sitting_sizes import Sizing
 from hits.db.locking import needs_lock
-from hits.models import Pool, Recruiter
+from hits.models import Recruiter
 from hits.pay import money
-
-TASKS_A_MINUTE = 2  # assumed, for a sitting that is measured in minutes
-
-
-def real_tasks(study: Pool, recruiter: Recruiter) -> float:
-    """The tasks that are not probation in a newcomer's sitting."""
-    minutes = min(recruiter.minutes or math.inf, recruiter.work_minutes or math.inf)
-    tasks = min(recruiter.tasks or math.inf, minutes * TASKS_A_MINUTE)
-    return max(tasks - study.gold_min_seen, 1)
 
 
 @needs_lock

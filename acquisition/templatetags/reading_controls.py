@@ -10,6 +10,6 @@ register = template.Library()
 
 @register.inclusion_tag("workbench/reading_options.html", takes_context=True, name="reading_options")
 def _reading_options(context: template.Context, kind: str, form_id: str, prefix: str | None = None) -> dict[str, Any]:
-    """`kind` is TABLE or PAIRS, and `prefix` that of the upload's form. `_reading.posted` gets the values."""
+    """`kind` is TABLE or PAIRS, and `prefix` that of the upload's form. `reading_form.posted` reads them."""
     controls = ReadingForm(context["request"].POST, getattr(read_options, kind), f"{form_id}_reading_%s", prefix)
     return {"controls": controls, "is_open": bool(controls.options())}

@@ -13,13 +13,13 @@ register = template.Library()
 
 @register.inclusion_tag("workbench/spending.html")
 def spending(cost: Any) -> dict[str, Any]:
-    """`cost` is that of a report. One that was counted by an earlier release has no uses."""
-    amounts = {use: Decimal(amount) for use, amount in (cost or {}).get("by_use", {}).items() if Decimal(amount)}
+    """`cost` is that of a report."""
+    amounts = {use: Decimal(amount) for use, amount in cost["by_use"].items() if Decimal(amount)}
     total, largest = sum(amounts.values()), max(amounts.values(), default=1)
     useful = (Use.WRITING, Use.JUDGING)
     return {
         "cost": cost,
-        "overdrawn": Decimal((cost or {}).get("overdrawn", 0)),
+        "overdrawn": Decimal(cost.get("overdrawn", 0)),
         "rows": [
             (use, USES[use], amount, round(100 * amount / total), round(100 * amount / largest), use in useful)
             for use, amount in amounts.items()

@@ -30,7 +30,7 @@ class Value(NamedTuple):
     after: str = ""
 
 
-def value_at(source: str, span: Span, *, is_number: bool = False) -> Value:
+def value_at(source: str, span: Span, *, is_number: bool) -> Value:
     """A value that the source itself joins to a word, as in "[album]s", may be joined in a rewrite too."""
     inside = _inside_numbers(source)
     rules = ("word", "number", "nothing")[is_number:]

@@ -18,7 +18,7 @@ _ARRIVES_WITHIN = timedelta(minutes=30)  # Prolific takes an order for bonuses a
 
 
 @needs_lock
-def grant_bonus(pool: Pool, worker_id: int, amount: int, before: int | None = None) -> None:
+def grant_bonus(pool: Pool, worker_id: int, amount: int, before: int | None) -> None:
     """`before` is the worker's bonuses as the researcher saw them, so that a form sent twice grants one."""
     worker, cost = Worker.objects.get(pk=worker_id), money.with_fee(pool, amount)
     if worker.erased_at:

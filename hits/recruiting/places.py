@@ -18,12 +18,8 @@ def unstarted_topics(pool: Pool) -> QuerySet[Hit]:
     return Hit.objects.filter(pool=pool.pk, ticket__isnull=False, queue=Hit.Queue.START)
 
 
-def free_seats(pool: Pool) -> int:
-    """In started topics, and in as many new ones as the budget could finish."""
-    return free_by_kind(pool).total()
-
-
 def free_by_kind(pool: Pool) -> Counter[str]:
+    """The free seats in started topics, and in as many new ones as the budget could finish."""
     started = in_started_topics(pool).order_by().values_list("kind").annotate(free=Sum(F("seats") - F("taken")))
     seats = Counter(dict(started))
     unstarted = unstarted_topics(pool)

@@ -29,18 +29,18 @@ def under_way(pool: Pool) -> QuerySet[Sitting]:
     return Sitting.objects.filter(pool=pool.pk, end="")
 
 
-def _twins(pool: Pool, submission: str) -> QuerySet[Sitting]:
+def _sharing(pool: Pool, submission: str) -> QuerySet[Sitting]:
     """The sittings of one submission, which has several if it was opened in several browsers."""
     return Sitting.objects.filter(pool=pool.pk, submission=submission).exclude(end=End.LAPSED).exclude(submission="")
 
 
 def affordable(pool: Pool, recruiter: Recruiter, submission: str) -> bool:
-    return money.fits(pool, money.with_fee(pool, recruiter.reward)) or _twins(pool, submission).exists()
+    return money.fits(pool, money.with_fee(pool, recruiter.reward)) or _sharing(pool, submission).exists()
 
 
 def earned_by(pool: Pool, platform_id: str, submission: str) -> bool:
     """Whether this person has earned the submission's code already, in whichever browser."""
-    return _twins(pool, submission).exclude(end="").filter(worker__platform_id=platform_id).exists()
+    return _sharing(pool, submission).exclude(end="").filter(worker__platform_id=platform_id).exists()
 
 
 @needs_lock
@@ -68,7 +68,7 @@ def start(pool: Pool, recruiter: Recruiter, worker: Worker, submission: str, *, 
 
 
 def _open(pool: Pool, sitting: Sitting, reward: int) -> None:
-    sitting.duplicate = _twins(pool, sitting.submission).exists()
+    sitting.duplicate = _sharing(pool, sitting.submission).exists()
     sitting.reward = 0 if sitting.duplicate else reward
     sitting.cost = money.with_fee(pool, sitting.reward)
     sitting.end, sitting.ended_at, sitting.waiting_since, sitting.unearned = "", None, None, False
@@ -131,7 +131,7 @@ def _has_earned(pool: Pool, sitting: Sitting, end: str) -> bool:
 @needs_lock
 def finish(pool: Pool, sitting: Sitting, end: str) -> None:
     """End an open sitting with its full reward."""
-    if sitting.duplicate and (holder := _twins(pool, sitting.submission).filter(duplicate=False, end="").first()):
+    if sitting.duplicate and (holder := _sharing(pool, sitting.submission).filter(duplicate=False, end="").first()):
         _hand_over(holder, sitting)
     _close(pool, sitting, end)
     _credit(pool, sitting)
@@ -148,7 +148,7 @@ def note_approved(pool: Pool, sitting: Sitting, reward: int) -> None:
     cost = money.with_fee(pool, reward)
     if not sitting.end:
         finish(pool, sitting, End.APPROVED)
-    elif not sitting.earned and money.fits(pool, cost) and not _twins(pool, sitting.submission).exists():
+    elif not sitting.earned and money.fits(pool, cost) and not _sharing(pool, sitting.submission).exists():
         sitting.end, sitting.reward, sitting.cost, sitting.duplicate = End.APPROVED, reward, cost, False
         sitting.save(update_fields=["end", *_REWARD])
         pool.committed += cost
@@ -163,8 +163,8 @@ def _credit(pool: Pool, sitting: Sitting) -> None:
 @needs_lock
 def lapse(pool: Pool, sitting: Sitting) -> None:
     """End an open sitting without its reward, which goes to the same person's other browser or back to the budget."""
-    if not sitting.duplicate and (twin := _twins(pool, sitting.submission).filter(duplicate=True, end="").first()):
-        _hand_over(sitting, twin)
+    if not sitting.duplicate and (other := _sharing(pool, sitting.submission).filter(duplicate=True, end="").first()):
+        _hand_over(sitting, other)
     pool.committed -= sitting.cost
     sitting.reward = sitting.cost = 0
     _close(pool, sitting, End.LAPSED)
@@ -184,10 +184,10 @@ def deny(pool: Pool, sitting: Sitting) -> None:
     sitting.save(update_fields=["late_check", "end", *_REWARD])
 
 
-def _hand_over(holder: Sitting, twin: Sitting) -> None:
-    twin.reward, twin.cost, twin.duplicate = holder.reward, holder.cost, False
+def _hand_over(holder: Sitting, other: Sitting) -> None:
+    other.reward, other.cost, other.duplicate = holder.reward, holder.cost, False
     holder.reward, holder.cost, holder.duplicate = 0, 0, True
-    Sitting.objects.bulk_update([holder, twin], _REWARD)
+    Sitting.objects.bulk_update([holder, other], _REWARD)
 
 
 def _close(pool: Pool, sitting: Sitting, end: str) -> None:

@@ -3,12 +3,12 @@ import re
 import pytest
 
 from acquisition.background import work
-from acquisition.exports import rows
 from acquisition.simulation.visitor import Visitor
 from acquisition.studies import lifecycle
 from hits.models import Assignment
 from hits.work import stalls
 from tests.support.campaigns import NO_GOLD, Person, assert_verified, expire_leases, make_campaign, sentence
+from tests.support.corpus_rows import corpus_rows
 
 pytestmark = pytest.mark.django_db
 
@@ -28,7 +28,7 @@ def test_one_person_does_a_pilot_and_the_code_is_there_on_a_later_visit():
     code = person.page.texts["code"]
     assert person.page.kind == "done" and 'id="task"' not in person.page.markup
     assert person.open(campaign.worker_url).texts["code"] == code == person.worker.code
-    assert [row["origin"] for row in rows.corpus_rows(campaign)] == ["human", "human"]
+    assert [row["origin"] for row in corpus_rows(campaign)] == ["human", "human"]
 
 
 def test_writers_see_only_the_input_and_judges_compare_with_the_source():
@@ -148,7 +148,7 @@ def test_awkward_text_stays_text_on_the_pages_and_in_the_export(text):
     assert person.do(text=text).texts["a"] == text
     assert person.do(answer="yes").texts["b"] == text
     assert "<script>alert" not in person.page.markup
-    assert next(rows.corpus_rows(campaign, everything=True))["paraphrase"] == text
+    assert next(corpus_rows(campaign, everything=True))["paraphrase"] == text
 
 
 def test_while_an_answer_waits_for_the_background_nobody_else_is_said_to_hold_tasks():

@@ -11,7 +11,7 @@ import requests
 from acquisition.campaigns import starter
 from acquisition.simulation.pages import parse
 
-TRUTH = {(unit.text_a, unit.text_b or None): unit.answer for unit in starter.gold_units()}
+TRUTH = {(unit.text_a, unit.text_b or None): unit.answer for unit in starter.of_material("sentences", "gold")}
 _numbers = itertools.count()
 
 

@@ -8,9 +8,8 @@ from django.urls import reverse
 from acquisition import charts
 from acquisition.admin import pages, reading_form
 from acquisition.admin.describing.forms import FileForm, StudyForm
-from acquisition.describing import errand as description_errand
-from acquisition.describing import pairs as describing
-from acquisition.describing.errand import UNFINISHED, owned
+from acquisition.describing.errand import UNFINISHED, ask_for_file, ask_for_study, owned
+from acquisition.describing.pairs import METRIC_TITLES, Report, side_by_side
 from acquisition.models import Errand
 from acquisition.reading import ReadError
 from hits.errors import Refused
@@ -42,10 +41,10 @@ def start(request: HttpRequest) -> HttpResponse:
 def _ask(request: HttpRequest, form: StudyForm | FileForm) -> Errand:
     given = form.cleaned_data
     if isinstance(form, StudyForm):
-        return description_errand.ask_for_study(
+        return ask_for_study(
             request.user, form.studies[given["study"]], negatives=given["negatives"], models=given["models"]
         )
-    return description_errand.ask_for_file(
+    return ask_for_file(
         request.user,
         given["file"].name,
         given["file"].read(),
@@ -73,14 +72,14 @@ def reports(request: HttpRequest) -> HttpResponse:
         "Corpus report",
         unready=[errand for errand in errands if not errand.result],
         reports=done,
-        sections=describing.side_by_side(done),
+        sections=side_by_side(done),
         charts=_charts(done),
     )
 
 
-def _charts(found: list[describing.Report]) -> list[charts.Chart]:
+def _charts(found: list[Report]) -> list[charts.Chart]:
     """Shares and not counts, so that corpora of any size compare."""
-    spreads = {title: [r["metrics"][key] for r in found] for key, title in describing.METRIC_TITLES.items()}
+    spreads = {title: [r["metrics"][key] for r in found] for key, title in METRIC_TITLES.items()}
     spreads |= {f"Words in a {side}": [r["lengths"][side] for r in found] for side in ("source", "paraphrase")}
     draw = charts.bars if len(found) <= 2 else charts.lines
     return [
@@ -97,7 +96,7 @@ def _charts(found: list[describing.Report]) -> list[charts.Chart]:
     ]
 
 
-def _shares(spread: describing.Report | None) -> list[charts.Point]:
+def _shares(spread: Report | None) -> list[charts.Point]:
     if not spread:
         return []
     bins = zip(spread["histogram"]["edges"][:-1], spread["histogram"]["counts"], strict=True)

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from acquisition.admin import pages
 from acquisition.admin.forms import ticked
-from acquisition.admin.jobs import answers as job_answers
+from acquisition.admin.jobs import answers
 from acquisition.jobs import kinds, steering
 from acquisition.models import Job, JobPair
 from hits.models import Assignment
@@ -38,7 +38,7 @@ def listing(request: pages.Request, job: Job) -> HttpResponse:
         job,
         "job_pairs",
         page=page,
-        rows=job_answers.of_pairs(job, list(page), worker),
+        rows=answers.of_pairs(job, list(page), worker),
         worker=worker,
         aligns=kinds.of(job).aligns,
     )
@@ -46,6 +46,6 @@ def listing(request: pages.Request, job: Job) -> HttpResponse:
 
 def one(request: pages.Request, job: Job, pk: int) -> HttpResponse:
     pair = get_object_or_404(job.pairs, pk=pk, state=JobPair.State.READY)
-    ((_, answers),) = job_answers.of_pairs(job, [pair])
-    drawn = [(answer, job_answers.links(pair, answer.alignment) if answer.alignment else []) for answer in answers]
+    ((_, given),) = answers.of_pairs(job, [pair])
+    drawn = [(answer, answers.links(pair, answer.alignment) if answer.alignment else []) for answer in given]
     return pages.show(request, "workbench/jobs/pair.html", f"Pair {pk}", job, "job_pairs", pair=pair, answers=drawn)

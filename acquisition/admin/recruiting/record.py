@@ -12,8 +12,7 @@ from acquisition.admin import pages
 from acquisition.admin.recruiting import forms
 from acquisition.models import Study
 from acquisition.recruiting import erasure, payments
-from acquisition.steering import effect_wording
-from acquisition.steering import effects as steering_effects
+from acquisition.steering import effect_wording, effects
 from hits.models import Worker
 from hits.pay import payees
 
@@ -61,11 +60,11 @@ def _withdrew(worker: Worker) -> bool:
 
 def erase(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse:
     worker = get_object_or_404(study.workers, pseudonym=pseudonym)
-    foreseen = steering_effects.of_counting(study, erasure.records(worker), counts=False, erased=True)
-    effects = effect_wording.sentences(study, foreseen)
+    foreseen = effects.of_counting(study, erasure.records(worker), counts=False, erased=True)
+    sentences = effect_wording.sentences(study, foreseen)
     if request.method == "POST":
         erasure.erase(study, worker, request.user)
-        messages.success(request, " ".join([f"{worker} has been erased from this study.", *effects]))
+        messages.success(request, " ".join([f"{worker} has been erased from this study.", *sentences]))
         return redirect(pages.url(study, "worker_record", pseudonym))
     return pages.show(
         request,
@@ -74,7 +73,7 @@ def erase(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse:
         study,
         "workers",
         worker=worker,
-        effects=effects,
+        effects=sentences,
         unpaid=sum(payees.unpaid(each) for each in erasure.records(worker)),
         elsewhere=_elsewhere(worker, request.user),
     )

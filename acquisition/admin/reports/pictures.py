@@ -80,7 +80,7 @@ def divergence(campaign: Campaign, report: Report, other: tuple[Campaign, Report
     )
 
 
-def steps(report: Report, *, grammar: bool = True) -> list[tuple[str, str, int]]:
+def steps(report: Report, *, grammar: bool) -> list[tuple[str, str, int]]:
     """The funnel's names, labels and counts. Withdrawal and judging are steps only if they lost something.
 
     Without the latter, a paraphrase that nobody has judged would look like one that failed.
@@ -99,7 +99,7 @@ def steps(report: Report, *, grammar: bool = True) -> list[tuple[str, str, int]]
     return [(step, label, counts[step]) for step, label in STEPS.items() if step in counts]
 
 
-def funnel(report: Report, *, grammar: bool = True) -> Chart:
+def funnel(report: Report, *, grammar: bool) -> Chart:
     counts = [(label, count) for _, label, count in steps(report, grammar=grammar)]
     return charts.histogram(_title("From written to accepted", report), counts, x="Step", y="Paraphrases")
 

@@ -2,8 +2,7 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 
-from acquisition.campaigns import gold as campaign_gold
-from acquisition.campaigns import payloads
+from acquisition.campaigns import gold, payloads
 from acquisition.campaigns.utterances import slot_values
 from acquisition.models import Campaign, Chain, taxonomy
 from acquisition.models.campaign import MEANING, WRITE
@@ -51,6 +50,6 @@ def _payload(campaign: Campaign, kind: str) -> Payload:
     chain = chain or Chain(source=source)
     if kind != WRITE:
         return payloads.to_judge(campaign, kind, source, paraphrase, chain.extra)
-    units = campaign_gold.available(campaign) if campaign.uses_gold else []
+    units = gold.available(campaign) if campaign.uses_gold else []
     visible_gold = next((unit.payload for unit in units if unit.kind == MEANING), Payload())
     return visible_gold | payloads.to_write(campaign, chain, source)

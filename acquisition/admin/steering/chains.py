@@ -14,11 +14,10 @@ from acquisition.campaigns import estimates, machine_chains
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 from acquisition.reports.lineage import tally
-from acquisition.steering import chains, queues, rulings
-from acquisition.steering import effects as steering_effects
+from acquisition.steering import chains, effects, queues, rulings
 from hits.models import Hit
 from hits.pay import money
-from hits.work import stalls as stalling
+from hits.work import stalls
 
 SHOWN = 50
 
@@ -88,23 +87,23 @@ def add_round(request: pages.Request, campaign: Campaign) -> HttpResponse:
         reopened = chains.add_round(campaign, request.user, **form.cleaned_data)
         messages.success(request, f"Round {longer.rounds} is added. Finished chains that reopen: {reopened:,}.")
         return redirect(pages.url(campaign))
-    effects = steering_effects.of_round(campaign)
+    foreseen = effects.of_round(campaign)
     context = {
         "form": form,
         "number": longer.rounds,
         "smallest": smallest,
-        "finished": effects.reopened,
-        "tasks": effects.tasks,
-        "cost": money.to_text(effects.cost),
-        "runs_again": effects.runs_again,
-        "over_budget": not money.fits(campaign, campaign.earmarked + effects.cost),
+        "finished": foreseen.reopened,
+        "tasks": foreseen.tasks,
+        "cost": money.to_text(foreseen.cost),
+        "runs_again": foreseen.runs_again,
+        "over_budget": not money.fits(campaign, campaign.earmarked + foreseen.cost),
         "paraphrases": estimates.paraphrases_by_round(longer)[-1],
     }
     return pages.show(request, "workbench/steering/add_round.html", "Add a round", campaign, "review", **context)
 
 
-def stalls(request: pages.Request, campaign: Campaign) -> HttpResponse:
-    stalled = list(stalling.stalled(campaign)[: SHOWN + 1])
+def stalls_page(request: pages.Request, campaign: Campaign) -> HttpResponse:
+    stalled = list(stalls.stalled(campaign)[: SHOWN + 1])
     hits = stalled or list(queues.waiting(campaign)[: SHOWN + 1])
     topics = Chain.objects.filter(pk__in=[hit.topic for hit in hits if hit.topic]).values_list("id", flat=True)
     context = {
@@ -113,7 +112,7 @@ def stalls(request: pages.Request, campaign: Campaign) -> HttpResponse:
         "ended": set(topics.exclude(end="")),
         "of_machines": set(topics.filter(campaign=None)),
         "more": len(hits) > SHOWN,
-        "active": stalling.active_workers(campaign).count(),
+        "active": stalls.active_workers(campaign).count(),
         "smallest": estimates.smallest_crowd(campaign),
     }
     return pages.show(request, "workbench/steering/stalls.html", "Stalls", campaign, "review", **context)

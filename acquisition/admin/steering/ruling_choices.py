@@ -6,7 +6,7 @@ from typing import NamedTuple
 from acquisition.admin.steering import forms
 from acquisition.models import Campaign, Sentence
 from acquisition.steering import effect_wording
-from acquisition.steering import effects as steering_effects
+from acquisition.steering.effects import of_ruling
 
 
 class Option(NamedTuple):
@@ -15,7 +15,5 @@ class Option(NamedTuple):
 
 
 def options(campaign: Campaign, sentence: Sentence, kind: str, words: Iterable[str]) -> list[Option]:
-    found = (
-        (word, steering_effects.of_ruling(campaign, sentence, kind, forms.ANSWERS[word], total=False)) for word in words
-    )
+    found = ((word, of_ruling(campaign, sentence, kind, forms.ANSWERS[word], total=False)) for word in words)
     return [Option(word, effect_wording.sentences(campaign, effects)) for word, effects in found]

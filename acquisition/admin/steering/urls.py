@@ -10,7 +10,7 @@ urlpatterns = [
     study_path("paraphrases/<int:pk>/gold/", chains.make_gold, "make_gold", only=Campaign, read=EDITOR),
     study_path("chains/<int:pk>/end/", chains.end_chain, "end_chain", only=Campaign),
     study_path("add-round/", chains.add_round, "add_round", only=Campaign, read=EDITOR),
-    study_path("stalls/", chains.stalls, "stalls", only=Campaign),
+    study_path("stalls/", chains.stalls_page, "stalls", only=Campaign),
     study_path("stalls/<int:pk>/decide/", chains.decide, "decide_task", only=Campaign),
     study_path("workers/", workers.workers, "workers"),
     study_path("workers/<slug:pseudonym>/", workers.worker, "worker"),

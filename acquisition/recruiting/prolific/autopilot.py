@@ -1,4 +1,4 @@
-"""A researcher's side of the autopilot: confirming it, switching it off, and its state. `_piloting` does the work."""
+"""A researcher's side of the autopilot: confirming it, switching it off, and its state. See `autopilot_step`."""
 
 import math
 from dataclasses import dataclass

@@ -18,8 +18,7 @@ from django.utils import timezone
 from acquisition.models import Action, Errand, Study
 from acquisition.models.study import Progress
 from acquisition.recruiting import ways_in
-from acquisition.recruiting.prolific import billing, manual_step, remote_study, submissions
-from acquisition.recruiting.prolific import bonuses as prolific_bonuses
+from acquisition.recruiting.prolific import billing, bonuses, manual_step, remote_study, submissions
 from acquisition.recruiting.prolific.cap import Cap
 from acquisition.recruiting.prolific.submission_counts import Crowd
 from acquisition.recruiting.prolific.submissions import Review
@@ -129,10 +128,10 @@ class _Step:
         for review in payable[:APPROVALS_A_STEP]:
             if not self._attempt(self._approve, review) and not _about_one_submission(self.troubles[-1]):
                 break
-        bonuses = self._bonuses_due(reviews)
-        if bonuses.pay:
+        due = self._bonuses_due(reviews)
+        if due.pay:
             self._attempt(self._pay_bonuses, reviews, crowd)
-        if payable or bonuses.pay:
+        if payable or due.pay:
             self._attempt(self._bill, reviews, False)
         self._save(
             looked_at=timezone.now(),
@@ -140,7 +139,7 @@ class _Step:
             to_review=sum(each.undecided or (each.late and each not in payable) for each in reviews),
             given_back=crowd.given_back if self.remote.status == ACTIVE else self.pilot.given_back,
         )
-        if not (recruiting or crowd.live or payable or bonuses.pay or self.troubles or self.remote.status == ACTIVE):
+        if not (recruiting or crowd.live or payable or due.pay or self.troubles or self.remote.status == ACTIVE):
             self._rest(reviews)
 
     def _bill(self, reviews: Sequence[Review], bonuses: bool) -> None:
@@ -252,11 +251,11 @@ class _Step:
         self._require_permission()
         submissions.pay(self.recruiter, self.remote, review, NAME)
 
-    def _bonuses_due(self, reviews: Sequence[Review], most: int | None = None) -> prolific_bonuses.Bonuses:
+    def _bonuses_due(self, reviews: Sequence[Review], most: int | None = None) -> bonuses.Bonuses:
         """To those who are no longer at work, so that a sitting's piece rates go in one payment."""
         at_work = {each.participant for each, _ in reviews if each.live}
         done = [each for each in reviews if self.pilot.bonuses and each.submission.participant not in at_work]
-        return prolific_bonuses.bonuses_due(self.study, done, most) if done else prolific_bonuses.Bonuses({}, {})
+        return bonuses.bonuses_due(self.study, done, most) if done else bonuses.Bonuses({}, {})
 
     def _pay_bonuses(self, reviews: Sequence[Review], crowd: Crowd) -> None:
         if self._must_wait_to_order():
@@ -271,8 +270,8 @@ class _Step:
                 raise no_room
 
         if (bonuses := self._bonuses_due(reviews, room)).pay:
-            with suppress(prolific_bonuses.Changed):  # the next step works them out again
-                prolific_bonuses.order(self.study, self.recruiter, bonuses, NAME, check)
+            with suppress(bonuses.Changed):  # the next step works them out again
+                bonuses.order(self.study, self.recruiter, bonuses, NAME, check)
         elif self.pilot.stance == Stance.FINISH or self.remote.places <= crowd.taken:  # else a stop may free some
             raise no_room
 

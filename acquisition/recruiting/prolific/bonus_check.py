@@ -10,7 +10,7 @@ from django.utils import timezone
 from acquisition.accounts import access
 from acquisition.models import Errand, Study
 from acquisition.models.study import Progress
-from acquisition.recruiting.prolific import submissions as prolific_submissions
+from acquisition.recruiting.prolific import submissions
 from acquisition.recruiting.prolific.bonuses import participants
 from acquisition.studies import lifecycle
 from hits import events
@@ -55,8 +55,8 @@ def _missing(payout: Payout) -> set[int]:
     study = cast(Study, lifecycle.of_pool(payout.pool_id))
     recruiter = Recruiter.objects.get(pool=study.pk)
     client = account.client(recruiter)
-    submissions = client.submissions(recruiter.study_id)
-    people = participants(study, prolific_submissions.matched(study, submissions))
+    listed = client.submissions(recruiter.study_id)
+    people = participants(study, submissions.matched(study, listed))
     orders = Payment.objects.filter(
         payout__pool=study.pk, payout__pk__lte=payout.pk, payout__through_prolific=True, payout__state=Payout.State.PAID
     )
@@ -67,7 +67,7 @@ def _missing(payout: Payout) -> set[int]:
     ordered = Counter((who, amount) for (_, who), amount in amounts.items())
     due = {who: amount for (pk, who), amount in amounts.items() if pk == payout.pk}
     received: dict[str, list[int]] = defaultdict(list)
-    for submission in submissions:
+    for submission in listed:
         if submission.participant in due:
             bonuses = client.submission(submission.id).bonus_cents
             received[submission.participant] += [int(cents * money.CENT) for cents in bonuses]

@@ -97,12 +97,12 @@ def order(
     return payout
 
 
-def bonuses_received(study: Study, payout: Payout, most: int = 10) -> list[tuple[Payment, list[int]]]:
-    """Some lines of a payout, each with every bonus that Prolific has paid to that person in this study."""
+def bonuses_received(study: Study, payout: Payout) -> list[tuple[Payment, list[int]]]:
+    """The first ten lines of a payout, each with every bonus that Prolific has paid to that person in this study."""
     client = account.client(remote_study.recruiter_of(study))
-    reviews = remote_study.submissions(study)
+    _, _, reviews = remote_study.review(study)
     people, found = participants(study, reviews), []
-    for payment in payout.payments.select_related("worker").order_by("id")[:most]:
+    for payment in payout.payments.select_related("worker").order_by("id")[:10]:
         theirs = [client.submission(s.id) for s, _ in reviews if s.participant == people.get(payment.worker_id)]
         found.append((payment, [int(cents * money.CENT) for each in theirs for cents in each.bonus_cents]))
     return found

@@ -10,11 +10,9 @@ from django.utils import timezone
 from acquisition.accounts import access
 from acquisition.models import Study
 from acquisition.recruiting import payments, ways_in
-from acquisition.recruiting.prolific import billing
-from acquisition.recruiting.prolific import submissions as prolific_submissions
+from acquisition.recruiting.prolific import billing, submissions
 from acquisition.recruiting.prolific.submissions import Review
 from acquisition.studies import lifecycle
-from acquisition.studies.rewards import TASKS_A_MINUTE
 from hits.db import sealing
 from hits.db.locking import locked, locked_again
 from hits.errors import Refused
@@ -28,6 +26,8 @@ from hits.recruiting.prolific import account, records
 from hits.recruiting.prolific.client import Draft, ProlificError
 from hits.recruiting.prolific.records import ACTIVE, AWAITING_REVIEW, COMPLETED, PAUSED, UNPUBLISHED
 
+TASKS_A_MINUTE = 2  # assumed, to suggest the minutes of a sitting that is measured in tasks
+APPROVED_AT_ONCE = 50
 _PARAMETERS = ("id_parameter", "submission_parameter", "study_parameter")
 
 
@@ -169,7 +169,7 @@ def read(study: Study) -> tuple[Recruiter, records.Study]:
             lifecycle.reprice(study)
             access.log(study, None, "reward_changed_on_prolific", reward=money.to_text(reward))
         if remote.status != UNPUBLISHED:
-            prolific_submissions.read(study, recruiter)
+            submissions.read(study, recruiter)
     return recruiter, remote
 
 
@@ -298,9 +298,7 @@ def resume(study: Study, user: User | None) -> None:
         return
     remedies = {COMPLETED: "Add places to restart it.", UNPUBLISHED: "Publish it instead."}
     _require_status(recruiter, "resumed", PAUSED, AWAITING_REVIEW, remedy=remedies.get(remote.status, ""))
-    if remote.status == AWAITING_REVIEW and not prolific_submissions.free_again(
-        recruiter, prolific_submissions.read(study, recruiter)
-    ):
+    if remote.status == AWAITING_REVIEW and not submissions.free_again(recruiter, submissions.read(study, recruiter)):
         raise Refused("The study on Prolific is full or was stopped. Add places to restart it.")
     _require_room(study, recruiter, recruiter.places)
     _before_opening(recruiter, remote)
@@ -312,20 +310,16 @@ def resume(study: Study, user: User | None) -> None:
 def review(study: Study) -> tuple[Recruiter, records.Study, list[Review]]:
     """Prolific's submissions, each with its sitting here. Notes what was approved, raised or charged there."""
     recruiter, remote = read(study)
-    reviews = prolific_submissions.read(study, recruiter)
+    reviews = submissions.read(study, recruiter)
     billing.update(study, recruiter, remote, reviews)
     return recruiter, remote, reviews
 
 
-def submissions(study: Study) -> list[Review]:
-    return review(study)[2]
-
-
-def approve(study: Study, user: User | None, most: int = 50) -> tuple[int, int]:
+def approve(study: Study, user: User | None) -> tuple[int, int]:
     """Approve finished sittings, those of excluded workers too. Gives how many were approved and how many are left."""
     recruiter, remote, reviews = review(study)
-    waiting = prolific_submissions.payable(remote, reviews)
-    for each in waiting[:most]:
-        prolific_submissions.pay(recruiter, remote, each, user.username if user else "Retold")
+    waiting = submissions.payable(remote, reviews)
+    for each in waiting[:APPROVED_AT_ONCE]:
+        submissions.pay(recruiter, remote, each, user.username if user else "Retold")
     billing.update(study, recruiter, remote, reviews, bonuses=False)
-    return len(waiting[:most]), len(waiting[most:])
+    return len(waiting[:APPROVED_AT_ONCE]), len(waiting[APPROVED_AT_ONCE:])

@@ -1,4 +1,4 @@
-// The values that a rewrite must keep, found by the rules of kinds/_values.py. The server has the last word.
+// The values that a rewrite must keep, found by the rules of kept_values.py. The server has the last word.
 const NUMBER = /(?:(?<![\p{L}\p{N})])[-−])?(?:(?<![\p{L}\p{N}.])\.)?\p{Nd}+(?:[.,:/]\p{Nd}+)*/gu;
 const SCRIPTS = ["Han", "Hiragana", "Katakana", "Bopomofo", "Yi", "Thai", "Lao", "Khmer", "Myanmar", "Hangul"];
 const LETTER = String.raw`(?![${SCRIPTS.map((name) => `\\p{scx=${name}}`).join("")}])[\p{L}\p{N}\p{M}]`;

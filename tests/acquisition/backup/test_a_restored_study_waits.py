@@ -60,7 +60,7 @@ def one_writer():
 
 def pay_on_prolific(study):
     remote_study.approve(study, None)
-    total = bonuses.bonuses_due(study, remote_study.submissions(study)).total
+    total = bonuses.bonuses_due(study, remote_study.review(study)[2]).total
     return bonuses.pay_bonuses(study, total, None)
 
 

@@ -7,7 +7,7 @@ from acquisition.campaigns import starter
 
 
 def test_gold_is_balanced_between_yes_and_no():
-    assert Counter((unit.kind, unit.answer) for unit in starter.gold_units()) == {
+    assert Counter((unit.kind, unit.answer) for unit in starter.of_material("sentences", "gold")) == {
         ("grammaticality", True): 35,
         ("grammaticality", False): 35,
         ("equivalence", True): 50,
@@ -16,7 +16,7 @@ def test_gold_is_balanced_between_yes_and_no():
 
 
 def test_practice_has_a_yes_and_a_no_of_each_kind():
-    assert sorted((unit.kind, unit.answer) for unit in starter.practice_units()) == [
+    assert sorted((unit.kind, unit.answer) for unit in starter.of_material("sentences", "practice")) == [
         ("equivalence", False),
         ("equivalence", True),
         ("grammaticality", False),
@@ -25,14 +25,14 @@ def test_practice_has_a_yes_and_a_no_of_each_kind():
 
 
 def test_every_unit_is_complete_and_as_long_as_a_source():
-    for unit in starter.gold_units() + starter.practice_units():
+    for unit in starter.of_material("sentences", "gold") + starter.of_material("sentences", "practice"):
         assert 15 <= len(unit.text_a.split()) <= 35
         assert bool(unit.text_b) == (unit.kind == "equivalence")
         assert unit.explanation
 
 
 def test_no_text_appears_twice():
-    units = starter.gold_units() + starter.practice_units()
+    units = starter.of_material("sentences", "gold") + starter.of_material("sentences", "practice")
     texts = [text for unit in units for text in (unit.text_a, unit.text_b) if text]
     for source, rewrites in starter.demo_sources().items():
         texts += [source, *rewrites]
@@ -48,7 +48,9 @@ def test_no_text_appears_twice():
     ],
 )
 def test_no_threshold_on_a_surface_cue_passes_the_equivalence_gold(cue):
-    units = [(cue(u.text_a, u.text_b), u.answer) for u in starter.gold_units() if u.kind == "equivalence"]
+    units = [
+        (cue(u.text_a, u.text_b), u.answer) for u in starter.of_material("sentences", "gold") if u.kind == "equivalence"
+    ]
     for threshold, _ in units:
         right = sum((value >= threshold) == answer for value, answer in units) / len(units)
         assert 0.3 < right < 0.7

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from acquisition import downloads
 from acquisition.exports import corpus
-from acquisition.exports.rows import corpus_rows
 from acquisition.release.formats import FORMATS
 from tests.support.campaigns import Person, make_campaign
+from tests.support.corpus_rows import corpus_rows
 
 TEXT = st.text(st.sampled_from("=+-@\t\r\n ,;\"'\\%s\x85\u2028\x01aé🙂"), max_size=6)
 

@@ -7,6 +7,7 @@ from acquisition.exports import rows
 from acquisition.simulation.crowd import Mix, simulate
 from hits.errors import Refused
 from tests.support.campaigns import NO_GOLD, Person, assert_verified, make_campaign
+from tests.support.corpus_rows import corpus_rows
 
 pytestmark = pytest.mark.django_db
 
@@ -19,7 +20,7 @@ def test_a_mixed_crowd_finishes_and_the_always_yes_worker_is_excluded():
     assert (excluded.gold_seen, excluded.gold_missed, excluded.done) == (10, 5, 10)
     assert campaign.assignments.filter(state="expired").exists()
     assert Counter(campaign.chains.values_list("end", flat=True)) == {"finished": 4}
-    assert {row["origin"] for row in rows.corpus_rows(campaign)} == {"simulated"}
+    assert {row["origin"] for row in corpus_rows(campaign)} == {"simulated"}
     assert_verified()
 
 
@@ -30,7 +31,7 @@ def test_a_worker_who_turns_bad_late_has_votes_replaced_and_text_withdrawn():
     assert set(turned.sentences.values_list("status", flat=True)) == {"withdrawn"}
     theirs = [vote for vote in rows.vote_rows(campaign) if vote["worker"] == turned.pseudonym]
     assert theirs and not any(vote["counted"] for vote in theirs)
-    for row in rows.corpus_rows(campaign):
+    for row in corpus_rows(campaign):
         assert all(votes["yes"] - votes["no"] >= 2 for votes in row["votes"].values())
     assert set(campaign.chains.values_list("end", flat=True)) == {"finished"}
     assert_verified()
@@ -57,7 +58,7 @@ def test_the_same_seed_gives_the_same_corpus():
     def corpus(slug, seed):
         campaign = make_campaign(2, slug=slug, rounds=2)
         simulate(campaign, Mix(careful=4, sloppy=3), seed=seed)
-        return [(row["paraphrase"], row["status"], row["votes"]) for row in rows.corpus_rows(campaign, everything=True)]
+        return [(row["paraphrase"], row["status"], row["votes"]) for row in corpus_rows(campaign, everything=True)]
 
     assert corpus("a", 1) == corpus("b", 1) != corpus("c", 2)
 

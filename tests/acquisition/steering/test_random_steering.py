@@ -8,7 +8,6 @@ import pytest
 
 from acquisition import reports
 from acquisition.background import work
-from acquisition.exports.rows import corpus_rows
 from acquisition.recruiting import erasure
 from acquisition.steering import chains, exclusions, queues, rulings
 from acquisition.studies import lifecycle
@@ -17,6 +16,7 @@ from hits.trust import gold
 from hits.work import answering, joining
 from tests.acquisition.steering.scenes import fresh
 from tests.support.campaigns import NO_GOLD, add_sources, assert_verified, expire_leases, make_campaign
+from tests.support.corpus_rows import corpus_rows
 from tests.support.crowd import sentence
 
 pytestmark = pytest.mark.django_db

@@ -9,7 +9,7 @@ from tests.support.loopback import serving
 
 ONE_STEP = {"preset": "pilot", "rounds": 1, "paraphrases_per_input": 1, "vote_lead": 1, "max_votes": 1}
 PRICES = {"paraphrase": 50_000, "grammaticality": 10_000, "equivalence": 20_000}
-TRUTH = {(unit.text_a, unit.text_b): unit.answer for unit in starter.gold_units()}
+TRUTH = {(unit.text_a, unit.text_b): unit.answer for unit in starter.of_material("sentences", "gold")}
 REWRITE = "Yes, not many ynots here"
 
 pytestmark = pytest.mark.usefixtures("served")

@@ -8,7 +8,7 @@ from hits.trust import gold
 from tests.support.campaigns import Person, assert_verified, make_campaign
 
 pytestmark = pytest.mark.django_db
-TRUTH = {(unit.text_a, unit.text_b or None): unit.answer for unit in starter.gold_units()}
+TRUTH = {(unit.text_a, unit.text_b or None): unit.answer for unit in starter.of_material("sentences", "gold")}
 
 
 def truth(page):
@@ -28,7 +28,7 @@ def test_practice_explains_each_question_and_is_neither_paid_nor_graded():
     campaign = make_campaign(prices={"grammaticality": 10_000, "equivalence": 10_000})
     visitor = Visitor(campaign.worker_url)
     visitor.send(consent="yes")
-    for unit in starter.practice_units():
+    for unit in starter.of_material("sentences", "practice"):
         assert (visitor.page.kind, visitor.page.texts["a"]) == ("practice", unit.text_a)
         question = visitor.page
         visitor.send(**say(not unit.answer))

@@ -140,7 +140,7 @@ def _data(facts: Facts) -> Iterator[str]:
         ["Configuration", *SPLITS, "Holds"],
         ([f"`{name}`", *(f"{rows.get((name, s), 0):,}" for s in SPLITS), holds] for name, holds in configs.items()),
     )
-    divided = any(table.split != "train" for table in facts.tables)
+    divided = any(table.split != "train" for table in facts.configs.get("natural", []))
     splitting = (
         f"Sources were split by lot (seed {SEED}), so no chain is divided. A source keeps its split in every release."
         if divided
@@ -152,7 +152,7 @@ def _data(facts: Facts) -> Iterator[str]:
         splitting += f" {facts.spread.sentence()}"
     yield (
         "A split with no rows has no file. The negatives are hard ones: each was written as a paraphrase, and judged "
-        f"not to be one. {splitting} `paraphrases` and `votes` cover all splits, although they load as `train`."
+        f"not to be one. {splitting} Votes hold no text, and all load as `train`."
     )
     yield (
         "`pairs/` is exact. `msrp/` has the same pairs in the layout of the Microsoft Research Paraphrase Corpus, "
@@ -256,6 +256,6 @@ def _instructions(facts: Facts) -> Iterator[str]:
     for version, texts in facts.instructions.items():
         yield f"### Version {version}"
         for name, text in sorted(texts.items()):
-            if before.get(name) != text:
+            if before.get(name) != text and (facts.campaign.check_grammar or not name.startswith("grammaticality")):
                 yield from (f"`{name}`", _verbatim(text))
         before = texts

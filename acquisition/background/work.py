@@ -38,23 +38,20 @@ def drain(pool_id: int | None = None, *, with_model: bool = True) -> None:
     while True:
         claimed = changes.claim(BATCH, pool_id)
         for pk, topics in claimed.items():
-            if study := lifecycle.of_pool(pk):
-                slow = [] if with_model else _needing_model(study, topics)
-                if slow:
-                    errands.schedule(pk, "scoring")
-                if quick := sorted(set(topics).difference(slow)):
-                    _reconcile(study, quick, **({} if with_model else _without_model(study)))
+            study = lifecycle.of_pool(pk)
+            if not with_model and isinstance(study, Campaign) and study.meaning_check:
+                _reconcile_without_model(study, topics)
+            elif study:
+                _reconcile(study, sorted(set(topics)))
         if sum(map(len, claimed.values())) < BATCH:
             return
 
 
-def _needing_model(study: Study, topics: Iterable[int]) -> list[int]:
-    return new_sentences.waiting(study, topics) if isinstance(study, Campaign) and study.meaning_check else []
-
-
-def _without_model(study: Study) -> dict[str, Any]:
-    """For a paraphrase that arrives after `_needing_model` has looked."""
-    return {"score": False} if isinstance(study, Campaign) and study.meaning_check else {}
+def _reconcile_without_model(campaign: Campaign, topics: Iterable[int]) -> None:
+    if slow := new_sentences.waiting(campaign, topics):
+        errands.schedule(campaign.pk, "scoring")
+    if quick := sorted(set(topics).difference(slow)):
+        _reconcile(campaign, quick, score=False)  # a paraphrase may have arrived since
 
 
 def _score_with_model(errand: Errand, progress: Progress) -> None:

@@ -49,12 +49,11 @@ def _corpus(effects: Effects) -> Iterator[str]:
 
 
 def _work(study: Study, effects: Effects) -> Iterator[str]:
-    topic, name = ("chain", "campaign") if isinstance(study, Campaign) else ("pair", "job")
     if effects.reopened:
-        yield f"{_count(effects.reopened, topic, 'reopens,reopen')}."
+        yield f"{_count(effects.reopened, study.TOPIC, 'reopens,reopen')}."
     if effects.stopped:
         fate = "left with no paraphrase to finish on" if isinstance(study, Campaign) else "dropped"
-        yield f"{_count(effects.stopped, topic, 'is,are')} {fate}."
+        yield f"{_count(effects.stopped, study.TOPIC, 'is,are')} {fate}."
     if effects.withdrawn and not effects.texts:
         yield "Nobody is asked to write the withdrawn texts again."
     if effects.tasks:
@@ -63,6 +62,6 @@ def _work(study: Study, effects: Effects) -> Iterator[str]:
         paid = f", costing about {cost} {study.currency} with fees" if effects.cost else ""
         yield f"Expect about {_count(effects.tasks, 'more task')}{texts}{paid}."
     if effects.runs_again:
-        yield f"The finished {name} runs again, and needs workers."
+        yield f"The finished {study.NOUN} runs again, and needs workers."
     if effects.cost and not money.fits(study, study.earmarked + effects.cost):
         yield "The budget will not pay for all of this. Raise it, or the work pauses."

@@ -8,7 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from acquisition.campaigns import estimates, machine_chains, verdicts
 from acquisition.db.consistent_read import snapshot
@@ -124,13 +124,14 @@ def _foresee(study: Study, topics: list[int], change: Change, *, total: bool = T
     step = math.ceil(len(topics) / max(min(MOST_TOPICS, MOST_PARAPHRASES // size), 1)) or 1
     sample, tally = topics[::step], _Tally(Counter(), dict.fromkeys(study.kinds, 0.0))
     for numbers in batches(sample, 50):
-        read = machine_chains.read(study, numbers) if isinstance(study, Campaign) else board.read(study.pk, numbers)
         if isinstance(study, Campaign):
+            read = machine_chains.read(study, numbers)
             for chain in Chain.objects.filter(pk__in=numbers).prefetch_related("sentences"):
                 _replan_chain(study, chain, read[chain.pk], change, tally)
-        elif isinstance(study, Job):
+        else:
+            read = board.read(study.pk, numbers)
             for pair in JobPair.objects.filter(pk__in=numbers):
-                _replan_pair(study, pair, read[pair.pk], change, tally)
+                _replan_pair(cast(Job, study), pair, read[pair.pk], change, tally)
     scale = len(topics) / len(sample) if sample else 1
     work = estimates.Effort({kind: tasks * scale for kind, tasks in tally.tasks.items()})
     found = Effects(sampled=step > 1, texts=round(work.tasks.get(WRITE, 0)), tasks=work.total)

@@ -1,6 +1,6 @@
-"""The one door out, for every call to an address that a researcher typed.
+"""HTTP calls to addresses that a researcher typed: no private address, no redirect, and limits on time and size.
 
-`client()` is an ordinary httpx2 client, so a library that takes an `http_client` can be sent through the door.
+`client()` is an ordinary httpx2 client, so a library that takes an `http_client` can use it.
 The rules live in its transport, where no option of a request can turn them off.
 """
 
@@ -23,7 +23,7 @@ _PROTOCOL_ASSIGNMENTS = ip_network("192.0.0.0/24")  # older Pythons take most of
 
 
 class Barred(httpx2.TransportError):
-    """The door's own refusal. Its text is fit to show, and names no more of the address than host and port."""
+    """A call that these rules refuse. Its text is fit to show, and names no more of the address than host and port."""
 
 
 def is_public(address: Address) -> bool:
@@ -45,7 +45,7 @@ def permitted(host: str, port: int, found: list[Address], listed: Collection[tup
 
 
 def check(url: str | httpx2.URL) -> tuple[str, int]:
-    """The host and port, unless the text alone shows that the door would refuse it. It asks no name server."""
+    """The host and port, unless the text alone shows that it is not allowed. It asks no name server."""
     try:
         url = httpx2.URL(url)
         host = url.raw_host.decode("ascii").lower()
@@ -74,10 +74,10 @@ def _written_address(host: str) -> Address | None:
 
 def client(*, seconds: float, most_bytes: int) -> httpx2.Client:
     """Each call, from connecting to the answer's last byte, has these limits. Proxy variables are ignored."""
-    return httpx2.Client(transport=_Door(seconds, most_bytes), timeout=seconds, trust_env=False)
+    return httpx2.Client(transport=_GuardedTransport(seconds, most_bytes), timeout=seconds, trust_env=False)
 
 
-class _Door(httpx2.BaseTransport):
+class _GuardedTransport(httpx2.BaseTransport):
     def __init__(self, seconds: float, most_bytes: int) -> None:
         self.seconds, self.most_bytes = seconds, most_bytes
         self.authorities = httpx2.create_ssl_context()

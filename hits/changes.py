@@ -1,4 +1,7 @@
-"""Reporting upward. The rows are the pending work; a message only wakes whoever does it."""
+"""How `hits` tells `acquisition` that a chain or a pair must be planned again.
+
+The `Change` rows are the pending work. The message to Celery only wakes it.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

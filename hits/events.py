@@ -1,4 +1,4 @@
-"""Noting what researchers should hear of. Call these in the transaction of the cause; the background does the telling.
+"""Events that researchers are notified of. Call these in the transaction of the cause; they are sent later.
 
 A message leaves the site by mail and webhook, so it must hold no secret, no worker's text and no worker's id.
 """

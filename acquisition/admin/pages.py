@@ -1,4 +1,4 @@
-"""What the workbench's views share: finding the study, checking the role, and the frame."""
+"""What the workbench's views share: finding the study, checking the role, and the page layout."""
 
 from collections.abc import Callable
 from functools import cache, wraps

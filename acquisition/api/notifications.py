@@ -92,7 +92,7 @@ class TellingRoutes(StudyRoutes):
     @extend_schema(request=None, responses=WebhookSerializer, parameters=_ID)
     @action(["post"], detail=True, url_path=f"{_ONE}/take-over")
     def take_over_webhook(self, request: Request, slug: str, id: str) -> Response:
-        """Switch on a webhook whose keeper may no longer edit the study."""
+        """Switch on a webhook that stopped because whoever added it may no longer edit the study."""
         return Response(WebhookSerializer(webhooks.take_over(self._study_with(id), int(id), self.user)).data)
 
     def _study_with(self, webhook: str) -> Any:

@@ -56,7 +56,7 @@ def check(errand: Errand, progress: Progress) -> None:
 
 
 def _turn_away(sitting: Sitting) -> None:
-    """As if they had been refused at the door, their answers do not count, unless another visit of theirs was real."""
+    """Prolific does not know this visit. The worker's answers stop counting, unless another of their visits is real."""
     with locked(sitting.pool_id) as pool:
         sitting = Sitting.objects.select_related("worker").get(pk=sitting.pk)
         if sitting.late_check != Sitting.Check.DUE:

@@ -99,7 +99,7 @@ def added_round(campaign: Campaign, *, finished: int, unfinished: int) -> Effort
     longer.rounds += 1
     before, after = (effort(each, chains=1, workers=0, dispute=PROBABLE_DISPUTE).tasks for each in (campaign, longer))
     tasks = {kind: (finished + unfinished) * (after[kind] - before[kind]) for kind in after}
-    if campaign.validate == Campaign.Validate.END:  # judging moves on, but finished chains have had theirs already
+    if campaign.validate == Campaign.Validate.END:  # finished chains will be judged a second time
         for kind in tasks.keys() - {WRITE}:
             tasks[kind] += finished * before[kind]
     return Effort(tasks)

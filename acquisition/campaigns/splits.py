@@ -51,9 +51,9 @@ def draw(campaign: Campaign) -> None:
 def _fill(texts: Iterable[str], drawn: dict[str, str]) -> dict[str, str]:
     """The splits of a group's new texts.
 
-    Chains are worked on in order. So the new texts are cut into equal runs, one for each place to fill, and the lowest
-    lot of each run takes it. A campaign that is closed early then has its shares too. The very first text is always
-    train, so that even the smallest trial has something to train on.
+    Chains are worked on in order. So the new texts are cut into equal runs, one for each place to fill, which goes to
+    the text with the lowest hash. A campaign that is closed early then has its shares too. The very first text is
+    always train, so that even the smallest trial has something to train on.
     """
     have = Counter(drawn.get(text) for text in texts)
     share = max(1, round(have.total() / 10)) if have.total() >= len(SPLITS) else 0

@@ -28,7 +28,7 @@ def overlap_band(source: str, paraphrase: str) -> str:
 
 
 def place(pair: JobPair, ratings: list[dict[str, Any]], writers: list[dict[str, Any]]) -> None:
-    """Set what the pair covers. Its writer's word stands in until raters have given theirs."""
+    """Set what the pair covers. Until it has ratings, its writer's own labels are used."""
     pair.phenomenon = most_named(answer.get("phenomenon") for answer in [*ratings, *writers]) or ""
     scores = [answer["score"] for answer in ratings or writers if "score" in answer]
     pair.rating_band = list(RATING_BANDS)[(fmean(scores) >= 3.5) + (fmean(scores) >= 6.5)] if scores else ""

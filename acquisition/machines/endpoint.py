@@ -63,11 +63,11 @@ def ask(writer: System, request: Request) -> Reply:
 
 def _post(writer: System, key: str, request: Request, answers: list[httpx2.Response]) -> Any:
     seconds = writer.timeout_seconds
-    with outbound.client(seconds=seconds, most_bytes=MOST_BYTES) as door:
+    with outbound.client(seconds=seconds, most_bytes=MOST_BYTES) as http:
         # The library adds headers from the operator's OPENAI_ variables, which no researcher's endpoint may get.
-        door.event_hooks["request"].append(lambda sent: _own_headers(sent, key))
-        door.event_hooks["response"].append(answers.append)
-        client = openai.OpenAI(base_url=writer.base_url, api_key="-", http_client=door, max_retries=0, timeout=seconds)
+        http.event_hooks["request"].append(lambda sent: _own_headers(sent, key))
+        http.event_hooks["response"].append(answers.append)
+        client = openai.OpenAI(base_url=writer.base_url, api_key="-", http_client=http, max_retries=0, timeout=seconds)
         messages: Any = [{"role": "system", "content": request.prompt}, {"role": "user", "content": request.text}]
         return client.chat.completions.create(model=writer.model, messages=messages, extra_body=request.settings)
 

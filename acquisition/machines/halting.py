@@ -49,7 +49,7 @@ def note_no_text(writer: System, output: Output, *, is_last: bool = False) -> No
     """Add a call to the writer's run, which may stop it. `is_last` says that it has nothing else to ask for."""
     writer.run = [*writer.run, output.pk]
     run = list(Output.objects.filter(pk__in=writer.run).values_list("original", "outcome"))
-    # Each time that it is saved unchanged it gets further, so that a stretch of refused texts cannot hold it for ever.
+    # Each restart allows more failures, so that the writer can get past a stretch of texts that the model refuses.
     allowed = (SOURCES_LATER if writer.proven else SOURCES_AT_FIRST) * (writer.halts + 1)
     is_long = len(run) >= TRIES * allowed and len({source for source, _ in run}) >= allowed
     is_broken = sum(outcome == Outcome.FAILED for _, outcome in run) >= MOST_BROKEN_OFF

@@ -19,7 +19,7 @@ _MOST_AT_ONCE = 8 * systems.MOST
 
 
 def run_errand(errand: Errand, progress: Progress) -> None:
-    """One slice of a campaign's writing. The sweep queues the next."""
+    """Call a campaign's writers for `SLICE_SECONDS`. If work is left, `work.sweep` queues this errand again."""
     campaign, until = Campaign.objects.get(pk=errand.pool_id or 0), time.monotonic() + SLICE_SECONDS
     calls.forget_unanswered(campaign)
     flying: dict[Future[replies.Reply], calls.Call] = {}
@@ -43,7 +43,7 @@ def _record(campaign: Campaign, call: calls.Call, future: Future[replies.Reply])
         reply = future.result()
     except endpoint.Failure as failure:
         calls.fail(campaign, call, failure)
-    except Exception as error:  # unforeseen, and so its words might hold the key
+    except Exception as error:  # the message of an unknown error might contain the API key
         calls.fail(campaign, call, endpoint.Failure(f"The call failed with {type(error).__name__}."))
     else:
         calls.finish(campaign, call, reply)

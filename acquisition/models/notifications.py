@@ -17,7 +17,7 @@ class Webhook(models.Model):
     url = models.CharField(max_length=1000)  # may itself hold a key, so only editors see it
     host = models.CharField(max_length=1000)
     sealed_secret = models.TextField()
-    enabled = models.BooleanField(default=True)  # until it answers 410, or loses its keeper
+    enabled = models.BooleanField(default=True)  # until it answers 410, or whoever added it loses access
     added_by = models.CharField(max_length=150)
     # The editor who added it or took it over. None once they may no longer edit the study.
     keeper = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")

@@ -76,7 +76,7 @@ def pools_to_serve() -> set[int]:
 
 
 def run_errand(errand: Errand, progress: Progress) -> None:
-    """One slice. The sweep brings the errand back for what is left, and for each later try."""
+    """Deliver for a limited time. `work.sweep` queues this errand again for what is left, and for each retry."""
     study, until = lifecycle.of_pool(errand.pool_id or 0), time.monotonic() + _SLICE_SECONDS
     while study and time.monotonic() < until:
         delivery = (of(study) & _due()).order_by("due_at", "id").first()

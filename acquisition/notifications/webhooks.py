@@ -57,7 +57,7 @@ def find(study: Study, number: int) -> Webhook:
 
 
 def take_over(study: Study, number: int, user: User) -> Webhook:
-    """Switch on a webhook whose keeper has gone. Its address and its secret stay."""
+    """Switch on a webhook that stopped when whoever added it lost access. Its address and secret stay."""
     with locked(study.pk):
         webhook = find(study, number)
         if webhook.keeper_id is None:

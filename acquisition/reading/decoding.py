@@ -96,7 +96,8 @@ class Content:
                 cause = f"There is a NUL character, or bytes that are not {self.encoding.upper()}."
                 raise ReadError(f"{cause} Save the file as UTF-8, or set encoding.", line, "encoding")
             count += block.count("\n") + 1
-            if len(block) - block.rfind("\n") - 1 > limits.LINE:  # Only a block's last line can be that long.
+            # A block is shorter than the limit, apart from its last line, so only that one needs measuring.
+            if len(block) - block.rfind("\n") - 1 > limits.LINE:
                 too_long = too_long or count
             if self.max_bytes is not None:
                 limits.check(count, limits.LINES, "lines")

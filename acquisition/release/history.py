@@ -1,4 +1,4 @@
-"""How a campaign went, counted from its rows. Its settings say only what was asked for."""
+"""What happened in a campaign, counted from its rows. Its settings say only what was asked for."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

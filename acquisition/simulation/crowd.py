@@ -30,7 +30,7 @@ def _count(default: int, text: str) -> Any:
 
 @dataclass(frozen=True)
 class Mix:
-    """How many workers of each temper take part."""
+    """How many workers of each kind take part."""
 
     careful: int = _count(12, "workers who are always right")
     sloppy: int = _count(0, "workers who misjudge 15 in 100 questions and spoil 30 in 100 rewrites")

@@ -1,1 +1,1 @@
-"""Stepping in: what a researcher can see and change while a study runs. Every change is logged."""
+"""What a researcher can see and change while a study runs. Every change is logged."""

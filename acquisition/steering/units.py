@@ -1,4 +1,4 @@
-"""How gold units fare."""
+"""How often each gold unit is answered wrongly."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

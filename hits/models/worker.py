@@ -65,7 +65,7 @@ class Worker(models.Model):
     practice_step = models.PositiveSmallIntegerField(null=True)
     practice_answer = models.BooleanField(null=True)
 
-    cursors = models.JSONField(default=dict)  # by queue: this worker can take no HIT up to this ticket
+    cursors = models.JSONField(default=dict)  # by queue: this worker's search for a HIT starts after this ticket
     wait = models.CharField(max_length=10, choices=Wait, blank=True)
     done = models.PositiveIntegerField(default=0)  # answers of any kind: gold, uncounted and late ones too
     seconds = models.FloatField(default=0)  # spent on the tasks that are done

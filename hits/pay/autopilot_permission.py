@@ -1,4 +1,4 @@
-"""Whether the autopilot may act, and when it or a study that is run by hand needs a look at Prolific."""
+"""Whether the autopilot may act, and when it or a study that is run by hand is due to be read from Prolific."""
 
 from collections.abc import Iterator
 

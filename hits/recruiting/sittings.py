@@ -1,4 +1,4 @@
-"""Fixed rewards for so much work."""
+"""A sitting is one visit from a recruiting platform, with a fixed reward for so many tasks or minutes."""
 
 import math
 from datetime import timedelta

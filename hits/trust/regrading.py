@@ -22,10 +22,10 @@ class Regraded:
 
 @needs_lock
 def retire(pool: Pool, unit: Hit, held: Collection[str] = ()) -> Regraded:
-    """Stop dealing a unit and strike it from every record. `held` names those whom an earlier call held.
+    """Stop dealing a unit and strike it from every record. `held` names those whom earlier calls kept out.
 
     Losing a grade can put an excluded worker back under the probation minimum, where answers count. One who
-    has already missed too many to pass probation is held instead: kept out by a ruling.
+    has already missed too many to pass probation is kept out by a ruling instead.
     """
     if not unit.open:
         raise Refused("This unit is already retired.")

@@ -41,7 +41,7 @@ def review(pool: Pool, worker: Worker) -> None:
 
 
 def _recount(pool: Pool, worker: Worker) -> None:
-    """Seats come and go with the answers in them; whoever posted a HIT decides whether it needs others."""
+    """Start or stop counting a worker's answers. This asks for no new answer: the next planning decides that."""
     answers = Assignment.objects.filter(worker=worker, state=Assignment.State.SUBMITTED)
     answers.update(counted=worker.counts)
     hits = Hit.objects.filter(pk__in=answers.values("hit"), role=Hit.Role.WORK)

@@ -99,7 +99,7 @@ def _with_answers(numbers: Sequence[int], hits: list[Hit]) -> dict[int, Topic]:
 
 @needs_lock
 def requeue(pool: Pool, hit: Hit) -> None:
-    """Give the HIT a new ticket if a seat is free, which puts it ahead of every worker's cursor."""
+    """If the HIT needs an answer, move it to the end of its queue, where workers who passed it by will meet it."""
     hit.ticket = None
     if hit.open and hit.taken < hit.seats:
         hit.ticket = pool.next_ticket

@@ -1,4 +1,4 @@
-"""A forgotten password: Django's own views, in our frame."""
+"""A forgotten password: Django's own views, in the workbench's layout."""
 
 from typing import Any
 

@@ -12,7 +12,7 @@ from acquisition.config import error_pages
 
 CAME_FROM = "resuming-from"  # the page of the form, which is no longer the Referer
 _PASSWORD = "resuming-password"
-_KEY = "api_key"  # a writer's, which no page may hold
+_KEY = "api_key"  # a model server's key, which must never be sent back in a page
 
 
 def _sender(request: HttpRequest) -> User | None:

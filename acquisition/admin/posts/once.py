@@ -65,7 +65,7 @@ def _was_refused(request: HttpRequest) -> bool:
 
 
 def _digest(request: HttpRequest) -> str:
-    """Of the stamp and all that was entered: the same page with other values is another wish."""
+    """Of the stamp and all that was entered: the same form with other values is a new request."""
     values = sorted((name, given) for name, given in request.POST.lists() if name not in _NOT_ENTERED)
     digest = hashlib.sha256(json.dumps([request.path, values]).encode())
     for _, files in sorted(request.FILES.lists()):

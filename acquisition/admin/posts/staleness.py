@@ -24,7 +24,7 @@ _MOVES = {
     "rotate-link": ("rotate_link",),
     "release-brake": ("release_brake",),
 }
-_OUTDATING = Q(verb__in=["close", "add_round"])  # the effects that the page foretold no longer hold
+_OUTDATING = Q(verb__in=["close", "add_round"])  # after these, an action has other effects than the page predicted
 _RULINGS = ("overrule", "undo_ruling", "make_gold")
 _PROLIFIC = {
     **dict.fromkeys(["token", "forget"], ("set_prolific_token",)),
@@ -51,7 +51,7 @@ def _ruling(sent: _Sent) -> Q:
 
 
 # By the name of a route, the entries of the log that its form would undo or pass over.
-_RIVALS: dict[str, Callable[[_Sent], Q]] = {
+_CONFLICTS: dict[str, Callable[[_Sent], Q]] = {
     "move": lambda sent: Q(verb__in=_MOVES.get(sent("name"), ())),
     "delete_draft": lambda sent: Q(verb__in=_DESIGN),
     "setup_remove": lambda sent: Q(verb__in=["add_sources"] if "all" in sent.request.POST else []),
@@ -76,8 +76,8 @@ _RIVALS: dict[str, Callable[[_Sent], Q]] = {
 
 
 def check(request: HttpRequest, study: Study, route: str, captured: dict[str, object]) -> None:
-    rivals = _RIVALS.get(route)
-    if rivals and (unseen := _unseen(request, study, rivals(_Sent(request, captured)))):
+    conflicts = _CONFLICTS.get(route)
+    if conflicts and (unseen := _unseen(request, study, conflicts(_Sent(request, captured)))):
         raise Refused(f"Nothing was done. {unseen} Check how things stand now, and do it again if you still want to.")
 
 

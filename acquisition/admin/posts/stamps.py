@@ -1,4 +1,4 @@
-"""The hidden field that says which showing of a page a form comes from."""
+"""A signed hidden field in each form: who loaded the page, and how far the study's log went at that time."""
 
 import secrets
 from typing import NamedTuple
@@ -16,7 +16,7 @@ _CSRF_INPUT = b'<input type="hidden" name="csrfmiddlewaretoken"'
 
 class Stamp(NamedTuple):
     user: int
-    showing: str  # random, so that two showings of one page are two forms
+    showing: str  # random, so that a page that is loaded twice gives two different forms
     last_action: int  # the end of the study's log at the time
 
 

@@ -1,4 +1,4 @@
-"""The frame of the set-up tab."""
+"""The steps of the set-up tab, and the layout that their pages share."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Stepping in, over REST."""
+"""Routes that change a study while it runs."""
 
 from acquisition.api.routing import routes
 from acquisition.api.steering import effects

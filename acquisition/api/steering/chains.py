@@ -1,4 +1,4 @@
-"""Routes that step into a campaign's chains."""
+"""Routes that show and change a campaign's chains."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Asking what stepping in would do."""
+"""Routes that predict what an exclusion, a ruling or another round would change."""
 
 from dataclasses import asdict
 from typing import Any

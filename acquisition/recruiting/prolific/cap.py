@@ -1,4 +1,4 @@
-"""What the autopilot's cap has room for."""
+"""How many places and late rewards still fit under the autopilot's spending limit."""
 
 from dataclasses import dataclass
 

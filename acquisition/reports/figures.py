@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from django.db.models import Count
 
 from acquisition.campaigns import estimates, verdicts
-from acquisition.campaigns.reconciling import METRICS
+from acquisition.campaigns.new_sentences import METRICS
 from acquisition.campaigns.utterances import diversity_sample
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.db import connection
 
-from acquisition.campaigns.reconciling import METRICS
+from acquisition.campaigns.new_sentences import METRICS
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 from acquisition.reports.shapes import LengthBin

@@ -3,7 +3,7 @@
 from django.utils.text import Truncator
 
 from acquisition import charts
-from acquisition.campaigns.reconciling import METRICS
+from acquisition.campaigns.new_sentences import METRICS
 from acquisition.charts import Chart, Point, Series
 from acquisition.models import Campaign
 from acquisition.reports import shapes

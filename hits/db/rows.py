@@ -17,7 +17,6 @@ from django.db.models.expressions import Combinable
 from psycopg2.extras import execute_batch
 
 from hits.db import statements
-from hits.db.batches import BATCH as BATCH
 from hits.db.batches import batches
 
 M = TypeVar("M", bound=Model)

@@ -11,8 +11,9 @@ from acquisition.admin import pages
 from acquisition.admin.posts import staleness
 from acquisition.models import Snapshot, Study
 from acquisition.notifications import mail
-from acquisition.reports import snapshots, troubles
+from acquisition.reports import snapshots
 from acquisition.studies import lifecycle
+from acquisition.troubles import listing
 
 
 @pages.researcher_page
@@ -20,7 +21,7 @@ def home(request: pages.Request) -> HttpResponse:
     user = request.user
     found = {plural: list(access.visible(model, user).order_by("-pk")) for plural, model in pages.MODELS.items()}
     studies = [study for some in found.values() for study in some]
-    needs = troubles.by_study(studies)
+    needs = listing.by_study(studies)
     lists = {
         plural: [(study, _progress(study), needs.get(study.pk)) for study in some] for plural, some in found.items()
     }

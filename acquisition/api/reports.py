@@ -14,7 +14,7 @@ from acquisition.models.machines import MACHINE
 from acquisition.models.study import origin
 from acquisition.reports import pace, snapshots
 from acquisition.reports.lineage import Lineage, tally
-from acquisition.reports.troubles import troubles
+from acquisition.troubles.listing import troubles
 
 
 class PieceSerializer(serializers.Serializer):

@@ -88,23 +88,3 @@ def probable_cost(campaign: Campaign) -> int:
     )
     judging = estimates.Effort({kind: both[kind] - alone[kind] for kind in both})
     return judging.cost(campaign) + estimates.rewards_for(campaign, judging) + token_cost(campaign)[0]
-
-
-def warnings(campaign: Campaign) -> Iterator[str]:
-    """For the launch check."""
-    planned = systems.planned_calls(campaign)
-    for writer in systems.writers(campaign).filter(dropped=False):
-        key = "" if writer.sealed_key else " It has no key."
-        yield (
-            f"The writer “{writer.name}” sends your sources, and the columns that writers see, to "
-            f"{systems.host(writer)}, in {planned:,} calls or more.{key}"
-        )
-        if writer.sealed_key and not writer.is_priced:
-            yield f"The writer “{writer.name}” has no prices, so its tokens count as free. If they are not, enter them."
-        if (cap := systems.cap(campaign, writer)) < planned + writer.calls * (campaign.state == Campaign.State.DRAFT):
-            yield f"The writer “{writer.name}” may make {cap:,} calls, which is too few to finish. Raise its cap."
-    if campaign.has_machines and campaign.independence == Campaign.Independence.FRESH_EYES:
-        yield (
-            "With fresh eyes, machines' texts on a source are judged after people's chain has ended, and that chain "
-            "can then get no further round."
-        )

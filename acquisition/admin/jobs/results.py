@@ -11,7 +11,8 @@ from acquisition import charts, downloads
 from acquisition.admin import pages
 from acquisition.jobs import coverage, findings, results, steering
 from acquisition.models import Job
-from acquisition.reports import snapshots, troubles
+from acquisition.reports import snapshots
+from acquisition.troubles import listing
 from hits.kinds.audit_form import FAULTS
 
 _BANDS = {
@@ -27,7 +28,7 @@ def overview(request: HttpRequest, job: Job) -> HttpResponseBase:
         return redirect(request.path)
     snapshot = snapshots.of_job(job)
     context = {} if snapshot.pending else _figures(job, snapshot.figures)
-    context["troubles"] = troubles.with_links(job)
+    context["troubles"] = listing.with_links(job)
     return pages.show(request, "workbench/jobs/results.html", "Results", job, "job", snapshot=snapshot, **context)
 
 

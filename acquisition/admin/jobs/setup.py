@@ -18,7 +18,7 @@ from acquisition.admin.posts import staleness
 from acquisition.jobs import drawing, gold_units, pairs
 from acquisition.models import Campaign, Job, JobPair
 from acquisition.reading import ReadError
-from acquisition.setup import job_check
+from acquisition.setup import launch_check
 from acquisition.studies import lifecycle
 from acquisition.studies.slugs import free_slug
 from hits.errors import Refused
@@ -82,7 +82,7 @@ def setup(request: pages.Request, job: Job) -> HttpResponse:
         first_pairs=ready.order_by("id")[:3],
         gold_units=gold.units(job.pk).filter(open=True).count(),
         draft=job.state == Job.State.DRAFT,
-        check=job_check.check(job) if job.state == Job.State.DRAFT else None,
+        check=launch_check.check(job, request.user) if job.state == Job.State.DRAFT else None,
     )
 
 

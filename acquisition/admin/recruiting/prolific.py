@@ -20,7 +20,7 @@ from acquisition.recruiting import ways_in
 from acquisition.recruiting.prolific import autopilot, billing, remote_study
 from acquisition.recruiting.prolific import submissions as prolific_submissions
 from acquisition.recruiting.prolific.bonuses import bonuses_due, pay_bonuses
-from acquisition.setup import study_check
+from acquisition.setup import launch_check
 from hits.errors import Refused
 from hits.models.payout import Bill
 from hits.pay import money
@@ -159,7 +159,7 @@ def autopilot_page(request: pages.Request, study: Study) -> HttpResponse:
     last = study.actions.filter(verb="confirm_autopilot").order_by("id").last()
     cap = pilot.cap or (money.to_micros(Decimal(last.detail["cap"])) if last else budget)
     form = forms.AutopilotForm(request.POST or None, initial={"cap": cap, "at_once": pilot.at_once})
-    check = study_check.check(study, request.user)
+    check = launch_check.check(study, request.user)
     place = money.with_fee(study, recruiter.reward)
     try:
         if form.is_valid():

@@ -15,7 +15,7 @@ from acquisition.config import public_address
 from acquisition.models import Study
 from acquisition.recruiting import ways_in
 from acquisition.recruiting.prolific import autopilot, remote_study
-from acquisition.setup import study_check
+from acquisition.setup import launch_check
 from acquisition.studies import lifecycle
 from hits.models import Recruiter, Sitting
 from hits.recruiting import platforms
@@ -101,5 +101,5 @@ def recruiter(request: pages.Request, study: Study, platform: str) -> HttpRespon
         "recruiting",
         form=form,
         name=platform,
-        suggested=study_check.check(study, request.user).suggested_sitting,
+        suggested=launch_check.check(study, request.user).suggested_sitting,
     )

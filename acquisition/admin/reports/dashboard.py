@@ -16,7 +16,7 @@ from acquisition.admin.reports.chains import STATES
 from acquisition.campaigns.reconciling import METRICS
 from acquisition.models import Campaign
 from acquisition.reports import agreement, comparison_table, completion, pace, shapes, snapshots
-from acquisition.reports.troubles import with_links
+from acquisition.troubles.listing import with_links
 from scoring import breakdown
 
 # What each step of the funnel loses: the status of those paraphrases, if they have one, and the words for them.

@@ -7,7 +7,7 @@ from django.db.models import F
 from acquisition.background import work
 from acquisition.jobs import drawing, gold_units, pairs, reports
 from acquisition.models import JobPair
-from acquisition.setup import job_check, launch_check
+from acquisition.setup import launch_check
 from acquisition.steering import exclusions
 from acquisition.studies import lifecycle
 from tests.acquisition.admin.form_table import J, campaign, draft_job, job, judged
@@ -80,7 +80,7 @@ def test_a_script_still_sends_one_part_at_a_time():
 
 def test_the_launch_check_gives_the_tasks_and_cost_that_the_job_then_takes():
     make_job(4, raters=2, collect=1, prices={"rating": 20_000, "collecting": 100_000}, launch=False)
-    check = job_check.check(job())
+    check = launch_check.check(job(), None)
     assert (check.smallest_crowd, check.tasks.high, check.cost.high) == (3, 11, 300_000)
     assert "with fewer than 3 the job cannot finish" in words(J + "setup/")
     study = lifecycle.launch(job(), None)
@@ -94,16 +94,16 @@ def test_uploading_gold_turns_it_on_with_a_probation_unless_that_is_unticked():
     Tab(signed_in(), J + "setup/").press("Upload gold", {"gold-file": gold_file(4), "use_gold": None})
     assert "Gold is uploaded but off" in words(J + "setup/")
     Tab(signed_in(), J + "setup/").press("Upload gold", {"gold-file": gold_file(6)})
-    assert (job().gold_min_seen, job().gold_rate, job_check.check(job()).warnings) == (6, 0.15, [])
+    assert (job().gold_min_seen, job().gold_rate, launch_check.check(job(), None).warnings) == (6, 0.15, [])
 
 
 def test_both_launch_checks_warn_when_one_slip_would_exclude(settings):
     settings.BASE_URL = "https://retold.example.org"
     gold_units.upload(make_job(launch=False, gold_rate=0.2), gold_file(), "gold.jsonl", None)
-    (warning,) = job_check.check(job()).warnings
+    (warning,) = launch_check.check(job(), None).warnings
     assert "one early slip on gold excludes" in warning and "probation of 4 or more" in warning
     assert launch_check.check(make_campaign(launch=False, gold_min_seen=0), None).warnings == [warning]
-    assert job_check.check(lifecycle.update(job(), {"gold_min_seen": 4}, None)).warnings == []
+    assert launch_check.check(lifecycle.update(job(), {"gold_min_seen": 4}, None), None).warnings == []
 
 
 @pytest.mark.parametrize("values, people, answers", [({"rows": 1}, 2, 2), ({"rows": 0, "collect": 1}, 3, 2)])

@@ -4,8 +4,8 @@ import pytest
 
 from acquisition.background import work
 from acquisition.recruiting import ways_in
-from acquisition.reports.troubles import troubles
 from acquisition.simulation.visitor import Visitor
+from acquisition.troubles.listing import troubles
 from tests.acquisition.recruiting.people import DOLLAR, Guest, arrive, fresh, recruited_campaign
 from tests.support.campaigns import api_client, assert_verified, make_campaign
 

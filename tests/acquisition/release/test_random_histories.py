@@ -9,9 +9,9 @@ import pytest
 
 from acquisition.background import work
 from acquisition.recruiting import erasure
-from acquisition.reports.troubles import troubles
 from acquisition.steering import chains, effect_wording, effects, exclusions, rulings
 from acquisition.studies import lifecycle
+from acquisition.troubles.listing import troubles
 from hits.work import answering, joining
 from tests.acquisition.machines import helpers as h
 from tests.acquisition.machines.conftest import chat  # noqa: F401

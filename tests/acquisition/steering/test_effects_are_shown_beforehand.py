@@ -6,10 +6,10 @@ from acquisition.admin.steering import workers
 from acquisition.background import work
 from acquisition.recruiting import erasure
 from acquisition.reports import chain_search
-from acquisition.reports.troubles import troubles
 from acquisition.steering import chains, exclusions, rulings
 from acquisition.steering import effects as steering_effects
 from acquisition.studies import lifecycle
+from acquisition.troubles.listing import troubles
 from hits.errors import Refused
 from hits.trust import gold
 from hits.work import joining

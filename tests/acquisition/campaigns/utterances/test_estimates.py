@@ -2,8 +2,8 @@ import pytest
 
 from acquisition.campaigns import estimates
 from acquisition.models import Campaign
-from acquisition.reports.troubles import troubles
 from acquisition.simulation.crowd import Mix, simulate
+from acquisition.troubles.listing import troubles
 from tests.acquisition.campaigns.utterances.helpers import FLIGHT, draft, running
 from tests.acquisition.setup.helpers import API
 from tests.support.campaigns import api_client

@@ -7,8 +7,8 @@ import pytest
 
 from acquisition.admin import pages
 from acquisition.recruiting import payments, ways_in
-from acquisition.reports import troubles
 from acquisition.studies import lifecycle
+from acquisition.troubles import listing
 from hits.models.autopilot import Autopilot
 from hits.models.payout import Payee
 from hits.recruiting.prolific.client import Prolific
@@ -185,8 +185,8 @@ def test_a_file_names_an_erased_person_until_it_is_paid(study):
 
 def test_the_home_page_and_the_dashboard_agree_on_what_needs_the_researcher(study):
     def codes():
-        on_home_page = [kind.code for kind in troubles.by_study([study.campaign]).get(study.campaign.pk, [])]
-        assert on_home_page == [trouble.code for trouble in troubles.troubles(study.campaign)]
+        on_home_page = [kind.code for kind in listing.by_study([study.campaign]).get(study.campaign.pk, [])]
+        assert on_home_page == [trouble.code for trouble in listing.troubles(study.campaign)]
         return on_home_page
 
     study.confirm(bonuses=False).run()

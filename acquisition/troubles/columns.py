@@ -7,10 +7,11 @@ from acquisition.campaigns.utterances.source_columns import OF_PRESET, absent
 from acquisition.db import batching
 from acquisition.models import Campaign
 from acquisition.models.campaign import MEANING, WRITE
+from acquisition.troubles.finding import Estimate
 from hits.templatetags.shown import REFERENCE
 
 
-def warnings(campaign: Campaign) -> list[str]:
+def warnings(campaign: Campaign, estimate: Estimate) -> list[str]:
     found, gone, group = [], absent(campaign), campaign.group_column
     rows = batching.in_batches(campaign.chains.values("id", "extra")) if group and group not in gone else ()
     if ungrouped := sum(not row["extra"].get(group) for row in rows):

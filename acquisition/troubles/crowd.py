@@ -1,0 +1,78 @@
+"""Troubles with who comes in, and with checking their work by gold."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from acquisition.config import public_address
+from acquisition.jobs import gold_units
+from acquisition.models import Campaign, Job, Study
+from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.troubles.finding import Estimate, Words
+from hits.models import Recruiter, Worker
+from hits.recruiting import brake
+from hits.trust import gold
+
+MOST_WORKERS_CHECKED = 100
+
+
+def braked(study: Study) -> Iterator[Words]:
+    if study.brake and study.state != Study.State.FINISHED:
+        yield Words(
+            f"The brake is on, as money was going out for no accepted work. {brake.explanation(study)}",
+            "Look at those workers, and for a faulty gold unit. If they may be one person, replace the worker link "
+            "or use invitations. Then release the brake.",
+        )
+
+
+def gold_seen(campaign: Campaign) -> Iterator[Words]:
+    if not campaign.uses_gold or campaign.state == Campaign.State.FINISHED:
+        return
+    busiest = campaign.workers.filter(gold_seen__gt=0).exclude(trust=Worker.Trust.UNTRUSTED).order_by("-gold_seen")
+    unchecked = [
+        worker.pseudonym
+        for worker in busiest[:MOST_WORKERS_CHECKED]
+        if not all(gold.unseen(campaign, worker, [kind]) for kind in (GRAMMAR, MEANING) if kind in campaign.kinds)
+    ]
+    if unchecked:
+        yield Words(
+            "Some workers have seen all the gold for a kind of task, so that work of theirs goes unchecked.",
+            "Add gold units, or turn clear verdicts into gold.",
+            ", ".join(unchecked[:10]) + (" and others" if len(unchecked) > 10 else ""),
+        )
+
+
+def too_few_raters(job: Job, estimate: Estimate) -> Iterator[str]:
+    if job.crowd_size is None and (smallest := estimate.smallest_crowd) > 1:
+        writer = ", besides its writer" if smallest > job.raters else ""
+        yield (
+            f"Each pair needs {job.raters} different {'person' if job.raters == 1 else 'people'}{writer}, so with "
+            f"fewer than {smallest} the job cannot finish. Enter the crowd size that you expect, or lower the raters."
+        )
+
+
+def short_probation(study: Study, estimate: Estimate) -> Iterator[str]:
+    allowed = Fraction(str(study.gold_max_miss))
+    if study.uses_gold and 0 < allowed * max(study.gold_min_seen, 1) < 1:
+        yield (
+            f"With {f'a probation of {study.gold_min_seen}' if study.gold_min_seen else 'no probation'}, one early "
+            f"slip on gold excludes a worker. A probation of {math.ceil(1 / allowed)} or more forgives one."
+        )
+
+
+def gold_of_job(job: Job, estimate: Estimate) -> Iterator[str]:
+    if not job.uses_gold and gold.units(job.pk).filter(open=True).exists():
+        yield "Gold is uploaded but off, so nobody would be checked. Set a probation and a gold rate."
+    elif not gold_units.shortfall(job):
+        yield from short_probation(job, estimate)
+
+
+def open_link(study: Study, estimate: Estimate) -> Iterator[str]:
+    if any(study.prices.values()):
+        yield (
+            "A paid open link cannot tell one person from several: whoever clears their cookies starts again, and is "
+            "paid again. The brake only limits the loss. If you know the people, send them invitations instead."
+        )
+    is_for_outsiders = estimate.smallest_crowd > 1 or Recruiter.objects.filter(pool=study.pk).exists()
+    if is_for_outsiders and (warning := public_address.warning()):
+        yield warning

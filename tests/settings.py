@@ -13,3 +13,5 @@ for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "RETOLD_OUTBOUND_ALLOW", 
 from acquisition.config.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Look a static file up when it is asked for, or each test client would begin by listing them all.
+WHITENOISE_AUTOREFRESH = True

@@ -116,7 +116,7 @@ def upload(request: pages.Request, campaign: Campaign) -> HttpResponse:
     if file is None:
         raise ValidationError("Choose a file.")
     validate_storable(name)
-    rows, read_as = read_candidates(file, system=name, **reading_form.posted(request, "_CANDIDATES"))
+    rows, read_as = read_candidates(file, system=name, **reading_form.posted(request, "CANDIDATES"))
     done = candidates.add(campaign, rows, request.user)
     reading_form.announce(request, {**done, "read_as": read_as}, "Candidates added")
     return redirect(pages.url(campaign, "machines"))

@@ -24,7 +24,7 @@ def test_a_new_campaign_takes_its_preset_task_and_a_free_slug(owner):
     for name in ("Bridges", "Bridges", "桥"):
         owner.post("/admin/new-campaign/", {"name": name, "language": "en", "task": "compression", "preset": "paper"})
     assert list(Campaign.objects.order_by("pk").values_list("slug", "keep", "task")) == [
-        (slug, None, "compression") for slug in ("bridges", "bridges-2", "campaign")
+        (slug, None, "compression") for slug in ("bridges", "bridges-2", "qiao")
     ]
     assert "fewer words" in Campaign.objects.first().texts["paraphrase"]
 

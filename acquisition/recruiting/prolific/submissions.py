@@ -6,7 +6,7 @@ from typing import NamedTuple
 from acquisition.models import Action, Study
 from hits import states
 from hits.db.locking import locked
-from hits.models import Recruiter, Sitting
+from hits.models import Recruiter, Sitting, Worker
 from hits.pay import payouts
 from hits.recruiting import platforms, sittings
 from hits.recruiting.prolific import account, records
@@ -17,6 +17,11 @@ from hits.recruiting.prolific.records import APPROVED, AWAITING_REVIEW, TIMED_OU
 class Review(NamedTuple):
     submission: records.Submission
     sitting: Sitting | None
+
+    @property
+    def worker(self) -> Worker | None:
+        """Not one who was erased: beside a submission, their pseudonym would say again who they are."""
+        return self.sitting.worker if self.sitting and not self.sitting.worker.erased_at else None
 
     @property
     def _owed(self) -> bool:

@@ -34,5 +34,6 @@ class Command(DatabaseCommand):
         if not restored.same_key:
             self.stdout.write(
                 "This installation has another secret key, so it cannot read stored Prolific tokens, writers' keys "
-                "and webhooks' secrets. Enter them again, or set RETOLD_SECRET_KEY to the old key."
+                "and webhooks' secrets, or tell who erased people were and whether Prolific has paid them. Set "
+                "RETOLD_SECRET_KEY to the old key before you confirm. If it is lost, enter the secrets again."
             )

@@ -8,8 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from acquisition import reading
-from acquisition.api import serializers as shapes
 from acquisition.api.base import StudyRoutes, StudyViewSet
+from acquisition.api.serializers import (
+    ImportedSerializer,
+    SourceSerializer,
+    SourceUploadSerializer,
+    TableUploadSerializer,
+)
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.campaigns import sources
 from acquisition.campaigns.utterances import source_columns
@@ -24,17 +29,17 @@ class CampaignViewSet(StudyViewSet):
     model = Campaign
     serializer_class = CampaignSerializer
 
-    @extend_schema(responses=shapes.SourceSerializer(many=True))
+    @extend_schema(responses=SourceSerializer(many=True))
     @action(["get"], detail=True, parser_classes=[MultiPartParser])
     def sources(self, request: Request, slug: str) -> Response:
         """The sources, each with the round that its chain has reached."""
-        return self.page(self.get_object().chains.all(), shapes.SourceSerializer)
+        return self.page(self.get_object().chains.all(), SourceSerializer)
 
-    @extend_schema(request=shapes.SourceUploadSerializer, responses=shapes.ImportedSerializer)
+    @extend_schema(request=SourceUploadSerializer, responses=ImportedSerializer)
     @sources.mapping.post
     def add_sources(self, request: Request, slug: str) -> Response:
         """Import sources from a file, all or nothing. Each skipped line has its reason."""
-        campaign, given = self.get_object(), self.valid(shapes.SourceUploadSerializer)
+        campaign, given = self.get_object(), self.valid(SourceUploadSerializer)
         file, choices = given["file"], {name: given[name] for name in ("first_sentence", "keep_duplicates")}
         found = source_columns.fit(
             campaign, reading.read_sources(file, **read_options.given(given, read_options.SOURCES))
@@ -42,11 +47,11 @@ class CampaignViewSet(StudyViewSet):
         screened = sources.screen(campaign, found.rows, keep=set(given["keep"]), **choices)
         return Response(sources.add(campaign, screened, self.user, name=file.name, read_as=found.read_as))
 
-    @extend_schema(request=shapes.TableUploadSerializer, responses=shapes.ImportedSerializer)
+    @extend_schema(request=TableUploadSerializer, responses=ImportedSerializer)
     @action(["post"], detail=True, parser_classes=[MultiPartParser])
     def gold(self, request: Request, slug: str) -> Response:
         """Add gold units from a file with the columns kind, text_a, text_b and answer."""
-        campaign, given = self.get_object(), self.valid(shapes.TableUploadSerializer)
+        campaign, given = self.get_object(), self.valid(TableUploadSerializer)
         units = reading.read_gold(
             given["file"], language=campaign.language, **read_options.given(given, read_options.TABLE)
         )

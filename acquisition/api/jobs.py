@@ -11,9 +11,9 @@ from rest_framework.response import Response
 
 from acquisition import downloads
 from acquisition.accounts import access
-from acquisition.api import serializers as shapes
 from acquisition.api.base import StudyViewSet
 from acquisition.api.routing import routes
+from acquisition.api.serializers import ImportedSerializer, PairUploadSerializer
 from acquisition.jobs import drawing, gold_units, pairs, results
 from acquisition.models import Campaign, Job, JobPair
 from acquisition.reading import read_options
@@ -37,7 +37,7 @@ class PairSerializer(serializers.ModelSerializer):
         fields = ("id", "source", "paraphrase", "other", "system", "ref", "collected")
 
 
-class PairsImportedSerializer(shapes.ImportedSerializer):
+class PairsImportedSerializer(ImportedSerializer):
     links = serializers.DictField(required=False, help_text="From WebAnno: what became of each level's links.")
     notes = serializers.ListField(child=serializers.CharField(), required=False)
     annotators = serializers.DictField(required=False, help_text="From WebAnno: each annotator's pseudonym.")
@@ -54,7 +54,7 @@ class JobViewSet(StudyViewSet):
     serializer_class = JobSerializer
 
     def _upload(self, store: Any) -> Response:
-        job, given = self.get_object(), self.valid(shapes.PairUploadSerializer)
+        job, given = self.get_object(), self.valid(PairUploadSerializer)
         file = given["file"]
         return Response(store(job, file, file.name, self.user, **read_options.given(given, read_options.PAIRS)))
 
@@ -64,13 +64,13 @@ class JobViewSet(StudyViewSet):
         """The pairs to annotate."""
         return self.page(results.ready(self.get_object()), PairSerializer)
 
-    @extend_schema(request=shapes.PairUploadSerializer, responses=PairsImportedSerializer)
+    @extend_schema(request=PairUploadSerializer, responses=PairsImportedSerializer)
     @pairs.mapping.post
     def add_pairs(self, request: Request, slug: str) -> Response:
         """Import pairs from a file, all or nothing. An alignment job also takes WebAnno's .xmi, or a .zip of them."""
         return self._upload(pairs.upload)
 
-    @extend_schema(request=DrawSerializer, responses=shapes.ImportedSerializer)
+    @extend_schema(request=DrawSerializer, responses=ImportedSerializer)
     @action(["post"], detail=True)
     def draw(self, request: Request, slug: str) -> Response:
         """Add a campaign's accepted paraphrases, or a seeded sample of them. It needs an editor of both."""
@@ -81,7 +81,7 @@ class JobViewSet(StudyViewSet):
             raise serializers.ValidationError({"campaign": ["You have no campaign with this slug."]}) from None
         return Response(drawing.draw(job, campaign, given["size"], given["seed"], self.user))
 
-    @extend_schema(request=shapes.PairUploadSerializer, responses=shapes.ImportedSerializer)
+    @extend_schema(request=PairUploadSerializer, responses=ImportedSerializer)
     @action(["post"], detail=True, parser_classes=[MultiPartParser])
     def gold(self, request: Request, slug: str) -> Response:
         """Add gold units from a file of pairs with a column `answer` (yes or no)."""

@@ -7,7 +7,7 @@ from django.db.models import F, QuerySet
 
 from acquisition.db import batching
 from acquisition.describing import diversity
-from acquisition.describing import pairs as describing
+from acquisition.describing.pairs import Report, describe_pairs
 from acquisition.jobs import results
 from acquisition.models import Campaign, Errand, Job, Sentence, Study
 from acquisition.reading import Pair, Pairs, read_aligned, read_pairs
@@ -58,7 +58,7 @@ def _ask(user: Any, arguments: dict[str, Any], **fields: Any) -> Errand:
     return Errand.objects.create(user=user, kind=KIND, arguments=arguments, **fields)
 
 
-def run_errand(errand: Errand, progress: Callable[[float], None]) -> describing.Report:
+def run_errand(errand: Errand, progress: Callable[[float], None]) -> Report:
     given, test, group = errand.arguments, None, errand.arguments.get("group_column", "")
     study = lifecycle.of_pool(errand.pool_id) if errand.pool_id else None
     if isinstance(study, Campaign):
@@ -68,7 +68,7 @@ def run_errand(errand: Errand, progress: Callable[[float], None]) -> describing.
         pairs = Pairs("job", lambda: _job_pairs(study))
     else:
         pairs, test = _uploaded(bytes(errand.upload or b""), given)
-    report = describing.describe_pairs(
+    report = describe_pairs(
         pairs,
         name=given["name"],
         language=given["language"],

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Q
@@ -45,35 +44,16 @@ class Facts:
     erased: int
     overruled: int
     unprocessed: bool  # some answers have not reached the verdicts yet
+    course: Course
+    shown: list[str]
+    publication: Publication
+    left_out: int  # jobs
     # These are filled in as the files are written.
+    spread: variety.Spread
     tables: list[Table] = field(default_factory=list)
     job_files: list[str] = field(default_factory=list)
     job_origins: Counter[str] = field(default_factory=Counter)
-
-    @cached_property
-    def training_files(self) -> list[str]:
-        return []
-
-    @cached_property
-    def spread(self) -> variety.Spread:
-        return variety.Spread(next(iter(records.published_columns(self.campaign)), ""))
-
-    # `gather` reads these four at once, so that they come from its snapshot.
-    @cached_property
-    def course(self) -> Course:
-        return count_course(self.campaign)
-
-    @cached_property
-    def shown(self) -> list[str]:
-        return variety.shown(self.campaign)
-
-    @cached_property
-    def publication(self) -> Publication:
-        return publication.of(self.campaign)
-
-    @cached_property
-    def left_out(self) -> int:
-        return self.campaign.jobs.filter(left_out=True).exclude(state=Job.State.DRAFT).count()
+    training_files: list[str] = field(default_factory=list)
 
     @property
     def terms(self) -> licences.Licence:
@@ -127,7 +107,7 @@ def gather(campaign: Campaign) -> Facts:
     hourly = payments.median_hourly(campaign)
     workers = campaign.workers.filter(done__gt=0)
     audit = findings.audit_findings(campaign)
-    facts = Facts(
+    return Facts(
         campaign,
         report=reports.report(campaign),
         audit=audit,
@@ -141,6 +121,9 @@ def gather(campaign: Campaign) -> Facts:
         erased=workers.exclude(erased_at=None).count(),
         overruled=campaign.sentences.exclude(Q(grammaticality_ruling=None, equivalence_ruling=None)).count(),
         unprocessed=campaign.changes.exists(),
+        course=count_course(campaign),
+        shown=variety.shown(campaign),
+        publication=publication.of(campaign),
+        left_out=campaign.jobs.filter(left_out=True).exclude(state=Job.State.DRAFT).count(),
+        spread=variety.Spread(next(iter(records.published_columns(campaign)), "")),
     )
-    _ = facts.course, facts.shown, facts.publication, facts.left_out
-    return facts

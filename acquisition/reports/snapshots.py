@@ -28,10 +28,8 @@ from acquisition.studies import lifecycle
 log = logging.getLogger(__name__)
 MOST_PARAPHRASES, MOST_SOURCES, MOST_ANNOTATIONS = 10_000, 200_000, 3_000  # more are not counted in a request
 _MOST_WITH_DIVERSITY, _MOST_COMPARED = 500, 2000
-ALIGNMENT_WEIGHT = kinds.alignment.KIND.weight
 GOOD_FOR = timedelta(minutes=1)
 REST = 10  # after a count of 7 s, the next waits 70 s, which leaves the database to the workers
-PRESUMED_DEAD = errands.PRESUMED_DEAD
 
 Count = Callable[[], Mapping[str, Any] | None]
 

@@ -37,7 +37,6 @@ def _worker_page(request: HttpRequest, campaign: Campaign, page: str) -> HttpRes
         template=f"hits/kinds/{page}.html",
         task_id=0,
         minutes=campaign.lease_minutes,
-        minutes_left=campaign.lease_minutes,
         pay=money.to_text(price) if price else "",
         notice=notice,
         **work.question(campaign, page, _payload(campaign, page), campaign.texts),

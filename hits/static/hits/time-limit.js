@@ -4,6 +4,7 @@ const EXTEND_BELOW = 0.6; // of the time allowed, so that there are only a few r
 const RETRY = 10; // seconds
 
 export function watchTime(form, limit) {
+  if (!limit.dataset.left) return; // a preview has no clock
   const allowed = 60 * Number(limit.dataset.minutes);
   const warnAt = Math.min(LONGEST_WARNING, allowed / 3);
   const text = document.createElement("p");

@@ -16,8 +16,9 @@ from acquisition.db import shared_connections
 from acquisition.machines import calls
 from acquisition.models import Campaign, Errand, Study
 from acquisition.models.study import Progress
-from acquisition.notifications import deliveries, timed_events
+from acquisition.notifications import deliveries
 from acquisition.studies import lifecycle
+from acquisition.troubles import listing
 from hits import changes, states
 from hits.db.locking import locked
 from hits.models import Assignment, Pool
@@ -98,7 +99,7 @@ def sweep(*, with_model: bool = True) -> None:
     )
     for pk in live.values_list("pk", flat=True):
         tidy(pk)
-    timed_events.look()
+    listing.announce()
     deliveries.address_news()
     for pk in deliveries.pools_to_serve():
         errands.schedule(pk, deliveries.ERRAND)

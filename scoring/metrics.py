@@ -46,11 +46,6 @@ def divergence(source: str, paraphrase: str) -> Divergence:
     )
 
 
-def pinc(reference: Sequence[str], paraphrase: Sequence[str]) -> float:
-    """The share of the paraphrase's n-grams that are new, averaged over orders (Chen and Dolan 2011)."""
-    return _pinc(_ngram_matches(reference, paraphrase))
-
-
 def bleu_divergence(reference: Sequence[str], paraphrase: Sequence[str]) -> float:
     """1 minus sentence BLEU, with sacreBLEU's exponential smoothing and effective order."""
     return bleu_divergence_from_matches(_ngram_matches(reference, paraphrase), len(reference), len(paraphrase))
@@ -77,6 +72,7 @@ def ngrams(tokens: Sequence[str], order: int) -> Counter[tuple[str, ...]]:
 
 
 def _pinc(matches: list[tuple[int, int]]) -> float:
+    """The share of the paraphrase's n-grams that are new, averaged over orders (Chen and Dolan 2011)."""
     return sum(1 - shared / total for shared, total in matches) / len(matches) if matches else 0.0
 
 

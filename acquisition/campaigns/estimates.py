@@ -105,11 +105,7 @@ def added_round(campaign: Campaign, *, finished: int, unfinished: int) -> Effort
     return Effort(tasks)
 
 
-def rewards(campaign: Campaign, *, chains: int, dispute: float, hidden_gold: bool = True) -> int:
-    """What a recruiting platform's sittings would add to the prices, if all the work were done in them."""
-    return rewards_for(campaign, effort(campaign, chains=chains, workers=0, dispute=dispute, hidden_gold=hidden_gold))
-
-
 def rewards_for(campaign: Campaign, work: Effort) -> int:
+    """What a recruiting platform's sittings would add to the prices, if all this work were done in them."""
     a_chain = effort(campaign, chains=1, workers=0, dispute=PROBABLE_DISPUTE).tasks
     return round(money.with_fee(campaign, campaign.topic_reward) * sum(work.tasks.values()) / sum(a_chain.values()))

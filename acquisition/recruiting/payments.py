@@ -115,7 +115,7 @@ class Summary:
     to_approve: int  # rewards that are paid by approving them on Prolific, and so are not part of `due`
     median_hourly: int | None
     least_hourly: int | None
-    reward_hourly: int | None = None  # on Prolific, where piece rates and bonuses do not count towards the minimum
+    reward_hourly: int | None  # on Prolific, where piece rates and bonuses do not count towards the minimum
 
     @property
     def underpaid(self) -> bool:

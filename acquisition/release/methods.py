@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from acquisition.jobs.kinds.base import Share
-from acquisition.models import Campaign, Sentence
+from acquisition.models import Sentence
 from acquisition.release import phrases, procedure
 from acquisition.release.facts import Facts
 from acquisition.release.phrases import count
 from acquisition.reports import agreement, comparison_table, shapes
 from scoring.intervals import printed_bounds
 
-Validate = Campaign.Validate
 _METRICS = {"lesk_divergence": "Lesk", "bleu_divergence": "BLEU", "pinc": "PINC"}
 _OUTCOMES = {
     "accepted": "accepted",

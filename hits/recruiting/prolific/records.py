@@ -77,11 +77,11 @@ class Study:
     status: str  # Such as UNPUBLISHED, ACTIVE, PAUSED, AWAITING REVIEW or COMPLETED.
     places: int
     reward_cents: int
-    currency: str = ""  # That of its workspace. Empty if Prolific does not say.
-    visits: int = 1  # The places that one person may take; -1 is any number.
-    at_once: int = _NO_LIMIT  # The most submissions that are reserved or active together.
-    late_code: str = ""
-    auto_rejections: tuple[str, ...] = ()  # The researcher's choice, which a change of the limits must repeat.
+    currency: str  # That of its workspace. Empty if Prolific does not say.
+    visits: int  # The places that one person may take; -1 is any number.
+    at_once: int  # The most submissions that are reserved or active together.
+    late_code: str
+    auto_rejections: tuple[str, ...]  # The researcher's choice, which a change of the limits must repeat.
 
     @property
     def repeat(self) -> bool:
@@ -116,7 +116,7 @@ class Submission:
     code: str
     study_ids: tuple[str, ...]  # The study and, in a quota study, its parent. Rows of a list may have none.
     bonus_cents: tuple[Decimal, ...]  # Each bonus paid so far. Rows of a list may have none.
-    started_at: datetime | None = None
+    started_at: datetime | None
 
     @property
     def live(self) -> bool:

@@ -60,7 +60,7 @@ class ProlificSubmissionSerializer(serializers.Serializer):
     participant = serializers.CharField(source="submission.participant")
     status = serializers.CharField(source="submission.status")
     code = serializers.CharField(source="submission.code")
-    worker = serializers.CharField(source="sitting.worker.pseudonym", allow_null=True)
+    worker = serializers.CharField(source="worker.pseudonym", allow_null=True, help_text="Null if unknown or erased.")
     end = serializers.CharField(source="sitting.end", allow_null=True, help_text="How the sitting here ended.")
     approvable = serializers.BooleanField()
     late = serializers.BooleanField(help_text="Finished here, but timed out on Prolific.")

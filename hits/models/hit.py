@@ -101,6 +101,7 @@ class Assignment(models.Model):
     signals = models.JSONField(null=True)
     pay = models.BigIntegerField(default=0)
     cost = models.BigIntegerField(default=0)  # the pay plus the platform's fee
+    owed = models.BigIntegerField(null=True)  # the pay of a late answer, while the budget has no room for it
     leased_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
@@ -117,6 +118,7 @@ class Assignment(models.Model):
             models.Index(name="assignment_of_worker", fields=["worker", "id"]),
             models.Index(name="assignment_of_pool", fields=["pool", "id"]),
             models.Index(name="assignment_to_reap", fields=["pool", "expires_at"], condition=Q(state="leased")),
+            models.Index(name="assignment_owed", fields=["pool"], condition=Q(owed__isnull=False)),
             models.Index(name="assignment_graded", fields=["gold", "gold_correct"], condition=Q(gold__isnull=False)),
         ]
 

@@ -7,9 +7,10 @@ saved up while doing other tasks, and a person can have only a few more late ans
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db.models import F
 from django.utils import timezone
 
-from hits.db.locking import locked
+from hits.db.locking import locked, needs_lock
 from hits.models import Assignment, Pool, Sitting, Worker
 from hits.pay import money
 from hits.recruiting import sittings
@@ -51,6 +52,17 @@ def submit(task: Assignment, answer: dict[str, Any]) -> Assignment:
         return task
 
 
+@needs_lock
+def pay_owed(pool: Pool) -> None:
+    """Pay the late answers that the budget now has room for, oldest first. An erased person can no longer be paid."""
+    for task in pool.assignments.filter(owed__isnull=False, worker__erased_at=None).order_by("ended_at"):
+        if task.owed and money.fits(pool, cost := money.with_fee(pool, task.owed)):
+            Assignment.objects.filter(pk=task.pk).update(pay=task.owed, cost=cost, owed=None)
+            Worker.objects.filter(pk=task.worker_id).update(earned=F("earned") + task.owed)
+            pool.committed += cost
+            pool.spent += cost
+
+
 def _held_until(task: Assignment) -> datetime:
     return task.ended_at or task.expires_at
 
@@ -66,9 +78,9 @@ def _store(pool: Pool, worker: Worker, task: Assignment, answer: dict[str, Any])
         if unit := leasing.latest(worker).gold:
             gold.take_back(worker, unit)
     if not money.fits(pool, task.cost):
-        task.pay = task.cost = 0
+        task.owed, task.pay, task.cost = task.pay, 0, 0
     task.state, task.answer = State.LATE, answer
-    task.save(update_fields=["state", "answer", "pay", "cost"])
+    task.save(update_fields=["state", "answer", "pay", "cost", "owed"])
     pool.committed += task.cost
     pool.spent += task.cost
     worker.done += 1

@@ -7,7 +7,6 @@ from django.db.models import F
 from django.utils import timezone
 
 from acquisition.background import work
-from acquisition.exports import rows
 from acquisition.recruiting import erasure
 from acquisition.steering import conduct
 from acquisition.studies import lifecycle
@@ -17,6 +16,7 @@ from hits.trust import standing
 from hits.work import joining, late_answers
 from tests.acquisition.recruiting.people import DOLLAR, arrive, fresh, recruited_campaign, whole_database
 from tests.support.campaigns import NO_GOLD, Person, api_client, assert_verified, expire_leases, make_campaign
+from tests.support.corpus_rows import corpus_rows
 from tests.support.jobs import make_job, results_of
 
 pytestmark = pytest.mark.django_db
@@ -119,7 +119,7 @@ def test_late_texts_and_votes_are_in_no_download_or_figure_even_when_trust_chang
                 worker.ruling = ruling
                 standing.review(pool, worker)
         assert published() == before
-    assert [row["paraphrase"] for row in rows.corpus_rows(campaign, everything=True)] == ["Written in time"]
+    assert [row["paraphrase"] for row in corpus_rows(campaign, everything=True)] == ["Written in time"]
     assert_verified()
 
 
@@ -150,6 +150,38 @@ def test_without_money_it_is_stored_unpaid_and_the_page_says_so():
     assert "no money left" in slow.send(text=SLOW).markup
     assert (campaign.assignments.get(state="late").answer, slow.worker.earned) == ({"text": SLOW}, 0)
     assert_verified()
+
+
+def unpaid():
+    campaign = make_campaign(**ONE_SEAT)
+    slow, other = overtaken(campaign)
+    lifecycle.update(campaign, {"budget": 2 * PAY - 1}, None)
+    slow.send(text=SLOW)
+    return campaign, slow, other
+
+
+def test_a_higher_budget_pays_what_was_promised_once():
+    campaign, slow, _ = unpaid()
+    lifecycle.close(campaign, None)
+    for budget, earned in [(2 * PAY - 2, 0), (2 * PAY, PAY), (None, PAY)]:
+        lifecycle.update(campaign, {"budget": budget, "prices": {"paraphrase": 3 * PAY}}, None)
+        assert slow.worker.earned == earned
+        assert_verified()
+
+
+def test_money_that_comes_free_pays_it_too():
+    campaign, slow, _ = unpaid()
+    expire_leases(campaign)
+    assert slow.worker.earned == PAY
+    assert_verified()
+
+
+def test_nothing_becomes_due_to_someone_who_can_no_longer_be_named():
+    campaign, slow, _ = unpaid()
+    worker = slow.worker
+    erasure.erase(campaign, worker, None)
+    lifecycle.update(campaign, {"budget": None}, None)
+    assert fresh(worker).earned == 0
 
 
 @pytest.mark.parametrize("stop", [lifecycle.pause, lifecycle.close])

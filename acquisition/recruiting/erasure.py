@@ -48,7 +48,6 @@ def erase(study: Study, worker: Worker, user: User | None) -> None:
     _reconcile(study, person.topics)  # they can add nothing now, so after this no background step holds text to store
     sentences = Sentence.objects.filter(worker__in=workers)
     drawing.blank_drawn(sentences, person)
-    erasing.blank_copied_gold(person)
     with locked(study.pk) as pool:
         payees.keep(pool, workers)
         erasing.erase(pool, person)

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
-from acquisition.models import Campaign, Study
+from django.db.models import Exists, OuterRef
+
+from acquisition.models import Campaign, Sentence, Study
 from hits.models import Assignment, Worker
 from hits.texts import text
 
@@ -56,17 +58,21 @@ def read(study: Study, workers: Sequence[Worker], latest: int = IN_LISTS) -> lis
 
 
 def _conduct(worker: Worker, latest: int) -> Conduct:
+    """Without any text by someone who has withdrawn, as in the exports."""
     times, written = defaultdict(list), []
     tasks = Assignment.objects.filter(worker=worker, state=Assignment.State.SUBMITTED).order_by("-id")
-    for pk, kind, leased_at, ended_at, signals, shown, wrote in tasks.values_list(
-        "id", "hit__kind", "leased_at", "ended_at", "signals", "hit__payload__input", "answer__text"
+    rewritten = Sentence.objects.filter(pk=OuterRef("hit__subject"), campaign=worker.pool_id)
+    withdrawn = Exists(rewritten.filter(worker__withdrawn_at__isnull=False))
+    for pk, kind, leased_at, ended_at, signals, shown, wrote, is_withheld in tasks.values_list(
+        "id", "hit__kind", "leased_at", "ended_at", "signals", "hit__payload__input", "answer__text", withdrawn
     )[:latest]:
         assert ended_at is not None
         seconds = (ended_at - leased_at).total_seconds()
         times[kind].append(seconds)
-        if wrote:
+        if wrote and not worker.withdrawn_at:
             shown, wrote = str(shown or ""), str(wrote)  # SQLite reads a text such as "12" as a number
-            written.append(Written(pk, shown, wrote, seconds, signals, signs(shown, wrote, seconds, signals or {})))
+            found = signs(shown, wrote, seconds, signals or {})
+            written.append(Written(pk, "" if is_withheld else shown, wrote, seconds, signals, found))
     return Conduct(worker, {kind: median(values) for kind, values in times.items()}, written)
 
 

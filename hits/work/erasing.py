@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from hits import payloads
-from hits.db.locking import locked, needs_lock
+from hits.db.locking import needs_lock
 from hits.kinds import KINDS
 from hits.models import Assignment, Hit, Invitation, Pool, Sitting, Worker
 from hits.recruiting import platforms
@@ -66,14 +66,11 @@ def _drop_from_practice(pool: Pool, unit: Hit) -> None:
     pool.workers.filter(practice_step__gte=2 * len(practice.units(pool.pk))).update(practice_step=None)
 
 
-def blank_copied_gold(person: Person) -> None:
-    """A clone takes along the gold that was made from paraphrases. What they wrote in the clone itself stays."""
-    others = list(Pool.objects.exclude(pk=person.workers[0].pool_id).values_list("pk", flat=True))
-    units = Hit.objects.filter(pool__in=others, topic=None).exclude(authors=[])
-    copies = [unit for unit in units if person.is_author(unit) and person.is_quoted(unit)]
-    for pool_id in {unit.pool_id for unit in copies}:
-        with locked(pool_id) as pool:
-            blank_hits(pool, person, Q(pk__in=[unit.pk for unit in copies]))
+def gold_from(person: Person) -> list[Hit]:
+    """The units that were made from their texts, with the copies that clones took along."""
+    pools = list(Pool.objects.values_list("pk", flat=True)) if person.topics else []
+    units = Hit.objects.filter(pool__in=pools, topic=None).exclude(authors=[])
+    return [unit for unit in units if person.is_author(unit) and person.is_quoted(unit)]
 
 
 @needs_lock

@@ -3,7 +3,7 @@
 import hashlib
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,7 +15,7 @@ from hits.recruiting import brake, sittings
 from hits.recruiting.places import claimable
 from hits.recruiting.platforms import Arrival
 from hits.trust import gold, standing
-from hits.work import leasing, queues
+from hits.work import erasing, leasing, queues
 
 # Counted for the pool and not by address, so a classroom behind one address is like any other crowd.
 MOST_JOINS_A_MINUTE = 1000
@@ -180,15 +180,26 @@ def _enrol(pool: Pool, secret: str, **fields: object) -> Worker:
 
 
 def withdraw(worker: Worker) -> None:
-    """For good: none of their answers count any more, and they keep what they have earned."""
+    """For good: their answers count no more, and their texts leave the gold. They keep what they have earned."""
     with locked(worker.pool_id) as pool:
         worker = Worker.objects.get(pk=worker.pk)
-        if worker.withdrawn_at:
-            return
-        if task := leasing.current(worker):
-            leasing.release(pool, task, Assignment.State.EXPIRED)
-        worker.withdrawn_at = timezone.now()
-        worker.save(update_fields=["withdrawn_at"])
-        standing.review(pool, worker)
-        if (sitting := sittings.latest(worker)) and not sitting.end:
-            sittings.conclude(pool, sitting, Sitting.End.WITHDREW)
+        if not worker.withdrawn_at:
+            _withdraw(pool, worker)
+        person = erasing.Person([worker])
+        units = erasing.gold_from(person)
+        theirs, pools = Q(pk__in=[unit.pk for unit in units]), {unit.pool_id for unit in units}
+        if pool.pk in pools:
+            erasing.blank_hits(pool, person, theirs)
+    for pk in pools - {pool.pk}:  # never two locks at once
+        with locked(pk) as clone:
+            erasing.blank_hits(clone, person, theirs)
+
+
+def _withdraw(pool: Pool, worker: Worker) -> None:
+    if task := leasing.current(worker):
+        leasing.release(pool, task, Assignment.State.EXPIRED)
+    worker.withdrawn_at = timezone.now()
+    worker.save(update_fields=["withdrawn_at"])
+    standing.review(pool, worker)
+    if (sitting := sittings.latest(worker)) and not sitting.end:
+        sittings.conclude(pool, sitting, Sitting.End.WITHDREW)

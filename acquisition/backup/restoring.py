@@ -41,11 +41,13 @@ def restore(file: IO[bytes]) -> Restored:
     _check_empty(file_format.tables(loader, loader.applied_migrations))
     _migrate_to(recorded)
     tables = file_format.tables(loader, recorded)
-    is_current = recorded >= set(loader.disk_migrations)
     file.seek(0)
     try:
         made_at = datetime.fromisoformat(header["made_at"])
-        with transaction.atomic(), connection.cursor() as cursor, gzip.open(file) as lines:
+        # One transaction, so that no study is ever there without its hold. SQLite migrates inside one only if its
+        # checks were turned off beforehand.
+        with connection.constraint_checks_disabled(), transaction.atomic(), gzip.open(file) as lines:
+            cursor = connection.cursor()
             _check_empty(tables)  # again, as a site may be running on it
             for table in GENERATED:
                 cursor.execute(f"DELETE FROM {table}")
@@ -53,13 +55,13 @@ def restore(file: IO[bytes]) -> Restored:
             rows = _load(lines, tables)
             for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
                 cursor.execute(statement)
-            if is_current:  # so that a site which is already running never sees the rows without their hold
-                hold.hold(made_at)
+            connection.check_constraints()
+            if connection.vendor == "postgresql":  # it alters no table that has checks pending
+                cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            hold.hold(made_at)
     except (ValueError, TypeError, KeyError, ValidationError, DataError, IntegrityError) as error:
         raise Refused(f"The backup's content does not fit the database, so nothing was restored: {error}") from None
-    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-    if not is_current:
-        hold.hold(made_at)
     if connection.vendor == "postgresql":
         connection.cursor().execute("ANALYZE")  # or it would plan the first queries for empty tables
     return Restored(rows, made_at, header["key_fingerprint"] == file_format.key_fingerprint())

@@ -15,11 +15,11 @@ from hypothesis import strategies as st
 
 from acquisition import backup
 from acquisition.accounts import api_tokens
-from acquisition.backup import file_format, saving
+from acquisition.backup import file_format, hold, saving
 from acquisition.models import Errand
 from hits.db import sealing
 from hits.errors import Refused
-from hits.models import Recruiter
+from hits.models import Pool, Recruiter
 from hits.recruiting.prolific import account
 from hits.recruiting.prolific.client import ProlificError
 from tests.support.campaigns import Person, make_campaign, researcher
@@ -161,6 +161,26 @@ def test_a_backup_of_an_earlier_schema_is_migrated_after_loading():
     backup.restore(io.BytesIO(content))
     assert User.objects.get().username == "ada"
     assert "django_admin_log" in connection.introspection.table_names()
+
+
+def test_a_restore_that_is_cut_short_while_migrating_leaves_no_study_without_its_hold(monkeypatch):
+    make_campaign(preset="pilot")
+    try:
+        call_command("migrate", "admin", "zero", verbosity=0)
+        content = saved()
+    finally:
+        call_command("migrate", verbosity=0)
+    empty()
+
+    def interrupted(made_at):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(hold, "hold", interrupted)
+        backup.restore(io.BytesIO(content))
+    assert not Pool.objects.exists()
+    backup.restore(io.BytesIO(content))
+    assert Pool.objects.get().restore
 
 
 def test_backup_replaces_only_a_backup_and_only_with_a_whole_one(tmp_path, monkeypatch):

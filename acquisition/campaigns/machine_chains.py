@@ -1,4 +1,4 @@
-"""Machines' chains. Each is the twin of people's chain on the same source, which is its `original`.
+"""Machines' chains. Each runs beside people's chain on the same source, which is its `original`.
 
 Their rows name no campaign, so `campaign.chains` and `campaign.sentences` never hold them: a reader has to ask here.
 """
@@ -76,10 +76,11 @@ def start(campaign: Campaign) -> None:
 
 def unscored(campaign: Campaign, numbers: Iterable[int]) -> list[tuple[Chain, Output]]:
     """What has been written for these chains and has no sentence yet, oldest first."""
-    twins = {(each.system_id, each.original_id): each for each in chains(campaign).filter(pk__in=list(numbers))}
-    written = Output.objects.filter(original__in={pk for _, pk in twins}, outcome=Output.Outcome.WRITTEN, sentence=None)
+    by_key = {(each.system_id, each.original_id): each for each in chains(campaign).filter(pk__in=list(numbers))}
+    originals = {pk for _, pk in by_key}
+    written = Output.objects.filter(original__in=originals, outcome=Output.Outcome.WRITTEN, sentence=None)
     found = written.select_related("hit").order_by("id")
-    return [(twins[key], output) for output in found if (key := (output.system_id, output.original_id)) in twins]
+    return [(by_key[key], output) for output in found if (key := (output.system_id, output.original_id)) in by_key]
 
 
 def read(campaign: Campaign, numbers: Sequence[int]) -> dict[int, board.Topic]:
@@ -102,7 +103,7 @@ def _written(hits: Iterable[int]) -> Iterable[tuple[Any, int, str]]:
 
 
 def to_release(campaign: Campaign, numbers: Sequence[int], writing: Iterable[int], read: Iterable[int]) -> list[int]:
-    """Of these chains and their twins, the held ones whose texts may now be judged.
+    """Of these chains and the machines' chains beside them, the held ones whose texts may now be judged.
 
     That is once people have written the source's last round. So nobody writes after seeing a machine's version, judges
     meet both sides together, and no money goes on a source that people never reach. With fresh eyes it is once people's
@@ -164,7 +165,7 @@ def _plan_uploaded(campaign: Campaign, chain: Chain, written: Sequence[Sentence]
 
 @needs_lock
 def earmark(campaign: Campaign, number: int, topic: board.Topic, share: float) -> None:
-    """People's chain gets its earmark with its first lease. A twin gets one here, and `board.apply` keeps it right."""
+    """Set money aside for a machine's chain, as the first lease does for people's. `board.apply` keeps it right."""
     amount = round(money.topic_cost(campaign) * share)
     if amount and not any(hit.earmark for hit in topic.hits.values()):
         first = Hit.objects.filter(pool=campaign.pk, topic=number).earliest("id")

@@ -36,7 +36,7 @@ def _figures(job: Job, report: dict[str, Any]) -> dict[str, Any]:
     figures = report[job.kind]
     return {
         "report": report,
-        "wanted": report["pairs"] + report.get("unwritten", 0),  # a stored count may be from before that figure
+        "wanted": report["pairs"] + report["unwritten"],
         "figures": figures,
         "paper": findings.PAPER,
         "faults": [(FAULTS.get(name, "Not named"), n) for name, n in figures.get("faults", {}).items()],

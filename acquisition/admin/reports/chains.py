@@ -10,7 +10,8 @@ from django.shortcuts import get_object_or_404
 
 from acquisition.admin import pages
 from acquisition.campaigns import machine_chains
-from acquisition.campaigns.reconciling import METRICS, read_sentences
+from acquisition.campaigns.new_sentences import METRICS
+from acquisition.campaigns.reconciling import read_sentences
 from acquisition.models.campaign import GRAMMAR, MEANING, Campaign, Chain, Sentence
 from acquisition.reports import chain_search
 from acquisition.reports.lineage import Lineage, best, tally

@@ -13,7 +13,7 @@ from acquisition.accounts import access
 from acquisition.admin import pages
 from acquisition.admin.reports import pictures
 from acquisition.admin.reports.chains import STATES
-from acquisition.campaigns.reconciling import METRICS
+from acquisition.campaigns.new_sentences import METRICS
 from acquisition.models import Campaign
 from acquisition.reports import agreement, comparison_table, completion, pace, shapes, snapshots
 from acquisition.troubles.listing import with_links

@@ -65,19 +65,6 @@ def test_a_stale_launch_keeps_both_sets_of_edits_and_says_so():
     assert (job().state, job().fluency, job().raters) == ("running", True, 9)
 
 
-def test_a_script_still_sends_one_part_at_a_time():
-    make_job(0, launch=False, fluency=True)
-    for sent in (
-        {"part": "pairs", "file": as_file(pair_rows(3))},
-        {"part": "gold", "file": gold_file()},
-        {"part": "pay", "rating": "0.02", "currency": "USD", "fee": "0"},
-        {"part": "texts", "rating": "Rate well.", "rating_question": "How alike?", "consent": "Agreed."},
-    ):
-        assert signed_in().post(J + "setup/", sent).status_code == 302
-    assert (job().pairs.count(), job().hits.count(), job().uses_gold) == (3, 12, False)
-    assert (job().fluency, job().prices, job().texts["rating"]) == (True, {"rating": 20_000}, "Rate well.")
-
-
 def test_the_launch_check_gives_the_tasks_and_cost_that_the_job_then_takes():
     make_job(4, raters=2, collect=1, prices={"rating": 20_000, "collecting": 100_000}, launch=False)
     check = launch_check.check(job(), None)

@@ -68,11 +68,11 @@ def gold_of_job(job: Job, estimate: Estimate) -> Iterator[str]:
 
 
 def open_link(study: Study, estimate: Estimate) -> Iterator[str]:
-    if any(study.prices.values()):
+    on_a_platform = Recruiter.objects.filter(pool=study.pk).exists()
+    if any(study.prices.values()) and not on_a_platform:
         yield (
             "A paid open link cannot tell one person from several: whoever clears their cookies starts again, and is "
             "paid again. The brake only limits the loss. If you know the people, send them invitations instead."
         )
-    is_for_outsiders = estimate.smallest_crowd > 1 or Recruiter.objects.filter(pool=study.pk).exists()
-    if is_for_outsiders and (warning := public_address.warning()):
+    if (estimate.smallest_crowd > 1 or on_a_platform) and (warning := public_address.warning()):
         yield warning

@@ -21,20 +21,24 @@ SENTENCE_STATE = ("status", "advanced", "grammaticality_yes", "grammaticality_no
 
 def reconcile(campaign: Campaign, numbers: Sequence[int], *, score: bool = True, most: int | None = None) -> None:
     """A chain with a paraphrase that is not scored is left for later: without `score`, or past the `most` oldest."""
+    if campaign.taboo_words and campaign.group_column:
+        chains = machine_chains.with_peoples(campaign)
+        if chains.filter(pk__in=numbers, group_words__isnull=True).exists():
+            variety.note_group_words(campaign, chains)
     scored = new_sentences.score(campaign, numbers, most) if score else {}
     with locked_again(campaign) as campaign:
         new_sentences.save(scored)
         planned = _stored(_plan(campaign, numbers))
-        twins = _stored(_plan_twins(campaign, numbers, planned)) if campaign.has_machines else []
-        if twins:  # so that a text's place in the judges' queue does not tell whose it is
-            planned = random.Random(campaign.next_ticket).sample(planned + twins, len(planned + twins))
+        machines = _stored(_plan_machines(campaign, numbers, planned)) if campaign.has_machines else []
+        if machines:  # so that a text's place in the judges' queue does not tell whose it is
+            planned = random.Random(campaign.next_ticket).sample(planned + machines, len(planned + machines))
         for each in planned if campaign.taboo_words else ():
             _bar_words(campaign, each)
         topics, plans = {each.number: each.topic for each in planned}, {each.number: each.plan for each in planned}
         if campaign.has_machines:
             plans = machine_chains.providing_for_held(campaign, plans)
         board.apply(campaign, topics, plans)
-        for each in twins:
+        for each in machines:
             machine_chains.earmark(campaign, each.number, each.topic, each.plan.share_left)
         changes.clear(campaign.pk, list(plans))
         states.review(campaign)
@@ -80,7 +84,7 @@ def _plan(campaign: Campaign, numbers: Sequence[int]) -> Iterator[_Planned]:
             yield _Planned(number, before, topic, rounds.plan(campaign, chain, sentences[number], topic))
 
 
-def _plan_twins(campaign: Campaign, numbers: Sequence[int], peoples: Sequence[_Planned]) -> Iterator[_Planned]:
+def _plan_machines(campaign: Campaign, numbers: Sequence[int], peoples: Sequence[_Planned]) -> Iterator[_Planned]:
     """The machines' chains among these, and those that people's chains among these have just released."""
     writing = [each.number for each in peoples if any(want.kind == WRITE for want in each.plan.wanted)]
     read = [hit.pk for each in peoples for key, hit in each.topic.hits.items() if key.kind == WRITE and hit.open]

@@ -11,13 +11,13 @@ from django.db.models import Max
 import scoring
 from acquisition.accounts import access
 from acquisition.campaigns import filters, machine_chains, payloads, rounds, splits
-from acquisition.campaigns.utterances import slot_values, source_columns, suggestions, variety
+from acquisition.campaigns.utterances import slot_values, source_columns, suggestions
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain
 from acquisition.models.machines import Output
 from acquisition.reading import ReadAs, SourceRow
 from acquisition.reading.outcome import Imported, imported
-from hits import states
+from hits import changes, states
 from hits.db import rows
 from hits.db.locking import locked_again, needs_lock
 from hits.errors import Refused
@@ -227,7 +227,7 @@ def post_first_hits(campaign: Campaign, after: int = 0) -> None:
     """Open the chains past this id."""
     splits.draw(campaign)
     template = rounds.first_hit(campaign, Chain(source=""))
-    if campaign.unused_settings() >= {"material", "context_columns", "slots", "keep_numbers", "taboo_words"}:
+    if campaign.unused_settings() >= {"material", "context_columns", "slots", "keep_numbers"}:
         # The same payloads as below, without a model for each of a million rows.
         for batch in batching.by_id(campaign.chains.values("id", "source"), 10_000, after):
             board.post_alike(campaign, template, [(row["id"], payloads.writing(row["source"])) for row in batch])
@@ -235,17 +235,17 @@ def post_first_hits(campaign: Campaign, after: int = 0) -> None:
         for chains in _prepared(campaign, after):
             shown = [(chain.pk, payloads.to_write(campaign, chain, chain.source)) for chain in chains]
             board.post_alike(campaign, template, shown)
+    if campaign.taboo_words and campaign.group_column:
+        # A look at any new chain has the background count the groups' words, before the second round needs them.
+        changes.report(campaign.pk, campaign.chains.filter(pk__gt=after).values_list("id", flat=True)[:1])
     rows.refresh_statistics(Chain, Hit)
 
 
 def _prepared(campaign: Campaign, after: int) -> Iterator[list[Chain]]:
     """The chains past this id, stored without their markup. It stays until now, as a draft's settings can change."""
-    words = variety.words_of_groups(campaign) if campaign.taboo_words and campaign.group_column else {}
     for chains in batching.by_id(campaign.chains.all(), 2000, after):
         for chain in chains:
             if (plain := slot_values.plain(campaign, chain.source)) != chain.source:
                 chain.source, chain.marked = plain, chain.source
-            chain.group_words = words.get(chain.extra.get(campaign.group_column))
-        changed = [chain for chain in chains if chain.marked or chain.group_words]
-        rows.update_all(changed, "source", "marked", "group_words")
+        rows.update_all([chain for chain in chains if chain.marked], "source", "marked")
         yield chains

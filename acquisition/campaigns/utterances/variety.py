@@ -6,10 +6,13 @@ Both look only at the chain's earlier rounds and at its group's sources, so the 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from django.db.models import QuerySet
+
 from acquisition.campaigns.utterances import slot_values
 from acquisition.db import batching
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import WRITE
+from hits.db.batches import batches
 from hits.kinds.taboo_words import stem
 from hits.models import Hit
 from hits.work import board
@@ -61,8 +64,19 @@ def _top(weights: Shares | Counter[str], count: int) -> list[str]:
     return sorted(weights, key=lambda word: (-round(weights[word], 9), word))[:count]
 
 
-def words_of_groups(campaign: Campaign) -> dict[str, Shares]:
-    """For `Chain.group_words`. A source without a group has none."""
+def note_group_words(campaign: Campaign, chains: QuerySet[Chain]) -> None:
+    """Give `group_words` to those that lack them. This reads every source, so call it outside the lock."""
+    lacking = defaultdict(list)
+    for row in batching.in_batches(chains.filter(group_words__isnull=True).values("id", "extra")):
+        lacking[row["extra"].get(campaign.group_column)].append(row["id"])
+    words = _words_of_groups(campaign)
+    for group, ids in lacking.items():
+        for batch in batches(ids):
+            Chain.objects.filter(pk__in=batch, group_words__isnull=True).update(group_words=words.get(group, {}))
+
+
+def _words_of_groups(campaign: Campaign) -> dict[str, Shares]:
+    """A source without a group has none."""
     groups: dict[str, _Usage] = defaultdict(lambda: _Usage(campaign.language))
     for row in batching.in_batches(campaign.chains.values("id", "source", "marked", "extra")):
         if group := row["extra"].get(campaign.group_column):

@@ -142,8 +142,8 @@ class _Step:
         if not (recruiting or crowd.live or payable or due.pay or self.troubles or self.remote.status == ACTIVE):
             self._rest(reviews)
 
-    def _bill(self, reviews: Sequence[Review], bonuses: bool) -> None:
-        billing.update(self.study, self.recruiter, self.remote, reviews, bonuses=bonuses)
+    def _bill(self, reviews: Sequence[Review], with_bonuses: bool) -> None:
+        billing.update(self.study, self.recruiter, self.remote, reviews, bonuses=with_bonuses)
 
     def _read(self) -> None:
         known = self.recruiter.status, self.recruiter.places
@@ -269,9 +269,9 @@ class _Step:
             if charge > room:
                 raise no_room
 
-        if (bonuses := self._bonuses_due(reviews, room)).pay:
+        if (due := self._bonuses_due(reviews, room)).pay:
             with suppress(bonuses.Changed):  # the next step works them out again
-                bonuses.order(self.study, self.recruiter, bonuses, NAME, check)
+                bonuses.order(self.study, self.recruiter, due, NAME, check)
         elif self.pilot.stance == Stance.FINISH or self.remote.places <= crowd.taken:  # else a stop may free some
             raise no_room
 

@@ -23,7 +23,7 @@ from hits import changes, states
 from hits.db.locking import locked
 from hits.models import Assignment, Pool
 from hits.recruiting import brake
-from hits.work import leasing, stalls
+from hits.work import late_answers, leasing, stalls
 
 log = logging.getLogger(__name__)
 BATCH = 60  # Changes reconciled under one hold of a pool's lock
@@ -108,6 +108,7 @@ def sweep(*, with_model: bool = True) -> None:
 def tidy(pool_id: int) -> None:
     with locked(pool_id) as pool:
         leasing.reap(pool)
+        late_answers.pay_owed(pool)
         stalls.give_up_skipped(pool)
         states.review(pool)
         brake.review(pool)

@@ -21,6 +21,7 @@ from hits.models.pool import new_key
 from hits.pay import autopilot_permission, money
 from hits.recruiting import brake
 from hits.texts import wording
+from hits.work import late_answers
 
 S = TypeVar("S", bound=Study)
 
@@ -106,6 +107,7 @@ def update(study: S, values: dict[str, Any], user: User | None) -> S:
         given = {k: text for k, text in values.get("texts", {}).items() if text != current.get(k)}
         _revise(study, follow, given)
         reprice(study)
+        late_answers.pay_owed(study)
         states.review(study)
         if changed or study.wording_id != old_wording:
             access.log(study, user, "change_settings", fields=sorted([*changed, *given]))

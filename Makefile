@@ -3,19 +3,23 @@ ARGS ?=
 # One more than the cores, as many tests wait for a server. nproc would obey OMP_NUM_THREADS.
 JOBS ?= $(shell expr $$(OMP_NUM_THREADS= nproc 2>/dev/null || sysctl -n hw.ncpu) + 1)
 BIN := .venv/bin
+PYTEST = $(BIN)/python -m pytest -n $(JOBS) --maxprocesses 8
 # In a folder, djangofmt finds only the HTML.
 TEMPLATES := templates $(wildcard templates/*/*.svg)
 STATIC := acquisition/static hits/static
 # Or Deno would ask the network for a newer version of itself.
 export DENO_NO_UPDATE_CHECK := 1
 
-.PHONY: run test lint format docs lock
+.PHONY: run test test-slow lint format docs lock
 
 run: .venv/.run  ## Serve the demo. Pass options as in: make run ARGS="--port 8080"
 	$(BIN)/retold serve --demo $(ARGS)
 
-test: .venv/.test
-	$(BIN)/python -m pytest -n $(JOBS) --maxprocesses 8 --dist worksteal $(ARGS)
+test: .venv/.test  ## All but the tests that tests/slow.py lists
+	$(PYTEST) -m "not slow" --dist worksteal $(ARGS)
+
+test-slow: .venv/.test  ## The rest, dealt out one by one, longest first
+	$(PYTEST) -m slow --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

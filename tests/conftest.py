@@ -9,6 +9,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
+from tests import slow
+
 pytest_plugins = ["tests.support.fixtures"]
 
 # Playwright's sync API leaves an event loop running, which Django would take for async code.
@@ -56,9 +58,17 @@ def _seeded_gold(monkeypatch):
     monkeypatch.setattr("hits.trust.gold.random", SimpleNamespace(Random=random.Random, SystemRandom=lambda: chance))
 
 
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
-    """The system tests are long, and mostly wait. Run first, they leave no process idle at the end."""
-    items.sort(key=lambda item: item.path.parent.name != "system")
+    """Mark the slow tests before `-m` chooses, and put the longest first after pytest-django has sorted them."""
+    places = {item: slow.place(item.nodeid, slow.SLOW) for item in items}
+    for item in items:
+        if slow.is_slow(item.nodeid):
+            item.add_marker("slow")
+        if slow.place(item.nodeid, slow.WITH_LARGE_LIBRARIES) is not None:
+            item.add_marker(pytest.mark.xdist_group("libraries"))
+    yield
+    items.sort(key=lambda item: len(slow.SLOW) if places[item] is None else places[item])
 
 
 def pytest_collection_finish():

@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import pytest
 from django.conf import settings
@@ -86,18 +87,33 @@ def django_db_setup(request, django_test_environment, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def launch_chromium():
+    """Starts each program once."""
     needs.need_module("playwright", "test")
     from playwright.sync_api import expect, sync_playwright
 
-    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    expect.set_options(timeout=30_000)  # as patient as Playwright's actions
+    with sync_playwright() as playwright, ExitStack() as started:
+        yield cache(
+            lambda program: started.enter_context(
+                playwright.chromium.launch(executable_path=program, args=QUIET_CHROMIUM)
+            )
+        )
+
+
+@pytest.fixture
+def browser(launch_chromium, request):
+    """Chromium's headless shell, if it is installed, which opens a page in less than half the time.
+
+    The tests of every page get the whole browser, which fetches icons too and so has more to complain of.
+    """
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    if not request.path.name.startswith("test_every_page"):
+        names.insert(0, "chromium-headless-shell")
+    program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
         needs.missing("Chromium", "apt-get install chromium")
-    expect.set_options(timeout=30_000)  # as patient as Playwright's actions
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program, args=QUIET_CHROMIUM)
-        yield chromium
-        chromium.close()
+    return launch_chromium(program)
 
 
 @pytest.fixture

@@ -52,9 +52,12 @@ def read_sources(
     text = _default(stream) if column is None or column == "" else stream.chosen("column", column)
     ref = stream.optional("id_column", id_column, stream.id_column([text]))
     rows, slots = [], headers.find(stream.columns, utterances.SLOT_COLUMNS)
+    is_our_source = text == "source" and {"paraphrase", "slots"} <= set(stream.columns)
     for line, cells in stream.rows():
         if type(sentence := cells.pop(text, "")) is not str:
             sentence = json_rows.sentence(sentence, text, line, str(stream.read_as.get("path") or ""))
+        if is_our_source:
+            cells["slots"] = utterances.moved(sentence, cells.get("slots", ""))
         marked = utterances.marked(sentence, cells.get(slots, "")) if slots else None
         marked = marked and dedented(marked).strip()
         if "\n" in sentence:

@@ -106,3 +106,19 @@ def marked(text: str, cell: str) -> str | None:
     except (ValueError, TypeError, LookupError, StopIteration, OverflowError, RecursionError):
         return ""
     return found + text[done:]
+
+
+def moved(text: str, cell: str) -> str:
+    """The slots of a row of our own corpus, which are its paraphrase's, at their places in its source `text`.
+
+    If the source has a value more often than the slots do, nothing is guessed: they stay as they are.
+    """
+    try:
+        slots = json.loads(cell)
+        for value, same in groupby(sorted(slots, key=lambda slot: slot["value"]), lambda slot: slot["value"]):
+            places = re.finditer(rf"(?<!\w){re.escape(value)}(?!\w)", text, re.IGNORECASE)
+            for slot, place in zip(same, places, strict=True):
+                slot |= {"start": place.start(), "end": place.end(), "value": place[0]}
+    except (ValueError, TypeError, LookupError, RecursionError):
+        return cell
+    return json.dumps(slots)

@@ -68,11 +68,31 @@ def describe_pairs(
         profile = profile_path()
     path = profile if isinstance(profile, Path) else None
     sample = diversity.Sample(group_column)
-    report = describe(pairs, test=test, language=language, profile=path, progress=progress, watch=sample.add)
+    notes: dict[str, None] = {}
+    kept, test = _published(pairs, notes), None if test is None else _published(test, notes)
+    report = describe(kept, test=test, language=language, profile=path, progress=progress, watch=sample.add)
+    report["notes"] += notes
     sample.report(report, models=models)
     if read_as := getattr(pairs, "read_as", None):
         report["read_as"] = read_as
     return {"name": name, "layout": getattr(pairs, "layout", None), **report}
+
+
+def _published(pairs: Iterable[Pair], notes: dict[str, None]) -> Iterable[Pair]:
+    """Our own files keep a row for a withdrawn text. As an empty paraphrase, it would skew every mean."""
+    if not isinstance(pairs, Pairs) or pairs.layout != "retold":
+        return pairs
+
+    def read() -> Iterator[Pair]:
+        for pair in pairs:
+            if pair.extra.get("slots", "[]") not in ("", "[]"):
+                notes["Divergences here are of whole texts. Those in the file leave out the values to keep."] = None
+            if pair.paraphrase or pair.extra.get("status") != "withdrawn":
+                yield pair
+            else:
+                notes["Withdrawn paraphrases that have no text are left out."] = None
+
+    return Pairs(pairs.layout, read)
 
 
 def read_files(*paths: Path, **options: Any) -> Pairs:

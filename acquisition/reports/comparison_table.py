@@ -116,8 +116,9 @@ def _notes(campaign: Campaign, report: shapes.Report) -> Iterator[str]:
     if campaign.check_grammar:
         yield "Each check's share is among the texts that have its verdict; ungrammatical ones get none on meaning."
     yield (
-        "The accepted share counts duplicates and unusable outputs (empty, cut off, refused, copied, or lacking a "
-        "value to keep) as failures. A person's form sends such a text back, which is not recorded."
+        "The accepted share counts duplicates and unusable outputs (empty, cut off, refused, copied, "
+        f"{'using a taboo word, ' if campaign.taboo_words else ''}or lacking a value to keep) as failures. "
+        "A person's form sends such a text back, which is not recorded."
     )
     if any(side["statuses"]["pending"] or side["statuses"]["unjudged"] for side in sides):
         yield "It takes undecided texts to pass each check as often as the others did."

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.template.defaultfilters import pluralize
 
-from acquisition.campaigns.reconciling import METRICS
+from acquisition.campaigns.new_sentences import METRICS
 from acquisition.models import Campaign
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.reports import shapes

@@ -1,11 +1,13 @@
 """Putting a release together: the data first, then the files that describe it."""
 
+import io
 import json
+import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
-from typing import Any
+from typing import IO, Any
 
 from acquisition import downloads
 from acquisition.db.consistent_read import snapshot
@@ -21,6 +23,7 @@ from acquisition.release.versions import VERSIONS, Split
 
 Columns = dict[str, records.Column]
 _ROW_GROUP = 2**21  # bytes of JSONL
+_SPLIT = re.compile(rb', "split": "(\w+)"')  # No text can pass for it, as JSON escapes a text's quotation marks.
 
 
 def build(campaign: Campaign) -> Iterator[bytes]:
@@ -65,7 +68,7 @@ def _stored(archive: Archive, facts: Facts, splits: dict[str, Split]) -> Iterato
         ("votes", vote_rows(campaign), records.VOTE_COLUMNS),
     ):
         lines = downloads.joined(_lines(rows, Counter(), splits))
-        yield from _table(archive, facts, name, "train", f"{name}.jsonl", lines, columns)
+        yield from _table(archive, facts, name, f"{name}.jsonl", lines, columns)
     for name, rows in findings.release_files(campaign).items():
         yield from archive.add(f"jobs/{name}", downloads.joined(_lines(rows, facts.job_origins, splits)))
     facts.job_files = [path for path in archive.checksums if path.startswith("jobs/")]
@@ -79,30 +82,39 @@ def _of_machines(archive: Archive, facts: Facts) -> Iterator[bytes]:
         ("votes", machine_vote_rows(campaign), machines.VOTE_COLUMNS),
     ):
         lines = downloads.as_jsonl(rows)
-        yield from _table(archive, facts, f"machine_{name}", "train", f"machines/{name}.jsonl", lines, columns)
+        yield from _table(archive, facts, f"machine_{name}", f"machines/{name}.jsonl", lines, columns)
 
 
 def _table(
-    archive: Archive, facts: Facts, config: str, split: str, path: str, jsonl: Iterable[bytes], columns: Columns
+    archive: Archive, facts: Facts, config: str, path: str, jsonl: Iterable[bytes], columns: Columns
 ) -> Iterator[bytes]:
-    """The rows as JSONL, and again as Parquet for the card and Croissant, whose readers would guess JSONL's types."""
-    with tempfile.TemporaryFile() as copy:
-        rows = 0
+    """The rows as JSONL, and again as Parquet for the card and Croissant, whose readers would guess JSONL's types.
+
+    Each split has a Parquet file of its own, so that no test source loads as train. Votes hold no text, and have none.
+    """
+    types: dict[str, parquet.Type] = {name: [c.parts] if c.parts else c.dtype for name, c in columns.items()}
+    with ExitStack() as stack:
+        copies = {split: stack.enter_context(tempfile.TemporaryFile()) for split in records.SPLITS}
+        rows = Counter[str]()
 
         def copied(piece: bytes) -> bytes:
-            nonlocal rows
-            rows += piece.count(b"\n")
-            copy.write(piece)
+            for line in io.BytesIO(piece):
+                split = found[1].decode() if (found := _SPLIT.search(line)) else "train"
+                rows[split] += 1
+                copies[split].write(line)
             return piece
 
         yield from archive.add(path, map(copied, jsonl))
-        if rows:
-            copy.seek(0)
-            table = Table(config, split, f"parquet/{config}/{split}.parquet", rows, columns)
-            types: dict[str, parquet.Type] = {name: [c.parts] if c.parts else c.dtype for name, c in columns.items()}
-            pieces = iter(lambda: b"".join(copy.readlines(_ROW_GROUP)), b"")
-            yield from archive.add(table.path, parquet.from_jsonl(pieces, types))
-            facts.tables.append(table)
+        for split, copy in copies.items():
+            if rows[split]:
+                table = Table(config, split, f"parquet/{config}/{split}.parquet", rows[split], columns)
+                yield from archive.add(table.path, parquet.from_jsonl(_row_groups(copy), types))
+                facts.tables.append(table)
+
+
+def _row_groups(jsonl: IO[bytes]) -> Iterator[bytes]:
+    jsonl.seek(0)
+    return iter(lambda: b"".join(jsonl.readlines(_ROW_GROUP)), b"")
 
 
 def _to_train_on(archive: Archive, facts: Facts) -> Iterator[bytes]:
@@ -131,7 +143,7 @@ def _pairs(archive: Archive, facts: Facts, splits: dict[str, Split], columns: Co
         for name, split in splits.items():
             if split.size(version):
                 path = f"pairs/{version}/{name}.jsonl"
-                yield from _table(archive, facts, version, name, path, split.jsonl(version), columns)
+                yield from _table(archive, facts, version, path, split.jsonl(version), columns)
                 yield from archive.add(f"msrp/{version}/{name}.tsv", split.msrp(version))
     facts.tables.sort(key=lambda table: table.config not in VERSIONS)  # the first is the card's default
 

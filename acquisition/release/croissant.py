@@ -5,7 +5,6 @@ from urllib.parse import quote
 
 from acquisition.release import methods
 from acquisition.release.facts import Facts, Table
-from acquisition.release.versions import VERSIONS
 
 _TERMS = (
     *("citeAs", "column", "extract", "field", "fileObject", "fileProperty", "fileSet", "format", "includes"),
@@ -71,7 +70,7 @@ def _publication(facts: Facts) -> dict[str, Any]:
 
 
 def _record_set(table: Table) -> dict[str, Any]:
-    name = f"{table.config}_{table.split}" if table.config in VERSIONS else table.config
+    name = f"{table.config}_{table.split}" if "split" in table.columns else table.config
     fields = []
     for column, about in table.columns.items():
         field = {"@type": "cr:Field", "@id": f"{name}/{quote(column, safe='')}", "name": column}

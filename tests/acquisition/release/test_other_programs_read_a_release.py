@@ -23,6 +23,13 @@ def read(path):
     return [json.loads(line) for line in path.read_text().splitlines()]
 
 
+def by_split(folder):
+    found = {}
+    for row in read(folder / "paraphrases.jsonl"):
+        found.setdefault(row["split"], []).append(row)
+    return found
+
+
 def test_datasets_loads_every_configuration_exactly(folder, tmp_path, monkeypatch):
     need_module("datasets", "readers")
     import datasets
@@ -38,8 +45,8 @@ def test_datasets_loads_every_configuration_exactly(folder, tmp_path, monkeypatc
     assert load() == load("natural")
     for version in (folder / "pairs").iterdir():
         assert load(version.name) == {path.stem: read(path) for path in version.iterdir()}
-    for name in ("paraphrases", "votes"):
-        assert load(name) == {"train": read(folder / f"{name}.jsonl")}
+    assert load("paraphrases") == by_split(folder)
+    assert load("votes") == {"train": read(folder / "votes.jsonl")}
 
 
 def test_mlcroissant_reads_every_record_set(folder):
@@ -47,15 +54,16 @@ def test_mlcroissant_reads_every_record_set(folder):
     import mlcroissant
 
     dataset = mlcroissant.Dataset(folder / "croissant.json")
-    paths = {f"{path.parent.name}_{path.stem}": path for path in folder.glob("pairs/*/*")}
-    paths |= {path.stem: path for path in folder.glob("*.jsonl")}
-    assert {found.uuid for found in dataset.metadata.record_sets} == paths.keys()
-    for name, path in paths.items():
+    tables = {f"{path.parent.name}_{path.stem}": read(path) for path in folder.glob("pairs/*/*")}
+    tables |= {f"paraphrases_{split}": rows for split, rows in by_split(folder).items()}
+    tables["votes"] = read(folder / "votes.jsonl")
+    assert {found.uuid for found in dataset.metadata.record_sets} == tables.keys()
+    for name, rows in tables.items():
         records = [
             {key.split("/")[1]: value.decode() if isinstance(value, bytes) else value for key, value in record.items()}
             for record in dataset.records(name)
         ]
-        assert records == [pytest.approx(row) for row in read(path)]
+        assert records == [pytest.approx(row) for row in rows]
 
 
 def test_crowd_kit_reaches_the_same_verdicts_from_the_votes(campaign, tmp_path):

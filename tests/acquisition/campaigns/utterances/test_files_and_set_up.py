@@ -108,8 +108,8 @@ def test_a_release_counts_what_was_shown_and_holds_nothing_of_a_writer_who_withd
         "only at equal sizes",
     ):
         assert said in card
-    records = list(mlcroissant.Dataset(tmp_path / "croissant.json").records("paraphrases"))
-    assert {record["paraphrases/source_label"] for record in records} == {b"a|b", b""}
+    records = list(mlcroissant.Dataset(tmp_path / "croissant.json").records("paraphrases_train"))
+    assert {record["paraphrases_train/source_label"] for record in records} == {b"a|b", b""}
     joining.withdraw(worker)
     assert "quux" not in str(files_of(campaign))
 

@@ -44,7 +44,7 @@ def _figures(rows: list[Row]) -> Figures:
     }
     return _means(rows) | {
         "alpha": alpha | {"phenomenon": nominal_alpha(rows, "phenomenon")},
-        "systems": [{"system": name, **_means(own)} for name, own in sorted(by_system.items()) if name],
+        "systems": [{"system": name, **_means(own)} for name, own in sorted(by_system.items()) if any(by_system)],
     }
 
 

@@ -70,6 +70,15 @@ def test_systems_are_rated_blind_and_reported_with_intervals():
     assert (good["fluency"]["mean"], poor["meaning"]["mean"], poor["fluency"]) == (9, 2.5, None)
 
 
+def test_pairs_that_name_no_system_have_a_mean_beside_those_that_do():
+    job = make_job([{"source": "A source.", "paraphrase": f"Text {name}.", "system": name} for name in ("", "s")])
+    work_through(job, lambda page: {"score": "2" if page.texts["b"] == "Text s." else "8"})
+    systems = reports.report(job)["rating"]["systems"]
+    assert [(each["system"], each["meaning"]["mean"]) for each in systems] == [("", 8), ("s", 2)]
+    page = signed_in().get("/admin/jobs/job/").text
+    assert (page.count("No system named"), page.count("All pairs")) == (1, 1)
+
+
 def test_a_systems_empty_output_counts_against_it_until_it_gives_a_text():
     rows = [{"source": f"Source {n}.", "paraphrase": f"Text {n}." if n else "", "system": "s"} for n in range(3)]
     job = make_job(rows)

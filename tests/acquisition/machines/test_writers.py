@@ -146,7 +146,9 @@ def test_a_dead_endpoint_ties_up_no_money_and_dropping_it_finishes_the_campaign(
     assert (len(h.rows("corpus.jsonl")), h.study().state, h.study().earmarked) == (3, "running", 0)
     assert [api_client().delete(f"{h.API}writers/{writer.pk}/").status_code for _ in "12"] == [204, 409]
     h.background()
-    assert (h.study().state, h.study().systems.get().sealed_key, warnings()) == ("finished", "", [])
+    assert (h.study().state, h.study().systems.get().sealed_key) == ("finished", "")
+    left = api_client().get(h.API + "report/").json()["warnings"]
+    assert [each["code"] for each in left] == ["to_do"]  # the worker is still to be paid
     assert change(writer).status_code == 409
     assert_verified()
 

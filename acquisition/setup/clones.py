@@ -13,12 +13,11 @@ from acquisition.campaigns import gold as campaign_gold
 from acquisition.campaigns import sources
 from acquisition.campaigns.utterances import source_columns
 from acquisition.db import batching
-from acquisition.models import Campaign, Sentence
+from acquisition.models import Campaign
 from acquisition.setup import machine_settings
 from acquisition.studies import lifecycle
 from acquisition.studies.slugs import free_slug
 from hits.db.locking import creating
-from hits.models import Worker
 from hits.trust import gold
 
 # A copy keeps the splits, so that its corpus and the original's can be used together.
@@ -41,7 +40,7 @@ def blueprint(campaign: Campaign) -> Blueprint:
     return Blueprint(
         values,
         _sources(campaign),
-        _gold(campaign),
+        campaign_gold.own(campaign),
         machine_settings.writers(campaign),
         machine_settings.uploaded(campaign),
     )
@@ -50,14 +49,6 @@ def blueprint(campaign: Campaign) -> Blueprint:
 def _sources(campaign: Campaign) -> Iterator[dict[str, Any]]:
     for row in batching.in_batches(campaign.chains.values("id", "marked", *_OF_A_SOURCE)):
         yield {name: row[name] for name in _OF_A_SOURCE} | {"source": row["marked"] or row["source"]}
-
-
-def _gold(campaign: Campaign) -> list[gold.Unit]:
-    """Without the units that were made from a paraphrase whose writer has since withdrawn."""
-    units = campaign_gold.own(campaign)
-    writers = Worker.objects.filter(person__in={name for unit in units for name in unit.authors})
-    lost = set(Sentence.objects.filter(worker__in=writers.exclude(withdrawn_at=None)).values_list("text", flat=True))
-    return [unit for unit in units if not (unit.authors and lost & {unit.payload["a"], unit.payload.get("b")})]
 
 
 def build(plan: Blueprint, user: User | None, *, name: str = "", slug: str = "") -> Campaign:

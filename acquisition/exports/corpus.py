@@ -108,7 +108,7 @@ def _batches(
     task, parts = text(campaign.task), slot_parts(campaign)
     published = list(source_columns.published(campaign, COLUMNS).values())
 
-    @lru_cache(maxsize=0 if encoding is AS_THEY_ARE else 4096)  # rows must not share a dict that a caller may change
+    @lru_cache(maxsize=4096)
     def repeated(status: str, advanced: bool, flagged: bool, signed: str, by_model: str, *votes: Any) -> tuple:
         tallies = (dict(zip(("yes", "no", "ruling"), three, strict=True)) for three in (votes[:3], votes[3:]))
         by_kind = dict(zip((GRAMMAR, MEANING), tallies, strict=True))

@@ -1,4 +1,4 @@
-"""The corpus and the votes, as streams of rows that are read a batch at a time."""
+"""The votes, as streams of rows that are read a batch at a time."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -8,19 +8,10 @@ from django.db.models import QuerySet
 from acquisition.campaigns import machine_chains
 from acquisition.db.batching import in_batches
 from acquisition.downloads import Row, as_jsonl
-from acquisition.exports import corpus
 from acquisition.models import Campaign
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.models.study import origin
 from hits.models import Assignment, Hit
-
-
-def corpus_rows(campaign: Campaign, *, everything: bool = False) -> Iterator[Row]:
-    columns = corpus.columns(campaign)
-    for batch in corpus.batches(campaign, corpus.AS_THEY_ARE, everything=everything):
-        for cells in batch:
-            row = dict(zip(columns, cells, strict=True))
-            yield row | {"source_columns": dict(row["source_columns"])}
 
 
 def vote_rows(campaign: Campaign) -> Iterator[Row]:

@@ -15,24 +15,21 @@ from acquisition.studies import lifecycle
 class _TextsForm(TextsForm):
     def add_prefix(self, field_name: str) -> str:
         """The price of a kind of task has the same name as its instructions."""
-        clashes = field_name in self.study.kinds and self.data.get("part") != "texts"
-        return f"text-{field_name}" if clashes else field_name
+        return f"text-{field_name}" if field_name in self.study.kinds else field_name
 
 
 _EDITS: dict[str, type[StudyForm]] = {"settings": SettingsForm, "pay": PayForm, "texts": _TextsForm}
 
 
 class Parts:
-    """The page sends all its parts, and its button as `press`. A script may send one, named in `part`."""
+    """The page sends all its parts, and its button as `press`."""
 
     def __init__(self, request: pages.Request, job: Job) -> None:
         self.job, self.user, post = job, request.user, request.POST
-        self.pressed = post.get("press") or post.get("part")
-        whole = "press" in post
+        self.pressed = post.get("press")
         editable = access.allows(job, access.EDITOR)
         self.edits = {
-            name: form(post if whole or name == post.get("part") else None, job, editable=editable)
-            for name, form in _EDITS.items()
+            name: form(post if self.pressed else None, job, editable=editable) for name, form in _EDITS.items()
         }
         self.draw = DrawForm(
             post if self.pressed == "draw" else None,
@@ -44,9 +41,8 @@ class Parts:
 
     def _upload(self, request: pages.Request, name: str) -> forms.Form:
         """On the page, the two files need two names."""
-        part = request.POST.get("part")
-        prefix = "gold" if name == "gold" and part != "gold" else None
-        sent = self.pressed == name or (not part and (f"{prefix}-file" if prefix else "file") in request.FILES)
+        prefix = "gold" if name == "gold" else None
+        sent = self.pressed == name or (f"{prefix}-file" if prefix else "file") in request.FILES
         data, files = (request.POST, request.FILES) if sent else (None, None)
         return FileForm(data, files, prefix=prefix, auto_id=f"{name}_%s", use_required_attribute=False)
 

@@ -86,13 +86,15 @@ def finished_share(campaign):
 
 @pytest.mark.django_db
 def test_with_half_the_budget_most_chains_that_start_also_finish():
-    values = NO_GOLD | {"rounds": 2, "prices": {"paraphrase": 60_000, "grammaticality": 7_500, "equivalence": 12_500}}
-    crowd = Mix(careful=6, sloppy=2)
-    whole = make_campaign(10, slug="whole", **values)
+    values = {"prices": {"paraphrase": 50_000, "grammaticality": 10_000, "equivalence": 15_000}}
+    crowd = Mix(careful=5, sloppy=3)
+    whole = make_campaign(16, slug="whole", **values)
     assert simulate(whole, crowd).state == "finished"
-    half = make_campaign(10, slug="half", budget=whole.spent // 2, **values)
+    half = make_campaign(16, slug="half", budget=whole.spent // 2, **values)
     assert simulate(half, crowd).state == "paused"
+    assert half.reason == "budget" and 0.8 * half.budget < half.spent <= half.budget
     assert finished_share(half) >= 0.8
+    assert_verified()
     assert lifecycle.update(half, {"budget": 2 * whole.spent}, None).state == "running"
 
 

@@ -51,6 +51,8 @@ SLOW = [
     "acquisition/notifications/test_the_pages_in_a_browser.py",
     "acquisition/steering/test_stepping_in_on_a_phone.py",
     "acquisition/steering/test_steering_pages.py::test_the_queue_is_worked",
+    "acquisition/accounts/test_every_route_gives_only_what_is_theirs.py::test_the_least_right",
+    "acquisition/simulation/test_rehearsals.py::test_a_rehearsal_is_scaled_up",
     "hits/test_alignment_editor.py",
     "hits/in_browser/test_whole_flow.py",
     "hits/in_browser/test_every_page_on_a_phone.py",

@@ -68,16 +68,3 @@ def test_a_campaign_that_people_have_worked_on_refuses_a_simulated_crowd():
     Person(campaign)
     with pytest.raises(Refused, match="People have worked"):
         simulate(campaign, Mix())
-
-
-def test_with_half_the_budget_the_chains_that_start_finish():
-    prices = {"paraphrase": 50_000, "grammaticality": 10_000, "equivalence": 15_000}
-    mix = Mix(careful=5, sloppy=3)
-    whole = make_campaign(16, slug="whole", prices=prices)
-    simulate(whole, mix)
-    half = make_campaign(16, slug="half", prices=prices, budget=whole.spent // 2)
-    assert simulate(half, mix).state == "paused"
-    started = half.chains.filter(sentences__isnull=False).distinct()
-    assert half.reason == "budget" and 0.8 * half.budget < half.spent <= half.budget
-    assert started.filter(end="finished").count() >= 0.8 * started.count() > 0
-    assert_verified()

@@ -14,7 +14,6 @@ from hits.db import rows
 from hits.db.locking import locked_again
 from hits.work import board
 
-METRICS = new_sentences.METRICS
 CHAIN_STATE = ("round", "attempt", "end")
 SENTENCE_STATE = ("status", "advanced", "grammaticality_yes", "grammaticality_no", "equivalence_yes", "equivalence_no")
 

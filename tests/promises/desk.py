@@ -109,8 +109,9 @@ class Desk:
         return self._run(shutil.which("bash"), "-euo", "pipefail", "-c", self.local(self.prelude + text))
 
     def python(self, text):
-        (self.folder / "example.py").write_text(self.local(text))
-        return self._run(sys.executable, *(["-m", "doctest"] if text.startswith(">>>") else []), "example.py")
+        *runner, name = ["-m", "doctest", "example.txt"] if text.startswith(">>>") else ["example.py"]
+        (self.folder / name).write_text(self.local(text))
+        return self._run(sys.executable, *runner, name)
 
     def check_with(self, variables):
         """Whether Retold starts with these in its environment. It reads an address there, and calls nobody."""

@@ -56,6 +56,14 @@ SLOW = [
     "hits/test_alignment_editor.py",
     "hits/in_browser/test_whole_flow.py",
     "hits/in_browser/test_every_page_on_a_phone.py",
+    "acquisition/admin/reports/test_no_figure_misleads.py::test_an_arabic_campaign",
+    "acquisition/jobs/test_collecting.py::test_steering_covers",
+    "acquisition/recruiting/test_budget.py::test_the_same_holds",
+    "acquisition/recruiting/test_the_brake.py::test_one_person*[*-20]",
+    "acquisition/recruiting/prolific/test_autopilot.py::test_whatever_a_crowd_does",
+    "acquisition/steering/test_excluding_and_regrading.py::test_stepping_in_at_random",
+    "acquisition/release/test_publication_details.py::test_mlcroissant",
+    "hits/in_browser/test_drafts.py",
 ]
 # Quick all the same, so that each area has its part in `make test`.
 KEPT = [
@@ -65,6 +73,8 @@ KEPT = [
     "acquisition/simulation/test_simulated_campaigns.py::test_a_campaign_that_people",
     "acquisition/admin/reports/test_in_a_browser.py::test_the_dashboard",
     "hits/test_alignment_editor.py::test_an_alignment_keeps*[Mouse]",
+    "acquisition/steering/test_excluding_and_regrading.py::test_stepping_in_at_random*[0]",
+    "hits/in_browser/test_drafts.py::test_text_survives",
     "hits/in_browser/test_whole_flow.py::test_a_whole_campaign",
 ]
 

@@ -53,6 +53,8 @@ def confirm(study: Study, user: User | None, *, already_paid: bool = False) -> l
         owed = _owed(restore)
         pay = _paid_as_bonuses(pool, owed, people, bonuses)
         found = [_record(pool, pay, Sitting.objects.none(), through_prolific=True)]
+        if connected:
+            pay |= _set_aside_unnamed(pool, owed, people)
         if already_paid:
             rest = payouts.in_cents({pk: amount - pay.get(pk, 0) for pk, amount in owed.items()})
             found.append(_record(pool, rest, _rewards(restore), through_prolific=False))
@@ -68,9 +70,8 @@ def confirm(study: Study, user: User | None, *, already_paid: bool = False) -> l
         )
     if connected:
         with suppress(ProlificError):  # every later look at Prolific does the same, before it approves anything
-            remote_study.review(
-                study
-            )  # notes the approved rewards, and books what was paid for work that the backup lacks
+            # It notes the approved rewards, and books what was paid for work that the backup lacks.
+            remote_study.review(study)
     return recorded
 
 
@@ -113,6 +114,14 @@ def _paid_as_bonuses(pool: Pool, owed: Mapping[int, int], people: Mapping[int, s
             paid[pk] = amount
             left[participant] -= amount
     return paid
+
+
+def _set_aside_unnamed(pool: Pool, owed: Mapping[int, int], people: Mapping[int, str]) -> dict[int, int]:
+    """Under another secret key an erased person's id cannot be read, so only a person can tell if they were paid."""
+    erased = pool.workers.filter(way=Worker.Way.PLATFORM, erased_at__isnull=False).values_list("pk", flat=True)
+    if pay := payouts.in_cents({pk: owed[pk] for pk in erased if pk in owed and pk not in people}):
+        payouts.conclude(payouts.set_aside(pool, pay), Payout.State.UNKNOWN)
+    return pay
 
 
 def _record(pool: Pool, pay: Mapping[int, int], earned: QuerySet[Sitting], *, through_prolific: bool) -> Payout | None:

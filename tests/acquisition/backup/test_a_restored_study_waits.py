@@ -13,7 +13,8 @@ from acquisition.notifications import webhooks
 from acquisition.recruiting import erasure, payments, restores
 from acquisition.recruiting.prolific import bonuses, remote_study
 from acquisition.studies import lifecycle
-from hits.models import Sitting
+from hits.db import sealing
+from hits.models import Recruiter, Sitting
 from hits.pay import payouts
 from tests.acquisition.machines.helpers import add_writer
 from tests.acquisition.notifications.conftest import hook, inbox, use_mail  # noqa: F401
@@ -216,6 +217,19 @@ def test_each_amount_reaches_its_person_once(piloted, paid_before, paid_since):
     confirm()
     pay_on_prolific(piloted.campaign)
     assert sum(piloted.first["bonus_payments"]) * CENT == (3 + paid_since) * earned
+
+
+def test_under_another_key_an_erased_persons_pay_is_not_due_again(piloted, settings):
+    erasure.erase(piloted.campaign, piloted.campaign.workers.get(), None)
+    file, owed = saved(), sum(payouts.pay_due(piloted.campaign).values())
+    pay_on_prolific(piloted.campaign)
+    settings.SECRET_KEY = "another key"
+    restore(file)
+    Recruiter.objects.update(sealed_token=sealing.seal(piloted.stand_in.token))  # entered again
+    assert confirm().status_code == 200
+    assert owed > 0 == due(piloted.campaign)
+    assert list(piloted.campaign.payouts.values_list("state", "total")) == [("unknown", owed)]
+    call_command("verify")
 
 
 def test_what_prolific_charged_for_work_that_the_backup_lacks_is_spent(piloted):

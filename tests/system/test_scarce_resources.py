@@ -71,7 +71,7 @@ def test_a_rehearsal_goes_on_after_its_process_is_killed(site):
     crowd.launch(site, 4, preset="pilot")
     address = f"campaigns/study/rehearsals/{api.post('campaigns/study/rehearsals/', json={'workers': 2}).json()['id']}/"
     wait_until(lambda: api.get(address).json()["state"] == "running", 60)
-    (errands,) = [child for child in site.web.tree()[0].children() if "_errand_process" in str(child.cmdline())]
+    (errands,) = [child for child in site.web.tree()[0].children() if "errand_process" in str(child.cmdline())]
     os.killpg(errands.pid, signal.SIGKILL)
     wait_until(lambda: api.get(address).json()["state"] == "done", 120)
 

@@ -1,10 +1,12 @@
 """Help texts moved to `acquisition.models.settings`. Django records them, but the database does not change."""
 
+from typing import Any
+
 from django.db import migrations
 
 
 class ForgetHelp(migrations.SeparateDatabaseAndState):
-    def state_forwards(self, app_label, state):
+    def state_forwards(self, app_label: str, state: Any) -> None:
         for model in ["campaign", "job"]:
             for name, field in list(state.models[app_label, model].fields.items()):
                 if field.help_text:

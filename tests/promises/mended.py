@@ -18,6 +18,8 @@ def mend(exports):
             _hide_the_withdrawn(content)
         elif "/chains/" in route:
             _hide_the_withdrawn(content["paraphrases"])
+    if any(row["n"] and not row["system"] for row in exports["jobs/rating/results.jsonl"]):
+        exports["jobs/rating/report/"]["rating"]["systems"].insert(0, {"system": ""})  # those pairs had no line
     if INTENTS in exports:
         report = exports[f"{INTENTS}report/"]
         _add(exports[INTENTS], spent=TOKENS, committed=TOKENS)

@@ -2,7 +2,7 @@ from hits.models.autopilot import Autopilot
 from hits.models.charge import Charge
 from hits.models.event import Event
 from hits.models.hit import Assignment, Change, Hit
-from hits.models.payout import Payment, Payout
+from hits.models.payout import Bill, Payee, Payment, Payout
 from hits.models.pool import Pool, Wording
 from hits.models.recruiting import Invitation, Recruiter, Sitting
 from hits.models.restore import Restore
@@ -11,11 +11,13 @@ from hits.models.worker import Worker
 __all__ = [
     "Assignment",
     "Autopilot",
+    "Bill",
     "Change",
     "Charge",
     "Event",
     "Hit",
     "Invitation",
+    "Payee",
     "Payment",
     "Payout",
     "Pool",

@@ -54,7 +54,6 @@ SLOW = [
     "acquisition/accounts/test_every_route_gives_only_what_is_theirs.py::test_the_least_right",
     "acquisition/simulation/test_rehearsals.py::test_a_rehearsal_is_scaled_up",
     "hits/test_alignment_editor.py",
-    "hits/in_browser/test_whole_flow.py",
     "hits/in_browser/test_every_page_on_a_phone.py",
     "acquisition/admin/reports/test_no_figure_misleads.py::test_an_arabic_campaign",
     "acquisition/jobs/test_collecting.py::test_steering_covers",
@@ -63,19 +62,30 @@ SLOW = [
     "acquisition/recruiting/prolific/test_autopilot.py::test_whatever_a_crowd_does",
     "acquisition/steering/test_excluding_and_regrading.py::test_stepping_in_at_random",
     "acquisition/release/test_publication_details.py::test_mlcroissant",
-    "hits/in_browser/test_drafts.py",
+    "acquisition/admin/test_every_form_is_done_once.py::test_a_stale_page",
+    "acquisition/recruiting/prolific/test_prolific.py::test_from_draft_to_bonus",
+    "acquisition/config/test_errors_and_logs.py::test_the_real_server",
+    "acquisition/accounts/test_every_route_gives_only_what_is_theirs.py::test_people_without",
+    "acquisition/campaigns/test_long_chains_are_planned_in_part.py::test_a_part",
+    "acquisition/campaigns/test_rounds.py::test_best_first_advances",
+    "acquisition/setup/test_set_up_loses_nothing_in_silence.py::test_the_browser",
+    "acquisition/admin/test_nothing_typed_is_lost.py::test_a_browser",
+    "acquisition/admin/test_every_form_is_done_once.py::test_a_double_click",
+    "acquisition/reading/test_the_preview_is_what_is_imported.py::test_import_and_continue",
+    "acquisition/jobs/test_a_large_job_is_counted_off_the_request.py::test_the_first_count",
+    "acquisition/background/test_the_errand_queue.py::test_a_model_that_does_not_load",
+    "acquisition/machines/test_wrong_settings.py::test_settings_that_have_given",
+    "benchmarks/test_filling.py",
+    "hits/in_browser/",
 ]
 # Quick all the same, so that each area has its part in `make test`.
 KEPT = [
-    "system/test_races_over_http.py::*[sqlite]",
+    "system/test_races_over_http.py::test_one_submit*[sqlite]",
     "promises/test_stored_data_opens.py::*[05b0087-database-sqlite]",
     "acquisition/simulation/test_simulated_campaigns.py::test_a_mixed_crowd",
     "acquisition/simulation/test_simulated_campaigns.py::test_a_campaign_that_people",
     "acquisition/admin/reports/test_in_a_browser.py::test_the_dashboard",
-    "hits/test_alignment_editor.py::test_an_alignment_keeps*[Mouse]",
-    "acquisition/steering/test_excluding_and_regrading.py::test_stepping_in_at_random*[0]",
     "hits/in_browser/test_drafts.py::test_text_survives",
-    "hits/in_browser/test_whole_flow.py::test_a_whole_campaign",
 ]
 
 

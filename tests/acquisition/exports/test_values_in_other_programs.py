@@ -50,13 +50,11 @@ def folder(tmp_path, monkeypatch):
 
 def tables(release):
     """The rows of each JSONL file, by the card's configuration and split."""
-    paths = {(path.parent.name, path.stem): path for path in release.glob("pairs/*/*")}
-    for name in ("paraphrases", "votes"):
-        paths[name, "train"], paths[f"machine_{name}", "train"] = (
-            release / f"{name}.jsonl",
-            release / f"machines/{name}.jsonl",
-        )
-    return {key: read(path) for key, path in paths.items()}
+    found = {(path.parent.name, path.stem): read(path) for path in release.glob("pairs/*/*")}
+    for config in ("paraphrases", "votes", "machine_paraphrases", "machine_votes"):
+        for row in read(release / f"{config.replace('machine_', 'machines/')}.jsonl"):
+            found.setdefault((config, row.get("split", "train")), []).append(row)
+    return found
 
 
 def corpus(folder):
@@ -96,7 +94,7 @@ def test_mlcroissant(folder):
     names = {each.id: each.name for field in fields for each in (field, *field.sub_fields)}
     assert len(dataset.metadata.record_sets) == len(expected)
     for (config, split), rows in expected.items():
-        name = config if config.endswith(("paraphrases", "votes")) else f"{config}_{split}"
+        name = config if config.endswith("votes") else f"{config}_{split}"
         assert list(map(plain, dataset.records(name))) == rows
 
 

@@ -181,7 +181,8 @@ def test_a_mean_says_how_many_pairs_it_rests_on():
         make_job(pair_rows(8, system="A"), fluency=True), lambda page: {"score": "7", "fluency": next(given, "")}
     )
     assert reports.report(job())["rating"]["systems"][0]["fluency"]["n"] == 2
-    assert re.search(r"A 8 7.00 \([^)]*\) 3.00 \([^)]*\) from 2 pairs", words(J))
+    # Equal ratings give no interval, as it would have no width.
+    assert re.search(r"A 8 7.00 3.00 \([^)]*\) from 2 pairs", words(J))
 
 
 def test_a_system_uploaded_after_launch_is_shuffled_in():

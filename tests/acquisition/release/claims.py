@@ -145,10 +145,13 @@ class Release:
     def _check_card(self):
         card = self.files["README.md"]
         for name, *cells in re.findall(r"\| `(\w+)` \| (\d+) \| (\d+) \| (\d+) \|", card):
-            paths = [f"pairs/{name}/{split}.jsonl" for split in ("train", "dev", "test")]
-            if name.endswith(("paraphrases", "votes")):
-                paths[0] = f"{name.replace('machine_', 'machines/')}.jsonl"
-            assert list(map(int, cells)) == [len(rows(self.files, path)) for path in paths]
+            splits = ("train", "dev", "test")
+            if name.endswith(("paraphrases", "votes")):  # one file each; votes have no split, and load as train
+                found = rows(self.files, f"{name.replace('machine_', 'machines/')}.jsonl")
+                sizes = [sum(row.get("split", "train") == split for row in found) for split in splits]
+            else:
+                sizes = [len(rows(self.files, f"pairs/{name}/{split}.jsonl")) for split in splits]
+            assert list(map(int, cells)) == sizes
         if any(row["label"] is not None for row in self.rows):
             empty = not rows(self.files, "pairs/natural/train.jsonl")
             assert empty == ("The train split is empty" in card)

@@ -14,7 +14,7 @@ def test_the_funnel_does_not_lose_unjudged_paraphrases_at_grammar(admin):
     worker = join(campaign)
     for value in ("A first rewrite.", "A second rewrite.", True, True):
         answer(worker, value)
-    steps = [(label, count) for _, label, count in pictures.steps(reports.report(campaign))]
+    steps = [(label, count) for _, label, count in pictures.steps(reports.report(campaign), grammar=True)]
     assert steps == [("Written", 2), ("Distinct", 2), ("Judged", 1), ("Grammatical", 1), ("Equivalent", 1)]
     assert "no verdict on grammar" in admin.get(DASHBOARD).text
 

@@ -14,7 +14,7 @@ _Z = NormalDist().inv_cdf(0.975)
 _T_FOR_FEW = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
 _NOISE = 2e-5  # the width that rounding can leave where all values are equal
 
-# For each source, the sum above the line and the one below: its total and its number of texts, or passes and verdicts.
+# For each source, a numerator and a denominator: its total and its number of texts, or passes and verdicts.
 BySource = Mapping[Any, Sequence[float]]
 
 

@@ -7,8 +7,7 @@ from django.utils import translation
 from acquisition.campaigns import payloads
 from acquisition.campaigns.utterances import slot_values
 from acquisition.db import batching
-from acquisition.models import Campaign, Chain
-from acquisition.models.machines import Output
+from acquisition.models import Campaign, Chain, Output
 from hits.db.locking import needs_lock
 from hits.kinds.forms import ParaphraseForm
 

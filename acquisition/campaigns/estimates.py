@@ -4,8 +4,7 @@ import math
 from copy import copy
 from dataclasses import dataclass
 
-from acquisition.models import Campaign
-from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
+from acquisition.models import GRAMMAR, MEANING, WRITE, Campaign
 from hits.pay import money, timing
 
 SECONDS = {kind: timing.ASSUMED[kind] for kind in (WRITE, GRAMMAR, MEANING)}

@@ -8,8 +8,7 @@ from django.contrib.auth.models import User
 from acquisition.accounts import access
 from acquisition.campaigns import payloads, starter
 from acquisition.campaigns.utterances import slot_values
-from acquisition.models import Campaign, taxonomy
-from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.models import GRAMMAR, MEANING, Campaign, taxonomy
 from acquisition.reading import GoldRow, headers
 from acquisition.reading.outcome import Imported, imported, with_notes
 from hits.db.locking import locked_again, needs_lock
@@ -148,7 +147,7 @@ def prepare(campaign: Campaign) -> None:
 
 
 def _refit(campaign: Campaign) -> None:
-    """Give the draft's units the look of its final settings, and retire those that cannot have it."""
+    """Rebuild the draft's gold pages for its final settings, and retire the units that no longer fit."""
     hits = list(gold.units(campaign.pk).filter(open=True))
     for hit, unit in zip(hits, _stored(hits), strict=True):
         payload = _dressed(campaign, unit, payloads.columns_of(unit.payload), campaign.slots).payload

@@ -3,8 +3,7 @@
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from acquisition.models import Campaign, taxonomy
-from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
+from acquisition.models import GRAMMAR, MEANING, WRITE, Campaign, taxonomy
 from acquisition.models.consent import consent
 
 

@@ -7,9 +7,7 @@ from django.db.models import Sum
 from acquisition.campaigns import machine_chains, reconciling
 from acquisition.campaigns.utterances import slot_values
 from acquisition.db import batching
-from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import WRITE
-from acquisition.models.machines import Output
+from acquisition.models import WRITE, Campaign, Chain, Output, Sentence
 from hits.work import board
 
 

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from acquisition.campaigns import estimates, rounds
-from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import WRITE
+from acquisition.models import WRITE, Campaign, Chain, Sentence
 from hits import states
 from hits.db import rows
 from hits.work import board

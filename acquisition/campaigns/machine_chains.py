@@ -5,15 +5,12 @@ Their rows name no campaign, so `campaign.chains` and `campaign.sentences` never
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from acquisition.campaigns import candidate_checks, estimates, rounds, verdicts
+from acquisition.campaigns import estimates, rounds, verdicts
 from acquisition.db import batching
-from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import WRITE
-from acquisition.models.machines import Output
+from acquisition.models import WRITE, Campaign, Chain, Output, Sentence
 from hits import changes
 from hits.db.locking import needs_lock
 from hits.models import Assignment, Hit
@@ -33,7 +30,7 @@ def sentences(campaign: Campaign) -> QuerySet[Sentence]:
 
 
 def with_peoples(campaign: Campaign) -> QuerySet[Chain]:
-    """Every topic of the campaign's HITs."""
+    """People's chains and machines' together."""
     if not campaign.has_machines:
         return campaign.chains.all()
     return Chain.objects.filter(Q(campaign=campaign.pk) | Q(system__in=list(campaign.systems.all())))
@@ -67,13 +64,6 @@ def refresh(campaign: Campaign) -> None:
     changes.report_gradually(campaign.pk, [pk for _, pk in sorted(opened)], CHAINS_A_SECOND)
 
 
-@needs_lock
-def start(campaign: Campaign) -> None:
-    """A draft's settings may have changed since its candidates were checked."""
-    candidate_checks.examine_again(campaign)
-    refresh(campaign)
-
-
 def unscored(campaign: Campaign, numbers: Iterable[int]) -> list[tuple[Chain, Output]]:
     """What has been written for these chains and has no sentence yet, oldest first."""
     by_key = {(each.system_id, each.original_id): each for each in chains(campaign).filter(pk__in=list(numbers))}
@@ -93,13 +83,10 @@ def read(campaign: Campaign, numbers: Sequence[int]) -> dict[int, board.Topic]:
             for key, hit in topic.hits.items()
             if key.kind == WRITE and not hit.seats
         }
-        for hit, pk, text in _written(writing):
+        written = Output.objects.filter(hit__in=list(writing), outcome=Output.Outcome.WRITTEN)
+        for hit, pk, text in written.values_list("hit", "id", "text"):
             writing[hit].append(board.Answer(-pk, 0, "", {"text": text}, True))
     return topics
-
-
-def _written(hits: Iterable[int]) -> Iterable[tuple[Any, int, str]]:
-    return Output.objects.filter(hit__in=list(hits), outcome=Output.Outcome.WRITTEN).values_list("hit", "id", "text")
 
 
 def to_release(campaign: Campaign, numbers: Sequence[int], writing: Iterable[int], read: Iterable[int]) -> list[int]:
@@ -121,7 +108,7 @@ def to_release(campaign: Campaign, numbers: Sequence[int], writing: Iterable[int
 
 
 def providing_for_held(campaign: Campaign, plans: dict[int, board.Plan]) -> dict[int, board.Plan]:
-    """People's plans, with an earmark that keeps the machines' whole share until their texts are released."""
+    """People's plans, with money set aside for judging the machines' texts that still wait for people's."""
     machines = 1 - estimates.judged_in_a_chain(campaign) / estimates.judged_for_a_source(campaign)
     holding = set(Chain.objects.filter(original__in=list(plans), held=True, end="").values_list("original", flat=True))
     return {

@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q
 
-from acquisition.campaigns import estimates, gold, machine_chains, meaning_trial, sources
+from acquisition.campaigns import candidate_checks, estimates, gold, machine_chains, meaning_trial, sources
 from acquisition.campaigns.estimates import topic_cost
 from acquisition.campaigns.instructions import default_texts
 from acquisition.campaigns.invariants import chain_faults as faults
@@ -54,18 +54,16 @@ def start(campaign: Campaign) -> None:
     gold.prepare(campaign)
     sources.post_first_hits(campaign)
     if campaign.has_machines:
-        machine_chains.start(campaign)
+        candidate_checks.examine_again(campaign)
+        machine_chains.refresh(campaign)
 
 
 @needs_lock
 def wind_up(campaign: Campaign) -> None:
     # A finished chain is cut short too, if all its survivors were waiting for new votes.
     last = Sentence.objects.filter(chain=OuterRef("pk"), round=OuterRef("round"))
-    waiting = Exists(last.filter(status=Sentence.Status.PENDING)) & ~Exists(
-        last.filter(status=Sentence.Status.ACCEPTED)
-    )
-    machine_chains.with_peoples(campaign).filter(Q(end="") | Q(waiting, end=Chain.End.FINISHED)).update(
-        end=Chain.End.CLOSED
-    )
+    pending, accepted = last.filter(status=Sentence.Status.PENDING), last.filter(status=Sentence.Status.ACCEPTED)
+    unfinished = Q(end="") | Q(Exists(pending), ~Exists(accepted), end=Chain.End.FINISHED)
+    machine_chains.with_peoples(campaign).filter(unfinished).update(end=Chain.End.CLOSED)
     for written in (campaign.sentences.all(), machine_chains.sentences(campaign)):
         written.filter(status=Sentence.Status.PENDING).update(status=Sentence.Status.UNJUDGED)

@@ -7,9 +7,7 @@ from django.db.models import Q, QuerySet
 import scoring
 from acquisition.campaigns import long_chains, machine_chains, meaning_trial, verdicts
 from acquisition.campaigns.utterances import slot_values, variety
-from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import WRITE
-from acquisition.models.machines import Output
+from acquisition.models import WRITE, Campaign, Chain, Output, Sentence
 from hits import changes
 from hits.db import rows
 from hits.models import Assignment

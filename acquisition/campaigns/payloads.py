@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 
 from acquisition.campaigns.utterances import slot_values
-from acquisition.models import Campaign, Chain
-from acquisition.models.campaign import GRAMMAR
+from acquisition.models import GRAMMAR, Campaign, Chain
 from hits.payloads import Payload
 
 _FINAL_ANSWER = re.compile(r"\n#### *(\S.*)\Z")  # how GSM8K and its relatives end a worked solution

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from acquisition.campaigns import long_chains, machine_chains, new_sentences, rounds
 from acquisition.campaigns.utterances import variety
-from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import WRITE
+from acquisition.models import WRITE, Campaign, Chain, Sentence
 from hits import changes, states
 from hits.db import rows
 from hits.db.locking import locked_again
@@ -64,7 +63,7 @@ def _bar_words(campaign: Campaign, planned: _Planned) -> None:
 
 
 def _plan(campaign: Campaign, numbers: Sequence[int]) -> Iterator[_Planned]:
-    """A paraphrase that came in during scoring has a Change of its own, which brings its chain back."""
+    """A paraphrase that came in during scoring has queued its chain again, so that chain can be skipped here."""
     chains = {chain.pk: chain for chain in rows.among(Chain, "id", numbers) if chain.campaign_id}
     numbers = [number for number in numbers if number in chains]
     if long_chains.are_used(campaign):
@@ -90,9 +89,8 @@ def _plan_machines(campaign: Campaign, numbers: Sequence[int], peoples: Sequence
     released = machine_chains.to_release(campaign, numbers, writing, read)
     Chain.objects.filter(pk__in=released).update(held=False)
     numbers = sorted({*numbers, *released})
-    unscored = {
-        chain.pk for chain, _ in machine_chains.unscored(campaign, numbers)
-    }  # each has a Change that brings it back
+    # A chain with an unscored text is skipped: it is queued already, and will be planned once that is scored.
+    unscored = {chain.pk for chain, _ in machine_chains.unscored(campaign, numbers)}
     chains = machine_chains.chains(campaign).select_related("system").in_bulk(set(numbers) - unscored)
     topics, sentences = machine_chains.read(campaign, sorted(chains)), read_sentences(sorted(chains))
     for number, topic in topics.items():

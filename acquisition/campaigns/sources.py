@@ -13,10 +13,9 @@ from acquisition.accounts import access
 from acquisition.campaigns import filters, machine_chains, payloads, rounds, splits
 from acquisition.campaigns.utterances import slot_values, source_columns, suggestions
 from acquisition.db import batching
-from acquisition.models import Campaign, Chain
-from acquisition.models.machines import Output
+from acquisition.models import Campaign, Chain, Output
 from acquisition.reading import ReadAs, SourceRow
-from acquisition.reading.outcome import Imported, imported
+from acquisition.reading.outcome import Imported, imported, with_notes
 from hits import changes, states
 from hits.db import rows
 from hits.db.locking import locked_again, needs_lock
@@ -181,9 +180,7 @@ def add(
         if read_as:
             lines = [(item.row.line, item.row.text[:_SHOWN], item.reason) for item in screened if item.reason]
             campaign.imports.create(name=name[-255:], added=len(new), skipped=len(lines), read_as=read_as, lines=lines)
-    done = imported((item.row.line, item.reason) for item in screened)
-    if read_as:
-        done["read_as"] = read_as
+    done = with_notes(imported((item.row.line, item.reason) for item in screened), read_as)
     is_draft = campaign.state == Campaign.State.DRAFT
     suggestion = is_draft and suggestions.suggest(campaign, [item.row for item in screened[: suggestions.SAMPLE]])
     said = advice(screened), gaps(campaign, screened), suggestion.advice if suggestion else ""
@@ -236,7 +233,7 @@ def post_first_hits(campaign: Campaign, after: int = 0) -> None:
             shown = [(chain.pk, payloads.to_write(campaign, chain, chain.source)) for chain in chains]
             board.post_alike(campaign, template, shown)
     if campaign.taboo_words and campaign.group_column:
-        # A look at any new chain has the background count the groups' words, before the second round needs them.
+        # Queuing one new chain makes the background worker count each group's words before round 2 needs them.
         changes.report(campaign.pk, campaign.chains.filter(pk__gt=after).values_list("id", flat=True)[:1])
     rows.refresh_statistics(Chain, Hit)
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import scoring
-from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
+from acquisition.models import GRAMMAR, MEANING, WRITE, Campaign, Chain, Sentence
 from hits.work.board import Key, Topic
 
 Status = Sentence.Status

@@ -11,9 +11,7 @@ from django.db.models import QuerySet
 from acquisition import downloads
 from acquisition.campaigns import machine_chains, splits
 from acquisition.campaigns.utterances import slot_values, source_columns
-from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import GRAMMAR, MEANING
-from acquisition.models.machines import MACHINE, Output
+from acquisition.models import GRAMMAR, MACHINE, MEANING, Campaign, Chain, Output, Sentence
 from acquisition.models.study import origin
 from hits.models import Worker
 

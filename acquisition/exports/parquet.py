@@ -6,8 +6,7 @@ from typing import Any
 
 from acquisition import downloads
 from acquisition.exports import corpus
-from acquisition.models import Campaign
-from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.models import GRAMMAR, MEANING, Campaign
 
 # A type is a name such as "int64", a dict of types for a struct, or a list that holds its items' type.
 Type = str | Mapping[str, "Type"] | list["Type"]

@@ -8,8 +8,7 @@ from django.db.models import QuerySet
 from acquisition.campaigns import machine_chains
 from acquisition.db.batching import in_batches
 from acquisition.downloads import Row, as_jsonl
-from acquisition.models import Campaign
-from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.models import GRAMMAR, MEANING, Campaign
 from acquisition.models.study import origin
 from hits.models import Assignment, Hit
 

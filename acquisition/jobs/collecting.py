@@ -9,8 +9,7 @@ from typing import cast
 from django.db.models import Count
 
 from acquisition.jobs import coverage
-from acquisition.models import Job, JobPair
-from acquisition.models.job import COLLECT
+from acquisition.models import COLLECT, Job, JobPair
 from hits.db.locking import needs_lock
 from hits.payloads import Payload
 from hits.work import board

@@ -11,6 +11,7 @@ from django.db.models import F, Max, Min, Q, QuerySet
 from acquisition.jobs import kinds, pairs
 from acquisition.models import Campaign, Job, JobPair, Sentence
 from acquisition.reading.outcome import Imported
+from hits.db.batches import batches
 from hits.db.locking import locked
 from hits.errors import Refused
 from hits.work import erasing
@@ -41,8 +42,8 @@ def draw(job: Job, campaign: Campaign, size: int | None, seed: int, user: User |
 
 
 def _sentences(accepted: QuerySet[Sentence], field: str, numbers: Sequence[int]) -> Iterator[Sentence]:
-    for start in range(0, len(numbers), 500):
-        batch = accepted.filter(**{f"{field}__in": numbers[start : start + 500]})
+    for some in batches(numbers, 500):
+        batch = accepted.filter(**{f"{field}__in": some})
         yield from batch.select_related("chain", "worker").order_by("chain_id", "id")
 
 

@@ -1,7 +1,6 @@
 """What a job's settings and pairs imply, before anyone has worked on it."""
 
-from acquisition.models import Job, JobPair
-from acquisition.models.job import COLLECT
+from acquisition.models import COLLECT, Job, JobPair
 from hits.pay import money, timing
 
 

@@ -8,6 +8,7 @@ from acquisition.jobs import reports, results
 from acquisition.jobs.kinds import audit, comparison
 from acquisition.jobs.kinds.base import Share
 from acquisition.models import Campaign, Job, Sentence
+from acquisition.models.study import origin
 
 PAPER = {"faulty": 0.08, "preferred": 0.88}  # Negri et al. (2012), sections 5.2 and 5.3, each of 100
 
@@ -68,7 +69,7 @@ def _pooled(campaign: Campaign, kind: str, verdict: Callable[[Row], Row]) -> _Po
             if first is not row and all(first.get(name) == row.get(name) for name in ("paraphrase_id", "other_id")):
                 latest = {persons.get(a["worker"], a["worker"]): a for a in first["annotations"] + row["annotations"]}
                 first["annotations"] = list(latest.values())
-                first["origin"] = "simulated" if reports.is_simulated([first, row]) else "human"
+                first["origin"] = origin(reports.is_simulated([first, row]))
                 first |= verdict(first)
     people = {persons.get(a["worker"], a["worker"]) for row in pooled.values() for a in row["annotations"]}
     return _Pooled(list(pooled.values()), incomplete, len(people))

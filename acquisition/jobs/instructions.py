@@ -5,9 +5,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from acquisition.jobs import kinds
-from acquisition.models import Job
+from acquisition.models import COLLECT, Job
 from acquisition.models.consent import consent
-from acquisition.models.job import COLLECT
 
 _COLLECTING = (
     gettext_noop("Write a pair of sentences"),

@@ -7,8 +7,7 @@ from django.core.exceptions import ValidationError
 from acquisition.jobs import collecting, estimates, gold_units, planning
 from acquisition.jobs.instructions import default_texts
 from acquisition.jobs.planning import faults, reconcile
-from acquisition.models import Job, JobPair
-from acquisition.models.job import COLLECT
+from acquisition.models import COLLECT, Job, JobPair
 from hits.db.locking import needs_lock
 from hits.pay import money
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from acquisition.db import batching
 from acquisition.jobs import collecting, coverage, kinds, payloads
-from acquisition.models import Job, JobPair
-from acquisition.models.job import COLLECT
+from acquisition.models import COLLECT, Job, JobPair
 from hits import changes, states
 from hits.db import rows
 from hits.db.locking import locked_again, needs_lock

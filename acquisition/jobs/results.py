@@ -10,8 +10,7 @@ from acquisition import downloads
 from acquisition.db import batching
 from acquisition.downloads import Row
 from acquisition.jobs import kinds
-from acquisition.models import Job, JobPair
-from acquisition.models.job import COLLECT
+from acquisition.models import COLLECT, Job, JobPair
 from acquisition.models.study import origin
 from hits.kinds import KINDS
 from hits.models import Assignment

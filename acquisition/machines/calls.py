@@ -9,9 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from acquisition.machines import halting, prompts, replies, systems, tokens
-from acquisition.models import Campaign, Chain
-from acquisition.models.campaign import WRITE
-from acquisition.models.machines import Output, System
+from acquisition.models import WRITE, Campaign, Chain, Output, System
 from hits import changes
 from hits.db.locking import locked_again
 from hits.models import Hit

@@ -12,12 +12,12 @@ from acquisition.campaigns import candidate_checks, machine_chains
 from acquisition.campaigns.utterances import slot_values
 from acquisition.db import batching
 from acquisition.machines import systems
-from acquisition.models import Campaign, Chain
-from acquisition.models.machines import Output, System
+from acquisition.models import Campaign, Chain, Output, System
 from acquisition.reading import ReadError
 from acquisition.reading.candidates import Candidate
 from acquisition.reading.outcome import Imported, imported
 from hits import changes
+from hits.db.batches import batches
 from hits.db.locking import locked_again, needs_lock
 from hits.errors import Refused
 
@@ -114,8 +114,8 @@ def _store(campaign: Campaign, matched: Iterable[tuple[int, int, str, Output]]) 
     touched = {(output.system_id, output.original_id) for output in new if not output.fault}
     chains = machine_chains.chains(campaign).exclude(end=Chain.End.ENDED).values_list("id", "system", "original")
     grown = [pk for pk, maker, original in chains if (maker, original) in touched]
-    for start in range(0, len(grown), 500):
-        Chain.objects.filter(pk__in=grown[start : start + 500]).update(end="")
+    for batch in batches(grown, 500):
+        Chain.objects.filter(pk__in=batch).update(end="")
     changes.report_gradually(campaign.pk, grown, machine_chains.CHAINS_A_SECOND)
     systems.refresh(campaign)
     return reasons

@@ -13,7 +13,7 @@ from urllib3.util import Retry
 from acquisition import outbound
 from acquisition.machines.prompts import Request
 from acquisition.machines.replies import Reply
-from acquisition.models.machines import System
+from acquisition.models import System
 from hits.db import sealing
 from hits.texts import text
 

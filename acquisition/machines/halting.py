@@ -10,10 +10,9 @@ from django.utils import timezone
 
 from acquisition.campaigns import machine_chains
 from acquisition.machines import replies
-from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import WRITE
-from acquisition.models.machines import Output, System
+from acquisition.models import WRITE, Campaign, Chain, Output, Sentence, System
 from hits import changes, events, states
+from hits.db.batches import batches
 from hits.db.locking import needs_lock
 from hits.models import Hit
 
@@ -46,7 +45,10 @@ def note_text(writer: System) -> None:
 
 
 def note_no_text(writer: System, output: Output, *, is_last: bool = False) -> None:
-    """Add a call to the writer's run, which may stop it. `is_last` says that it has nothing else to ask for."""
+    """Count one more call in a row without a text, which may stop the writer.
+
+    `is_last` says that it has nothing else to ask for.
+    """
     writer.run = [*writer.run, output.pk]
     run = list(Output.objects.filter(pk__in=writer.run).values_list("original", "outcome"))
     # Each restart allows more failures, so that the writer can get past a stretch of texts that the model refuses.
@@ -94,8 +96,8 @@ def _reopen(campaign: Campaign, writer: System, lost: Q) -> None:
     given_up = Hit.objects.filter(pk__in=calls.values("hit"), given_up=True)
     found = list(given_up.values_list("id", "topic"))
     calls.update(outcome=Outcome.REOPENED)
-    for start in range(0, len(found), 500):
-        hits, numbers = zip(*found[start : start + 500], strict=True)
+    for batch in batches(found, 500):
+        hits, numbers = zip(*batch, strict=True)
         Hit.objects.filter(pk__in=hits).update(given_up=False)
         Chain.objects.filter(pk__in=numbers).update(end="")
     if found:

@@ -6,9 +6,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from acquisition.machines import replies
-from acquisition.models import Campaign
-from acquisition.models.campaign import WRITE
-from acquisition.models.machines import Output, System
+from acquisition.models import WRITE, Campaign, Output, System
 from hits.payloads import Payload
 from hits.templatetags.shown import REFERENCE
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.utils import translation
 
-from acquisition.models.machines import Output
+from acquisition.models import Output
 from hits.kinds.forms import ParaphraseForm
 from hits.payloads import Payload
 

@@ -13,8 +13,7 @@ from acquisition import outbound
 from acquisition.accounts import access
 from acquisition.campaigns import estimates, machine_chains
 from acquisition.machines import halting, tokens
-from acquisition.models import Campaign, Chain
-from acquisition.models.machines import Output, System
+from acquisition.models import Campaign, Chain, Output, System
 from acquisition.studies import lifecycle
 from hits import changes, states
 from hits.db import sealing

@@ -10,11 +10,9 @@ from typing import NamedTuple
 from django.db.models import Sum
 
 from acquisition.machines.prompts import Request
-from acquisition.models import Campaign
-from acquisition.models.machines import System
+from acquisition.models import Campaign, System
 from hits.db.locking import needs_lock
-from hits.models import Hit
-from hits.models.charge import Charge
+from hits.models import Charge, Hit
 from hits.pay import charges, money
 
 WRITING, TRIAL = "writing", "trial"  # the purposes of charges
@@ -92,12 +90,12 @@ def settle(campaign: Campaign, reservation: Reservation, usage: Usage) -> int:
     cost = math.ceil(owed)
     if not charges.settle(campaign, charge, min(cost, money.LARGEST)):
         return charge.cost
+    over_prompt = _overrun(writer.prompt_overrun, prompt, limits.prompt)
+    over_completion = _overrun(writer.completion_overrun, completion, limits.completion)
     System.objects.filter(pk=writer.pk).update(
         rounded_up=int((cost - owed) * MILLION),
-        prompt_overrun=max(now.prompt_overrun, _overrun(writer.prompt_overrun, prompt, limits.prompt)),
-        completion_overrun=max(
-            now.completion_overrun, _overrun(writer.completion_overrun, completion, limits.completion)
-        ),
+        prompt_overrun=max(now.prompt_overrun, over_prompt),
+        completion_overrun=max(now.completion_overrun, over_completion),
     )
     return min(cost, money.LARGEST)
 
@@ -108,7 +106,7 @@ def _overrun(allowed_for: int, used: int, limit: int) -> int:
 
 @needs_lock
 def spend_unanswered(campaign: Campaign, purpose: str) -> None:
-    """At the start of the campaign's one errand for this purpose, when its calls under way are a dead process's."""
+    """Spend what a process that died left reserved. Call it before the first call of a background run."""
     left = charges.reserved().filter(purpose=purpose) | charges.overdue()
     for charge in left.filter(pool=campaign.pk):
         charges.settle(campaign, charge, charge.cost)

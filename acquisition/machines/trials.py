@@ -5,8 +5,7 @@ from django.db.models import F
 
 from acquisition.accounts import access
 from acquisition.machines import prompts, systems, tokens
-from acquisition.models import Campaign, Errand
-from acquisition.models.machines import System
+from acquisition.models import Campaign, Errand, System
 from hits.db.locking import locked_again
 from hits.errors import Refused
 from hits.pay import charges, money
@@ -47,9 +46,3 @@ def begin_call(campaign: Campaign, writer: System, asked: prompts.Request) -> to
                 "spare. Raise the budget, or allow fewer tokens in a reply."
             )
         return tokens.reserve(campaign, writer, asked, tokens.TRIAL)
-
-
-def end_call(campaign: Campaign, reservation: tokens.Reservation | None, usage: tokens.Usage) -> None:
-    if reservation:
-        with locked_again(campaign) as campaign:
-            tokens.settle(campaign, reservation, usage)

@@ -8,8 +8,7 @@ from acquisition.campaigns import payloads
 from acquisition.campaigns.utterances import slot_values
 from acquisition.db import shared_connections
 from acquisition.machines import calls, endpoint, prompts, replies, systems, tokens, trials
-from acquisition.models import Campaign, Errand
-from acquisition.models.machines import System
+from acquisition.models import Campaign, Errand, System
 from acquisition.models.study import Progress
 from hits.db.locking import locked_again
 from hits.errors import Refused
@@ -76,5 +75,7 @@ def _try(campaign: Campaign, writer: System, request: prompts.Request) -> replie
         usage = tokens.UNKNOWN if failure.billed else tokens.FREE
         raise Refused(str(failure)) from None
     finally:
-        trials.end_call(campaign, reservation, usage)
+        if reservation:
+            with locked_again(campaign) as campaign:
+                tokens.settle(campaign, reservation, usage)
     return reply

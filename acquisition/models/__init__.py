@@ -1,13 +1,18 @@
 from acquisition.models.accounts import SignInAttempt
-from acquisition.models.campaign import Campaign, Chain, Sentence, SourceImport
-from acquisition.models.job import Job, JobPair
-from acquisition.models.machines import Output, System
+from acquisition.models.campaign import GRAMMAR, MEANING, WRITE, Campaign, Chain, Sentence, SourceImport
+from acquisition.models.job import COLLECT, Job, JobPair
+from acquisition.models.machines import MACHINE, Output, System
 from acquisition.models.notifications import Delivery, MailOptOut, Webhook
 from acquisition.models.publication import Publication
 from acquisition.models.receipt import Receipt
 from acquisition.models.study import Action, ApiToken, Errand, Member, Snapshot, Study, TeamInvitation, Upload
 
 __all__ = [
+    "COLLECT",
+    "GRAMMAR",
+    "MACHINE",
+    "MEANING",
+    "WRITE",
     "Action",
     "ApiToken",
     "Campaign",

@@ -214,15 +214,11 @@ def _by_content(stream: Stream, source: str, paraphrase: str) -> _Columns:
         are_numbers = not _is_foreign(values, headers.is_number)
         if position == 0 and all(map(str.isdigit, values)) and len(set(values)) == len(values) > 2:
             ref = column
-        elif all(_is_label(value) and "." not in value for value in values):
+        elif all(value.strip().casefold() in LABELS and "." not in value for value in values):
             label = column
         elif are_numbers and all(abs(_number(value)) <= 100 for value in values if headers.is_number(value)):
             score = column
     return _Columns(source, paraphrase, label, score, ref)
-
-
-def _is_label(cell: str) -> bool:
-    return cell.strip().casefold() in LABELS
 
 
 def _is_binary(number: str) -> bool:

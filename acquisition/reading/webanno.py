@@ -127,7 +127,7 @@ def _files(source: Path | str | IO[bytes], name: str) -> Iterator[tuple[str, byt
                 yield from _unpack(stream, name)
             return
         for file in sorted(path.rglob("*")):
-            if file.is_file() and (_has_suffix(file.name, ".xmi") or _has_suffix(file.name, ".zip")):
+            if file.is_file() and _has_suffix(file.name, ".xmi", ".zip"):
                 name = file.relative_to(path).as_posix()
                 with file.open("rb") as stream:
                     yield from _unpack(stream, name)
@@ -166,7 +166,7 @@ def _members(data: bytes, *suffixes: str) -> Iterator[tuple[str, bytes]]:
             is_other = "INITIAL_CAS" in entry.filename or (
                 is_project and not re.search(r"\bannotation/", entry.filename)
             )
-            if is_other or not any(_has_suffix(entry.filename, suffix) for suffix in suffixes):
+            if is_other or not _has_suffix(entry.filename, *suffixes):
                 continue
             # zipfile bounds its output only for these two methods.
             if entry.flag_bits & 1 or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -175,9 +175,9 @@ def _members(data: bytes, *suffixes: str) -> Iterator[tuple[str, bytes]]:
                 yield entry.filename, member.read(MAX_FILE_BYTES + 1)
 
 
-def _has_suffix(file: str, suffix: str) -> bool:
+def _has_suffix(file: str, *suffixes: str) -> bool:
     """macOS adds a hidden "._" file beside each file in a zip."""
-    return file.lower().endswith(suffix) and not PurePosixPath(file).name.startswith(".")
+    return file.lower().endswith(suffixes) and not PurePosixPath(file).name.startswith(".")
 
 
 def _parse(data: bytes) -> Element:

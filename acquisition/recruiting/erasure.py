@@ -10,6 +10,7 @@ from acquisition.jobs import drawing
 from acquisition.models import Action, Sentence, Study
 from acquisition.studies import lifecycle
 from hits import changes
+from hits.db.batches import batches
 from hits.db.locking import locked
 from hits.models import Pool, Sitting, Worker
 from hits.pay import payees
@@ -59,8 +60,8 @@ def erase(study: Study, worker: Worker, user: User | None) -> None:
 
 
 def _reconcile(study: Study, topics: Sequence[int]) -> None:
-    for start in range(0, len(topics), BATCH):
-        lifecycle.method(study).reconcile(study, topics[start : start + BATCH])
+    for batch in batches(topics, BATCH):
+        lifecycle.method(study).reconcile(study, batch)
 
 
 def _blank_reasons(pool: Pool, workers: Sequence[Worker]) -> None:

@@ -15,9 +15,7 @@ from acquisition.models import Study
 from hits import states
 from hits.db.locking import locked
 from hits.errors import Refused
-from hits.models import Payout, Recruiter, Sitting, Worker
-from hits.models.payout import Bill
-from hits.models.restore import Restore
+from hits.models import Bill, Payout, Recruiter, Restore, Sitting, Worker
 from hits.pay import autopilot_permission, charges, money, outstanding, payees, payouts
 
 LEAST_HOURLY = {"USD": 8 * money.UNIT, "GBP": 6 * money.UNIT}  # Prolific's minimum

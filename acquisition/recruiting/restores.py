@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from django.contrib.auth.models import User
-from django.db.models import F, QuerySet, Sum
+from django.db.models import QuerySet, Sum
 
 from acquisition.accounts import access, teams
 from acquisition.models import Study
@@ -17,8 +17,7 @@ from acquisition.recruiting import ways_in
 from acquisition.recruiting.prolific import bonuses, remote_study, submissions
 from hits import states
 from hits.db.locking import locked
-from hits.models import Payment, Payout, Pool, Recruiter, Sitting, Worker
-from hits.models.restore import Restore
+from hits.models import Payment, Payout, Pool, Recruiter, Restore, Sitting, Worker
 from hits.pay import money, outstanding, payouts
 from hits.recruiting.prolific import account
 from hits.recruiting.prolific.client import ProlificError
@@ -45,19 +44,19 @@ def confirm(study: Study, user: User | None, *, already_paid: bool = False) -> l
         return []
     recruiter = ways_in.recruiter_of(study)
     connected = recruiter if recruiter and recruiter.is_connected else None
-    people, bonuses = _ask_prolific(study, connected, restore) if connected else ({}, {})
+    people, received = _ask_prolific(study, connected, restore) if connected else ({}, {})
     with locked(study.pk) as pool:
         teams.restored().filter(pool=pool.pk).delete()
         if not Restore.objects.filter(pk=restore.pk).delete()[0]:  # confirmed meanwhile
             return []
         owed = _owed(restore)
-        pay = _paid_as_bonuses(pool, owed, people, bonuses)
-        found = [_record(pool, pay, Sitting.objects.none(), through_prolific=True)]
+        pay = _paid_as_bonuses(pool, owed, people, received)
+        found = [payouts.record(pool, pay, Sitting.objects.none(), state=Payout.State.PAID, through_prolific=True)]
         if connected:
             pay |= _set_aside_unnamed(pool, owed, people)
         if already_paid:
             rest = payouts.in_cents({pk: amount - pay.get(pk, 0) for pk, amount in owed.items()})
-            found.append(_record(pool, rest, _rewards(restore), through_prolific=False))
+            found.append(payouts.record(pool, rest, _rewards(restore), state=Payout.State.PAID, through_prolific=False))
         recorded = [payout for payout in found if payout]
         states.review(pool)
         access.log(
@@ -122,15 +121,3 @@ def _set_aside_unnamed(pool: Pool, owed: Mapping[int, int], people: Mapping[int,
     if pay := payouts.in_cents({pk: owed[pk] for pk in erased if pk in owed and pk not in people}):
         payouts.conclude(payouts.set_aside(pool, pay), Payout.State.UNKNOWN)
     return pay
-
-
-def _record(pool: Pool, pay: Mapping[int, int], earned: QuerySet[Sitting], *, through_prolific: bool) -> Payout | None:
-    rewards = dict(earned.values_list("worker").annotate(Sum("reward")))
-    if not (total := sum(pay.values()) + sum(rewards.values())):
-        return None
-    payout = pool.payouts.create(through_prolific=through_prolific, state=Payout.State.PAID, total=total)
-    earned.update(payout=payout)
-    for pk in sorted({*pay, *rewards}):
-        payout.payments.create(worker_id=pk, pay=pay.get(pk, 0), rewards=rewards.get(pk, 0))
-        Worker.objects.filter(pk=pk).update(paid_out=F("paid_out") + pay.get(pk, 0))
-    return payout

@@ -15,35 +15,26 @@ from django.utils import timezone
 from acquisition import downloads
 from acquisition.accounts import access
 from acquisition.campaigns import estimates
-from acquisition.models import Campaign, Study
-from acquisition.models.campaign import WRITE
+from acquisition.models import WRITE, Campaign, Study
 from acquisition.studies import lifecycle
 from acquisition.studies.sitting_sizes import Sizing
 from hits import states
 from hits.db.locking import locked_again
 from hits.errors import Refused
-from hits.models import Invitation, Pool, Recruiter
-from hits.models.payout import Bill
+from hits.models import Bill, Invitation, Pool, Recruiter
 from hits.pay import autopilot_permission, money
 from hits.recruiting import platforms, sittings
 from hits.recruiting.places import free_by_kind, sittings_left, unstarted_topics
 
 MOST_INVITATIONS = 10_000
 _WORTH_A_PLACE = 150  # seconds of work that is still to come
+PARAMETERS = ("id_parameter", "submission_parameter", "study_parameter")
 RECRUITER_FIELDS = (
     *("enabled", "reward", "tasks", "minutes", "code", "finish_url", "redirect", "decline_code", "decline_url"),
-    *("id_parameter", "submission_parameter", "study_parameter", "study_id"),
+    *(*PARAMETERS, "study_id"),
     *("work_minutes", "task_seconds", "repeat", "autopilot"),
 )
-_PROLIFIC_HOLDS = {
-    "reward",
-    "code",
-    "decline_code",
-    "id_parameter",
-    "submission_parameter",
-    "study_parameter",
-    "study_id",
-}
+_PROLIFIC_HOLDS = {"reward", "code", "decline_code", "study_id", *PARAMETERS}
 
 
 def invite(study: Study, labels: Sequence[str], user: User | None) -> list[Invitation]:

@@ -60,7 +60,8 @@ def build(campaign: Campaign) -> Iterator[bytes]:
 
 def _stored(archive: Archive, facts: Facts, splits: dict[str, Split]) -> Iterator[bytes]:
     """The files that come straight from the database. Labelled pairs are set aside in their splits."""
-    campaign, paraphrases = facts.campaign, records.paraphrases(facts.campaign)
+    campaign = facts.campaign
+    paraphrases = records.rows(campaign, campaign.sentences.all())
     if campaign.group_column:
         paraphrases = facts.spread.watching(paraphrases)
     for name, rows, columns in (
@@ -133,7 +134,7 @@ def _lines(rows: Iterable[Row], origins: Counter[str], splits: dict[str, Split])
     for row in rows:
         line = downloads.json_line(row)
         origins[row["origin"]] += 1
-        if splits and "split" in row and row["label"] is not None:
+        if "split" in row and row["label"] is not None:
             splits[row["split"]].add(row, line)
         yield line
 

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Q
 
 from acquisition import reports
-from acquisition.jobs import findings, kinds
-from acquisition.models import Campaign, Job
-from acquisition.models.publication import Publication
+from acquisition.jobs import findings
+from acquisition.models import Campaign, Job, Publication
 from acquisition.recruiting import payments
 from acquisition.release import licences, publication, records, variety
 from acquisition.release.history import Course, count_course
@@ -38,7 +37,6 @@ class Facts:
     instructions: dict[int, dict[str, str]]  # by version
     gold: dict[str, int]  # the units that graded someone, by who labelled them
     hourly_pay: str | None
-    auditors: dict[str, int]  # by the kind of job
     recruited: dict[str, int]  # the people who did a task, by how they came
     withdrew: int  # of the workers who did a task
     erased: int
@@ -57,15 +55,11 @@ class Facts:
 
     @property
     def terms(self) -> licences.Licence:
-        return licences.read(self.licence, self.publication.licence_url)
+        return licences.read(_one_line(self.campaign.licence), self.publication.licence_url)
 
     @property
     def name(self) -> str:
         return _one_line(self.campaign.name)
-
-    @property
-    def licence(self) -> str:
-        return _one_line(self.campaign.licence)
 
     @property
     def simulated(self) -> bool:
@@ -106,16 +100,14 @@ def gather(campaign: Campaign) -> Facts:
     signed = campaign.sentences.values_list("signature", "meaning_signature").distinct()
     hourly = payments.median_hourly(campaign)
     workers = campaign.workers.filter(done__gt=0)
-    audit = findings.audit_findings(campaign)
     return Facts(
         campaign,
         report=reports.report(campaign),
-        audit=audit,
+        audit=findings.audit_findings(campaign),
         signatures=sorted({signature for pair in signed for signature in pair if signature}),
         instructions=dict(campaign.wordings.order_by("version").values_list("version", "texts")),
         gold=dict(used.values_list("origin").annotate(n=Count("id", distinct=True)).order_by("origin")),
         hourly_pay=money.to_text(hourly) if hourly else None,
-        auditors=audit["auditors"] if audit else dict.fromkeys(kinds.FINDINGS, 0),
         recruited=_recruited(campaign),
         withdrew=workers.exclude(withdrawn_at=None).count(),
         erased=workers.exclude(erased_at=None).count(),

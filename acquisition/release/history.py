@@ -9,8 +9,8 @@ from django.db.models import Count, Exists, OuterRef, Q
 
 from acquisition.campaigns import machine_chains
 from acquisition.db import batching
-from acquisition.models import Campaign, Sentence
-from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
+from acquisition.exports.rows import published_votes
+from acquisition.models import GRAMMAR, MEANING, WRITE, Campaign, Sentence
 from acquisition.steering import exclusions
 from hits.models import Assignment, Hit, Worker
 
@@ -130,9 +130,7 @@ def _voting(campaign: Campaign) -> Voting:
                 over += group["n"]
             elif campaign.vote_lead and abs(yes - no) > campaign.vote_lead + doubted:
                 past += group["n"]
-    votes = campaign.assignments.filter(
-        state=Assignment.State.SUBMITTED, hit__role=Hit.Role.WORK, hit__kind__in=[GRAMMAR, MEANING]
-    )
+    votes = published_votes(campaign)
     excluded = campaign.workers.filter(trust=Worker.Trust.UNTRUSTED, withdrawn_at=None)
     uncounted = votes.filter(worker__in=excluded).count()
     votes = machine_chains.on_peoples_texts(campaign, votes)
@@ -145,7 +143,7 @@ def _voting(campaign: Campaign) -> Voting:
 
 def _standing(campaign: Campaign) -> Standing:
     workers = campaign.workers.filter(done__gt=0, withdrawn_at=None)
-    held = exclusions.held(campaign)  # gold keeps them out, although a ruling does it
+    held = exclusions.held(campaign)  # excluded for failing gold, although that is stored as a ruling
     ruled = [worker for worker in workers.exclude(ruling=None) if worker.pseudonym not in held]
     reinstated = [worker for worker in ruled if worker.ruling]
     unknown = {action.detail["worker"] for action in campaign.actions.filter(verb="denied_by_prolific")}

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from acquisition.campaigns import machine_chains
 from acquisition.downloads import Row
 from acquisition.exports import corpus
-from acquisition.models import Campaign
-from acquisition.models.machines import MACHINE
+from acquisition.models import MACHINE, Campaign
 from acquisition.release import records
 from acquisition.release.records import Column
 from hits.db.batches import batches

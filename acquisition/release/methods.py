@@ -68,13 +68,8 @@ def _of_systems(facts: Facts, *statuses: str) -> int:
 def paragraph(facts: Facts, name: str = "") -> list[str]:
     """`name` stands in for the campaign's."""
     opening = f"We collected “{name or facts.name}” with Retold, following Negri et al. (2012)."
-    steps = (
-        procedure.collection,
-        procedure.selection,
-        procedure.validation,
-        procedure.gold,
-    )
-    parts = (*steps, procedure.workers, _outcome, _systems, _pay, _audit)
+    steps = (procedure.collection, procedure.selection, procedure.validation, procedure.gold, procedure.workers)
+    parts = (*steps, _outcome, _systems, _pay, _audit)
     return [opening, *(sentence for part in parts for sentence in part(facts))]
 
 
@@ -141,16 +136,17 @@ def _audit(facts: Facts) -> Iterator[str]:
     if audit["incomplete"]:
         yield f"We left out {count(audit['incomplete'], 'audited pair')} with only some of the answers asked for."
     who = "simulated auditor" if audit["simulated"] else "auditor"
+    auditors = audit["auditors"]
     if found := audit["faulty"]:
         yield (
-            f"In an audit by {count(facts.auditors['audit'], who)}, paraphrases were drawn at random from those "
+            f"In an audit by {count(auditors['audit'], who)}, paraphrases were drawn at random from those "
             "accepted at the time, and each counted as faulty unless most of its auditors passed it."
         )
         claim = f"The audit found a fault in {found['count']:,} of {count(found['n'], 'accepted paraphrase')}"
         yield _beside_the_paper(claim, found, audit["paper"]["faulty"])
     if audit["preferred"] or audit["ties"]:
         yield (
-            f"In a blind comparison by {count(facts.auditors['comparison'], who)}, chains were drawn at random, and "
+            f"In a blind comparison by {count(auditors['comparison'], who)}, chains were drawn at random, and "
             "the accepted paraphrase that then had the highest PINC in each was set against a random one with a lower "
             "PINC. Each chain counts once."
         )

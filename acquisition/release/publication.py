@@ -6,8 +6,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 
 from acquisition.accounts import access
-from acquisition.models import Campaign
-from acquisition.models.publication import Publication
+from acquisition.models import Campaign, Publication
 from acquisition.release import licences
 from hits.db.locking import locked_again
 

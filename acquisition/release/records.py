@@ -69,28 +69,22 @@ VOTE_COLUMNS = {
 }
 
 
-def _slots_column(campaign: Campaign) -> Column:
-    parts = corpus.slot_parts(campaign)
-    return Column("slots", f"The values kept: {', '.join(parts)}. Offsets are in code points of paraphrase", parts)
-
-
 def published_columns(campaign: Campaign, taken: Iterable[str] = ()) -> dict[str, str]:
     return source_columns.published(campaign, {*PARAPHRASE_COLUMNS, *taken})
 
 
 def paraphrase_columns(campaign: Campaign, taken: Iterable[str] = ()) -> dict[str, Column]:
-    theirs = dict.fromkeys(
-        published_columns(campaign, taken), Column("string", "From the file that the source came from")
-    )
-    return PARAPHRASE_COLUMNS | ({"slots": _slots_column(campaign)} if campaign.keeps_values else {}) | theirs
-
-
-def paraphrases(campaign: Campaign) -> Iterator[Row]:
-    """Every paraphrase. A withdrawn one keeps its row, without text or author, as later rounds may descend from it."""
-    return rows(campaign, campaign.sentences.all())
+    columns = dict(PARAPHRASE_COLUMNS)
+    if campaign.keeps_values:
+        parts = corpus.slot_parts(campaign)
+        meaning = f"The values kept: {', '.join(parts)}. Offsets are in code points of paraphrase"
+        columns["slots"] = Column("slots", meaning, parts)
+    theirs = Column("string", "From the file that the source came from")
+    return columns | dict.fromkeys(published_columns(campaign, taken), theirs)
 
 
 def rows(campaign: Campaign, sentences: QuerySet[Sentence], taken: Iterable[str] = ()) -> Iterator[Row]:
+    """A withdrawn paraphrase keeps its row, without text or author, as later rounds may descend from it."""
     stored = [field.attname for field in Sentence._meta.concrete_fields if field.attname in PARAPHRASE_COLUMNS]
     columns = sentences.values(
         *stored,
@@ -108,10 +102,8 @@ def rows(campaign: Campaign, sentences: QuerySet[Sentence], taken: Iterable[str]
     if published or keeps_values:
         columns = columns.annotate(marked=F("chain__marked"), extra=F("chain__extra"))
     for row in batching.in_batches(columns):
-        row |= {
-            "source_tokens": source_tokens(row["source"]),
-            "origin": origin(row["simulated"]),
-        }
+        row["source_tokens"] = source_tokens(row["source"])
+        row["origin"] = origin(row["simulated"])
         if row["withheld"]:
             row |= {"status": Sentence.Status.WITHDRAWN.value, "paraphrase": None}
         else:

@@ -8,8 +8,7 @@ from django.db.models import Count, Q
 
 from acquisition.campaigns import machine_chains
 from acquisition.downloads import Row
-from acquisition.models import Campaign, Sentence
-from acquisition.models.campaign import MEANING, WRITE
+from acquisition.models import MEANING, WRITE, Campaign, Sentence
 from acquisition.release.phrases import count, have
 from hits.models import Assignment, Hit
 

@@ -19,9 +19,7 @@ from acquisition.campaigns import estimates, verdicts
 from acquisition.db import batching
 from acquisition.exports import rows
 from acquisition.machines import systems
-from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import GRAMMAR, MEANING
-from acquisition.models.machines import MACHINE, Output, System
+from acquisition.models import GRAMMAR, MACHINE, MEANING, Campaign, Chain, Output, Sentence, System
 from acquisition.reports import completion, shapes
 from hits.models import Assignment, Hit, Sitting
 from hits.pay import money, spending, timing
@@ -42,7 +40,7 @@ class _Side:
     system: System | None
     chains: QuerySet[Chain]
     source_of: dict[int, int]  # by chain
-    # By figure and source: the sum above the line, and the one below.
+    # By figure and source: the numerator and the denominator.
     sums: dict[Hashable, dict[int, list[float]]] = field(default_factory=lambda: defaultdict(dict))
     statuses: Counter[str] = field(default_factory=Counter)
     averaged: Counter[int] = field(default_factory=Counter)  # by round
@@ -155,9 +153,8 @@ def _equal_samples(sides: Sequence[_Side], *, least: int) -> Iterator[tuple[_Sid
     for side in able:
         texts = defaultdict(list)
         chains = [chain for chain, source in side.source_of.items() if source in shared]
-        for chain, text in Sentence.objects.filter(chain__in=chains, status=Status.ACCEPTED).values_list(
-            "chain", "text"
-        ):
+        accepted = Sentence.objects.filter(chain__in=chains, status=Status.ACCEPTED)
+        for chain, text in accepted.values_list("chain", "text"):
             texts[side.source_of[chain]].append(text)
         drawn = {
             source: sorted(found, key=_lot)[: min(sizes[source], MOST_A_SOURCE)] for source, found in texts.items()

@@ -8,8 +8,7 @@ from typing import NamedTuple
 from django.template.defaultfilters import pluralize
 
 from acquisition.campaigns.new_sentences import METRICS
-from acquisition.models import Campaign
-from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.models import GRAMMAR, MEANING, Campaign
 from acquisition.reports import shapes
 from scoring.intervals import printed_bounds
 

@@ -8,8 +8,8 @@ from django.db.models import Count
 from acquisition.campaigns import estimates, verdicts
 from acquisition.campaigns.new_sentences import METRICS
 from acquisition.campaigns.utterances import diversity_sample
-from acquisition.models import Campaign, Sentence
-from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.models import GRAMMAR, MEANING, Campaign, Sentence
+from acquisition.models.study import origin
 from acquisition.reports import agreement, comparison, completion, shapes, sums
 from acquisition.reports.shapes import PLACES
 from acquisition.reports.sums import Row
@@ -26,24 +26,12 @@ _MOST_MEASURED, _FEW_MEASURED = 5_000, 500
 
 def report(campaign: Campaign) -> shapes.Report:
     """Counts, cost, agreement, divergence and diversity, for JSON. The same state always gives the same report."""
-    figures = _without_diversity(campaign)
-    averaged = _averaged(figures["basis"])
-    texts = diversity_sample.sample(campaign, averaged, _MOST_MEASURED if campaign.is_specialised else _FEW_MEASURED)
-    figures["diversity"] = breakdown(texts, max(len(texts), sum(figures["statuses"][status] for status in averaged)))
-    return figures
-
-
-def _averaged(basis: str) -> list[Status]:
-    return [Status.ACCEPTED] if basis == "accepted" else [status for status in Status if status != Status.WITHDRAWN]
-
-
-def _without_diversity(campaign: Campaign) -> shapes.Report:
     groups = sums.paraphrases(campaign)
     counts, chains = _counts(groups), completion.of_chains(campaign, campaign.chains.all())
     lengths = _total((group for group in groups if group["status"] == Status.ACCEPTED), "length_ratio_sum") / sums.SCALE
     # A campaign that judges only its last round accepts nothing before it, so there all that is written is averaged.
     basis = "written" if campaign.validate == Campaign.Validate.END else "accepted"
-    averaged = _averaged(basis)
+    averaged = [Status.ACCEPTED] if basis == "accepted" else [status for status in Status if status != Status.WITHDRAWN]
     scores, costs = sums.divergences(campaign, averaged), sums.cost_by_round(campaign)
     costs.update(_rewards_by_round(campaign))
     by_round: dict[int, list[Row]] = {number: [] for number in range(1, campaign.rounds + 1)}
@@ -86,6 +74,8 @@ def _without_diversity(campaign: Campaign) -> shapes.Report:
         figures["systems"] = comparison.compare(campaign, figures["origin"], averaged)
         figures["machines"] = completion.of_machines(campaign)
         figures["progress"] = completion.together([chains, figures["machines"]])["progress"]
+    texts = diversity_sample.sample(campaign, averaged, _MOST_MEASURED if campaign.is_specialised else _FEW_MEASURED)
+    figures["diversity"] = breakdown(texts, max(len(texts), sum(figures["statuses"][status] for status in averaged)))
     return figures
 
 
@@ -138,7 +128,7 @@ def _bounds(mean: shapes.Mean | None) -> list[float] | None:
 
 def _workers(campaign: Campaign) -> shapes.Crowd:
     found = list(campaign.workers.filter(done__gt=0).values_list("simulated", "trust").annotate(Count("id")))
-    origins = {"simulated" if simulated else "human" for simulated, _, _ in found}
+    origins = {origin(simulated) for simulated, _, _ in found}
     return {
         "origin": "mixed" if len(origins) > 1 else next(iter(origins), None),
         "workers": {trust: sum(n for _, theirs, n in found if theirs == trust) for trust in Worker.Trust.values},

@@ -1,6 +1,5 @@
 """How long a campaign will still take. Unlike the report, this depends on the clock."""
 
-from copy import copy
 from datetime import timedelta
 from typing import TypedDict
 
@@ -8,8 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from acquisition.campaigns import estimates
-from acquisition.models import Campaign
-from acquisition.models.campaign import WRITE
+from acquisition.models import WRITE, Campaign
 from acquisition.reports.shapes import Completion, Report
 from hits.models import Assignment, Worker
 from hits.recruiting import sittings
@@ -52,8 +50,7 @@ def time_left(campaign: Campaign, figures: Report) -> TimeLeft:
 
 
 def _tasks_left(campaign: Campaign, figures: Report) -> int:
-    alone = copy(campaign)
-    alone.machine_writers = alone.candidates_a_source = 0
+    alone = estimates.without_machines(campaign)
     a_chain = estimates.effort(alone, chains=1, workers=0, dispute=estimates.PROBABLE_DISPUTE).tasks
     votes = sum(a_chain.values()) - a_chain[WRITE]
     sides = figures.get("systems", [])

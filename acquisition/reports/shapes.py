@@ -114,7 +114,7 @@ class Report(Crowd, Completion, Counts):
     rounds: list[Round]
     agreement: dict[str, Agreement]  # by kind of vote
     length: Length
-    diversity: NotRequired[Breakdown]  # left out only where a dashboard does not show it
+    diversity: NotRequired[Breakdown]  # in every finished report
     systems: NotRequired[list[Compared]]  # these two only if the campaign has any
     machines: NotRequired[Completion]  # of those that were not dropped
 

@@ -6,10 +6,9 @@ that a page shows it with its date while an errand counts again, and REST waits 
 
 import json
 import logging
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import timedelta
-from functools import partial
 from typing import Any, cast
 
 from django.db import OperationalError
@@ -30,8 +29,6 @@ MOST_PARAPHRASES, MOST_SOURCES, MOST_ANNOTATIONS = 10_000, 200_000, 3_000  # mor
 _MOST_WITH_DIVERSITY, _MOST_COMPARED = 500, 2000
 GOOD_FOR = timedelta(minutes=1)
 REST = 10  # after a count of 7 s, the next waits 70 s, which leaves the database to the workers
-
-Count = Callable[[], Mapping[str, Any] | None]
 
 
 def of_campaign(campaign: Campaign, *, wait: bool = False) -> Snapshot:
@@ -64,12 +61,12 @@ def _are_large(jobs: Iterable[Job]) -> bool:
     return sum(job.pairs.count() * job.raters * kinds.of(job).weight for job in jobs) > MOST_ANNOTATIONS
 
 
-def _counter(study: Study, subject: str) -> Count:
+def _count(study: Study, subject: str) -> Mapping[str, Any] | None:
     if subject == "progress":
-        return partial(progress.count, study)
+        return progress.count(study)
     if isinstance(study, Campaign):
-        return partial(findings.audit_findings if subject == "findings" else report, study)
-    return partial(reports.report, cast(Job, study))
+        return findings.audit_findings(study) if subject == "findings" else report(study)
+    return reports.report(cast(Job, study))
 
 
 def _revisions(study: Study, subject: str) -> str:
@@ -85,7 +82,7 @@ def _revisions(study: Study, subject: str) -> str:
 def _latest(study: Study, subject: str, *, large: bool, wait: bool = False) -> Snapshot:
     """Only an outdated count has a date. With `wait` there is none such."""
     if not large:
-        return Snapshot(content=json.dumps(_counter(study, subject)()))
+        return Snapshot(content=json.dumps(_count(study, subject)))
     stored = study.snapshots.filter(subject=subject).first()
     if stored and stored.counted_from == _revisions(study, subject):
         return Snapshot(content=stored.content)
@@ -101,7 +98,7 @@ def _latest(study: Study, subject: str, *, large: bool, wait: bool = False) -> S
 
 def _count_and_store(study: Study, subject: str) -> str:
     started, revisions = timezone.now(), _revisions(study, subject)
-    content, now = json.dumps(_counter(study, subject)()), timezone.now()
+    content, now = json.dumps(_count(study, subject)), timezone.now()
     due_at = now + max(GOOD_FOR, REST * (now - started))
     values = {"content": content, "counted_from": revisions, "taken_at": started, "error": "", "due_at": due_at}
     with suppress(OperationalError):  # the figures are good even if the database is too busy or too full to keep them
@@ -113,13 +110,9 @@ def run_due(errand: Errand, progress: Progress) -> None:
     if study := lifecycle.of_pool(errand.pool_id or 0):
         for snapshot in study.snapshots.filter(due_at__lte=timezone.now()).defer("content"):
             if snapshot.counted_from != _revisions(study, snapshot.subject):
-                _take(study, snapshot)
-
-
-def _take(study: Study, snapshot: Snapshot) -> None:
-    try:
-        _count_and_store(study, snapshot.subject)
-    except Exception as error:
-        log.exception("counting %s failed, and will be tried again", study.slug)
-        row = Snapshot.objects.filter(pk=snapshot.pk)
-        row.update(error=f"{type(error).__name__}: {error}"[:1000], due_at=timezone.now() + GOOD_FOR)
+                try:
+                    _count_and_store(study, snapshot.subject)
+                except Exception as error:
+                    log.exception("counting %s failed, and will be tried again", study.slug)
+                    row = Snapshot.objects.filter(pk=snapshot.pk)
+                    row.update(error=f"{type(error).__name__}: {error}"[:1000], due_at=timezone.now() + GOOD_FOR)

@@ -10,8 +10,7 @@ from typing import Any
 from django.db import connection
 
 from acquisition.campaigns.new_sentences import METRICS
-from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
+from acquisition.models import GRAMMAR, MEANING, WRITE, Campaign, Chain, Sentence
 from acquisition.reports.shapes import LengthBin
 from hits.models import Assignment, Hit, Sitting
 from scoring.intervals import Sums

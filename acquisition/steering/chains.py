@@ -17,7 +17,6 @@ from hits.models import Hit
 from hits.pay import money
 from hits.trust import gold
 
-CHAINS_A_SECOND = 100  # the pace at which a new round opens, so that answers do not queue behind it
 EMPTIED = Q(end=Chain.End.NO_SURVIVOR, attempt=1)  # it had finished, and then lost its survivors
 
 
@@ -102,11 +101,11 @@ def _check(campaign: Campaign) -> None:
 
 
 def _replan(campaign: Campaign) -> None:
-    """Have the background look at every chain that has started. The others only need their reserve raised."""
+    """Queue every started chain for planning. The others only need more writers kept free, for fresh eyes."""
     unstarted = states.open_work(campaign.pk).filter(queue=Hit.Queue.START)
     if reserve := rounds.first_hit(campaign, Chain(source="")).reserve:
         unstarted.update(reserve=reserve)
     waiting = set(unstarted.values_list("topic", flat=True))
     numbers = machine_chains.with_peoples(campaign).order_by("id").values_list("id", flat=True)
     started = [pk for pk in numbers if pk not in waiting]
-    changes.report_gradually(campaign.pk, started, CHAINS_A_SECOND)
+    changes.report_gradually(campaign.pk, started, machine_chains.CHAINS_A_SECOND)

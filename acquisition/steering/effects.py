@@ -13,8 +13,7 @@ from typing import NamedTuple, cast
 from acquisition.campaigns import estimates, machine_chains, verdicts
 from acquisition.db.consistent_read import snapshot
 from acquisition.jobs import planning
-from acquisition.models import Campaign, Chain, Job, JobPair, Sentence, Study
-from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
+from acquisition.models import GRAMMAR, MEANING, WRITE, Campaign, Chain, Job, JobPair, Sentence, Study
 from acquisition.steering import chains, rulings
 from hits.db.batches import batches
 from hits.models import Assignment, Hit, Worker

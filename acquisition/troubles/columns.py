@@ -5,8 +5,7 @@ from collections.abc import Collection
 from acquisition.campaigns import gold, payloads
 from acquisition.campaigns.utterances.source_columns import OF_PRESET, absent
 from acquisition.db import batching
-from acquisition.models import Campaign
-from acquisition.models.campaign import MEANING, WRITE
+from acquisition.models import MEANING, WRITE, Campaign
 from acquisition.troubles.finding import Estimate
 from hits.templatetags.shown import REFERENCE
 

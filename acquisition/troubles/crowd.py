@@ -6,8 +6,7 @@ from fractions import Fraction
 
 from acquisition.config import public_address
 from acquisition.jobs import gold_units
-from acquisition.models import Campaign, Job, Study
-from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.models import GRAMMAR, MEANING, Campaign, Job, Study
 from acquisition.troubles.finding import Estimate, Words
 from hits.models import Recruiter, Worker
 from hits.recruiting import brake

@@ -8,7 +8,7 @@ from acquisition.jobs import steering
 from acquisition.models import Campaign, Job, Study
 from acquisition.troubles import columns, crowd, pay, services, work
 from acquisition.troubles.finding import Estimate, Words, among, unfinished
-from hits.models.restore import Restore
+from hits.models import Restore
 from hits.pay import autopilot_permission
 from hits.work import stalls
 
@@ -26,7 +26,7 @@ class Kind(NamedTuple):
     explain: Callable[[Any], Iterable[Words]] | None = None
     # The launch check lists these, and still lets the study launch.
     warn: Callable[[Any, Estimate], Iterable[str]] | None = None
-    # Each sweep calls this, to notify of what time alone brings about. An action notes its own `hits.events`.
+    # Called regularly, to notify of a trouble that comes with time. One that an action causes is announced there.
     announce: Callable[[], None] | None = None
     links: Sequence[tuple[str, str]] = ()  # the name of each route on which it is put right, and its label
     page: str = ""  # the route that the home page links to, if not the study's first tab

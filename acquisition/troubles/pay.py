@@ -7,8 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q, Sum
 
 from acquisition.models import Study
 from acquisition.troubles.finding import Estimate, Words, among
-from hits.models import Payout, Pool, Recruiter, Sitting, Worker
-from hits.models.payout import Bill, Payee
+from hits.models import Bill, Payee, Payout, Pool, Recruiter, Sitting, Worker
 from hits.pay import money, outstanding, payouts
 
 OVER_BUDGET = Bill.objects.filter(over_budget__gte=money.CENT)

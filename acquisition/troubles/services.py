@@ -10,9 +10,7 @@ from django.utils import timezone
 from acquisition.campaigns import meaning_trial
 from acquisition.machines import systems
 from acquisition.machines.calls import FAILURES_TO_TELL
-from acquisition.models import Campaign, Study
-from acquisition.models.machines import System
-from acquisition.models.notifications import Delivery
+from acquisition.models import Campaign, Delivery, Study, System
 from acquisition.troubles.finding import Estimate, Words, among, unfinished
 from scoring import meaning
 

@@ -13,13 +13,11 @@ from django.utils import timezone
 from acquisition.campaigns import estimates
 from acquisition.jobs import steering
 from acquisition.jobs.estimates import smallest_crowd
-from acquisition.models import Campaign, Chain, Job, Sentence, Study
-from acquisition.models.campaign import GRAMMAR, MEANING
+from acquisition.models import GRAMMAR, MEANING, Campaign, Chain, Job, Sentence, Study
 from acquisition.troubles.finding import MOST_COUNTED, Words, among, several
 from hits import events
 from hits.db.locking import locked_again
-from hits.models import Assignment, Change, Hit, Pool, Recruiter, Worker
-from hits.models.event import Event
+from hits.models import Assignment, Change, Event, Hit, Pool, Recruiter, Worker
 from hits.recruiting import places
 from hits.work import stalls
 from scoring.meaning import MeaningUnavailable

@@ -10,15 +10,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from hits.kinds.forms import AnswerForm
+from scoring.alignment.shape import GRADES, LABELS, MODIFIERS, ROLES
 
 MAX_CHARACTERS = 200_000
 MAX_SPANS = 400
 MAX_LINKS = 600
 MAX_RANGES = 30
 
-_ROLES = ("verb", "argument", "negation", "modal")
-_GRADES = ("same_wording", "sure", "unsure")
-_LABELS = {"sentence": _GRADES, "event": _GRADES, "element": (*_GRADES, "antonym", "negation", "modal")}
+_LABELS = {"sentence": GRADES, "event": GRADES, "element": LABELS}
 _SPAN_KEYS = {"id", "level", "side", "ranges"}
 # Every other string comes from a fixed list, so no NUL or surrogate reaches the database.
 _ID = re.compile(r"[A-Za-z0-9_-]{1,20}")
@@ -95,7 +94,7 @@ class AlignmentForm(AnswerForm):
         )
         _require(span["level"] in tuple(_LABELS), _("its level is unknown."), where)
         _require(span["side"] in ("a", "b"), _("its side must be a or b."), where)
-        _require(not element or span["role"] in _ROLES, _("its role is unknown."), where)
+        _require(not element or span["role"] in ROLES, _("its role is unknown."), where)
         text = self.payload["a"] if span["side"] == "a" else self.payload["b"]
         _check_ranges(span["ranges"], text, where)
         whole = span["ranges"] == [[0, len(text)]]
@@ -148,7 +147,7 @@ def _check_links(links: Any, spans: dict[str, dict[str, Any]]) -> None:
         _require(bool(source and target), _("it names a span that does not exist."), where)
         _require(source["level"] == target["level"], _("it joins two different levels."), where)
         _require(label in _LABELS[source["level"]], _("its label does not exist on that level."), where)
-        if label in ("negation", "modal"):
+        if label in MODIFIERS:
             _require(
                 (source["role"], target["role"], source["side"]) == (label, "verb", target["side"]),
                 _("a negation or modal link runs from such a word to a verb of the same sentence."),

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from typing import NamedTuple
 
 import regex
@@ -112,5 +112,4 @@ def _fit(value: Value, text: str, span: Span) -> int:
 
 
 def _are_apart(spans: Sequence[Span]) -> bool:
-    ordered = sorted(spans)
-    return all(one[1] <= following[0] for one, following in zip(ordered, ordered[1:], strict=False))
+    return all(one[1] <= following[0] for one, following in pairwise(sorted(spans)))

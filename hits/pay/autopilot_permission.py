@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from hits.models import Pool, Recruiter
-from hits.models.autopilot import Autopilot
+from hits.models import Autopilot, Pool, Recruiter
 
 AT_ONCE, MOST_AT_ONCE = 25, 1000
 

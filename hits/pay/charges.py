@@ -10,8 +10,7 @@ from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from hits.db.locking import needs_lock
-from hits.models import Pool
-from hits.models.charge import Charge
+from hits.models import Charge, Pool
 from hits.pay import money
 
 

@@ -7,8 +7,7 @@ from django.db.models import F, QuerySet, Sum
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
-from hits.models import Payout, Pool, Recruiter, Sitting, Worker
-from hits.models.payout import Bill
+from hits.models import Bill, Payout, Pool, Recruiter, Sitting, Worker
 from hits.pay import autopilot_permission, money
 
 REVIEW_PERIOD = timedelta(days=21)  # after which Prolific approves a submission by itself
@@ -41,9 +40,10 @@ def to_do(pool: Pool) -> Iterator[str]:
         yield f"{_amount(pool, earned)} in rewards is still due. {how}"
     if files := Payout.objects.filter(pool=pool.pk, state=Payout.State.READY).count():
         yield f"{files} payout {pluralize(files, 'file is,files are')} not yet marked as paid."
+    is_recent = not pool.finished_at or timezone.now() - pool.finished_at < REVIEW_PERIOD
     if recruiter and connected:
         yield from _on_prolific(pool, recruiter, piloted=bool(pilot))
-    elif recruiter and recruiter.platform == Recruiter.Platform.PROLIFIC and _is_recent(pool):
+    elif recruiter and recruiter.platform == Recruiter.Platform.PROLIFIC and is_recent:
         yield (
             "Stop the study on Prolific and review its submissions there: after 21 days it pays all that are not "
             "reviewed, also those of people who declined consent."
@@ -61,10 +61,6 @@ def _on_prolific(pool: Pool, recruiter: Recruiter, *, piloted: bool) -> Iterator
         yield f"{count} {pluralize(count, 'person,people')} finished but timed out. Approve them on Prolific's site."
     if not piloted and recruiter.status in ("ACTIVE", "PAUSED"):
         yield "Stop the study on Prolific, which gives back the money for places that were not taken."
-
-
-def _is_recent(pool: Pool) -> bool:
-    return not pool.finished_at or timezone.now() - pool.finished_at < REVIEW_PERIOD
 
 
 def _amount(pool: Pool, micros: int) -> str:

@@ -7,8 +7,7 @@ from django.db.models import F, Sum
 
 from hits.db import sealing
 from hits.db.locking import locked, needs_lock
-from hits.models import Payout, Pool, Worker
-from hits.models.payout import Payee
+from hits.models import Payee, Payout, Pool, Worker
 from hits.pay import money
 
 

@@ -93,17 +93,20 @@ def rewards_due(pool: Pool) -> QuerySet[Sitting]:
 def set_aside(pool: Pool, pay: Mapping[int, int], *, batch_id: str = "", charge: int | None = None) -> Payout:
     """A payout of these amounts from `pay_due`. With Prolific's `batch_id` it is being sent; else it takes rewards."""
     sittings = Sitting.objects.none() if batch_id else rewards_due(pool)
+    state = State.SENDING if batch_id else State.READY
+    payout = record(pool, pay, sittings, state=state, through_prolific=bool(batch_id), batch_id=batch_id, charge=charge)
+    if payout is None:
+        raise Refused("Nobody is owed a whole cent that a payout could hold. Earlier payouts or Prolific pay the rest.")
+    return payout
+
+
+@needs_lock
+def record(pool: Pool, pay: Mapping[int, int], sittings: QuerySet[Sitting], **fields: object) -> Payout | None:
+    """A payout of these amounts and of the sittings' rewards, which are then no longer due. None if there are none."""
     rewards = dict(sittings.values_list("worker").annotate(Sum("reward")))
     if not pay and not rewards:
-        raise Refused("Nobody is owed a whole cent that a payout could hold. Earlier payouts or Prolific pay the rest.")
-    payout = Payout.objects.create(
-        pool_id=pool.pk,
-        through_prolific=bool(batch_id),
-        batch_id=batch_id,
-        charge=charge,
-        state=State.SENDING if batch_id else State.READY,
-        total=sum(pay.values()) + sum(rewards.values()),
-    )
+        return None
+    payout = Payout.objects.create(pool_id=pool.pk, total=sum(pay.values()) + sum(rewards.values()), **fields)
     sittings.update(payout=payout)
     Payment.objects.bulk_create(
         Payment(payout=payout, worker_id=pk, pay=pay.get(pk, 0), rewards=rewards.get(pk, 0))

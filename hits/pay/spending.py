@@ -7,8 +7,7 @@ from typing import TypeVar
 from django.db.models import F, Sum, Window
 from django.db.models.functions import RowNumber
 
-from hits.models import Assignment, Hit, Pool, Sitting, Worker
-from hits.models.payout import Bill
+from hits.models import Assignment, Bill, Hit, Pool, Sitting, Worker
 from hits.pay import charges, timing
 from hits.pay.timing import Use
 from hits.trust import standing

@@ -1,6 +1,7 @@
 """Workers' text: what may be stored, and how two sentences differ."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -43,7 +44,7 @@ def pieces(text: str, other: str) -> list[Piece]:
             runs.append([start, end])
         running = token not in shared
     cuts = [0, *(edge for run in runs for edge in run), len(text)]
-    return [Piece(text[a:b], i % 2 == 1) for i, (a, b) in enumerate(zip(cuts, cuts[1:], strict=False)) if a < b]
+    return [Piece(text[a:b], i % 2 == 1) for i, (a, b) in enumerate(pairwise(cuts)) if a < b]
 
 
 def printable(text: str) -> str:

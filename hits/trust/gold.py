@@ -52,14 +52,12 @@ def add(pool: Pool, new: Iterable[Unit], role: str = Hit.Role.GOLD) -> list[bool
     return added
 
 
-class Outcome(NamedTuple):
-    skipped: list[str | None]  # for each unit, why it was not taken
-    replaced: int
-
-
 @needs_lock
-def add_or_correct(pool: Pool, new: Sequence[Unit]) -> Outcome:
-    """As `add`, but in a draft a unit replaces one with the same question. Later, workers have been graded on it."""
+def add_or_correct(pool: Pool, new: Sequence[Unit]) -> tuple[list[str | None], int]:
+    """As `add`, but in a draft a unit replaces one with the same question. Later, workers have been graded on it.
+
+    Gives, for each unit, why it was not taken, and the number of units that were replaced.
+    """
     live = {_identity(hit.kind, hit.payload): hit for hit in Hit.objects.filter(pool=pool.pk, topic=None, open=True)}
     first: dict[str, Unit] = {}
     skipped: list[str | None] = []
@@ -82,7 +80,7 @@ def add_or_correct(pool: Pool, new: Sequence[Unit]) -> Outcome:
             )
         else:
             skipped.append(None if added else "Already a gold unit.")
-    return Outcome(skipped, replaced)
+    return skipped, replaced
 
 
 def _identity(*parts: Any) -> str:
@@ -97,6 +95,7 @@ def reshuffle(pool: Pool) -> None:
 
 
 def _signed(unit: Hit) -> int:
+    """Its id, negative if its answer is no."""
     return unit.pk if KINDS[unit.kind].side(unit.expected) else -unit.pk
 
 

@@ -10,8 +10,7 @@ from django.db.models import QuerySet
 
 from acquisition.campaigns.utterances import slot_values
 from acquisition.db import batching
-from acquisition.models import Campaign, Chain, Sentence
-from acquisition.models.campaign import WRITE
+from acquisition.models import WRITE, Campaign, Chain, Sentence
 from hits.db.batches import batches
 from hits.kinds.taboo_words import stem
 from hits.models import Hit

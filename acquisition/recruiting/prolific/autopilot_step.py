@@ -26,8 +26,7 @@ from acquisition.studies import lifecycle
 from hits import events, states
 from hits.db.locking import locked
 from hits.errors import Refused
-from hits.models import Assignment, Payout, Sitting
-from hits.models.autopilot import Autopilot
+from hits.models import Assignment, Autopilot, Payout, Sitting
 from hits.pay import autopilot_permission, money
 from hits.recruiting import sittings
 from hits.recruiting.prolific import account, records
@@ -49,7 +48,7 @@ _ENDED = (AWAITING_REVIEW, COMPLETED)
 
 
 class _SwitchedOff(Exception):
-    """Or confirmed anew, during the step."""
+    """A researcher has switched the autopilot off, or confirmed it anew, during the step."""
 
 
 class _Halted(Refused):
@@ -64,12 +63,8 @@ def run_errand(errand: Errand, progress: Progress) -> None:
 
 def step(study: Study) -> None:
     """Does nothing unless the autopilot is confirmed. Failures go on its record, and are not raised."""
-    if (
-        pilot := autopilot_permission.in_force()
-        .filter(recruiter__pool=study.pk)
-        .select_related("recruiter__pool")
-        .first()
-    ):
+    pilots = autopilot_permission.in_force().select_related("recruiter__pool")
+    if pilot := pilots.filter(recruiter__pool=study.pk).first():
         _Step(study, pilot).take()
 
 
@@ -84,15 +79,12 @@ class _Step:
         self.has_read = False
 
     def take(self) -> None:
-        try:
+        stance = autopilot_permission.stance(self.recruiter.pool, self.recruiter)
+        with suppress(_SwitchedOff):
             # The next step is booked first, so that it comes whatever happens to this one.
-            self._save(
-                due_at=timezone.now() + EVERY, stance=autopilot_permission.stance(self.recruiter.pool, self.recruiter)
-            )
+            self._save(due_at=timezone.now() + EVERY, stance=stance)
             self._attempt(self._work)
             self._report()
-        except _SwitchedOff:
-            return
 
     def _attempt(self, part: Callable[..., object], *args: Any) -> bool:
         try:
@@ -300,7 +292,7 @@ class _Step:
                 states.review(pool)
 
     def _rest(self, reviews: Sequence[Review]) -> None:
-        """Nobody is on their way or at work on Prolific. A change of stance here, or a new bonus, wakes it at once."""
+        """Nobody is on their way or at work on Prolific. A change of state here, or a new bonus, wakes it at once."""
         now = timezone.now()
         unpaid = Sitting.objects.filter(pool=self.study.pk, reward__gt=0, approved=False, payout=None)
         due_at: datetime | None = now + WHEN_IDLE

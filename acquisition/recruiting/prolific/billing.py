@@ -18,8 +18,7 @@ from acquisition.studies import lifecycle
 from hits import states
 from hits.db.locking import locked_again
 from hits.errors import Refused
-from hits.models import Assignment, Payment, Payout, Pool, Recruiter, Worker
-from hits.models.payout import Bill
+from hits.models import Assignment, Bill, Payment, Payout, Pool, Recruiter, Worker
 from hits.pay import money, outstanding, payouts
 from hits.recruiting.prolific import account, records
 

@@ -13,8 +13,7 @@ from acquisition.models import Study
 from acquisition.recruiting.prolific import billing, remote_study, submissions
 from hits import events
 from hits.errors import Refused
-from hits.models import Recruiter
-from hits.models.autopilot import Autopilot
+from hits.models import Autopilot, Recruiter
 from hits.pay import autopilot_permission
 from hits.recruiting.prolific import account, records
 from hits.recruiting.prolific.client import ProlificError

@@ -16,9 +16,7 @@ from acquisition.studies import lifecycle
 from hits.db import sealing
 from hits.db.locking import locked, locked_again
 from hits.errors import Refused
-from hits.models import Recruiter
-from hits.models.autopilot import Autopilot
-from hits.models.payout import Bill
+from hits.models import Autopilot, Bill, Recruiter
 from hits.models.worker import new_code
 from hits.pay import autopilot_permission, money
 from hits.recruiting import platforms
@@ -28,7 +26,6 @@ from hits.recruiting.prolific.records import ACTIVE, AWAITING_REVIEW, COMPLETED,
 
 TASKS_A_MINUTE = 2  # assumed, to suggest the minutes of a sitting that is measured in tasks
 APPROVED_AT_ONCE = 50
-_PARAMETERS = ("id_parameter", "submission_parameter", "study_parameter")
 
 
 def recruiter_of(study: Study, *, with_study: bool = True) -> Recruiter:
@@ -104,7 +101,7 @@ def create_draft(study: Study, user: User | None, **details: Any) -> None:
         raise Refused("There is a study on Prolific already.")
     if not (recruiter.reward and recruiter.code):
         raise Refused("Prolific needs a reward and a completion code. Enter them in the platform's settings.")
-    if any(getattr(recruiter, name) != preset[name] for name in _PARAMETERS):
+    if any(getattr(recruiter, name) != preset[name] for name in ways_in.PARAMETERS):
         raise Refused("Set the parameters back to PROLIFIC_PID, SESSION_ID and STUDY_ID in the platform's settings.")
     draft = Draft(
         name=study.name,
@@ -179,19 +176,14 @@ def read_to_spend(study: Study) -> tuple[Recruiter, records.Study]:
     return recruiter, remote
 
 
-def _send_repeat(study: Study) -> None:
-    """Bring the study on Prolific in line with the recruiter's `repeat`."""
-    recruiter, remote = read(study)
-    account.client(recruiter).change(remote, repeat=recruiter.repeat)
-
-
 def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> tuple[Recruiter, str]:
     """As `ways_in.set_recruiter`, with a warning if the study on Prolific could not be told of a new `repeat`."""
     before = ways_in.recruiter_of(study)
     recruiter = ways_in.set_recruiter(study, values, user)
     try:
         if before and before.repeat != recruiter.repeat and recruiter.can_verify:
-            _send_repeat(study)
+            current, remote = read(study)
+            account.client(current).change(remote, repeat=current.repeat)
     except ProlificError as error:
         return recruiter, f"Prolific will learn whether people may come back when places are next opened. {error}"
     return recruiter, ""

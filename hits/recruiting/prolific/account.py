@@ -13,8 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from hits.db.sealing import unseal
 from hits.errors import Refused
-from hits.models import Recruiter
-from hits.models.restore import Restore
+from hits.models import Recruiter, Restore
 from hits.recruiting.platforms import Arrival
 from hits.recruiting.prolific.client import API_URL, Prolific, ProlificError
 from hits.recruiting.prolific.records import Submission

@@ -27,10 +27,8 @@ def counts(monkeypatch):
     """Every study is large. Gives the subjects that have been counted."""
     for limit in ("MOST_SOURCES", "MOST_ANNOTATIONS"):
         monkeypatch.setattr(snapshots, limit, 0)
-    counted, counter = [], snapshots._counter
-    monkeypatch.setattr(
-        snapshots, "_counter", lambda study, subject: counted.append(subject) or counter(study, subject)
-    )
+    counted, counter = [], snapshots._count
+    monkeypatch.setattr(snapshots, "_count", lambda study, subject: counted.append(subject) or counter(study, subject))
     return counted
 
 

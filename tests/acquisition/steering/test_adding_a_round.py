@@ -58,7 +58,7 @@ def test_chains_that_have_not_started_hold_back_writers_for_the_new_round_withou
 
 
 def test_many_chains_reopen_at_a_pace_that_lets_answers_through(monkeypatch):
-    monkeypatch.setattr(chains, "CHAINS_A_SECOND", 1)
+    monkeypatch.setattr("acquisition.campaigns.machine_chains.CHAINS_A_SECOND", 1)
     campaign = make_campaign(3, preset="pilot", rounds=1)
     simulate(campaign, Mix(careful=1))
     chains.add_round(campaign, None, number=2)

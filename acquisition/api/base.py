@@ -1,10 +1,11 @@
 """What the routes of campaigns and jobs share."""
 
+from collections.abc import Callable
 from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, permissions, viewsets
 from rest_framework.decorators import action
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -15,6 +16,10 @@ from acquisition.accounts import access
 from acquisition.api import fields
 from acquisition.models import Study
 from acquisition.studies import lifecycle
+
+ID = "(?P<id>[0-9]{1,18})"
+ID_IN_PATH = [OpenApiParameter("id", int, "path")]
+WORKER = "workers/(?P<pseudonym>[a-z0-9]+)"
 
 
 class AnyAccept(DefaultContentNegotiation):
@@ -49,17 +54,20 @@ class StudyRoutes(viewsets.GenericViewSet):
         return access.visible(self.model, self.user).select_related("wording")
 
     def get_object(self) -> Any:
-        role = access.VIEWER if self.request.method in permissions.SAFE_METHODS else access.EDITOR
+        return self.study_as(access.VIEWER if self.request.method in permissions.SAFE_METHODS else access.EDITOR)
+
+    def study_as(self, role: str) -> Any:
         return access.get(self.model, self.user, self.kwargs["slug"], role)
 
-    def valid(self, serializer: Any) -> dict[str, Any]:
-        """The request's body, checked by this serializer class."""
-        checked = serializer(data=self.request.data)
+    def valid(self, serializer: Any, *, query: bool = False, partial: bool = False) -> dict[str, Any]:
+        """The request's body, or its query string, checked by this serializer class."""
+        checked = serializer(data=self.request.query_params if query else self.request.data, partial=partial)
         checked.is_valid(raise_exception=True)
         return checked.validated_data
 
-    def page(self, rows: QuerySet, serializer: Any) -> Response:
-        return self.get_paginated_response(serializer(self.paginate_queryset(rows), many=True).data)
+    def page(self, rows: QuerySet, serializer: Any, read: Callable[[Any], Any] = list) -> Response:
+        """`read` turns the page's rows into what the serializer shows."""
+        return self.get_paginated_response(serializer(read(self.paginate_queryset(rows)), many=True).data)
 
 
 class StudyViewSet(

@@ -74,9 +74,7 @@ class CampaignFiles(StudyRoutes):
 
 def _add_route(chosen: Format) -> None:
     def send(self: CampaignFiles, request: Request, slug: str) -> StreamingHttpResponse:
-        campaign, query = self.get_object(), IncludeSerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        return chosen.download(campaign, **query.validated_data)
+        return chosen.download(self.get_object(), **self.valid(IncludeSerializer, query=True))
 
     send.__name__, send.__doc__ = chosen.file.replace(".", "_"), chosen.holds
     query = IncludeSerializer if "everything" in chosen.options else _OriginSerializer

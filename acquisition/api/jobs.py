@@ -12,7 +12,6 @@ from rest_framework.response import Response
 from acquisition import downloads
 from acquisition.accounts import access
 from acquisition.api.base import StudyViewSet
-from acquisition.api.routing import routes
 from acquisition.api.serializers import ImportedSerializer, PairUploadSerializer
 from acquisition.jobs import drawing, gold_units, pairs, results
 from acquisition.models import Campaign, Job, JobPair
@@ -108,6 +107,3 @@ class JobViewSet(StudyViewSet):
     def results_csv(self, request: Request, slug: str) -> StreamingHttpResponse:
         """The results for a spreadsheet."""
         return self._send("results.csv")
-
-
-urlpatterns = routes(JobViewSet)

@@ -3,25 +3,20 @@
 from typing import Any
 
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from acquisition.api.base import StudyRoutes
-from acquisition.api.routing import routes
+from acquisition.api.base import ID, ID_IN_PATH, StudyRoutes
 from acquisition.api.serializers import ImportedSerializer, TableUploadSerializer, option
 from acquisition.machines import candidates, systems, trials
-from acquisition.models import Campaign
-from acquisition.models.machines import System
+from acquisition.models import Campaign, System
 from acquisition.reading import read_options
 from acquisition.reading.candidates import read_candidates
 from acquisition.setup.machine_settings import WriterSettings
-
-_ID = [OpenApiParameter("id", int, "path")]
-_NUMBER = r"(?P<id>[0-9]{1,18})"
 
 
 class TrialSerializer(serializers.Serializer):
@@ -78,8 +73,8 @@ class CampaignMachines(StudyRoutes):
         rows, read_as = read_candidates(given["file"], system=given["system"], **options)
         return Response({**candidates.add(campaign, rows, self.user), "read_as": read_as})
 
-    @extend_schema(responses={204: None}, parameters=_ID)
-    @action(["delete"], detail=True, url_path=f"candidates/{_NUMBER}")
+    @extend_schema(responses={204: None}, parameters=ID_IN_PATH)
+    @action(["delete"], detail=True, url_path=f"candidates/{ID}")
     def drop_candidates(self, request: Request, slug: str, id: str) -> Response:
         """Stop judging an uploaded system. A draft forgets it."""
         campaign = self.get_object()
@@ -103,23 +98,20 @@ class CampaignMachines(StudyRoutes):
         campaign = self.get_object()
         return campaign, get_object_or_404(systems.writers(campaign), pk=id)
 
-    @extend_schema(responses=WriterSerializer, parameters=_ID)
-    @action(["get"], detail=True, url_path=f"writers/{_NUMBER}")
+    @extend_schema(responses=WriterSerializer, parameters=ID_IN_PATH)
+    @action(["get"], detail=True, url_path=f"writers/{ID}")
     def writer(self, request: Request, slug: str, id: str) -> Response:
         """One writer, with its latest trial."""
         return Response(WriterSerializer(self._writer(id)[1]).data)
 
-    @extend_schema(request=WriterSerializer, responses=WriterSerializer, parameters=_ID)
+    @extend_schema(request=WriterSerializer, responses=WriterSerializer, parameters=ID_IN_PATH)
     @writer.mapping.patch
     def change_writer(self, request: Request, slug: str, id: str) -> Response:
         """Change it. One that has stopped is tried again, even with an empty body."""
-        (campaign, writer), given = self._writer(id), WriterSerializer(data=request.data, partial=True)
-        given.is_valid(raise_exception=True)
-        return Response(
-            WriterSerializer(systems.change_writer(campaign, writer.pk, given.validated_data, self.user)).data
-        )
+        (campaign, writer), given = self._writer(id), self.valid(WriterSerializer, partial=True)
+        return Response(WriterSerializer(systems.change_writer(campaign, writer.pk, given, self.user)).data)
 
-    @extend_schema(responses={204: None}, parameters=_ID)
+    @extend_schema(responses={204: None}, parameters=ID_IN_PATH)
     @writer.mapping.delete
     def drop_writer(self, request: Request, slug: str, id: str) -> Response:
         """Stop its calls and its judging, and delete its key. Its texts stay. A draft forgets it."""
@@ -127,11 +119,8 @@ class CampaignMachines(StudyRoutes):
         systems.drop(campaign, writer.pk, self.user)
         return Response(status=204)
 
-    @extend_schema(request=None, responses={202: TrialSerializer}, parameters=_ID)
-    @action(["post"], detail=True, url_path=f"writers/{_NUMBER}/try")
+    @extend_schema(request=None, responses={202: TrialSerializer}, parameters=ID_IN_PATH)
+    @action(["post"], detail=True, url_path=f"writers/{ID}/try")
     def try_writer(self, request: Request, slug: str, id: str) -> Response:
         """Queue three calls, whose outputs the writer's `trial` then shows."""
         return Response(TrialSerializer(trials.request(*self._writer(id), self.user)).data, status=202)
-
-
-urlpatterns = routes(CampaignMachines)

@@ -3,22 +3,17 @@
 from typing import Any
 
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from acquisition.accounts import access
-from acquisition.api.base import StudyRoutes
-from acquisition.api.routing import routes
-from acquisition.models import Campaign, Job
+from acquisition.api.base import ID, ID_IN_PATH, StudyRoutes
 from acquisition.notifications import deliveries, webhooks
 from acquisition.setup.serializers import StrictSerializer
-from hits.models.event import Event
-
-_ID = [OpenApiParameter("id", int, "path")]
-_ONE = r"webhooks/(?P<id>[0-9]{1,18})"
+from hits.models import Event
 
 
 class WebhookSerializer(StrictSerializer):
@@ -61,12 +56,12 @@ class DeliverySerializer(serializers.Serializer):
     next_try_at = serializers.DateTimeField(allow_null=True)
 
 
-class TellingRoutes(StudyRoutes):
+class NotificationRoutes(StudyRoutes):
     @extend_schema(responses=WebhookSerializer(many=True))
     @action(["get"], detail=True, url_path="webhooks")
     def list_webhooks(self, request: Request, slug: str) -> Response:
         """The webhooks. An address may hold a key, so this needs an editor."""
-        return self.page(access.get(self.model, self.user, slug, access.EDITOR).webhooks.all(), WebhookSerializer)
+        return self.page(self.study_as(access.EDITOR).webhooks.all(), WebhookSerializer)
 
     @extend_schema(request=WebhookSerializer, responses={201: NewWebhookSerializer})
     @list_webhooks.mapping.post
@@ -75,22 +70,22 @@ class TellingRoutes(StudyRoutes):
         webhook, secret = webhooks.add(self.get_object(), self.valid(WebhookSerializer)["url"], self.user)
         return Response({**WebhookSerializer(webhook).data, "secret": secret}, status=201)
 
-    @extend_schema(responses={204: None}, parameters=_ID)
-    @action(["delete"], detail=True, url_path=_ONE)
+    @extend_schema(responses={204: None}, parameters=ID_IN_PATH)
+    @action(["delete"], detail=True, url_path=f"webhooks/{ID}")
     def delete_webhook(self, request: Request, slug: str, id: str) -> Response:
         """Delete a webhook and its deliveries."""
         webhooks.delete(self._study_with(id), int(id), self.user)
         return Response(status=204)
 
-    @extend_schema(request=None, responses={202: DeliverySerializer}, parameters=_ID)
-    @action(["post"], detail=True, url_path=f"{_ONE}/test")
+    @extend_schema(request=None, responses={202: DeliverySerializer}, parameters=ID_IN_PATH)
+    @action(["post"], detail=True, url_path=f"webhooks/{ID}/test")
     def test_webhook(self, request: Request, slug: str, id: str) -> Response:
         """Queue a test message, which is tried once. `deliveries/` shows how it went."""
         delivery = deliveries.send_test(self._study_with(id), self.user, int(id))
         return Response(DeliverySerializer(delivery).data, status=202)
 
-    @extend_schema(request=None, responses=WebhookSerializer, parameters=_ID)
-    @action(["post"], detail=True, url_path=f"{_ONE}/take-over")
+    @extend_schema(request=None, responses=WebhookSerializer, parameters=ID_IN_PATH)
+    @action(["post"], detail=True, url_path=f"webhooks/{ID}/take-over")
     def take_over_webhook(self, request: Request, slug: str, id: str) -> Response:
         """Switch on a webhook that stopped because whoever added it may no longer edit the study."""
         return Response(WebhookSerializer(webhooks.take_over(self._study_with(id), int(id), self.user)).data)
@@ -111,14 +106,3 @@ class TellingRoutes(StudyRoutes):
     def list_deliveries(self, request: Request, slug: str) -> Response:
         """Each mail and webhook message, and what became of it."""
         return self.page(deliveries.of(self.get_object()), DeliverySerializer)
-
-
-class CampaignTelling(TellingRoutes):
-    model = Campaign
-
-
-class JobTelling(TellingRoutes):
-    model = Job
-
-
-urlpatterns = routes(CampaignTelling, JobTelling)

@@ -13,8 +13,7 @@ from rest_framework.response import Response
 from acquisition.accounts import access
 from acquisition.api.base import StudyRoutes
 from acquisition.api.recruiting import PAYOUT, PayoutSerializer
-from acquisition.api.routing import routes
-from acquisition.models import Campaign, Job, Study
+from acquisition.models import Study
 from acquisition.recruiting.prolific import autopilot as prolific_autopilot
 from acquisition.recruiting.prolific import bonuses, remote_study
 from acquisition.setup.serializers import FlagField, MoneyField, StrictSerializer
@@ -119,14 +118,13 @@ def _study(study: Study, status: int = 200) -> Response:
 
 
 def _pilot(study: Study) -> Response:
-    return Response(
-        AutopilotSerializer(prolific_autopilot.state(remote_study.recruiter_of(study, with_study=False))).data
-    )
+    recruiter = remote_study.recruiter_of(study, with_study=False)
+    return Response(AutopilotSerializer(prolific_autopilot.state(recruiter)).data)
 
 
-class _Prolific(StudyRoutes):
+class ProlificRoutes(StudyRoutes):
     def get_object(self) -> Any:
-        return access.get(self.model, self.user, self.kwargs["slug"], access.EDITOR)
+        return self.study_as(access.EDITOR)
 
     @extend_schema(responses=ProlificStudySerializer)
     @action(["get"], detail=True, url_path="prolific")
@@ -175,10 +173,8 @@ class _Prolific(StudyRoutes):
     def prolific_price(self, request: Request, slug: str) -> Response:
         """What publishing would cost."""
         recruiter = remote_study.refresh(study := self.get_object())
-        price, cap = (
-            remote_study.price(study, recruiter, recruiter.places),
-            remote_study.cap_on_publishing(study, recruiter),
-        )
+        price = remote_study.price(study, recruiter, recruiter.places)
+        cap = remote_study.cap_on_publishing(study, recruiter)
         return Response(ProlificPriceSerializer({"price": price, "autopilot_cap": cap}).data)
 
     @extend_schema(request=ProlificPriceSerializer, responses=ProlificStudySerializer)
@@ -265,9 +261,8 @@ class _Prolific(StudyRoutes):
     @autopilot.mapping.post
     def confirm_autopilot(self, request: Request, slug: str) -> Response:
         """Let it publish the study, buy places and pay bonuses, up to `cap`. Another call replaces the cap."""
-        prolific_autopilot.confirm(
-            study := self.get_object(), user=self.user, **self.valid(AutopilotConfirmationSerializer)
-        )
+        study = self.get_object()
+        prolific_autopilot.confirm(study, user=self.user, **self.valid(AutopilotConfirmationSerializer))
         return _pilot(study)
 
     @extend_schema(request=None, responses={204: None})
@@ -276,14 +271,3 @@ class _Prolific(StudyRoutes):
         """The study on Prolific is then paused."""
         prolific_autopilot.switch_off(self.get_object(), self.user)
         return Response(status=204)
-
-
-class CampaignProlific(_Prolific):
-    model = Campaign
-
-
-class JobProlific(_Prolific):
-    model = Job
-
-
-urlpatterns = routes(CampaignProlific, JobProlific)

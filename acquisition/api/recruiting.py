@@ -1,4 +1,4 @@
-"""Recruiting and paying, for campaigns and jobs alike."""
+"""Recruiting and paying, for campaigns and jobs alike. Only editors may read platform ids and personal links."""
 
 from typing import Any
 
@@ -13,9 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from acquisition.accounts import access
-from acquisition.api.base import StudyRoutes
-from acquisition.api.routing import routes
-from acquisition.models import Campaign, Job
+from acquisition.api.base import WORKER, StudyRoutes
 from acquisition.recruiting import erasure, payments, ways_in
 from acquisition.recruiting.prolific import remote_study
 from acquisition.setup.serializers import FlagField, MoneyField, StrictSerializer
@@ -24,7 +22,6 @@ from hits.recruiting import platforms
 
 _CSV: Any = {(200, "text/csv"): OpenApiTypes.STR}
 PAYOUT = r"payouts/(?P<number>[0-9]{1,18})"
-_WORKER = r"workers/(?P<pseudonym>[a-z0-9]+)"
 
 
 class InviteSerializer(StrictSerializer):
@@ -97,11 +94,7 @@ class BonusSerializer(StrictSerializer):
     amount = MoneyField()
 
 
-class _Recruiting(StudyRoutes):
-    def _editable(self) -> Any:
-        """For reading what only editors may: platform ids, and personal links."""
-        return access.get(self.model, self.user, self.kwargs["slug"], access.EDITOR)
-
+class RecruitingRoutes(StudyRoutes):
     @extend_schema(request=InviteSerializer, responses={201: InvitationSerializer(many=True)})
     @action(["post"], detail=True, pagination_class=None)
     def invitations(self, request: Request, slug: str) -> Response:
@@ -123,13 +116,13 @@ class _Recruiting(StudyRoutes):
     @action(["get"], detail=True, url_path="invitations.csv")
     def invitations_file(self, request: Request, slug: str) -> StreamingHttpResponse:
         """Every invitation link, and whether it has been used."""
-        return ways_in.invitations_file(self._editable())
+        return ways_in.invitations_file(self.study_as(access.EDITOR))
 
     @extend_schema(responses=RecruiterSerializer)
     @action(["get"], detail=True)
     def recruiter(self, request: Request, slug: str) -> Response:
         """The platform's settings."""
-        if not (recruiter := ways_in.recruiter_of(self._editable())):
+        if not (recruiter := ways_in.recruiter_of(self.study_as(access.EDITOR))):
             raise Http404("No platform is set up. PUT one here.")
         return Response(RecruiterSerializer(recruiter).data)
 
@@ -162,7 +155,7 @@ class _Recruiting(StudyRoutes):
     @action(["get"], detail=True, url_path=f"{PAYOUT}/payout.csv")
     def payout_file(self, request: Request, slug: str, number: str) -> StreamingHttpResponse:
         """One line for each worker, with their platform id."""
-        study = self._editable()
+        study = self.study_as(access.EDITOR)
         return payments.payout_file(study, get_object_or_404(study.payouts, pk=number))
 
     @extend_schema(request=SettlementSerializer, responses=PayoutSerializer)
@@ -173,7 +166,7 @@ class _Recruiting(StudyRoutes):
         return Response(PayoutSerializer(payments.settle(payout, self.user, **self.valid(SettlementSerializer))).data)
 
     @extend_schema(request=BonusSerializer, responses={204: None})
-    @action(["post"], detail=True, url_path=f"{_WORKER}/bonus")
+    @action(["post"], detail=True, url_path=f"{WORKER}/bonus")
     def bonus(self, request: Request, slug: str, pseudonym: str) -> Response:
         """Grant a bonus. Each call grants another."""
         study = self.get_object()
@@ -182,20 +175,9 @@ class _Recruiting(StudyRoutes):
         return Response(status=204)
 
     @extend_schema(request=None, responses={204: None})
-    @action(["post"], detail=True, url_path=f"{_WORKER}/erase")
+    @action(["post"], detail=True, url_path=f"{WORKER}/erase")
     def erase(self, request: Request, slug: str, pseudonym: str) -> Response:
         """Blank a person's id, answers and text, for good. Totals stay as they are."""
         study = self.get_object()
         erasure.erase(study, get_object_or_404(study.workers, pseudonym=pseudonym), self.user)
         return Response(status=204)
-
-
-class CampaignRecruiting(_Recruiting):
-    model = Campaign
-
-
-class JobRecruiting(_Recruiting):
-    model = Job
-
-
-urlpatterns = routes(CampaignRecruiting, JobRecruiting)

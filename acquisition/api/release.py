@@ -5,7 +5,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from acquisition.api.base import StudyRoutes
-from acquisition.api.routing import routes
 from acquisition.models import Campaign
 from acquisition.release import publication as release_publication
 
@@ -36,11 +35,7 @@ class CampaignRelease(StudyRoutes):
         """The details that the card and croissant.json give about the corpus."""
         campaign = self.get_object()
         if request.method == "PATCH":
-            given = _PublicationSerializer(data=request.data, partial=True)
-            given.is_valid(raise_exception=True)
-            campaign = release_publication.update(campaign, given.validated_data, self.user)
+            given = self.valid(_PublicationSerializer, partial=True)
+            campaign = release_publication.update(campaign, given, self.user)
         found = release_publication.details(campaign) | {"missing": release_publication.missing(campaign)}
         return Response(_PublicationSerializer(found).data)
-
-
-urlpatterns = routes(CampaignRelease)

@@ -7,7 +7,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from acquisition.api.base import StudyRoutes
-from acquisition.api.routing import routes
 from acquisition.api.serializers import SourceSerializer
 from acquisition.models.campaign import GRAMMAR, MEANING, Campaign, Chain, Sentence
 from acquisition.models.machines import MACHINE
@@ -85,6 +84,3 @@ class ReportRoutes(StudyRoutes):
         chain = get_object_or_404(self.get_object().chains, pk=number)
         chain.paraphrases = list(chain.sentences.select_related("worker").order_by("id"))
         return Response(ChainTreeSerializer(chain, context={"lineage": Lineage(chain, chain.paraphrases)}).data)
-
-
-urlpatterns = routes(ReportRoutes)

@@ -7,8 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from acquisition.api.base import StudyRoutes
-from acquisition.api.routing import routes
-from acquisition.models import Campaign, Job, Study
+from acquisition.models import Study
 from acquisition.recruiting import restores
 from acquisition.setup.serializers import FlagField, MoneyField, StrictSerializer
 from hits.errors import Refused
@@ -48,14 +47,3 @@ class RestoreRoutes(StudyRoutes):
             raise Refused(f"The backup was made at {restore.backup_made_at.isoformat()}. Send that as backup_made_at.")
         restores.confirm(study, self.user, already_paid=given["already_paid"])
         return _state(study)
-
-
-class CampaignRestore(RestoreRoutes):
-    model = Campaign
-
-
-class JobRestore(RestoreRoutes):
-    model = Job
-
-
-urlpatterns = routes(CampaignRestore, JobRestore)

@@ -1,13 +1,12 @@
-"""Routes for preparing a campaign, and for the team of any study."""
+"""Routes for preparing a campaign."""
 
 from typing import cast
 
 from django.contrib.auth.models import User
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
-from django.urls import path
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
@@ -15,9 +14,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from acquisition.api import fields, teams
-from acquisition.api.base import StudyRoutes
-from acquisition.api.routing import routes
+from acquisition.api import fields
+from acquisition.api.base import ID, ID_IN_PATH, StudyRoutes
 from acquisition.api.serializers import UploadSerializer
 from acquisition.background import errands
 from acquisition.campaigns import sources
@@ -25,7 +23,6 @@ from acquisition.models import Campaign, Errand
 from acquisition.setup import campaign_file, clones, launch_check
 from acquisition.setup.serializers import CampaignSerializer, MoneyField, StrictSerializer
 from acquisition.simulation import rehearsal
-from acquisition.studies import lifecycle
 
 
 class CopySerializer(StrictSerializer):
@@ -137,14 +134,14 @@ class CampaignSetup(StudyRoutes):
         errand = rehearsal.request(self.get_object(), self.user, **self.valid(CrowdSerializer))
         return Response(RehearsalSerializer(errand).data, status=202)
 
-    @extend_schema(responses=RehearsalSerializer, parameters=[OpenApiParameter("id", int, "path")])
-    @action(["get"], detail=True, url_path=r"rehearsals/(?P<id>[0-9]{1,18})")
+    @extend_schema(responses=RehearsalSerializer, parameters=ID_IN_PATH)
+    @action(["get"], detail=True, url_path=f"rehearsals/{ID}")
     def one_rehearsal(self, request: Request, slug: str, id: str) -> Response:
         """A rehearsal's progress and, once it is done, its result."""
         return Response(RehearsalSerializer(get_object_or_404(rehearsal.of(self.get_object()), pk=id)).data)
 
-    @extend_schema(request=None, responses=RehearsalSerializer, parameters=[OpenApiParameter("id", int, "path")])
-    @action(["post"], detail=True, url_path=r"rehearsals/(?P<id>[0-9]{1,18})/cancel")
+    @extend_schema(request=None, responses=RehearsalSerializer, parameters=ID_IN_PATH)
+    @action(["post"], detail=True, url_path=f"rehearsals/{ID}/cancel")
     def cancel_rehearsal(self, request: Request, slug: str, id: str) -> Response:
         """Stop a rehearsal. One that has ended stays as it is."""
         errands.cancel(get_object_or_404(rehearsal.of(self.get_object()), pk=id))
@@ -162,9 +159,3 @@ class LoadCampaign(APIView):
         given.is_valid(raise_exception=True)
         campaign = campaign_file.load(user=cast(User, request.user), **given.validated_data)
         return Response(CampaignSerializer(campaign).data, status=201)
-
-
-urlpatterns = [
-    path("campaign-files/", LoadCampaign.as_view()),
-    *routes(CampaignSetup, *map(teams.routes_for, lifecycle.METHODS)),
-]

@@ -1,7 +1,5 @@
 """A study's team. Members can see it, and only an owner can change it."""
 
-from typing import Any
-
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -9,8 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from acquisition.accounts import access, teams
-from acquisition.api.base import StudyRoutes
-from acquisition.models import Member, Study
+from acquisition.api.base import ID, ID_IN_PATH, StudyRoutes
+from acquisition.models import Member
 from acquisition.setup.serializers import StrictSerializer
 
 
@@ -37,9 +35,6 @@ class TeamInvitationLinkSerializer(TeamInvitationSerializer):
 
 
 class TeamRoutes(StudyRoutes):
-    def owned(self) -> Any:
-        return access.get(self.model, self.user, self.kwargs["slug"], access.OWNER)
-
     @extend_schema(responses=MemberSerializer(many=True))
     @action(["get"], detail=True)
     def team(self, request: Request, slug: str) -> Response:
@@ -50,7 +45,7 @@ class TeamRoutes(StudyRoutes):
     @team.mapping.post
     def add_member(self, request: Request, slug: str) -> Response:
         """Add a researcher who has an account."""
-        study, given = self.owned(), self.valid(MemberSerializer)
+        study, given = self.study_as(access.OWNER), self.valid(MemberSerializer)
         member = teams.add(study, given["user"]["username"], given["role"], self.user)
         return Response(MemberSerializer(member).data, status=201)
 
@@ -60,36 +55,34 @@ class TeamRoutes(StudyRoutes):
     @action(["patch"], detail=True, url_path=r"team/(?P<username>[^/]+)")
     def member(self, request: Request, slug: str, username: str) -> Response:
         """Change a member's role. The last owner stays one."""
-        member, _ = teams.change_role(self.owned(), username, self.valid(RoleSerializer)["role"], self.user)
+        study = self.study_as(access.OWNER)
+        member, _ = teams.change_role(study, username, self.valid(RoleSerializer)["role"], self.user)
         return Response(MemberSerializer(member).data)
 
     @extend_schema(responses={204: None}, parameters=[OpenApiParameter("username", str, "path")])
     @member.mapping.delete
     def remove_member(self, request: Request, slug: str, username: str) -> Response:
         """Remove a member."""
-        teams.remove(self.owned(), username, self.user)
+        teams.remove(self.study_as(access.OWNER), username, self.user)
         return Response(status=204)
 
     @extend_schema(responses=TeamInvitationSerializer(many=True))
     @action(["get"], detail=True, url_path="team-invitations")
     def invitations(self, request: Request, slug: str) -> Response:
         """The invitations that can still be used."""
-        return self.page(teams.invitations(self.owned()), TeamInvitationSerializer)
+        return self.page(teams.invitations(self.study_as(access.OWNER)), TeamInvitationSerializer)
 
     @extend_schema(request=TeamInvitationSerializer, responses={201: TeamInvitationLinkSerializer})
     @invitations.mapping.post
     def invite(self, request: Request, slug: str) -> Response:
         """Make a link that lets one colleague join, with a new account if they need one."""
-        invitation, url = teams.invite(self.owned(), self.valid(TeamInvitationSerializer)["role"], self.user)
+        study = self.study_as(access.OWNER)
+        invitation, url = teams.invite(study, self.valid(TeamInvitationSerializer)["role"], self.user)
         return Response({**TeamInvitationSerializer(invitation).data, "url": url}, status=201)
 
-    @extend_schema(responses={204: None}, parameters=[OpenApiParameter("id", int, "path")])
-    @action(["delete"], detail=True, url_path=r"team-invitations/(?P<id>[0-9]{1,18})")
+    @extend_schema(responses={204: None}, parameters=ID_IN_PATH)
+    @action(["delete"], detail=True, url_path=f"team-invitations/{ID}")
     def withdraw(self, request: Request, slug: str, id: str) -> Response:
         """Withdraw an invitation."""
-        teams.withdraw(self.owned(), int(id), self.user)
+        teams.withdraw(self.study_as(access.OWNER), int(id), self.user)
         return Response(status=204)
-
-
-def routes_for(model: type[Study]) -> type[StudyRoutes]:
-    return type(f"{model.__name__}Team", (TeamRoutes,), {"model": model})

@@ -1,7 +1,5 @@
 """Routes that show and change a campaign's chains."""
 
-from typing import Any
-
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -9,9 +7,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from acquisition.api.base import StudyRoutes
+from acquisition.api.base import ID, StudyRoutes
 from acquisition.api.serializers import SourceSerializer
-from acquisition.api.steering.crowd import ID, GoldUnitSerializer
+from acquisition.api.steering.crowd import GoldUnitSerializer
 from acquisition.campaigns import machine_chains
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING
@@ -133,11 +131,9 @@ class ChainSteering(StudyRoutes):
     @action(["get"], detail=True, url_path="stalls")
     def stalled(self, request: Request, slug: str) -> Response:
         """The HITs that no active worker may take, with the answers in hand."""
-        campaign, query = self.get_object(), StallQuerySerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        found = queues.waiting(campaign) if query.validated_data["waiting"] else stalls.stalled(campaign)
-        hits: Any = self.paginate_queryset(found)
-        return self.get_paginated_response(StalledSerializer(queues.in_hand(hits), many=True).data)
+        campaign, query = self.get_object(), self.valid(StallQuerySerializer, query=True)
+        found = queues.waiting(campaign) if query["waiting"] else stalls.stalled(campaign)
+        return self.page(found, StalledSerializer, queues.in_hand)
 
     @extend_schema(request=None, responses=DecisionSerializer)
     @action(["post"], detail=True, url_path=f"stalls/{ID}/decide")

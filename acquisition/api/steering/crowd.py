@@ -1,7 +1,5 @@
 """Routes for the workers, gold and log of a campaign or a job."""
 
-from typing import Any
-
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -9,14 +7,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from acquisition.api.base import StudyRoutes
+from acquisition.api.base import ID, WORKER, StudyRoutes
 from acquisition.api.paging import Pages
-from acquisition.models import Action, Campaign, Job
+from acquisition.models import Action
 from acquisition.steering import conduct, exclusions, units
 from hits.trust import gold
-
-ID = "(?P<id>[0-9]{1,18})"
-WORKER = "workers/(?P<pseudonym>[a-z0-9]+)"
 
 
 class ConductSerializer(serializers.Serializer):
@@ -81,14 +76,13 @@ class _FewAtATime(Pages):
     page_size, max_page_size = 25, 100
 
 
-class _Crowd(StudyRoutes):
+class CrowdRoutes(StudyRoutes):
     @extend_schema(responses=ConductSerializer(many=True))
     @action(["get"], detail=True, pagination_class=_FewAtATime)
     def workers(self, request: Request, slug: str) -> Response:
         """Accuracy on gold, and the speed and signs of each worker's latest 50 tasks."""
         study = self.get_object()
-        found: Any = self.paginate_queryset(study.workers.all())
-        return self.get_paginated_response(ConductSerializer(conduct.read(study, found), many=True).data)
+        return self.page(study.workers.all(), ConductSerializer, lambda found: conduct.read(study, found))
 
     @extend_schema(responses=FullConductSerializer)
     @action(["get"], detail=True, url_path=WORKER)
@@ -126,8 +120,7 @@ class _Crowd(StudyRoutes):
     @action(["get"], detail=True, url_path="gold-units")
     def gold_units(self, request: Request, slug: str) -> Response:
         """The gold units, each with its miss rate."""
-        found: Any = self.paginate_queryset(gold.units(self.get_object().pk))
-        return self.get_paginated_response(GoldUnitSerializer(units.records(found), many=True).data)
+        return self.page(gold.units(self.get_object().pk), GoldUnitSerializer, units.records)
 
     @extend_schema(request=None, responses=RegradedSerializer)
     @action(["post"], detail=True, url_path=f"gold-units/{ID}/retire")
@@ -142,11 +135,3 @@ class _Crowd(StudyRoutes):
     def log(self, request: Request, slug: str) -> Response:
         """What researchers did, oldest first."""
         return self.page(self.get_object().actions.all(), ActionSerializer)
-
-
-class CampaignCrowd(_Crowd):
-    model = Campaign
-
-
-class JobCrowd(_Crowd):
-    model = Job

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from acquisition.api.base import StudyRoutes
-from acquisition.models import Campaign, Job, Study
+from acquisition.models import Campaign, Study
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.recruiting import erasure
 from acquisition.steering import chains, effect_wording, effects, exclusions
@@ -39,7 +39,7 @@ class _EffectsQuerySerializer(serializers.Serializer):
         return attrs
 
 
-def _foresee(study: Study, asked: dict[str, Any]) -> effects.Effects:
+def _predict(study: Study, asked: dict[str, Any]) -> effects.Effects:
     if "worker" in _NEEDS[asked["action"]]:
         worker = get_object_or_404(study.workers, pseudonym=asked["worker"])
         if asked["action"] == "erase":
@@ -54,21 +54,12 @@ def _foresee(study: Study, asked: dict[str, Any]) -> effects.Effects:
     return effects.of_ruling(study, sentence, asked["kind"], _ANSWERS[asked["answer"]])
 
 
-class _Foreseeing(StudyRoutes):
+class EffectRoutes(StudyRoutes):
     @extend_schema(parameters=[_EffectsQuerySerializer], responses=OpenApiTypes.OBJECT)
     @action(["get"], detail=True)
     def effects(self, request: Request, slug: str) -> Response:
         """What an action would do now: verdicts lost, chains reopened and the likely cost. It changes nothing."""
-        study, query = self.get_object(), _EffectsQuerySerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        found = _foresee(study, query.validated_data)
+        study = self.get_object()
+        found = _predict(study, self.valid(_EffectsQuerySerializer, query=True))
         derived = {"accepted_after": found.accepted_after, "summary": effect_wording.sentences(study, found)}
         return Response(asdict(found) | derived | {"cost": money.to_text(found.cost)})
-
-
-class CampaignEffects(_Foreseeing):
-    model = Campaign
-
-
-class JobEffects(_Foreseeing):
-    model = Job

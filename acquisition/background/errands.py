@@ -1,10 +1,10 @@
-"""The one queue for long work. See "Errands" in docs/internals/architecture.md."""
+"""The one queue for long work, each piece of which is an errand. See "Errands" in docs/internals/architecture.md."""
 
 import logging
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any
@@ -19,7 +19,7 @@ from acquisition.db import shared_connections
 from acquisition.models import Errand
 from acquisition.reading import ReadError
 from hits.errors import Refused
-from hits.models.restore import Restore
+from hits.models import Restore
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +63,14 @@ def schedule(pool_id: int, kind: str, at: datetime | None = None) -> None:
     # The update locks the row, so a waiting errand cannot start before the cause is there for it to see.
     if not Errand.objects.filter(**waiting).update(due_at=Least("due_at", Value(at))):
         Errand.objects.get_or_create(**waiting, defaults={"due_at": at})
+
+
+def ensure(kind: str, pool_ids: Iterable[int]) -> None:
+    """Schedule it for each of these studies that has none, whether waiting or running."""
+    wanted = set(pool_ids)
+    queued = Errand.objects.filter(kind=kind, pool__in=wanted).values_list("pool", flat=True)
+    for pool_id in wanted.difference(queued):
+        schedule(pool_id, kind)
 
 
 def cancel(errand: Errand) -> None:

@@ -3,7 +3,6 @@
 import logging
 from datetime import timedelta
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from acquisition.accounts import access
@@ -21,29 +20,19 @@ from hits.trust import standing
 from hits.work import leasing
 
 log = logging.getLogger(__name__)
-A_TURN = 20
+BATCH = 20
 RETRY_AFTER = timedelta(seconds=30)
 GIVE_UP_AFTER = timedelta(days=1)  # the sitting then stays marked as not verified
 
 
-def _due() -> QuerySet[Sitting]:
-    return Sitting.objects.filter(late_check=Sitting.Check.DUE)
-
-
-def schedule_checks() -> None:
-    in_hand = Errand.objects.filter(kind="arrivals").values("pool")
-    for pool_id in _due().exclude(pool__in=in_hand).values_list("pool", flat=True).distinct():
-        errands.schedule(pool_id, "arrivals")
-
-
 def check(errand: Errand, progress: Progress) -> None:
     recruiter = Recruiter.objects.get(pool=errand.pool_id)
-    due = _due().filter(pool=errand.pool_id)
+    due = Sitting.objects.filter(pool=errand.pool_id, late_check=Sitting.Check.DUE)
     due.filter(started_at__lt=timezone.now() - GIVE_UP_AFTER).update(late_check="")
     if not recruiter.can_verify:  # the token is gone
         due.update(late_check="")
     due.filter(submission="").update(late_check="")  # erased
-    for sitting in due.select_related("worker").order_by("?")[:A_TURN]:  # so that one that always fails blocks none
+    for sitting in due.select_related("worker").order_by("?")[:BATCH]:  # so that one that always fails blocks none
         try:
             known = account.look_up(Arrival(recruiter, sitting.worker.platform_id, sitting.submission))
         except ProlificError as error:

@@ -10,7 +10,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Q
 from django.utils import timezone
 
-from acquisition.background import errands, prolific_arrivals, prolific_steps
+from acquisition.background import errands
 from acquisition.campaigns import new_sentences
 from acquisition.db import shared_connections
 from acquisition.machines import calls
@@ -21,12 +21,13 @@ from acquisition.studies import lifecycle
 from acquisition.troubles import listing
 from hits import changes, states
 from hits.db.locking import locked
-from hits.models import Assignment, Pool
+from hits.models import Assignment, Payout, Pool, Sitting
+from hits.pay import autopilot_permission, payees
 from hits.recruiting import brake
 from hits.work import late_answers, leasing, stalls
 
 log = logging.getLogger(__name__)
-BATCH = 60  # Changes reconciled under one hold of a pool's lock
+BATCH = 60  # `Change` rows (chains or pairs with new answers) that are handled before a study's lock is released
 SWEEP_SECONDS = 2
 _SLICE_SECONDS, _TEXTS_A_TURN = 3, 4  # of scoring with the model, before other studies get their turn
 
@@ -56,7 +57,7 @@ def _reconcile_without_model(campaign: Campaign, topics: Iterable[int]) -> None:
 
 
 def _score_with_model(errand: Errand, progress: Progress) -> None:
-    """One slice of a campaign's scoring. Its Changes stay until their chains are done, so a crash loses nothing."""
+    """One slice of a campaign's scoring. A `Change` stays until its chain is done, so a crash loses nothing."""
     campaign, until = Campaign.objects.get(pk=errand.pool_id or 0), time.monotonic() + _SLICE_SECONDS
     oldest = campaign.changes.order_by("failures", "id").values_list("topic", flat=True)
     # People's come first, or a large upload would hold their chains up for hours.
@@ -69,7 +70,7 @@ def _score_with_model(errand: Errand, progress: Progress) -> None:
 
 
 def _reconcile(study: Study, topics: list[int], **options: Any) -> bool:
-    """False if a topic failed."""
+    """Bring these chains or pairs up to date with their answers. False if one failed."""
     try:
         lifecycle.method(study).reconcile(study, topics, **options)
     except (OperationalError, InterfaceError):
@@ -84,10 +85,13 @@ def _reconcile(study: Study, topics: list[int], **options: Any) -> bool:
 
 
 def sweep(*, with_model: bool = True) -> None:
-    """Do whatever no message announced: lost wake-ups, run-out leases, HITs that everyone skipped."""
+    """Do whatever no message announced: lost wake-ups, tasks held too long, and tasks that everyone skipped."""
     drain(with_model=with_model)
-    prolific_arrivals.schedule_checks()
-    prolific_steps.schedule()
+    # The rows say what is due on Prolific, so an errand that dies is simply queued again.
+    errands.ensure("arrivals", Sitting.objects.filter(late_check=Sitting.Check.DUE).values_list("pool", flat=True))
+    payees.forget_paid()
+    errands.ensure("autopilot", autopilot_permission.due())
+    errands.ensure("bonuses", Payout.objects.filter(check_at__lte=timezone.now()).values_list("pool", flat=True))
     for pk in calls.campaigns_to_serve():
         errands.schedule(pk, calls.ERRAND)
     overdue = Assignment.objects.filter(state=Assignment.State.LEASED, expires_at__lt=timezone.now())
@@ -101,8 +105,7 @@ def sweep(*, with_model: bool = True) -> None:
         tidy(pk)
     listing.announce()
     deliveries.address_news()
-    for pk in deliveries.pools_to_serve():
-        errands.schedule(pk, deliveries.ERRAND)
+    errands.ensure(deliveries.ERRAND, deliveries.due().values_list("pool", flat=True))
 
 
 def tidy(pool_id: int) -> None:

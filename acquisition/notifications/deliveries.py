@@ -11,15 +11,14 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from acquisition.accounts import access
-from acquisition.models import Errand, Study
-from acquisition.models.notifications import Delivery
+from acquisition.models import Delivery, Errand, Study
 from acquisition.models.study import Progress
 from acquisition.notifications import mail, webhooks, wording
 from acquisition.notifications.wording import NotDelivered
 from acquisition.studies import lifecycle
 from hits.db.locking import locked
 from hits.errors import Refused
-from hits.models.event import Event
+from hits.models import Event
 
 log = logging.getLogger(__name__)
 ERRAND = "telling"
@@ -37,6 +36,7 @@ def of(study: Study) -> QuerySet[Delivery]:
 
 
 def address_news() -> None:
+    """Give each new event one delivery for each receiver."""
     for pool_id in set(Event.objects.filter(news=True).values_list("pool", flat=True)):
         with locked(pool_id) as pool:
             news = list(pool.events.filter(news=True).order_by("id"))
@@ -66,27 +66,22 @@ def send_test(study: Study, user: User, webhook: int | None = None) -> Delivery:
     return delivery
 
 
-def _due() -> QuerySet[Delivery]:
+def due() -> QuerySet[Delivery]:
     return Delivery.objects.filter(state=_State.WAITING, due_at__lte=timezone.now())
-
-
-def pools_to_serve() -> set[int]:
-    """Those that need the errand and have none."""
-    return set(_due().exclude(pool__errands__kind=ERRAND).values_list("pool", flat=True))
 
 
 def run_errand(errand: Errand, progress: Progress) -> None:
     """Deliver for a limited time. `work.sweep` queues this errand again for what is left, and for each retry."""
     study, until = lifecycle.of_pool(errand.pool_id or 0), time.monotonic() + _SLICE_SECONDS
     while study and time.monotonic() < until:
-        delivery = (of(study) & _due()).order_by("due_at", "id").first()
+        delivery = (of(study) & due()).order_by("due_at", "id").first()
         if delivery is None:
             return
-        _see_to(study, delivery)
+        _handle(study, delivery)
 
 
-def _see_to(study: Study, delivery: Delivery) -> None:
-    row = _due().filter(pk=delivery.pk, tries=delivery.tries)
+def _handle(study: Study, delivery: Delivery) -> None:
+    row = due().filter(pk=delivery.pk, tries=delivery.tries)
     free_at = _held_until(delivery)
     if reason := _unwanted(delivery):
         row.update(state=_State.DROPPED, outcome=reason)

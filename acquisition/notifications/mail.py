@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.core.mail import EmailMessage
 from django.db.models import QuerySet
 
-from acquisition.models.notifications import MailOptOut
+from acquisition.models import MailOptOut
 from acquisition.notifications.wording import NotDelivered, Notice
 
 

@@ -18,8 +18,7 @@ from urllib3.util import Retry
 
 from acquisition import outbound
 from acquisition.accounts import access
-from acquisition.models import Study
-from acquisition.models.notifications import Webhook
+from acquisition.models import Study, Webhook
 from acquisition.notifications.wording import NotDelivered, Notice
 from hits.db import sealing
 from hits.db.locking import locked

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from acquisition.models import Study
-from acquisition.models.notifications import Delivery
+from acquisition.models import Delivery, Study
 
 
 class Notice(NamedTuple):

@@ -8,8 +8,7 @@ from django.db import transaction
 from django.template.defaultfilters import pluralize
 
 from acquisition.accounts import access
-from acquisition.models import ApiToken, Errand, Member, TeamInvitation
-from acquisition.models.machines import System
+from acquisition.models import ApiToken, Errand, Member, System, TeamInvitation
 from hits import events
 from hits.db.locking import locked, needs_lock
 from hits.models import Pool

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from acquisition.models.accounts import SignInAttempt
+from acquisition.models import SignInAttempt
 from hits.errors import Refused
 
 LINK_LIFETIME = timedelta(days=1)

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import Model
 from django.http import HttpRequest
 
 from acquisition.admin.number_fields import Fractional
 from hits.errors import Refused
 from hits.pay import money
+
+T = TypeVar("T", bound=Model)
 
 
 class AmountField(Fractional, forms.DecimalField):
@@ -35,14 +38,13 @@ def report(form: forms.BaseForm, error: ValidationError) -> None:
         form.add_error(name if name in form.fields else None, ValidationError(messages))
 
 
-def saved(form: forms.BaseForm, save: Callable[[dict[str, Any]], object]) -> bool:
-    """Whether the form is valid and `save` took its values. If not, the form holds the errors."""
+def saved(form: forms.BaseForm, save: Callable[[dict[str, Any]], T]) -> T | None:
+    """What `save` made of a valid form's values. If there is nothing, the form holds the errors."""
     try:
-        if form.is_valid():
-            save(form.cleaned_data)
+        return save(form.cleaned_data) if form.is_valid() else None
     except ValidationError as error:
         report(form, error)
-    return form.is_valid()
+        return None
 
 
 def ticked(request: HttpRequest, name: str) -> set[int] | None:

@@ -15,8 +15,7 @@ from acquisition.admin import number_fields, pages, reading_form
 from acquisition.admin.forms import AmountField, saved
 from acquisition.admin.posts.edits import EditsOnly
 from acquisition.machines import candidates, prompts, systems, trials
-from acquisition.models import Campaign
-from acquisition.models.machines import System
+from acquisition.models import Campaign, System
 from acquisition.reading.candidates import read_candidates
 from acquisition.reports import comparison
 from hits.texts.text import validate_storable
@@ -87,10 +86,10 @@ class _WriterForm(EditsOnly, _NewWriterForm):
 @sensitive_post_parameters("api_key")
 def machines(request: pages.Request, campaign: Campaign) -> HttpResponse:
     form = _NewWriterForm(request.POST if request.method == "POST" else None)
-    if saved(form, lambda values: systems.add_writer(campaign, values, request.user)):
+    if added := saved(form, lambda values: systems.add_writer(campaign, values, request.user)):
         started = campaign.state in (Campaign.State.RUNNING, Campaign.State.FINISHED)
         messages.success(request, f"The writer is added{', and starts now' if started else '. Try it below'}.")
-        return redirect(pages.url(campaign, "writer", campaign.systems.get(name=form.cleaned_data["name"]).pk))
+        return redirect(pages.url(campaign, "writer", added.pk))
     listed = [_summary(campaign, system) for system in campaign.systems.order_by("id")]
     return pages.show(
         request, "workbench/machines/tab.html", "Machines", campaign, "machines", form=form, systems=listed

@@ -4,8 +4,7 @@ from django import forms
 from django.forms.models import fields_for_model
 
 from acquisition.admin.posts.edits import EditsOnly
-from acquisition.models import Campaign, Job
-from acquisition.models.publication import Publication
+from acquisition.models import Campaign, Job, Publication
 from acquisition.release import licences, publication
 
 

@@ -8,8 +8,7 @@ from django.utils import timezone
 
 from acquisition.accounts.revocation import RESET_ERRAND
 from acquisition.models import Errand
-from hits.models import Pool
-from hits.models.restore import Restore
+from hits.models import Pool, Restore
 
 
 @transaction.atomic

@@ -44,7 +44,7 @@ def restore(file: IO[bytes]) -> Restored:
     file.seek(0)
     try:
         made_at = datetime.fromisoformat(header["made_at"])
-        # One transaction, so that no study is ever there without its hold. SQLite migrates inside one only if its
+        # One transaction, so that no study is ever there and free to pay. SQLite migrates inside one only if its
         # checks were turned off beforehand.
         with connection.constraint_checks_disabled(), transaction.atomic(), gzip.open(file) as lines:
             cursor = connection.cursor()

@@ -29,7 +29,6 @@ class Chart:
     x: str = ""  # the axes' names
     y: str = ""
     note: str = ""  # shown under the chart, in the image too
-    top: float | None = None  # the y axis reaches at least this
     percent: bool = False  # the values are shares
     height: int = 220  # of the plot, in pixels
 
@@ -71,7 +70,7 @@ class Chart:
 
     @cached_property
     def _context(self) -> dict[str, Any]:
-        plot = layout.plot(self.series, as_bars=self.as_bars, top=self.top, say=self._say)
+        plot = layout.plot(self.series, as_bars=self.as_bars, say=self._say)
         plot["y_ticks"] = [(self._tick(value), place) for value, place in plot["y_ticks"]]
         return {"chart": self, "plot": plot}
 

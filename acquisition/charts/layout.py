@@ -14,13 +14,13 @@ LABEL_CHARACTERS = 44  # what fits under the plot on a phone
 MOST_DOTS = 40
 
 
-def ticks(values: Sequence[float], top: float | None = None) -> list[float]:
+def ticks(values: Sequence[float]) -> list[float]:
     """Round numbers that span zero and the values."""
-    low, high = min([0, *values]), max([top or 0, *values])
+    low, high = min([0, *values]), max([0, *values])
     rough = ((high - low) or 1) / 5
     power = 10 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * (1 - 1e-9))
-    if top is None and all(isinstance(value, int) for value in values):
+    if all(isinstance(value, int) for value in values):
         step = max(step, 1)
     first, last = math.floor(round(low / step, 9)), math.ceil(round(high / step, 9))
     return [round(number * step, 12) for number in range(first, max(last, first + 1) + 1)]
@@ -30,9 +30,9 @@ def labels(series: Sequence[Series]) -> list[Any]:
     return list(dict.fromkeys(point.x for one in series for point in one.points))
 
 
-def plot(series: Sequence[Series], *, as_bars: bool, top: float | None, say: Callable[[Point], str]) -> dict[str, Any]:
+def plot(series: Sequence[Series], *, as_bars: bool, say: Callable[[Point], str]) -> dict[str, Any]:
     """What `charts/plot.svg` draws."""
-    scale = ticks([value for one in series for point in one.points for value in point[1:] if value is not None], top)
+    scale = ticks([value for one in series for point in one.points for value in point[1:] if value is not None])
     columns = labels(series)
     width = 100 / max(len(columns), 1)
     centres = {label: width * (number + 0.5) for number, label in enumerate(columns)}

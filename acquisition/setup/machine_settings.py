@@ -11,8 +11,7 @@ from rest_framework import serializers
 from acquisition.campaigns import estimates, payloads
 from acquisition.campaigns.utterances import slot_values
 from acquisition.machines import candidates, prompts, systems, tokens
-from acquisition.models import Campaign, Member
-from acquisition.models.machines import Output, System
+from acquisition.models import Campaign, Member, Output, System
 from acquisition.setup.serializers import MoneyField, StrictSerializer
 
 _SAMPLE = 50  # sources whose prompts are measured

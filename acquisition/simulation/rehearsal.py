@@ -35,7 +35,7 @@ MOST_SECONDS = 900
 
 class Quality(NamedTuple):
     label: str
-    shares: dict[str, float]  # of the tempers of `crowd.Mix`; the rest are careful
+    shares: dict[str, float]  # of the kinds of worker in `crowd.Mix`; the rest are careful
 
 
 QUALITIES = {

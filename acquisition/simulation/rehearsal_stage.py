@@ -133,7 +133,7 @@ def _scaled(copy: Campaign, scale: float) -> tuple[estimates.Effort, int]:
 
 
 def _sittings(copy: Campaign, sizing: Sizing, scale: float, outcome: crowd.Outcome) -> int:
-    """Those that the work fills, those of the people who are excluded, and the last ones, which are cut short."""
+    """Paid visits: those that the work fills, those of excluded people, and the last ones, which are cut short."""
     counted = copy.assignments.filter(counted=True, hit__role=Hit.Role.WORK).values_list("hit__kind", flat=True)
     tasks = {kind: scale * n / (1 if kind == WRITE else 1 - copy.gold_rate) for kind, n in Counter(counted).items()}
     passing = max(outcome.workers - outcome.excluded, 1) / outcome.workers

@@ -8,6 +8,7 @@ from acquisition.admin.setup.forms import StudyForm, grouped, setting_fields
 from acquisition.jobs import kinds
 from acquisition.models import Campaign, Job
 from acquisition.models.settings import SETTINGS
+from acquisition.studies.slugs import free_slug
 
 
 class DrawForm(forms.Form):
@@ -26,9 +27,6 @@ class DrawForm(forms.Form):
         editable = access.visible(Campaign, user).exclude(role=access.VIEWER).order_by("-pk")  # type: ignore[misc]
         self.fields["campaign"].queryset = editable  # type: ignore[attr-defined]
 
-    def arguments(self) -> tuple[Campaign, int | None, int]:
-        return self.cleaned_data["campaign"], self.cleaned_data["size"], self.cleaned_data["seed"] or 0
-
 
 class NewJobForm(DrawForm):
     kind = forms.ChoiceField(
@@ -45,7 +43,8 @@ class NewJobForm(DrawForm):
         self.order_fields(["name", "raters", "language", "kind"])
 
     def values(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in ("name", "raters", "language", "kind")}
+        values = {name: self.cleaned_data[name] for name in ("name", "raters", "language", "kind")}
+        return values | {"slug": free_slug(Job, values["name"])}
 
 
 class SettingsForm(StudyForm):

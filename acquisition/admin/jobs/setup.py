@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import slugify
 
 from acquisition.accounts import access
 from acquisition.admin import pages, reading_form
-from acquisition.admin.forms import report
+from acquisition.admin.forms import saved
 from acquisition.admin.jobs import forms
 from acquisition.admin.jobs.setup_form import Parts
 from acquisition.admin.posts import staleness
@@ -20,7 +19,6 @@ from acquisition.models import Campaign, Job, JobPair
 from acquisition.reading import ReadError
 from acquisition.setup import launch_check
 from acquisition.studies import lifecycle
-from acquisition.studies.slugs import free_slug
 from hits.errors import Refused
 from hits.models import Hit, Pool
 from hits.trust import gold
@@ -33,22 +31,17 @@ def new_job(request: pages.Request) -> HttpResponse:
     if campaign := access.visible(Campaign, request.user).filter(slug=slugify(request.GET.get("campaign", ""))).first():
         initial = {"kind": request.GET.get("kind", Job.Kind.AUDIT), "campaign": campaign, "language": campaign.language}
     form = forms.NewJobForm(request.POST if request.method == "POST" else None, request.user, initial=initial)
-    if form.is_valid():
-        try:
-            slug = free_slug(Job, form.cleaned_data["name"])
-            job = lifecycle.create(Job, form.values() | {"slug": slug}, request.user)
-            messages.success(request, "The job is created, as a draft.")
-            if form.cleaned_data["campaign"]:
-                _draw(request, job, form)
-            return redirect(pages.url(job, "job_setup"))
-        except ValidationError as error:
-            report(form, error)
+    if job := saved(form, lambda _: lifecycle.create(Job, form.values(), request.user)):
+        messages.success(request, "The job is created, as a draft.")
+        if form.cleaned_data["campaign"]:
+            _draw(request, job, form.cleaned_data)
+        return redirect(pages.url(job, "job_setup"))
     return pages.show(request, "workbench/jobs/new.html", "New annotation job", form=form)
 
 
-def _draw(request: pages.Request, job: Job, form: forms.DrawForm) -> None:
+def _draw(request: pages.Request, job: Job, given: dict[str, Any]) -> None:
     try:
-        _announce(request, drawing.draw(job, *form.arguments(), request.user))
+        _announce(request, drawing.draw(job, given["campaign"], given["size"], given["seed"] or 0, request.user))
     except Refused as error:
         messages.error(request, str(error))
 
@@ -92,7 +85,7 @@ def _act(request: pages.Request, parts: Parts, unseen: str) -> HttpResponse:
         if form.is_bound:
             _upload(request, job, name, form)
     if parts.draw.is_bound:
-        _draw(request, job, parts.draw)
+        _draw(request, job, parts.draw.cleaned_data)
     if parts.pressed != "launch":
         return redirect(pages.url(job, "job_setup"))
     if request.FILES:

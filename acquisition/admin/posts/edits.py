@@ -37,9 +37,9 @@ class EditsOnly(forms.BaseForm):
         super().full_clean()
         for name in self.changed_data if self.is_bound else []:
             if self._knows_shown(name) and name in self.cleaned_data:
-                self._check_rival(self[name])
+                self._check_changed_meanwhile(self[name])
 
-    def _check_rival(self, bound: forms.BoundField) -> None:
+    def _check_changed_meanwhile(self, bound: forms.BoundField) -> None:
         def meaning(value: Any) -> Any:
             value = bound.field.to_python(value)
             return value.replace("\r\n", "\n") if isinstance(value, str) else value

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.utils import timezone
 
 from acquisition.admin.posts import after_sign_in
-from acquisition.models.receipt import Receipt
+from acquisition.models import Receipt
 
 KEPT = timedelta(days=30)
 PATIENCE = timedelta(seconds=30)  # how long after the first one began a repeat waits for its result

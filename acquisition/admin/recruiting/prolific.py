@@ -22,7 +22,7 @@ from acquisition.recruiting.prolific import submissions as prolific_submissions
 from acquisition.recruiting.prolific.bonuses import bonuses_due, pay_bonuses
 from acquisition.setup import launch_check
 from hits.errors import Refused
-from hits.models.payout import Bill
+from hits.models import Bill
 from hits.pay import money
 from hits.recruiting.prolific.client import ProlificError
 
@@ -66,8 +66,7 @@ def overview(request: pages.Request, study: Study) -> HttpResponse:
     if action in _MOVES:
         _MOVES[action](study, request.user)
     elif action == "forget":
-        if warning := remote_study.forget_token(study, request.user):
-            messages.warning(request, warning)
+        messages.warning(request, remote_study.forget_token(study, request.user))  # an empty message is dropped
     elif token.is_valid():
         owner = remote_study.set_token(study, token.cleaned_data["token"], request.user)
         messages.success(request, f"Prolific accepts the token of {owner.name or 'your account'}.")

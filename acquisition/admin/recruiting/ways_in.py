@@ -1,4 +1,4 @@
-"""The Recruiting tab."""
+"""The Recruiting tab: the ways in which workers get into a study."""
 
 from typing import Any
 
@@ -83,11 +83,12 @@ def recruiter(request: pages.Request, study: Study, platform: str) -> HttpRespon
         shown = Recruiter(**platforms.preset(platform))
     form = forms.RecruiterForm(request.POST or None, instance=shown, kinds=study.kinds)
 
-    def save(values: dict[str, Any]) -> None:
+    def save(values: dict[str, Any]) -> Recruiter:
         # A preset's codes are random, so a new platform takes all that its page showed.
         values = form.as_settings(form.edits() if form.instance.pk else values)
-        if warning := remote_study.set_recruiter(study, values | {"platform": platform}, request.user)[1]:
-            messages.warning(request, warning)
+        stored, warning = remote_study.set_recruiter(study, values | {"platform": platform}, request.user)
+        messages.warning(request, warning)  # an empty message is dropped
+        return stored
 
     if saved(form, save):
         messages.success(request, "Saved. Sittings under way keep their terms.")

@@ -19,7 +19,7 @@ from acquisition.reports.lineage import Lineage, best, tally
 STATES = {"open": "Under way", **dict(Chain.End.choices)}
 HAVING = [(status, label.capitalize()) for status, label in Sentence.Status.choices]
 NODES_A_PAGE = 100
-MOST_RAILS = 6  # deeper rounds are indented no further
+MOST_RAILS = 6  # vertical lines of the tree; deeper rounds are indented no further
 
 
 class SearchForm(forms.Form):

@@ -90,9 +90,8 @@ def steps(report: Report, *, grammar: bool) -> list[tuple[str, str, int]]:
         counts["kept"] = report["written"] - statuses["withdrawn"]
     if (judged := counts["grammatical"] + statuses["ungrammatical"]) < counts["distinct"]:
         counts["judged"] = judged
-    if (judged := counts["equivalent"] + statuses["not_equivalent"] - report["not_equivalent_only"]) < counts[
-        "grammatical"
-    ]:
+    judged = counts["equivalent"] + statuses["not_equivalent"] - report["not_equivalent_only"]
+    if judged < counts["grammatical"]:
         counts["judged_meaning"] = judged
     if not grammar and not statuses["ungrammatical"]:  # a researcher can still rule so
         del counts["grammatical"]

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -12,7 +11,7 @@ from django.views.decorators.http import require_POST
 from acquisition import reading
 from acquisition.accounts import access
 from acquisition.admin import pages, reading_form
-from acquisition.admin.forms import report
+from acquisition.admin.forms import saved
 from acquisition.admin.setup import forms, new_campaign, steps
 from acquisition.campaigns import estimates, instructions
 from acquisition.campaigns import gold as campaign_gold
@@ -33,18 +32,13 @@ def _edit(
     """`then` does what else the form asks for, once its edits are saved. It may give the answer."""
     data = request.POST if request.method == "POST" else None
     form = form_class(data, campaign, editable=access.allows(campaign, access.EDITOR))
-    if form.is_valid():
-        try:
-            saved = lifecycle.update(campaign, form.values(), request.user)
-        except ValidationError as error:
-            report(form, error)
-        else:
-            if answer := then and then(request, saved):
-                return answer
-            if "continue" in request.POST:
-                return redirect(pages.url(saved, following))
-            messages.success(request, "Saved.")
-            return redirect(pages.url(saved, step))
+    if changed := saved(form, lambda _: lifecycle.update(campaign, form.values(), request.user)):
+        if answer := then and then(request, changed):
+            return answer
+        if "continue" in request.POST:
+            return redirect(pages.url(changed, following))
+        messages.success(request, "Saved.")
+        return redirect(pages.url(changed, step))
     return steps.show(request, campaign, step, form=form, **context)
 
 

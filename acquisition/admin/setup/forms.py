@@ -13,6 +13,7 @@ from acquisition.models.campaign import COLUMN_LISTS
 from acquisition.models.settings import ELSEWHERE, GROUPS, PAY, SETTINGS
 from acquisition.setup.presets import PRESETS
 from acquisition.simulation import rehearsal
+from acquisition.studies.slugs import free_slug
 from hits.pay import money
 from hits.texts import wording
 
@@ -93,7 +94,8 @@ class NewCampaignForm(SourcesForm):
 
     def values(self) -> dict[str, Any]:
         preset = PRESETS[self.cleaned_data["preset"]].values if self.cleaned_data["preset"] else {}
-        return preset | {name: self.cleaned_data[name] for name in ("name", "language", "task")}
+        values = {name: self.cleaned_data[name] for name in ("name", "language", "task")}
+        return preset | values | {"slug": free_slug(Campaign, values["name"])}
 
 
 class FileForm(forms.Form):
@@ -123,7 +125,7 @@ class StudyForm(EditsOnly, forms.Form):
         self.initial.update({name: getattr(self.study, name) for name in names})
 
     def values(self) -> dict[str, Any]:
-        """As `studies.update` takes them."""
+        """As `lifecycle.update` takes them."""
         return self.edits()
 
 

@@ -158,7 +158,7 @@ def _fitted(
     suggestion, fitted, changes = _suggested(campaign, found, column), copy(campaign), {}
     if suggestion and not suggestion.preset and _is_unused(campaign):
         changes = (suggestion if suggestion.column else suggestion._replace(wanted="")).settings(campaign)
-        if campaign.slots == Campaign.Slots.NONE:  # Brackets may be the texts' own, so that takes the button.
+        if campaign.slots == Campaign.Slots.NONE:  # brackets may be plain text: only the button turns slots on
             changes.pop("slots", None)
         vars(fitted).update(changes)
         found = source_columns.fit(fitted, found)

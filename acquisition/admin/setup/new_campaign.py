@@ -7,28 +7,21 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from acquisition.admin import pages
-from acquisition.admin.forms import report
+from acquisition.admin.forms import saved
 from acquisition.admin.setup import forms
 from acquisition.models import Campaign
 from acquisition.reading import ReadError
 from acquisition.setup import campaign_file, clones, uploads
 from acquisition.studies import lifecycle
-from acquisition.studies.slugs import free_slug
 
 
 @pages.researcher_page
 def new_campaign(request: pages.Request) -> HttpResponse:
     form = forms.NewCampaignForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
-    if form.is_valid():
-        values = form.values()
-        try:
-            campaign = lifecycle.create(Campaign, values | {"slug": free_slug(Campaign, values["name"])}, request.user)
-        except ValidationError as error:
-            report(form, error)
-        else:
-            if not form.upload:
-                return redirect(pages.url(campaign, "setup_sources"))
-            return redirect(pages.url(campaign, "setup_import", uploads.hold(campaign, request.user, *form.upload).pk))
+    if campaign := saved(form, lambda _: lifecycle.create(Campaign, form.values(), request.user)):
+        if not form.upload:
+            return redirect(pages.url(campaign, "setup_sources"))
+        return redirect(pages.url(campaign, "setup_import", uploads.hold(campaign, request.user, *form.upload).pk))
     return pages.show(request, "workbench/setup/new.html", "New campaign", form=form)
 
 

@@ -1,4 +1,4 @@
-"""Whether a rehearsal still speaks for its campaign."""
+"""Whether a rehearsal is still true of its campaign, which may have been edited since."""
 
 from acquisition.models import Campaign, Errand
 

@@ -1,4 +1,4 @@
-"""The buttons of the chain view, and the page of stalls."""
+"""The buttons of the chain view, and the page of tasks that no active worker may take."""
 
 from copy import copy
 from typing import Any

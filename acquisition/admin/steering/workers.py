@@ -48,7 +48,7 @@ def _page(chosen: QuerySet[Worker], order: str, after: int) -> tuple[list[Worker
     return found[:PAGE], found[PAGE - 1].pk if len(found) > PAGE else None
 
 
-def _turning(study: Study, found: Worker) -> list[str]:
+def _effects_of_reversing(study: Study, found: Worker) -> list[str]:
     """What it would do if this worker's answers stopped counting, or counted again."""
     return effect_wording.sentences(study, effects.of_counting(study, [found], counts=not found.counts))
 
@@ -59,7 +59,7 @@ def worker(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse
         given = forms.posted(request, forms.TrustForm)
         # Counted again now: the page that showed the effects may be old.
         turns = exclusions.would_count(study, found, given["move"]) != found.counts
-        effects = _turning(study, found) if turns else ["That was so before, so no verdict changes."]
+        effects = _effects_of_reversing(study, found) if turns else ["That was so before, so no verdict changes."]
         found = exclusions.rule(study, found, user=request.user, **given)
         effect = "Their answers count." if found.counts else "Their answers do not count; their pay stays."
         messages.success(request, " ".join([effect, *effects]))
@@ -69,7 +69,7 @@ def worker(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse
     context = {
         "worker": found,
         "conduct": record,
-        "effects": _turning(study, found) if not found.withdrawn_at else [],
+        "effects": _effects_of_reversing(study, found) if not found.withdrawn_at else [],
         "gold_turns": exclusions.would_count(study, found, "follow_gold") != found.counts,
         "signs": [(sign, meaning, record.signs.get(sign, 0)) for sign, meaning in conduct.SIGNS.items()],
         "written": sorted(record.written, key=lambda written: -len(written.signs))[:MOST_SHOWN],

@@ -33,9 +33,8 @@ class Command(BaseCommand):
             if model and (misfit := meaning.misfit(name, options["language"])):
                 self.stderr.write(misfit, str)
             for pair in pairs:
-                if not (pair.source or pair.paraphrase) and any(
-                    map(str.isalpha, pair.ref + "".join(pair.extra.values()))
-                ):
+                other_cells = pair.ref + "".join(pair.extra.values())
+                if not (pair.source or pair.paraphrase) and any(map(str.isalpha, other_cells)):
                     self.stderr.write(
                         f"Line {pair.line} is left out: it has a note, such as a total, and no texts.", str
                     )

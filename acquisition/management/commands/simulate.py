@@ -26,10 +26,9 @@ class Command(DatabaseCommand):
 
     def handle(self, slug: str, seed: int, replay: str | None, **options: Any) -> None:
         rewrites: dict[str, list[str]] = {}
-        for pair in (
-            read_pairs(replay, labelled=False, **read_options.given(options, read_options.PAIRS)) if replay else ()
-        ):
-            rewrites.setdefault(pair.source, []).append(pair.paraphrase)
+        if replay:
+            for pair in read_pairs(replay, labelled=False, **read_options.given(options, read_options.PAIRS)):
+                rewrites.setdefault(pair.source, []).append(pair.paraphrase)
         chance = random.Random(seed)
         for texts in rewrites.values():
             chance.shuffle(texts)

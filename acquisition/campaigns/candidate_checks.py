@@ -10,8 +10,16 @@ from acquisition.db import batching
 from acquisition.models import Campaign, Chain, Output
 from hits.db.locking import needs_lock
 from hits.kinds.forms import ParaphraseForm
+from hits.payloads import Payload
 
 _FORMULA_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")  # such as #VALUE! and #NAME?
+
+
+def as_a_worker(text: str, shown: Payload) -> tuple[str, str]:
+    """The text as a worker's form would store it, or else what that form would say against it, in English."""
+    with translation.override("en"):
+        form = ParaphraseForm({"text": text}, payload=shown)
+        return (form.cleaned_data["text"], "") if form.is_valid() else ("", " ".join(map(str, form.errors["text"])))
 
 
 def examine(campaign: Campaign, chain: Chain, text: str) -> Output:
@@ -23,13 +31,11 @@ def examine(campaign: Campaign, chain: Chain, text: str) -> Output:
         output.outcome, output.fault = Output.Outcome.EMPTY, f"Its paraphrase is a spreadsheet's error, “{text}”."
     else:
         shown = payloads.to_write(campaign, chain, slot_values.of(campaign, chain).text)
-        with translation.override("en"):
-            form = ParaphraseForm({"text": slot_values.plain(campaign, text)}, payload=shown)
-            if form.is_valid():
-                output.text = form.cleaned_data["text"]
-            else:
-                said = " ".join(map(str, form.errors["text"]))
-                output.outcome, output.fault = Output.Outcome.INVALID, f"A worker would be told: “{said}”"
+        cleaned, said = as_a_worker(slot_values.plain(campaign, text), shown)
+        if said:
+            output.outcome, output.fault = Output.Outcome.INVALID, f"A worker would be told: “{said}”"
+        else:
+            output.text = cleaned
     return output
 
 

@@ -3,10 +3,8 @@
 import re
 from typing import NamedTuple
 
-from django.utils import translation
-
+from acquisition.campaigns import candidate_checks
 from acquisition.models import Output
-from hits.kinds.forms import ParaphraseForm
 from hits.payloads import Payload
 
 Outcome = Output.Outcome
@@ -63,8 +61,5 @@ def read(reply: Reply, payload: Payload, *, tagged: bool) -> Reading:
         return Reading(Outcome.INVALID, said[:2000], UNTAGGED)
     if "\n" in said and "\n" not in shown and not payload.get("lines"):
         return Reading(Outcome.INVALID, said[:2000], "Give one text on one line, and nothing else.")
-    with translation.override("en"):
-        form = ParaphraseForm({"text": said}, payload=payload)
-        if form.is_valid():
-            return Reading(Outcome.WRITTEN, form.cleaned_data["text"])
-        return Reading(Outcome.INVALID, said[:2000], " ".join(map(str, form.errors["text"])))
+    cleaned, fault = candidate_checks.as_a_worker(said, payload)
+    return Reading(Outcome.INVALID, said[:2000], fault) if fault else Reading(Outcome.WRITTEN, cleaned)

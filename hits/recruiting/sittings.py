@@ -9,7 +9,7 @@ from django.utils import timezone
 from hits.db import lookups
 from hits.db.locking import needs_lock
 from hits.models import Hit, Pool, Recruiter, Sitting, Worker
-from hits.pay import money, timing
+from hits.pay import money, payouts, timing
 from hits.pay.timing import Use
 
 End = Sitting.End
@@ -176,9 +176,7 @@ def deny(pool: Pool, sitting: Sitting) -> None:
     if not sitting.end:
         lapse(pool, sitting)
     elif sitting.earned and not (sitting.approved or sitting.payout_id):
-        pool.committed -= sitting.cost
-        pool.spent -= sitting.cost
-        Worker.objects.filter(pk=sitting.worker_id).update(rewards=F("rewards") - sitting.reward)
+        payouts.forfeit(pool, sitting)
         sitting.end, sitting.reward, sitting.cost = End.LAPSED, 0, 0
     sitting.late_check = Sitting.Check.DENIED
     sitting.save(update_fields=["late_check", "end", *_REWARD])

@@ -3,7 +3,7 @@
 from scoring.alignment.agreement import LevelAgreement, agreement_by_level
 from scoring.alignment.compositionality import CompositionRow, CompositionTable, compositionality_tables
 from scoring.alignment.proposals import ProposedEvent, is_available, propose_events
-from scoring.alignment.shape import LABELS, LEVELS, ROLES, AlignedPair, Alignment, Link, Span, span_text
+from scoring.alignment.shape import LABELS, LEVELS, ROLES, AlignedPair, Alignment, Link, Span
 
 __all__ = [
     "LABELS",
@@ -21,5 +21,4 @@ __all__ = [
     "compositionality_tables",
     "is_available",
     "propose_events",
-    "span_text",
 ]

@@ -44,11 +44,6 @@ class AlignedPair:
         return self.a if side == "a" else self.b
 
 
-def span_text(text: str, span: Span) -> str:
-    """The words of a span, with an ellipsis at each gap."""
-    return " … ".join(text[start:end] for start, end in span["ranges"])
-
-
 def spans_at(alignment: Alignment, level: str, side: str) -> list[Span]:
     return [span for span in alignment["spans"] if span["level"] == level and span["side"] == side]
 

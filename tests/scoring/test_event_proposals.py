@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from acquisition.reading.webanno import read_webanno
-from scoring.alignment import is_available, proposals, propose_events, span_text
+from scoring.alignment import is_available, proposals, propose_events
 from tests.support.needs import missing
+from tests.support.spans import span_text
 
 
 @pytest.fixture(scope="module")

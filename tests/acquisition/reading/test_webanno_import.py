@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from acquisition.reading import webanno
 from acquisition.reading.webanno import LinkCount, WebAnnoError, read_webanno
 from hits.kinds.alignment_form import AlignmentForm
-from scoring.alignment import agreement_by_level, span_text
+from scoring.alignment import agreement_by_level
 from tests.acquisition.reading import forms
 from tests.support.alignment import A, B, readable
+from tests.support.spans import span_text
 
 TEXT = f"{A}\r\n{B}\n"
 

@@ -8,6 +8,10 @@ from acquisition.models import Campaign, Job, Publication
 from acquisition.release import licences, publication
 
 
+def _lines(text: str) -> list[str]:
+    return [name for line in text.splitlines() if (name := line.strip())]
+
+
 class _Names(forms.CharField):
     """One a line on the page, a list inside."""
 
@@ -18,10 +22,10 @@ class _Names(forms.CharField):
         return "\n".join(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[str]:
-        return [name for line in super().clean(value).splitlines() if (name := line.strip())]
+        return _lines(super().clean(value))
 
     def has_changed(self, initial: Any, data: Any) -> bool:
-        return self.prepare_value(initial or []).split() != (data or "").split()
+        return _lines(data or "") != (initial or [])
 
 
 _STORED = fields_for_model(

@@ -3,6 +3,7 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
+from acquisition.admin.release import PublicationForm
 from acquisition.release import licences
 from acquisition.setup import clones
 from tests.acquisition.release.releases import files_of, unpacked, worked_campaign, zipped
@@ -44,6 +45,12 @@ def test_mlcroissant_reads_the_details_and_the_build_stays_repeatable(tmp_path):
     first = zipped(campaign)
     api.patch(ROUTE, DETAILS, format="json")
     assert zipped(campaign) == first and verbs(campaign).count("change_publication") == 1
+
+
+def test_splitting_a_line_into_two_creators_is_an_edit():
+    creators = PublicationForm.base_fields["creators"]
+    assert creators.has_changed(["First Author Second Author"], "First Author\r\nSecond Author")
+    assert not creators.has_changed(["First Author", "Second Author"], " First Author\r\n\r\nSecond Author")
 
 
 def test_the_tab_asks_for_what_is_missing_and_a_viewer_cannot_save():

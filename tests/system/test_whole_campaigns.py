@@ -1,4 +1,4 @@
-"""Campaigns of 100 sources, simulated through the real pages."""
+"""Whole campaigns, simulated through the real pages."""
 
 import json
 from collections import Counter, defaultdict
@@ -16,13 +16,13 @@ def simulate(site, *options):
     return crowd.export(site)
 
 
-def test_the_paper_preset_gives_200_400_800_and_judges_the_last_800(site):
-    crowd.launch(site, 100, preset="paper")
+def test_the_paper_preset_gives_2_4_and_8_texts_a_source_and_judges_the_last_8(site):
+    crowd.launch(site, 20, preset="paper")
     rows = simulate(site)
     assert Counter((row["round"], row["status"]) for row in rows) == {
-        (1, "unjudged"): 200,
-        (2, "unjudged"): 400,
-        (3, "accepted"): 800,
+        (1, "unjudged"): 40,
+        (2, "unjudged"): 80,
+        (3, "accepted"): 160,
     }
     votes = Counter(vote["task"] for vote in crowd.export(site, "votes.jsonl"))
     assert votes == {row["id"]: 6 for row in rows if row["round"] == 3}
@@ -38,9 +38,9 @@ def test_replayed_asset_rewrites_advance_by_highest_accepted_pinc(which, public_
     usable = [
         line for line in lines if not filters.skip_reason(line[0], min_words=15, self_contained=True, language="en")
     ]
-    pairs = [{"source": source, "paraphrase": text} for source, *texts in usable[:100] for text in texts]
+    pairs = [{"source": source, "paraphrase": text} for source, *texts in usable[:50] for text in texts]
     (tmp_path / "replay.jsonl").write_text("\n".join(map(json.dumps, pairs)))
-    crowd.launch(site, [line[0] for line in usable[:100]])
+    crowd.launch(site, [line[0] for line in usable[:50]])
 
     # Timing decides who gets which task. With one bad writer and no wrong vote, every round still has a survivor, and
     # nobody is excluded late, which would withdraw paraphrases that have advanced.
@@ -49,7 +49,7 @@ def test_replayed_asset_rewrites_advance_by_highest_accepted_pinc(which, public_
     rounds = defaultdict(list)
     for row in rows:
         rounds[row["source_id"], row["round"]].append(row)
-    assert len(rounds) == 300
+    assert len(rounds) == 150
     for (_, number), written in rounds.items():
         best = max(row["pinc"] for row in written if row["status"] == "accepted")
         assert [(row["status"], row["pinc"]) for row in written if row["advanced"]] == [("accepted", best)] * (

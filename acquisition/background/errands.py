@@ -28,7 +28,7 @@ _LOCAL = {
     "rehearsal": "acquisition.simulation.rehearsal.run_errand",
     "meaning": "acquisition.campaigns.meaning_trial.run_errand",
     "describe": "acquisition.describing.errand.run_errand",
-    "scoring": "acquisition.background.work._score_with_model",
+    "scoring": "acquisition.background.work.score_with_model",
     "snapshots": "acquisition.reports.snapshots.run_due",
 }
 # These reach other machines, so they wait while a restored study is not confirmed.

@@ -56,7 +56,7 @@ def _reconcile_without_model(campaign: Campaign, topics: Iterable[int]) -> None:
         _reconcile(campaign, quick, score=False)  # a paraphrase may have arrived since
 
 
-def _score_with_model(errand: Errand, progress: Progress) -> None:
+def score_with_model(errand: Errand, progress: Progress) -> None:
     """One slice of a campaign's scoring. A `Change` stays until its chain is done, so a crash loses nothing."""
     campaign, until = Campaign.objects.get(pk=errand.pool_id or 0), time.monotonic() + _SLICE_SECONDS
     oldest = campaign.changes.order_by("failures", "id").values_list("topic", flat=True)

@@ -14,7 +14,7 @@ def run(*, file: str, now: int, confirm: bool) -> dict[str, Any]:
         [study] = prolific.studies
         charged = prolific.charged(study)
         if confirm:
-            call("post", "restore/", backup_made_at=call("get", "restore/")["backup_made_at"])
+            call("post", "restore/", backup_made_at=call("get", "restore/")["backup_made_at"], already_paid=False)
             call("post", "prolific/autopilot/", cap=call("get", "")["budget"])
         else:
             with Path(file).open("rb") as content:

@@ -75,13 +75,14 @@ SLOW = [
     "acquisition/jobs/test_a_large_job_is_counted_off_the_request.py::test_the_first_count",
     "acquisition/background/test_the_errand_queue.py::test_a_model_that_does_not_load",
     "acquisition/machines/test_wrong_settings.py::test_settings_that_have_given",
+    "acquisition/campaigns/test_rounds.py::test_a_model_that_cannot_load",
     "benchmarks/test_filling.py",
     "hits/in_browser/",
 ]
 # Quick all the same, so that each area has its part in `make test`.
 KEPT = [
     "system/test_races_over_http.py::test_one_submit*[sqlite]",
-    "promises/test_stored_data_opens.py::*[05b0087-database-sqlite]",
+    "promises/test_stored_data_opens.py::*[db2cfcb-backup-sqlite-stop]",
     "acquisition/simulation/test_simulated_campaigns.py::test_a_mixed_crowd",
     "acquisition/simulation/test_simulated_campaigns.py::test_a_campaign_that_people",
     "acquisition/admin/reports/test_in_a_browser.py::test_the_dashboard",

@@ -38,6 +38,7 @@ MOVING = {
     "team/": set(),
 }
 NEWCOMERS = 4
+PATIENCE = 600  # seconds; errands run at a low priority, so other tests can hold them up
 
 
 class Release:
@@ -182,7 +183,7 @@ def newcomers(site, api, study, link):
 
 
 def finish(api, studies, people):
-    deadline = time.monotonic() + 180
+    deadline = time.monotonic() + PATIENCE
     while people := [person for person in people if person.page.kind != "done"]:
         assert time.monotonic() < deadline, {study: read(api, study)["state"] for study in studies}
         if {person.step().kind for person in people} == {"wait"}:
@@ -197,11 +198,11 @@ def check_chains_are_whole(api, campaign):
 
 def check_errands_end(release, site, api):
     route, admin = f"{release.campaign}rehearsals/", release.admin(site)
-    wait_until(lambda: all(row["state"] in ("done", "failed") for row in read(api, route)), 180, "the rehearsals")
+    wait_until(lambda: all(row["state"] in ("done", "failed") for row in read(api, route)), PATIENCE, "the rehearsals")
     assert [(row["state"], row["error"]) for row in read(api, route)] == [("done", "")] * len(release.exports[route])
     for page in release.outside["descriptions"]:
         progress = f"describe/reports/{page.rpartition('=')[2]}/progress/"
-        wait_until(lambda progress=progress: admin.open(progress).json()["finished"], 180, "a description")
+        wait_until(lambda progress=progress: admin.open(progress).json()["finished"], PATIENCE, "a description")
         assert "Word overlap" in admin.open(page).text
 
 
@@ -254,9 +255,17 @@ def check_the_autopilot_finishes(release, site, api, prolific):
     check_chains_are_whole(api, PILOTED)
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgres"])
-@pytest.mark.parametrize("stored", ["backup", "database"])
-def test_what_was_stored_opens_whole_and_its_work_can_be_finished(release, stored, database, request, tmp_path):
+@pytest.mark.parametrize(
+    ("stored", "database", "then"),
+    [
+        ("backup", "postgres", "finish"),
+        ("database", "sqlite", "finish"),
+        # Once it is seen to hold the same rows, the work would repeat that of the cases above.
+        ("backup", "sqlite", "stop"),
+        ("database", "postgres", "stop"),
+    ],
+)
+def test_what_was_stored_opens_whole_and_its_work_can_be_finished(release, stored, database, then, request, tmp_path):
     postgres = database_url = redis_url = None
     if database == "postgres":
         postgres = request.getfixturevalue("postgres")
@@ -276,6 +285,8 @@ def test_what_was_stored_opens_whole_and_its_work_can_be_finished(release, store
             databases.put_back(release.folder, site, postgres)
             run(site, "migrate")
         check_it_is_whole(release, site, env, restored, tmp_path / "again.backup")
+        if then == "stop":
+            return
 
         site.start()
         request.addfinalizer(lambda: print(site.log()[-20_000:]))  # pytest shows this when the test fails

@@ -20,6 +20,7 @@ from tests.support import chat, needs, prolific
 from tests.support.loopback import serving
 from tests.support.servers import Site, wait_until
 
+pytestmark = pytest.mark.xdist_group("manual")  # or every process would set up a site of its own
 BLOCKS = [block for block in manual.blocks() if not block.why_not_run]
 # The walk-through defines `api` and makes the campaign that the other examples use.
 [WALK_THROUGH] = [block for block in BLOCKS if "api() {" in block.text]

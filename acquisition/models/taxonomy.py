@@ -25,6 +25,11 @@ class Task:
     example: tuple[str, str]
     starter_equivalence: bool
 
+    @property
+    def keeps_details(self) -> bool:
+        """Whether a rewrite that lacks a number or a name, or is much shorter, has probably gone wrong."""
+        return self.relation == "same" and self.key not in ("compression", "copy_editing")
+
 
 def _same(key: str, label: str, goal: str, text: str, rewrite: str) -> Task:
     return Task(key, label, "same", goal, (text, rewrite), starter_equivalence=True)

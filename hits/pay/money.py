@@ -29,6 +29,8 @@ def in_words(pool: Pool, micros: int) -> str:
 
 
 def price(pool: Pool, kind: str) -> int:
+    if kind == "check" and kind not in pool.prices:
+        return price(pool, "grammaticality") + price(pool, "equivalence")
     return pool.prices.get(kind, 0)
 
 

@@ -11,6 +11,7 @@ ASSUMED = {
     "paraphrase": 90,
     "grammaticality": 15,
     "equivalence": 25,
+    "check": 30,
     "rating": 25,
     "collecting": 90,
     "audit": 40,
@@ -19,6 +20,7 @@ ASSUMED = {
 }
 CONSENT = 90
 PRACTICE_UNIT = 24  # its question and its explanation
+WRITING_PRACTICE = 57
 FEWEST_FOR_A_MEDIAN = 20
 BOUND = 2  # a median counts as at least half of the assumption, and at most twice
 _LATEST = 500

@@ -25,6 +25,8 @@ app.conf.update(
     broker_connection_max_retries=None,
     worker_hijack_root_logger=False,
     worker_enable_remote_control=False,
+    # Or Celery closes the database's connection after each task, and the next one warms up under a study's lock.
+    CELERY_DB_REUSE_MAX=10_000,
 )
 DRAIN = "retold.drain"
 

@@ -7,6 +7,7 @@ from django.core.management import CommandError
 
 from acquisition.background import errand_process, work
 from acquisition.background.celery import app
+from acquisition.config import garbage
 from acquisition.management.base import DatabaseCommand
 
 
@@ -25,6 +26,7 @@ class Command(DatabaseCommand):
             if heartbeat:
                 heartbeat.touch()
 
+        garbage.collect_less()
         # These are threads and not Celery tasks, so that they go on while Redis is away.
         work.repeat(sweep, work.SWEEP_SECONDS)
         errand_process.supervise()

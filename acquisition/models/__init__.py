@@ -1,5 +1,6 @@
 from acquisition.models.accounts import SignInAttempt
-from acquisition.models.campaign import GRAMMAR, MEANING, WRITE, Campaign, Chain, Sentence, SourceImport
+from acquisition.models.campaign import CHECK, GRAMMAR, MEANING, WRITE, Campaign, Chain, Sentence, SourceImport
+from acquisition.models.corrections import Correction
 from acquisition.models.job import COLLECT, Job, JobPair
 from acquisition.models.machines import MACHINE, Output, System
 from acquisition.models.notifications import Delivery, MailOptOut, Webhook
@@ -9,6 +10,7 @@ from acquisition.models.study import Action, ApiToken, Errand, Member, Snapshot,
 
 __all__ = [
     "COLLECT",
+    "CHECK",
     "GRAMMAR",
     "MACHINE",
     "MEANING",
@@ -17,6 +19,7 @@ __all__ = [
     "ApiToken",
     "Campaign",
     "Chain",
+    "Correction",
     "Delivery",
     "Errand",
     "Job",

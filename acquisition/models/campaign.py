@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import F, Q
@@ -8,6 +10,7 @@ from hits.models import Assignment, Worker
 from hits.models.pool import between
 
 WRITE, GRAMMAR, MEANING = "paraphrase", "grammaticality", "equivalence"
+CHECK = "check"  # the task that asks about grammar and meaning on one page
 
 
 def validate_odd(number: int) -> None:
@@ -69,15 +72,20 @@ class Campaign(Study):
         END = "end", "The last round only"
         BEST_FIRST = "best_first", "The most divergent first, until enough pass"
 
+    class Checks(models.TextChoices):
+        SEPARATE = "separate", "Grammar first, then meaning, as two tasks"
+        TOGETHER = "together", "Grammar and meaning on one page"
+
     PLURAL = "campaigns"
     NOUN = "campaign"
     TOPIC = "chain"
 
     task = models.CharField("what counts as a paraphrase", max_length=40, choices=task_choices, default="paraphrase")
     rounds = models.PositiveSmallIntegerField(default=3, validators=between(1, 1000))
-    paraphrases_per_input = models.PositiveSmallIntegerField(default=2, validators=between(1, 100))
+    paraphrases_per_input = models.PositiveSmallIntegerField(default=2, validators=between(0, 100))
     keep = models.PositiveSmallIntegerField(null=True, blank=True, default=1, validators=between(1, 1000))
     metric = models.CharField(max_length=10, choices=Metric, default=Metric.PINC)
+    guard_details = models.BooleanField("keep the details", default=True)
     measure_from = models.CharField(max_length=10, choices=MeasureFrom, default=MeasureFrom.SOURCE)
     validate = models.CharField(max_length=10, choices=Validate, default=Validate.EACH_ROUND)
     vote_lead = models.PositiveSmallIntegerField(null=True, blank=True, default=2, validators=between(1, 99))
@@ -96,6 +104,7 @@ class Campaign(Study):
     keep_numbers = models.BooleanField(default=False)
     taboo_words = models.PositiveSmallIntegerField(default=0, validators=between(0, 20))
     check_grammar = models.BooleanField(default=True)
+    checks = models.CharField(max_length=10, choices=Checks, default=Checks.SEPARATE)
     question_column = models.CharField(max_length=200, blank=True)
     question_id_column = models.CharField(max_length=200, blank=True)
     json_columns = _columns("columns that hold JSON")
@@ -109,7 +118,40 @@ class Campaign(Study):
 
     @property
     def kinds(self) -> tuple[str, ...]:
-        return (WRITE, GRAMMAR, MEANING) if self.check_grammar else (WRITE, MEANING)
+        return (WRITE, CHECK) if self.checks_together else (WRITE, *self.judged_on)
+
+    @property
+    def judged_on(self) -> tuple[str, ...]:
+        """The questions that get votes, on whichever pages."""
+        return (GRAMMAR, MEANING) if self.check_grammar else (MEANING,)
+
+    @property
+    def checks_together(self) -> bool:
+        return self.check_grammar and self.checks == self.Checks.TOGETHER
+
+    def task_for(self, question: str) -> str:
+        """The kind of HIT that collects the votes on grammar, or those on meaning."""
+        return CHECK if self.checks_together else question
+
+    @property
+    def priced_kinds(self) -> tuple[str, ...]:
+        """A check that has no price of its own costs as much as its two questions."""
+        return (WRITE, *self.judged_on, CHECK) if self.checks_together else self.kinds
+
+    @property
+    def drafts_only(self) -> bool:
+        """Nobody writes: the crowd judges uploaded texts."""
+        return not self.paraphrases_per_input
+
+    def implied(self, given: dict[str, Any]) -> dict[str, Any]:
+        """The guard follows the task, unless it was set against the former one. Drafts have one round."""
+        found: dict[str, Any] = {}
+        former, task = (taxonomy.TASKS.get(key) for key in (self.task, given.get("task", self.task)))
+        if former and task and self.guard_details == former.keeps_details:
+            found["guard_details"] = task.keeps_details
+        if given.get("paraphrases_per_input") == 0:
+            found["rounds"] = 1
+        return found
 
     @property
     def keeps_values(self) -> bool:
@@ -130,9 +172,10 @@ class Campaign(Study):
         return self.metric == self.Metric.NOVELTY or self.unused_settings() != _SPECIAL
 
     def clean(self) -> None:
-        """A price that was set before the vote on grammar was turned off is no mistake."""
-        if not self.check_grammar and isinstance(self.prices, dict):
-            self.prices = {kind: price for kind, price in self.prices.items() if kind != GRAMMAR}
+        """A price that was set for a task which has since been turned off is no mistake."""
+        if isinstance(self.prices, dict):
+            unused = {GRAMMAR, CHECK} - set(self.priced_kinds)
+            self.prices = {kind: price for kind, price in self.prices.items() if kind not in unused}
 
 
 _SPECIAL = {name for name, setting in Campaign.settings().items() if setting.special}
@@ -172,6 +215,10 @@ class Chain(models.Model):
     round = models.PositiveSmallIntegerField(default=1)
     attempt = models.PositiveSmallIntegerField(default=1)
     end = models.CharField(max_length=12, choices=End, blank=True)
+    # See `campaigns.top_ups`.
+    target = models.PositiveSmallIntegerField(default=0)  # the accepted paraphrases that a top-up asks for
+    top_up_limit = models.PositiveSmallIntegerField(default=0)  # the most texts that it may have written
+    top_up_from = models.PositiveSmallIntegerField(default=0)  # the `attempt` of its first writing HIT
 
     class Meta:
         constraints = [
@@ -210,15 +257,25 @@ class Sentence(models.Model):
         DUPLICATE = "duplicate"
         WITHDRAWN = "withdrawn"
 
+    class Entry(models.TextChoices):
+        """How its text came into the box: see `hits.trust.signs.entry`."""
+
+        TYPED = "typed"
+        PASTED = "pasted"
+        INSERTED = "inserted"
+        UNKNOWN = "unknown"
+
     # A machine's has no campaign, assignment or worker, and an `output` in their place.
     campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="sentences", db_index=False)
     chain = models.ForeignKey(Chain, models.CASCADE, related_name="sentences")
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="children")
     assignment = models.OneToOneField(Assignment, models.RESTRICT, null=True, related_name="sentence")
-    worker = models.ForeignKey(Worker, models.RESTRICT, null=True, related_name="sentences")
+    worker = models.ForeignKey(Worker, models.RESTRICT, null=True, related_name="sentences", db_index=False)
     round = models.PositiveSmallIntegerField()
     text = models.TextField()
-    key = models.CharField(max_length=32)
+    key = models.CharField(max_length=32)  # of the text as it was written
+    corrected_from = models.TextField(blank=True)  # that text, while an editor's correction stands
+    entry = models.CharField(max_length=8, choices=Entry, default=Entry.UNKNOWN)
 
     # Measured from the source.
     pinc = models.FloatField()
@@ -230,6 +287,7 @@ class Sentence(models.Model):
     meaning = models.FloatField(null=True)
     meaning_signature = models.TextField(blank=True)
     flagged = models.BooleanField(default=False)
+    lacks_details = models.BooleanField(default=False)  # worked out only with `guard_details`
 
     status = models.CharField(max_length=14, choices=Status, default=Status.PENDING)
     advanced = models.BooleanField(default=False)
@@ -245,6 +303,7 @@ class Sentence(models.Model):
         indexes = [
             models.Index(name="sentence_of_campaign", fields=["campaign", "id"]),
             models.Index(name="sentence_of_round", fields=["chain", "round"]),
+            models.Index(name="sentence_of_writer", fields=["worker", "id"]),
             # Texts that several workers wrote, in a campaign or in one chain.
             models.Index(name="sentence_by_text", fields=["key", "chain"]),
             models.Index(name="sentence_in_doubt", fields=["campaign", "id"], condition=IN_DOUBT),
@@ -253,6 +312,11 @@ class Sentence(models.Model):
     @property
     def authors(self) -> list[str]:
         return [self.worker.person] if self.worker else []
+
+    @property
+    def as_written(self) -> str:
+        """What judges see, so that all its votes are on one text."""
+        return self.corrected_from or self.text
 
     def votes(self, kind: str) -> list[bool]:
         return [True] * getattr(self, f"{kind}_yes") + [False] * getattr(self, f"{kind}_no")

@@ -33,7 +33,8 @@ class Job(Study):
 
     def __init__(self, *args: Any, **values: Any) -> None:
         # A subclass cannot change the defaults of the pool's fields. Highlighting would sway a rating.
-        defaults = {"gold_min_seen": 0, "gold_rate": 0.0, "highlight": False}
+        defaults: dict[str, Any] = {"gold_min_seen": 0, "gold_rate": 0.0, "highlight": False}
+        defaults |= {"independence": self.Independence.OWN_TEXT, "check_writers": False}
         super().__init__(*args, **values if args else defaults | values)
 
     @property

@@ -22,6 +22,7 @@ class Setting:
     job_kind: str = ""  # the only kind of job that has it
     # Setting it makes a campaign `is_specialised`. Files leave it out at its default, which therefore cannot change.
     special: bool = False
+    was: object = None  # its value in a campaign file that lacks it, if that is not the default
 
 
 PAY = "Pay"  # this group has a form of its own
@@ -74,7 +75,8 @@ GROUPS: dict[str, tuple[Setting, ...]] = {
         Setting("rounds", "How many times a sentence is passed on.", frozen=True),
         Setting(
             "paraphrases_per_input",
-            "How many people rewrite each sentence. One chain may get at most 5,000 paraphrases.",
+            "How many people rewrite each sentence. With 0 nobody writes, and uploaded drafts are checked. "
+            "One chain may get at most 5,000 paraphrases.",
             frozen=True,
         ),
         Setting(
@@ -89,6 +91,14 @@ GROUPS: dict[str, tuple[Setting, ...]] = {
             "Novelty is the distance from all that the chain has so far.",
             frozen=True,
             see="metrics.md",
+        ),
+        Setting(
+            "guard_details",
+            "A text that lacks a number or a name of its source, or is under 80% of its length, advances only when "
+            "no other can. It starts off for tasks that may shorten or change a text.",
+            frozen=True,
+            see="steering.md#keep-the-details",
+            was=False,
         ),
         Setting("measure_from", frozen=True),
         Setting(
@@ -105,6 +115,12 @@ GROUPS: dict[str, tuple[Setting, ...]] = {
             "Judges vote on grammar before meaning. Without it there is no such task, price or gold.",
             frozen=True,
             special=True,
+        ),
+        Setting(
+            "checks",
+            "One page takes less paid time than the paper's two tasks. Writing pages then have no gold question.",
+            frozen=True,
+            label="Grammar and meaning",
         ),
         Setting("validate", "Which paraphrases are judged.", frozen=True, label="What is judged"),
         Setting(
@@ -181,10 +197,26 @@ GROUPS: dict[str, tuple[Setting, ...]] = {
         Setting(
             "gold_on_every_page", "If off, trusted writers get it at the gold rate.", frozen=True, on_job_page=False
         ),
+        Setting(
+            "harvest_gold",
+            "A campaign's unanimous verdicts become hidden gold, and a run of misses excludes even after a good start.",
+            frozen=True,
+            on_job_page=False,
+            was=False,
+        ),
         Setting("starter_gold", "Use the bundled, model-labelled English gold units where they fit.", frozen=True),
     ),
     "Workers": (
-        Setting("independence", frozen=True, on_job_page=False),
+        Setting("independence", frozen=True, on_job_page=False, see="method.md#independence", was="own_text"),
+        Setting(
+            "check_writers",
+            "Someone whose texts keep failing gets no more writing. People practise a kind of task when they first "
+            "do it, so those who only write have no probation.",
+            frozen=True,
+            on_job_page=False,
+            see="method.md#writers",
+            was=False,
+        ),
         Setting(
             "crowd_size",
             "How many people you expect to take part. Launch refuses fewer than the smallest crowd.",
@@ -203,10 +235,17 @@ GROUPS: dict[str, tuple[Setting, ...]] = {
             rehearsed=False,
             on_job_page=False,
         ),
+        Setting(
+            "anonymise_after_days",
+            "So many days after it finishes, workers' ids, names and comments are removed. The consent page says so.",
+            published=False,
+            rehearsed=False,
+            see="ethics.md#the-end-of-a-study",
+        ),
     ),
     "Outside help": (
-        Setting("no_ai_notice", rehearsed=False, on_job_page=False),
-        Setting("block_paste", rehearsed=False, on_job_page=False),
+        Setting("no_ai_notice", "The consent page and each task say so.", rehearsed=False, was=False),
+        Setting("block_paste", "Copying from the page, dictation and IMEs still work.", rehearsed=False, was=False),
         Setting(
             "record_signals",
             "The consent page says so. Keystrokes are never recorded.",
@@ -215,7 +254,12 @@ GROUPS: dict[str, tuple[Setting, ...]] = {
         ),
     ),
     PAY: (
-        Setting("prices", "A decimal string for each kind of task, to six places. One left out is 0.", published=False),
+        Setting(
+            "prices",
+            "A decimal string for each kind of task, to six places. "
+            "One left out is 0; for check, the sum of the two questions'.",
+            published=False,
+        ),
         Setting("currency", "A three-letter code.", frozen=True, published=False),
         Setting(
             "fee",
@@ -230,6 +274,13 @@ GROUPS: dict[str, tuple[Setting, ...]] = {
             "The consent text and each kind's instructions, in Markdown, and each kind's question.",
             published=False,
             see="#texts",
+        ),
+        Setting(
+            "questions",
+            "Asked before or after the work. An answer can screen a person out. Edit them on the Recruiting tab.",
+            published=False,
+            rehearsed=False,
+            see="ethics.md#questions-for-workers",
         ),
         Setting(
             "licence",

@@ -32,6 +32,10 @@ class Study(Pool):
         """The rows of the table that this type of study has."""
         return {name: setting for name, setting in SETTINGS.items() if hasattr(cls, name)}
 
+    def implied(self, given: dict[str, Any]) -> dict[str, Any]:
+        """The settings that follow from these new values, unless they are given too."""
+        return {}
+
     def is_frozen(self, name: str) -> bool:
         return self.state != self.State.DRAFT and name in SETTINGS and SETTINGS[name].frozen
 
@@ -39,6 +43,11 @@ class Study(Pool):
     def kinds(self) -> tuple[str, ...]:
         """The kinds of HIT that it posts."""
         raise NotImplementedError
+
+    @property
+    def priced_kinds(self) -> tuple[str, ...]:
+        """The keys that `prices` may have."""
+        return self.kinds
 
 
 class Member(models.Model):

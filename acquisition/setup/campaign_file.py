@@ -30,6 +30,11 @@ _ERRORS_SHOWN = 5
 class _Settings(CampaignSerializer):
     slug = serializers.SlugField(max_length=60, required=False)  # it may be taken: the copy is then numbered
 
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        """A file that is older than a setting describes a campaign that did without it."""
+        former = {name: setting.was for name, setting in Campaign.settings().items() if setting.was is not None}
+        return former | super().validate(attrs)
+
 
 def _exact(**options: Any) -> serializers.CharField:
     return serializers.CharField(trim_whitespace=False, allow_blank=True, **options)

@@ -13,6 +13,7 @@ class Event(models.Model):
         PAUSED = "paused", "Paused"
         STALLED = "stalled", "Stalled"
         BRAKED = "braked", "Not admitting newcomers"
+        REPORTED = "reported", "Workers reported a text"
         FAILING = "failing", "Failing"
         UNKNOWN_PAYMENT = "unknown_payment", "Outcome of a payment unknown"
 

@@ -14,10 +14,12 @@ class Hit(models.Model):
         WORK = "work"
         GOLD = "gold"
         PRACTICE = "practice"
+        HARVEST = "harvest"  # gold that is a copy of work on which trusted judges agreed
 
     class Queue(models.IntegerChoices):
         """Served in this order, so that topics finish before new ones start."""
 
+        CHECK_FIRST = -1  # the texts of unproven writers
         CHECK = 0
         CONTINUE = 1
         STARTED = 2
@@ -35,10 +37,11 @@ class Hit(models.Model):
 
     open = models.BooleanField(default=True)  # more answers are wanted; for gold, the unit is not retired
     given_up = models.BooleanField(default=False)
+    held = models.BooleanField(default=False)  # workers have reported its topic, so it is in no queue
     seats = models.PositiveIntegerField(default=0)
     taken = models.PositiveIntegerField(default=0)  # live leases plus counted answers
     skips = models.PositiveIntegerField(default=0)
-    queue = models.PositiveSmallIntegerField(choices=Queue, default=Queue.START)
+    queue = models.SmallIntegerField(choices=Queue, default=Queue.START)
     ticket = models.BigIntegerField(null=True)  # set while a seat can be claimed
     earmark = models.BigIntegerField(default=0)  # on a topic's first HIT: what the rest of the topic will probably cost
 
@@ -51,6 +54,9 @@ class Hit(models.Model):
     expected = models.JSONField(null=True)
     explanation = models.TextField(blank=True)
     origin = models.CharField(max_length=20, blank=True)  # who labelled a unit
+    # Harvested gold: the topic whose texts it shows, and what `hits.trust.harvest.Basis` holds.
+    from_topic = models.BigIntegerField(null=True)
+    basis = models.JSONField(null=True)
 
     class Meta:
         constraints = [
@@ -83,6 +89,7 @@ class Assignment(models.Model):
         TIME = "time"
         ERASURE = "erasure"  # a text on its page was erased
         FINISH = "finish"  # the worker asked for their code
+        REPORT = "report"  # of a skipped task: the worker reported its text
 
     ANSWERED = (State.SUBMITTED, State.LATE)  # these hold an answer, and their cost is spent
 
@@ -98,6 +105,7 @@ class Assignment(models.Model):
     loss = models.CharField(max_length=8, choices=Loss, blank=True)
     answer = models.JSONField(null=True)
     counted = models.BooleanField(default=False)  # submitted by a worker who is not untrusted now
+    saw_source = models.BooleanField(null=True)  # writing in a later round: had this person been shown the source?
     signals = models.JSONField(null=True)
     pay = models.BigIntegerField(default=0)
     cost = models.BigIntegerField(default=0)  # the pay plus the platform's fee
@@ -128,6 +136,19 @@ class Assignment(models.Model):
         if self.gold_id in (None, self.hit_id) or self.gold is None:
             return self.hit.payload
         return self.gold.payload | self.hit.payload
+
+
+class Exposure(models.Model):
+    """The earliest text of a chain that a person has been shown: see `hits.work.exposure`."""
+
+    pool = models.ForeignKey(Pool, models.CASCADE, related_name="exposures", db_index=False)
+    topic = models.BigIntegerField()
+    person = models.CharField(max_length=32)
+    level = models.PositiveSmallIntegerField()  # 0 is the source
+    answer = models.BooleanField(default=False)  # they have also seen what only judges are shown
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="exposure_once", fields=["pool", "topic", "person"])]
 
 
 class Change(models.Model):

@@ -35,6 +35,7 @@ class Pool(models.Model):
         WITHDRAWALS = "withdrawals", "Newcomers keep withdrawing"
 
     class Independence(models.TextChoices):
+        FRESH_IF_POSSIBLE = "fresh_if_possible", "Later rounds go to people who have not seen the source, if any can"
         OWN_TEXT = "own_text", "Nobody judges or rewrites their own text"
         NONE = "none", "One person may do every step"
         FRESH_EYES = "fresh_eyes", "Writers have seen no earlier text of the chain"
@@ -66,10 +67,17 @@ class Pool(models.Model):
         "clean start", null=True, blank=True, validators=between(1, 100)
     )
     gold_on_every_page = models.BooleanField("gold question on every writing page", default=True)
+    harvest_gold = models.BooleanField("keep checking judges", default=True)
+    harvest_due = models.BigIntegerField(default=0, editable=False)  # the revision at which to harvest again
     gold_version = models.PositiveIntegerField(default=0, editable=False)
-    independence = models.CharField(max_length=10, choices=Independence, default=Independence.OWN_TEXT)
+    independence = models.CharField(max_length=20, choices=Independence, default=Independence.FRESH_IF_POSSIBLE)
+    check_writers = models.BooleanField("hold writers to their verdicts", default=True)
+    guards_answers = models.BooleanField(default=False, editable=False)  # who saw a hidden answer may not write for it
+    writers_present = models.PositiveIntegerField(default=0, editable=False)  # lately: see `hits.work.presence`
     crowd_size = models.PositiveIntegerField(null=True, blank=True, validators=between(1, 1_000_000))
     lease_minutes = models.PositiveSmallIntegerField(default=10, validators=between(1, 1440))
+    # The mean length of the sources at launch, from which task times are expected: see `hits.pay.timing`.
+    text_words = models.FloatField(null=True, editable=False)
     next_ticket = models.BigIntegerField(default=1, editable=False)
     revision = models.BigIntegerField(default=0, editable=False)  # rises whenever something is written under the lock
 
@@ -95,9 +103,13 @@ class Pool(models.Model):
     declaration = models.CharField("self-declaration", max_length=500, blank=True)
     wording = models.ForeignKey("Wording", models.RESTRICT, null=True, editable=False, related_name="+")
     highlight = models.BooleanField("highlight differing words", default=True)
-    no_ai_notice = models.BooleanField("ask workers not to use AI tools", default=False)
-    block_paste = models.BooleanField("block pasting from outside the page", default=False)
+    no_ai_notice = models.BooleanField("ask workers not to use AI tools", default=True)
+    block_paste = models.BooleanField("block pasting from outside the page", default=True)
     record_signals = models.BooleanField("count typing, pasting and tab switches", default=True)
+    questions = models.JSONField("questions for workers", default=list, blank=True)  # see `hits.work.questions`
+    anonymise_after_days = models.PositiveSmallIntegerField(null=True, blank=True, validators=between(0, 3650))
+    anonymised_at = models.DateTimeField(null=True, editable=False)
+    deleted_at = models.DateTimeField(null=True, editable=False)  # nobody can reach it, and its rows are being removed
 
     class Meta:
         constraints = [

@@ -100,6 +100,20 @@ class Recruiter(models.Model):
     redirect = models.BooleanField("go there without a click", default=False)
     decline_code = models.CharField("code for declining consent", max_length=64, blank=True, validators=_WORD)
     decline_url = models.CharField("address for declining consent", max_length=1000, blank=True, validators=_ADDRESS)
+    screen_out_code = models.CharField(
+        "screen-out code",
+        max_length=64,
+        blank=True,
+        validators=_WORD,
+        help_text="For people whom a question screens out. Empty asks them to give their place back.",
+    )
+    screen_out_reward = models.PositiveBigIntegerField(default=0)
+    screen_out_slots = models.PositiveIntegerField(
+        "most screen-outs",
+        default=10,
+        validators=between(1, 100_000),
+        help_text="Prolific pauses the study at this many. The autopilot raises it, within its cap.",
+    )
 
     # Prolific's API. The status is empty unless the study was created from here.
     sealed_token = models.TextField(blank=True, editable=False)
@@ -141,6 +155,7 @@ class Sitting(models.Model):
         EXCLUDED = "excluded", "The worker was excluded"
         WITHDREW = "withdrew", "The worker withdrew"
         APPROVED = "approved", "Unfinished, but approved"
+        SCREENED = "screened", "Screened out"  # it earns the screen-out reward
         LAPSED = "lapsed", "Left unfinished"  # the only end that earns no reward
 
     class Check(models.TextChoices):

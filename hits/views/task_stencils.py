@@ -10,7 +10,7 @@ from hits.stencils import Stencil
 KINDS = ("paraphrase", "grammaticality", "equivalence")
 _SETTINGS = (
     "handle",
-    *(field.name for field in Pool._meta.concrete_fields if field.editable and field.name not in ("id", "prices")),
+    *(f.name for f in Pool._meta.concrete_fields if f.editable and f.name not in ("id", "prices", "questions")),
 )
 _settings_of = attrgetter(*_SETTINGS)
 _FIXED = ("page", "kind", "page_language", "dir", "instructions", "pay", "minutes", "action")

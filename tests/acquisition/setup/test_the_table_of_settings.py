@@ -35,7 +35,12 @@ def test_every_setting_is_on_a_form_and_in_rest(db):
     make_campaign(launch=False)
     admin = signed_in()
     pages = "".join(admin.get(url).text for url in (f"{SETUP}settings/", f"{SETUP}gold-and-pay/"))
-    assert {name for name in Campaign.settings() if f'name="{name}"' not in pages} == {"texts", "prices", "licence"}
+    assert {name for name in Campaign.settings() if f'name="{name}"' not in pages} == {
+        "texts",
+        "prices",
+        "licence",
+        "questions",
+    }
     assert api_client().get(API).json().keys() >= Campaign.settings().keys()
 
 

@@ -1,5 +1,7 @@
 """A campaign's Corpus tab and its downloads."""
 
+from collections import Counter
+
 from django.contrib import messages
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
@@ -8,7 +10,7 @@ from django.shortcuts import redirect
 from acquisition.admin import forms, pages
 from acquisition.admin.release import PublicationForm
 from acquisition.campaigns import machine_chains
-from acquisition.models import Campaign, Chain
+from acquisition.models import Campaign, Chain, Sentence
 from acquisition.release import publication
 from acquisition.release.formats import FORMATS
 
@@ -18,14 +20,21 @@ def corpus(request: pages.Request, campaign: Campaign) -> HttpResponse:
     if forms.saved(form, lambda _: publication.update(campaign, form.edits(), request.user)):
         messages.success(request, "The details of publication are saved. The next release has them.")
         return redirect(request.path)
-    statuses = dict(campaign.sentences.values_list("status").annotate(n=Count("*")))
+    statuses: Counter[str] = Counter()
+    entries = dict.fromkeys(Sentence.Entry.values, 0)  # of the accepted ones
+    for status, entry, count in campaign.sentences.values_list("status", "entry").annotate(Count("id")):
+        statuses[status] += count
+        entries[entry] += count if status == Sentence.Status.ACCEPTED else 0
+    chosen = request.GET.get("entry", "")
     return pages.show(
         request,
         "workbench/exports.html",
         "Corpus",
         campaign,
         "corpus",
-        statuses=statuses,
+        statuses=dict(statuses),
+        entries=entries,
+        entry=chosen if chosen in entries else "",
         written=sum(statuses.values()),
         pending=statuses.get("pending", 0) + machine_chains.sentences(campaign).filter(status="pending").count(),
         open_chains=machine_chains.with_peoples(campaign).filter(end="").count(),
@@ -40,9 +49,8 @@ def corpus(request: pages.Request, campaign: Campaign) -> HttpResponse:
 def file(request: HttpRequest, campaign: Campaign, name: str) -> StreamingHttpResponse:
     if name not in FORMATS:
         raise Http404(f"A campaign has no file {name}.")
-    return FORMATS[name].download(
-        campaign, include=request.GET.get("include", ""), origin=request.GET.get("origin", "")
-    )
+    options = {option: request.GET.get(option, "") for option in ("include", "origin", "entry")}
+    return FORMATS[name].download(campaign, **options)
 
 
 urlpatterns = [

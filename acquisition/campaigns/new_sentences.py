@@ -11,6 +11,7 @@ from acquisition.models import WRITE, Campaign, Chain, Output, Sentence
 from hits import changes
 from hits.db import rows
 from hits.models import Assignment
+from hits.texts import entry
 from scoring import meaning
 
 METRICS = {"pinc": "pinc", "bleu": "bleu_divergence", "lesk": "lesk_divergence"}
@@ -42,13 +43,14 @@ def score(campaign: Campaign, numbers: Sequence[int], most: int | None = None) -
 
     It may be slow, so call it outside the lock.
     """
-    columns = ("id", "worker", "answer", "hit__topic", "hit__subject", "hit__payload")
+    columns = ("id", "worker", "answer", "hit__topic", "hit__subject", "hit__payload", "signals")
     found = list(_unscored(campaign, numbers).order_by("ended_at", "id").values_list(*columns)[:most])
     chains = {chain.pk: chain for chain in rows.among(Chain, "id", [row[3] for row in found])}
     scored = {}
-    for pk, worker, answer, number, parent, payload in found:
+    for pk, worker, answer, number, parent, payload, counts in found:
         sentence = scored[pk] = _measured(campaign, chains[number], answer["text"], parent, payload["input"])
         sentence.campaign_id, sentence.assignment_id, sentence.worker_id = campaign.pk, pk, worker
+        sentence.entry = entry.of(sentence.text, counts)
     for chain, output in machine_chains.unscored(campaign, numbers)[:most] if campaign.has_machines else ():
         parent, shown = (output.hit.subject, output.hit.payload["input"]) if output.hit else (0, chain.source)
         chains[chain.pk], scored[-output.pk] = chain, _measured(campaign, chain, output.text, parent, shown)

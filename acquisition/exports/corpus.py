@@ -20,11 +20,12 @@ COLUMNS = (
     *("id", "source_id", "source", "paraphrase", "round", "parent_id"),
     *("pinc", "bleu_divergence", "lesk_divergence", "status", "advanced", "worker", "votes", "origin"),
     *("meaning", "flagged", "length_ratio", "task", "source_ref", "source_columns", "signature"),
+    "entry",
 )
 OF_MACHINES = ("system", "model", "prompt", "settings", "prompt_tokens", "completion_tokens")
 _OWN = ("id", "chain_id", "text", "round", "parent_id", "pinc", "bleu_divergence", "lesk_divergence", "meaning")
 _VOTES = tuple(f"{kind}_{part}" for kind in (GRAMMAR, MEANING) for part in ("yes", "no", "ruling"))
-_REPEATED = ("status", "advanced", "flagged", "signature", "meaning_signature", *_VOTES)
+_REPEATED = ("entry", "status", "advanced", "flagged", "signature", "meaning_signature", *_VOTES)
 
 
 class Encoding(NamedTuple):
@@ -71,16 +72,22 @@ def role(kept: slot_values.Kept) -> str | None:
     return found if isinstance(found, str) and found.strip() and found.isprintable() else None
 
 
+def entered(sentences: QuerySet[Sentence], entry: str) -> QuerySet[Sentence]:
+    """Those with this `entry`, or all if it is empty."""
+    return sentences.filter(entry=entry) if entry else sentences
+
+
 def batches(
-    campaign: Campaign, encoding: Encoding, *, everything: bool, machines: bool = False
+    campaign: Campaign, encoding: Encoding, *, everything: bool, machines: bool = False, entry: str = ""
 ) -> Iterator[list[tuple[Any, ...]]]:
     """Each row has the cells of `columns`. With `machines`, their rows follow people's.
 
     A paraphrase by someone who withdrew has no text and no writer. Its row stays, as others may descend from it.
     """
-    for batch in _batches(campaign, campaign.sentences.all(), encoding, everything):
+    peoples, theirs = (entered(each, entry) for each in (campaign.sentences.all(), machine_chains.sentences(campaign)))
+    for batch in _batches(campaign, peoples, encoding, everything):
         yield [row + (encoding.null,) * len(OF_MACHINES) for row in batch] if machines else batch
-    for batch in _batches(campaign, machine_chains.sentences(campaign), encoding, everything) if machines else ():
+    for batch in _batches(campaign, theirs, encoding, everything) if machines else ():
         made = provenance([row[0] for row in batch])
         yield [(pk, made[pk][0], *cells, *_encoded(made[pk][1:], encoding)) for pk, _, *cells in batch]
 
@@ -107,10 +114,11 @@ def _batches(
     published = list(source_columns.published(campaign, COLUMNS).values())
 
     @lru_cache(maxsize=4096)
-    def repeated(status: str, advanced: bool, flagged: bool, signed: str, by_model: str, *votes: Any) -> tuple:
+    def repeated(entry: str, status: str, advanced: bool, flagged: bool, signed: str, model: str, *votes: Any) -> tuple:
         tallies = (dict(zip(("yes", "no", "ruling"), three, strict=True)) for three in (votes[:3], votes[3:]))
         by_kind = dict(zip((GRAMMAR, MEANING), tallies, strict=True))
-        return text(status), value(advanced), value(flagged), text(f"{signed} {by_model}".strip()), value(by_kind)
+        signature = f"{signed} {model}".strip()
+        return text(entry), text(status), value(advanced), value(flagged), text(signature), value(by_kind)
 
     sentences = sentences if everything else sentences.filter(status=Sentence.Status.ACCEPTED)
     stored, after = sentences.order_by("id").values_list(*_OWN, "length_ratio", "worker_id", *_REPEATED), 0
@@ -121,7 +129,7 @@ def _batches(
         cells = []
         for row in batch:
             pk, chain, paraphrase, number, parent, pinc, bleu, lesk, meaning, ratio, worker = row[:11]
-            status, advanced, flagged, signature, votes = repeated(*row[11:])
+            entry, status, advanced, flagged, signature, votes = repeated(*row[11:])
             source, ref, extra, marked, last = chains[chain]
             pseudonym, made_by, withdrew = workers[worker]
             if withdrew:  # the stored status follows only once the background work has caught up
@@ -133,7 +141,7 @@ def _batches(
             parent, meaning = null if parent is None else parent, null if meaning is None else meaning
             cells.append(
                 (pk, chain, source, text(paraphrase), number, parent, pinc, bleu, lesk, status, advanced)
-                + (pseudonym, votes, made_by, meaning, flagged, ratio, task, ref, extra, signature, *last)
+                + (pseudonym, votes, made_by, meaning, flagged, ratio, task, ref, extra, signature, entry, *last)
             )
         if cells:
             yield cells
@@ -166,15 +174,15 @@ def _workers(ids: set[int], encoding: Encoding) -> dict[int | None, tuple[Any, A
     return {None: (null, text(MACHINE), False)} | people
 
 
-def as_jsonl(campaign: Campaign, *, everything: bool, machines: bool = False) -> Iterator[bytes]:
+def as_jsonl(campaign: Campaign, *, everything: bool, machines: bool = False, entry: str = "") -> Iterator[bytes]:
     names = (encode_basestring(column).replace("%", "%%") for column in columns(campaign, machines))
     line = "{" + ", ".join(f"{name}: %s" for name in names) + "}\n"
-    for batch in batches(campaign, JSON, everything=everything, machines=machines):
+    for batch in batches(campaign, JSON, everything=everything, machines=machines, entry=entry):
         yield downloads.json_bytes("".join([line % row for row in batch]))
 
 
-def as_csv(campaign: Campaign, *, everything: bool, machines: bool = False) -> Iterator[bytes]:
+def as_csv(campaign: Campaign, *, everything: bool, machines: bool = False, entry: str = "") -> Iterator[bytes]:
     line = ",".join(["%s"] * len(columns(campaign, machines))) + "\r\n"
     yield from downloads.as_csv([], columns(campaign, machines))
-    for batch in batches(campaign, CSV, everything=everything, machines=machines):
+    for batch in batches(campaign, CSV, everything=everything, machines=machines, entry=entry):
         yield "".join([line % row for row in batch]).encode()

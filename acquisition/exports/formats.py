@@ -11,7 +11,8 @@ from django.http import StreamingHttpResponse
 
 from acquisition import downloads
 from acquisition.exports import corpus, parquet, rows, training_data
-from acquisition.models import Campaign
+from acquisition.models import Campaign, Sentence
+from hits.errors import Refused
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Format:
     file: str
     short: str  # its name after --format
     media_type: str
-    writer: Callable[..., Iterator[bytes]]  # takes the campaign, and a keyword for each of `options`
+    writer: Callable[..., Iterator[bytes]]  # takes the campaign, `entry`, and a keyword for each of `options`
     holds: str
     options: tuple[str, ...] = ()
     endings: tuple[str, ...] = ()  # of other names that `retold export -o` takes for it
@@ -30,14 +31,16 @@ class Format:
     def is_text(self) -> bool:
         return "charset" in self.media_type
 
-    def write(self, campaign: Campaign, *, include: str = "", origin: str = "") -> Iterator[bytes]:
-        """An option that this format has no use for is ignored."""
+    def write(self, campaign: Campaign, *, include: str = "", origin: str = "", entry: str = "") -> Iterator[bytes]:
+        """An option that this format has no use for is ignored. Every format takes `entry`."""
+        if entry and entry not in Sentence.Entry.values:
+            raise Refused(f"No paraphrase can have that entry. Use one of {', '.join(Sentence.Entry.values)}.")
         given = {"everything": include == "all", "machines": origin == "all"}
-        return self.writer(campaign, **{name: given[name] for name in self.options})
+        return self.writer(campaign, entry=entry, **{name: given[name] for name in self.options})
 
-    def download(self, campaign: Campaign, *, include: str = "", origin: str = "") -> StreamingHttpResponse:
-        content = self.write(campaign, include=include, origin=origin)
-        return downloads.download(content, f"{campaign.slug}-{self.file}", self.media_type)
+    def download(self, campaign: Campaign, *, entry: str = "", **options: str) -> StreamingHttpResponse:
+        content = self.write(campaign, entry=entry, **options)
+        return downloads.download(content, "-".join(filter(None, [campaign.slug, entry, self.file])), self.media_type)
 
 
 _BOTH = ("everything", "machines")

@@ -12,7 +12,7 @@ from acquisition.models import GRAMMAR, MEANING, Campaign
 Type = str | Mapping[str, "Type"] | list["Type"]
 
 
-def as_parquet(campaign: Campaign, *, everything: bool, machines: bool = False) -> Iterator[bytes]:
+def as_parquet(campaign: Campaign, *, everything: bool, machines: bool = False, entry: str = "") -> Iterator[bytes]:
     """The rows of corpus.jsonl. `source_columns` is JSON text, as its keys may differ from row to row."""
     import pyarrow  # slow to import
 
@@ -23,7 +23,7 @@ def as_parquet(campaign: Campaign, *, everything: bool, machines: bool = False) 
         columns["source_columns"] = list(map(downloads.json_text, columns["source_columns"]))
         return pyarrow.table(columns, schema)
 
-    batches = corpus.batches(campaign, corpus.AS_THEY_ARE, everything=everything, machines=machines)
+    batches = corpus.batches(campaign, corpus.AS_THEY_ARE, everything=everything, machines=machines, entry=entry)
     return _written(map(table, batches), schema)
 
 

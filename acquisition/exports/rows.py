@@ -3,25 +3,27 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from acquisition.campaigns import machine_chains
 from acquisition.db.batching import in_batches
 from acquisition.downloads import Row, as_jsonl
-from acquisition.models import GRAMMAR, MEANING, Campaign
+from acquisition.models import GRAMMAR, MEANING, Campaign, Sentence
 from acquisition.models.study import origin
 from hits.models import Assignment, Hit
 
 
-def vote_rows(campaign: Campaign) -> Iterator[Row]:
+def vote_rows(campaign: Campaign, entry: str = "") -> Iterator[Row]:
     """Votes on people's paraphrases, in Crowd-Kit's columns: no answers to gold, and none by anyone who withdrew."""
-    return _vote_rows(machine_chains.on_peoples_texts(campaign, published_votes(campaign)))
+    votes = machine_chains.on_peoples_texts(campaign, published_votes(campaign))
+    return _vote_rows(_on_texts(votes, entry))
 
 
-def machine_vote_rows(campaign: Campaign) -> Iterator[Row]:
+def machine_vote_rows(campaign: Campaign, entry: str = "") -> Iterator[Row]:
     """`origin` is still the voter's."""
+    votes = _on_texts(published_votes(campaign), entry)
     for system in campaign.systems.order_by("id"):
-        for row in _vote_rows(published_votes(campaign).filter(hit__topic__in=system.chains.values("id"))):
+        for row in _vote_rows(votes.filter(hit__topic__in=system.chains.values("id"))):
             yield row | {"system": system.name}
 
 
@@ -29,6 +31,11 @@ def published_votes(campaign: Campaign) -> QuerySet[Assignment]:
     return Assignment.objects.filter(
         pool=campaign.pk, state=Assignment.State.SUBMITTED, hit__role=Hit.Role.WORK, hit__kind__in=[GRAMMAR, MEANING]
     )
+
+
+def _on_texts(votes: QuerySet[Assignment], entry: str) -> QuerySet[Assignment]:
+    """Those on paraphrases with this `entry`, or all if it is empty."""
+    return votes.filter(Exists(Sentence.objects.filter(pk=OuterRef("hit__subject"), entry=entry))) if entry else votes
 
 
 def _vote_rows(votes: QuerySet[Assignment]) -> Iterator[Row]:
@@ -45,7 +52,8 @@ def _vote_rows(votes: QuerySet[Assignment]) -> Iterator[Row]:
         }
 
 
-def as_votes(campaign: Campaign, *, machines: bool = False) -> Iterator[bytes]:
+def as_votes(campaign: Campaign, *, machines: bool = False, entry: str = "") -> Iterator[bytes]:
+    peoples = vote_rows(campaign, entry)
     if not machines:
-        return as_jsonl(vote_rows(campaign))
-    return as_jsonl(chain((row | {"system": None} for row in vote_rows(campaign)), machine_vote_rows(campaign)))
+        return as_jsonl(peoples)
+    return as_jsonl(chain((row | {"system": None} for row in peoples), machine_vote_rows(campaign, entry)))

@@ -56,6 +56,11 @@ PARAPHRASE_COLUMNS = {
     "equivalence_ruling": Column("bool", "A researcher's ruling, which wins over the votes; else null"),
     "worker": Column("string", "Its writer's pseudonym; null if withdrawn"),
     "origin": Column("string", "human or simulated"),
+    "entry": Column(
+        "string",
+        "By counts from its writer's browser: pasted if half or more came from outside the page; else typed if typing, "
+        "dictation, an IME and copying from the page cover half; else inserted; unknown without counts",
+    ),
     "source_ref": Column("string", "The source's id in the file that it came from"),
 }
 VOTE_COLUMNS = {

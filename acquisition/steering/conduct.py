@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef
 
 from acquisition.models import Campaign, Sentence, Study
 from hits.models import Assignment, Worker
-from hits.texts import text
+from hits.texts import entry, text
 
 IN_LISTS, ON_OWN_PAGE = 50, 1000  # so many of a worker's latest tasks are read
 FASTEST_TYPING = 10  # characters a second: about 120 words a minute
@@ -80,7 +80,7 @@ def signs(shown: str, wrote: str, seconds: float, signals: dict[str, int]) -> li
     """The signs in one answer. Pasting the input is normal, so only words that it lacks take time to type."""
     typable = FASTEST_TYPING * seconds
     found = {
-        "pasted": 2 * signals.get("pasted", 0) >= len(wrote),
+        "pasted": entry.of(wrote, signals) == "pasted",
         "fast": len(wrote) > typable and sum(len(p.text) for p in text.pieces(wrote, shown) if p.differs) > typable,
         "left_tab": signals.get("tab_switches", 0) > 0,
     }

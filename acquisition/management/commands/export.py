@@ -8,6 +8,7 @@ from django.core.management import CommandError
 from acquisition.exports.formats import Format
 from acquisition.management.base import DatabaseCommand, find_campaign
 from acquisition.management.output_files import replacing
+from acquisition.models import Sentence
 from acquisition.release.formats import FORMATS
 
 BY_SHORT_NAME = {each.short: each for each in FORMATS.values()}
@@ -40,13 +41,14 @@ class Command(DatabaseCommand):
         parser.add_argument("--format", choices=BY_SHORT_NAME, help="default: from the file's name, else jsonl")
         parser.add_argument("--include", choices=["accepted", "all"], default="accepted")
         parser.add_argument("--origin", choices=["people", "all"], default="people", help="all adds machines' rows")
+        parser.add_argument("--entry", choices=Sentence.Entry.values, help="only the paraphrases entered in this way")
 
     def handle(self, slug: str, output: Path | None, include: str, origin: str, **options: Any) -> None:
         chosen = BY_SHORT_NAME.get(options["format"]) or _format_of(output, slug)
         campaign = find_campaign(slug)
         if output is None and not chosen.is_text and sys.stdout.isatty():
             raise CommandError(f"{chosen.file} is not text. Name a file with --output.")
-        content = chosen.write(campaign, include=include, origin=origin)
+        content = chosen.write(campaign, include=include, origin=origin, entry=options["entry"] or "")
         if output is None:
             sys.stdout.buffer.writelines(content)
             return

@@ -75,21 +75,24 @@ def _pooled(campaign: Campaign, kind: str, verdict: Callable[[Row], Row]) -> _Po
     return _Pooled(list(pooled.values()), incomplete, len(people))
 
 
-def _drawn(job: Job) -> Iterator[Row]:
-    """Without the texts of excluded writers, which are no longer in the corpus."""
+def _drawn(job: Job, entry: str) -> Iterator[Row]:
+    """Without the texts of excluded writers, which are no longer in the corpus, or those with another `entry`."""
     gone = {
         pk
         for side in ("sentence", "other_sentence")
         for pk in job.pairs.filter(**{f"{side}__status": Sentence.Status.WITHDRAWN}).values_list(side, flat=True)
     }
+    for side in ("sentence", "other_sentence") if entry else ():
+        gone.update(job.pairs.exclude(**{side: None}).exclude(**{f"{side}__entry": entry}).values_list(side, flat=True))
     for row in results.rows(job):
         if row["n"] and row["paraphrase_id"] and gone.isdisjoint([row["paraphrase_id"], row.get("other_id")]):
             yield row
 
 
-def release_files(campaign: Campaign) -> dict[str, Iterator[Row]]:
+def release_files(campaign: Campaign, entry: str = "") -> dict[str, Iterator[Row]]:
     """By file name, the annotated pairs that each launched job drew from the campaign."""
     jobs = campaign.jobs.filter(left_out=False).exclude(state=Job.State.DRAFT).order_by("slug")
     return {
-        f"{job.slug}.jsonl" if job.slug == job.kind else f"{job.kind}-{job.slug}.jsonl": _drawn(job) for job in jobs
+        f"{job.slug}.jsonl" if job.slug == job.kind else f"{job.kind}-{job.slug}.jsonl": _drawn(job, entry)
+        for job in jobs
     }

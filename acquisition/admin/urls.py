@@ -6,6 +6,7 @@ urlpatterns = [
     path("", include("acquisition.admin.setup.urls")),
     path("", include("acquisition.admin.reports.urls")),
     path("", include("acquisition.admin.steering.urls")),
+    path("", include("acquisition.admin.steering.reported")),
     path("", include("acquisition.admin.recruiting.urls")),
     path("", include("acquisition.admin.exports")),
     path("", include("acquisition.admin.describing.urls")),

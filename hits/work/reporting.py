@@ -3,7 +3,8 @@
 A browser's cookie is all that tells people apart, so holds are bounded: one person may be behind all of them.
 """
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Min, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from hits import events
@@ -18,6 +19,13 @@ PEOPLE = 3  # so many different people's reports hold a topic
 SPARE = 5  # reports that a worker may make beyond the number of their answers
 MOST_GOLD_DUE = 3  # hidden units that a worker may put off before further ones count as missed
 State = Report.State
+ITEM = Coalesce("assignment__hit__topic", -F("assignment__hit_id"))  # what a report is about: gold has no topic
+
+
+def undecided(pool: Pool) -> QuerySet[Report]:
+    """The first undecided report on each topic or gold unit, the held ones first."""
+    grouped = pool.reports.filter(state__in=Report.UNDECIDED).values(item=ITEM).annotate(first=Min("id"))
+    return Report.objects.filter(pk__in=grouped.values("first")).annotate(item=ITEM).order_by("state", "id")
 
 
 def about(pool: Pool, hit: Hit) -> QuerySet[Report]:

@@ -1,5 +1,6 @@
 """The one page that a worker belongs on. A GET shows it and never leases; a POST moves on."""
 
+import json
 import math
 from typing import Any
 
@@ -11,8 +12,9 @@ from django.views.decorators.csrf import csrf_exempt
 
 from hits import changes, events
 from hits.db import lookups
+from hits.errors import Refused
 from hits.kinds import KINDS
-from hits.models import Assignment, Pool, Worker
+from hits.models import Assignment, Pool, Report, Worker
 from hits.pay import money
 from hits.payloads import Payload
 from hits.recruiting import sittings, waiting
@@ -29,6 +31,8 @@ _CSRF = CsrfViewMiddleware(lambda request: HttpResponse())
 @pages.members_page
 def work(request: HttpRequest, pool: Pool, worker: Worker, held: Assignment | None) -> HttpResponse:
     if request.method != "POST":
+        if held and "reported" in request.GET:
+            return _task(request, pool, worker, held, notice=_("Thank you for your report. Here is another task."))
         return _task(request, pool, worker, held) if held else _current(request, pool, worker)
     try:
         forged = _CSRF.process_view(request, _answer, (), {})
@@ -115,6 +119,8 @@ def _task(
     request: HttpRequest, pool: Pool, worker: Worker, task: Assignment, form: Any = None, **context: Any
 ) -> HttpResponse:
     kind = task.hit.kind
+    if "draft" in context:
+        context["sent_counts"] = json.dumps(signs.read(request.POST) or {})
     return pages.show(
         request,
         pool,
@@ -149,6 +155,8 @@ def _answer(request: HttpRequest, pool: Pool, worker: Worker, task: Assignment |
     if "skip" in request.POST:
         answering.skip(task)
         return pages.to_work(pool)
+    if "report" in request.POST:
+        return _report(request, pool, worker, task, typed)
     form = KINDS[task.hit.kind].form(request.POST, payload=task.shown)
     if form.is_valid():
         task = answering.submit(task, form.answer(), signs.read(request.POST) if pool.record_signals else None)
@@ -159,6 +167,25 @@ def _answer(request: HttpRequest, pool: Pool, worker: Worker, task: Assignment |
     ):
         return _task(request, pool, worker, task, form, draft=typed)
     return _too_late(request, pool, worker, task, form, typed)
+
+
+def _report(request: HttpRequest, pool: Pool, worker: Worker, task: Assignment, typed: str) -> HttpResponse:
+    shown = {"draft": typed} if task.state == Assignment.State.LEASED else {}
+    if (reason := request.POST["report"]) not in Report.Reason.values:
+        notice = _("The page was out of date, so nothing was saved. Please send it once more.")
+        return _current(request, pool, worker, notice=notice, status=400, **shown)
+    try:
+        answering.skip(task, reason)
+    except Refused as refusal:
+        return _current(request, pool, worker, notice=str(refusal), status=429, **shown)
+    if not Report.objects.filter(assignment=task).exists():  # the task was no longer theirs
+        task.refresh_from_db()
+        worker.refresh_from_db()
+        notice = " ".join([lost_tasks.cause(worker, task), _("Your report was not saved.")])
+        return _current(request, pool, worker, notice=notice)
+    response = pages.to_work(pool)
+    response["Location"] += "?reported"
+    return response
 
 
 def _too_late(

@@ -48,7 +48,9 @@ function openDraft(form, owner, done) {
   });
 
   form.addEventListener("input", ({ target }) => boxes.includes(target) && save());
-  form.addEventListener("submit", ({ submitter }) => (boxes.length || editor) && save(submitter?.name === "skip"));
+  form.addEventListener("submit", ({ submitter }) => {
+    if (boxes.length || editor) save(["skip", "report"].includes(submitter?.name));
+  });
   return { kept, save };
 }
 

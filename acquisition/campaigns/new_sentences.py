@@ -12,7 +12,7 @@ from hits import changes
 from hits.db import rows
 from hits.models import Assignment
 from hits.texts import entry
-from scoring import meaning
+from scoring import details, meaning
 
 METRICS = {"pinc": "pinc", "bleu": "bleu_divergence", "lesk": "lesk_divergence"}
 
@@ -48,12 +48,12 @@ def score(campaign: Campaign, numbers: Sequence[int], most: int | None = None) -
     chains = {chain.pk: chain for chain in rows.among(Chain, "id", [row[3] for row in found])}
     scored = {}
     for pk, worker, answer, number, parent, payload, counts in found:
-        sentence = scored[pk] = _measured(campaign, chains[number], answer["text"], parent, payload["input"])
+        sentence = scored[pk] = measured(campaign, chains[number], answer["text"], parent, payload["input"])
         sentence.campaign_id, sentence.assignment_id, sentence.worker_id = campaign.pk, pk, worker
         sentence.entry = entry.of(sentence.text, counts)
     for chain, output in machine_chains.unscored(campaign, numbers)[:most] if campaign.has_machines else ():
         parent, shown = (output.hit.subject, output.hit.payload["input"]) if output.hit else (0, chain.source)
-        chains[chain.pk], scored[-output.pk] = chain, _measured(campaign, chain, output.text, parent, shown)
+        chains[chain.pk], scored[-output.pk] = chain, measured(campaign, chain, output.text, parent, shown)
     if scored and campaign.meaning_check:
         model = meaning_trial.load(campaign)  # if it cannot load, the chain waits and the dashboard says why
         pairs = [(chains[sentence.chain_id].source, sentence.text) for sentence in scored.values()]
@@ -64,7 +64,7 @@ def score(campaign: Campaign, numbers: Sequence[int], most: int | None = None) -
     return scored
 
 
-def _measured(campaign: Campaign, chain: Chain, text: str, parent: int, shown: str) -> Sentence:
+def measured(campaign: Campaign, chain: Chain, text: str, parent: int, shown: str) -> Sentence:
     """`shown` is what was rewritten: the text of `parent`, or the source if that is 0."""
     kept = slot_values.of(campaign, chain)
     wording = kept.wording(text)
@@ -85,6 +85,7 @@ def _measured(campaign: Campaign, chain: Chain, text: str, parent: int, shown: s
         lesk_divergence=from_source.lesk_divergence,
         length_ratio=len(scoring.tokenize(text)) / max(len(scoring.tokenize(chain.source)), 1),
         score=ranking,
+        lacks_details=campaign.guard_details and details.lacks_details(chain.source, text, campaign.language),
         signature=from_source.signature + ("|values:out" if kept.kept else ""),
     )
 

@@ -20,12 +20,13 @@ COLUMNS = (
     *("id", "source_id", "source", "paraphrase", "round", "parent_id"),
     *("pinc", "bleu_divergence", "lesk_divergence", "status", "advanced", "worker", "votes", "origin"),
     *("meaning", "flagged", "length_ratio", "task", "source_ref", "source_columns", "signature"),
-    "entry",
+    *("entry", "saw_source", "corrected_from"),
 )
 OF_MACHINES = ("system", "model", "prompt", "settings", "prompt_tokens", "completion_tokens")
 _OWN = ("id", "chain_id", "text", "round", "parent_id", "pinc", "bleu_divergence", "lesk_divergence", "meaning")
 _VOTES = tuple(f"{kind}_{part}" for kind in (GRAMMAR, MEANING) for part in ("yes", "no", "ruling"))
-_REPEATED = ("entry", "status", "advanced", "flagged", "signature", "meaning_signature", *_VOTES)
+_MORE = ("length_ratio", "worker_id", "entry", "assignment__saw_source", "corrected_from")
+_REPEATED = ("status", "advanced", "flagged", "signature", "meaning_signature", *_VOTES)
 
 
 class Encoding(NamedTuple):
@@ -112,16 +113,17 @@ def _batches(
     text, value, null = encoding
     task, parts = text(campaign.task), slot_parts(campaign)
     published = list(source_columns.published(campaign, COLUMNS).values())
+    entries = {entry: text(entry) for entry in Sentence.Entry.values}
+    sightings = {None: null, True: value(True), False: value(False)}
 
     @lru_cache(maxsize=4096)
-    def repeated(entry: str, status: str, advanced: bool, flagged: bool, signed: str, model: str, *votes: Any) -> tuple:
+    def repeated(status: str, advanced: bool, flagged: bool, signed: str, by_model: str, *votes: Any) -> tuple:
         tallies = (dict(zip(("yes", "no", "ruling"), three, strict=True)) for three in (votes[:3], votes[3:]))
         by_kind = dict(zip((GRAMMAR, MEANING), tallies, strict=True))
-        signature = f"{signed} {model}".strip()
-        return text(entry), text(status), value(advanced), value(flagged), text(signature), value(by_kind)
+        return text(status), value(advanced), value(flagged), text(f"{signed} {by_model}".strip()), value(by_kind)
 
     sentences = sentences if everything else sentences.filter(status=Sentence.Status.ACCEPTED)
-    stored, after = sentences.order_by("id").values_list(*_OWN, "length_ratio", "worker_id", *_REPEATED), 0
+    stored, after = sentences.order_by("id").values_list(*_OWN, *_MORE, *_REPEATED), 0
     while batch := list(stored.filter(id__gt=after)[:BATCH]):
         after = batch[-1][0]
         chains = _chains({row[1] for row in batch}, encoding, published)
@@ -129,19 +131,21 @@ def _batches(
         cells = []
         for row in batch:
             pk, chain, paraphrase, number, parent, pinc, bleu, lesk, meaning, ratio, worker = row[:11]
-            entry, status, advanced, flagged, signature, votes = repeated(*row[11:])
+            entry, saw_source, original = row[11:14]
+            status, advanced, flagged, signature, votes = repeated(*row[14:])
             source, ref, extra, marked, last = chains[chain]
             pseudonym, made_by, withdrew = workers[worker]
             if withdrew:  # the stored status follows only once the background work has caught up
                 if not everything:
                     continue
-                paraphrase, status = "", text(Sentence.Status.WITHDRAWN.value)
+                paraphrase, original, status = "", "", text(Sentence.Status.WITHDRAWN.value)
             if campaign.keeps_values:
                 last = (value(slots_in(paraphrase, slot_values.read(campaign, marked), parts)), *last)
             parent, meaning = null if parent is None else parent, null if meaning is None else meaning
             cells.append(
                 (pk, chain, source, text(paraphrase), number, parent, pinc, bleu, lesk, status, advanced)
-                + (pseudonym, votes, made_by, meaning, flagged, ratio, task, ref, extra, signature, entry, *last)
+                + (pseudonym, votes, made_by, meaning, flagged, ratio, task, ref, extra, signature)
+                + (entries[entry], sightings[saw_source], text(original) if original else null, *last)
             )
         if cells:
             yield cells

@@ -36,7 +36,9 @@ class Format:
         if entry and entry not in Sentence.Entry.values:
             raise Refused(f"No paraphrase can have that entry. Use one of {', '.join(Sentence.Entry.values)}.")
         given = {"everything": include == "all", "machines": origin == "all"}
-        return self.writer(campaign, entry=entry, **{name: given[name] for name in self.options})
+        return self.writer(
+            campaign, **{name: given[name] for name in self.options}, **{"entry": entry} if entry else {}
+        )
 
     def download(self, campaign: Campaign, *, entry: str = "", **options: str) -> StreamingHttpResponse:
         content = self.write(campaign, entry=entry, **options)

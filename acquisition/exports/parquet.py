@@ -58,7 +58,7 @@ def _types(campaign: Campaign, machines: bool) -> dict[str, Type]:
         **dict.fromkeys(("id", "source_id", "round", "parent_id"), "int64"),
         **dict.fromkeys(("prompt_tokens", "completion_tokens") if machines else (), "int64"),
         **dict.fromkeys(("pinc", "bleu_divergence", "lesk_divergence", "meaning", "length_ratio"), "float64"),
-        **dict.fromkeys(("advanced", "flagged"), "bool"),
+        **dict.fromkeys(("advanced", "flagged", "saw_source"), "bool"),
         "votes": {GRAMMAR: tally, MEANING: tally},
         "slots": [corpus.slot_parts(campaign)],
     }

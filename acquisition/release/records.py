@@ -32,7 +32,7 @@ PARAPHRASE_COLUMNS = {
     "id": Column("int64", "The paraphrase's number, which is task in the votes"),
     "source_id": Column("int64", "The chain's number"),
     "source": Column("string", "The sentence that the chain began with"),
-    "paraphrase": Column("string", "The text as written; null if withdrawn"),
+    "paraphrase": Column("string", "The text as written or corrected; null if withdrawn"),
     "label": Column("int64", "1 if accepted, 0 if judged not equivalent, else null"),
     "status": Column("string", f"One of {', '.join(Sentence.Status.values)}"),
     "split": Column("string", "train, dev or test; the same for a whole chain, and in every release"),
@@ -61,6 +61,8 @@ PARAPHRASE_COLUMNS = {
         "By counts from its writer's browser: pasted if half or more came from outside the page; else typed if typing, "
         "dictation, an IME and copying from the page cover half; else inserted; unknown without counts",
     ),
+    "saw_source": Column("bool", "From round 2, whether its writer had been shown the source; else null"),
+    "corrected_from": Column("string", "The text as it was written and judged, if an editor corrected it; else null"),
     "source_ref": Column("string", "The source's id in the file that it came from"),
 }
 VOTE_COLUMNS = {
@@ -100,6 +102,7 @@ def rows(campaign: Campaign, sentences: QuerySet[Sentence], taken: Iterable[str]
         source_ref=F("chain__ref"),
         pseudonym=F("worker__pseudonym"),
         simulated=F("worker__simulated"),
+        saw_source=F("assignment__saw_source"),
         withheld=WITHHELD,
     )
     source_tokens, parts = lru_cache(maxsize=1000)(_tokens), corpus.slot_parts(campaign)
@@ -110,13 +113,14 @@ def rows(campaign: Campaign, sentences: QuerySet[Sentence], taken: Iterable[str]
         row["source_tokens"] = source_tokens(row["source"])
         row["origin"] = origin(row["simulated"])
         if row["withheld"]:
-            row |= {"status": Sentence.Status.WITHDRAWN.value, "paraphrase": None}
+            row |= {"status": Sentence.Status.WITHDRAWN.value, "paraphrase": None, "corrected_from": None}
         else:
             row |= {
                 "label": LABELS.get(row["status"]),
                 "paraphrase_tokens": _tokens(row["paraphrase"]),
                 "overlap": word_overlap(row["source"], row["paraphrase"]),
                 "worker": row["pseudonym"],
+                "corrected_from": row["corrected_from"] or None,
             }
         cells = {name: row.get(name) for name in PARAPHRASE_COLUMNS}
         if keeps_values:

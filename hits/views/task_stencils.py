@@ -7,7 +7,7 @@ from typing import Any
 from hits.models import Pool
 from hits.stencils import Stencil
 
-KINDS = ("paraphrase", "grammaticality", "equivalence")
+KINDS = ("paraphrase", "grammaticality", "equivalence", "check")
 _SETTINGS = (
     "handle",
     *(f.name for f in Pool._meta.concrete_fields if f.editable and f.name not in ("id", "prices", "questions")),

@@ -8,9 +8,9 @@ from typing import Any
 import yaml
 from django.utils.encoding import iri_to_uri
 
-from acquisition import __version__
+from acquisition import __version__, phrases
 from acquisition.models import taxonomy
-from acquisition.release import machines, methods, phrases
+from acquisition.release import machines, methods
 from acquisition.release.facts import Facts, settings
 from acquisition.release.records import SEED, SPLITS, VOTE_COLUMNS, paraphrase_columns
 from acquisition.release.versions import VERSIONS

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from acquisition import phrases
 from acquisition.jobs.kinds.base import Share
 from acquisition.models import Sentence
-from acquisition.release import phrases, procedure
+from acquisition.phrases import count
+from acquisition.release import procedure
 from acquisition.release.facts import Facts
-from acquisition.release.phrases import count
 from acquisition.reports import agreement, comparison_table, shapes
 from scoring.intervals import printed_bounds
 

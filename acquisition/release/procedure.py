@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from acquisition.models import Campaign, taxonomy
+from acquisition.phrases import count, have, listed, rounds, were
 from acquisition.release.facts import Facts
-from acquisition.release.phrases import count, have, listed, rounds, were
 
 _ENDS = {
     "finished": "finished",

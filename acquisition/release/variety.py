@@ -9,7 +9,7 @@ from django.db.models import Count, Q
 from acquisition.campaigns import machine_chains
 from acquisition.downloads import Row
 from acquisition.models import MEANING, WRITE, Campaign, Sentence
-from acquisition.release.phrases import count, have
+from acquisition.phrases import count, have
 from hits.models import Assignment, Hit
 
 # By the key of a task's payload. Each is a list, which may be empty.

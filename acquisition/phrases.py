@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from django.template.defaultfilters import pluralize
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+def count(number: int, noun: str, verb: str = "") -> str:
+    """`verb` has its singular and its plural, as in "is,are"."""
+    return f"{number:,} {noun}{pluralize(number)} {pluralize(number, verb) if verb else ''}".strip()
 
 
 def were(number: int) -> str:

@@ -1,14 +1,19 @@
 """What a campaign's settings imply, before anyone has worked on it."""
 
 import math
+import statistics
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
 
-from acquisition.models import GRAMMAR, MEANING, WRITE, Campaign
+import scoring
+from acquisition.campaigns.utterances import slot_values
+from acquisition.models import CHECK, GRAMMAR, MEANING, WRITE, Campaign
 from hits.pay import money, timing
 
-SECONDS = {kind: timing.ASSUMED[kind] for kind in (WRITE, GRAMMAR, MEANING)}
+SECONDS = {kind: timing.ASSUMED[kind] for kind in (WRITE, GRAMMAR, MEANING, CHECK)}
 PROBABLE_DISPUTE = 1 / 3  # see `effort`
+_SAMPLE = 200  # sources
 
 
 @dataclass(frozen=True)
@@ -21,24 +26,37 @@ class Effort:
     def total(self) -> int:
         return round(sum(self.tasks.values()))
 
-    @property
-    def hours(self) -> float:
-        return sum(SECONDS[kind] * count for kind, count in self.tasks.items()) / 3600
+    def hours(self, seconds: Mapping[str, float]) -> float:
+        return round(sum(seconds[kind] * count for kind, count in self.tasks.items()) / 3600, 2)
 
     def cost(self, campaign: Campaign) -> int:
         prices = {kind: money.with_fee(campaign, money.price(campaign, kind)) for kind in self.tasks}
         return math.ceil(round(sum(prices[kind] * count for kind, count in self.tasks.items()), 3))
 
 
+def mean_words(campaign: Campaign) -> float | None:
+    """Of a sample of the sources. Their keys are hashes, so the order of the file does not sway it."""
+    chains = campaign.chains.order_by("key")[:_SAMPLE]
+    lengths = [len(scoring.tokenize(slot_values.of(campaign, chain).text)) for chain in chains]
+    return statistics.fmean(lengths) if lengths else None
+
+
+def blind_writers(campaign: Campaign, first: int = 1) -> int:
+    """The people who must not see the source, for the rounds from `first` on. Nobody rewrites their own text."""
+    return campaign.paraphrases_per_input + (max(first, 2) < campaign.rounds)
+
+
 def smallest_crowd(campaign: Campaign) -> int:
     """The fewest people, none of them excluded, who can finish however the votes fall."""
     writers, judges = campaign.paraphrases_per_input, campaign.max_votes
-    if campaign.independence == Campaign.Independence.NONE:
+    if campaign.independence == Campaign.Independence.NONE or not writers:
         return max(writers, judges)
-    if campaign.independence == Campaign.Independence.OWN_TEXT:
-        return max(writers + (campaign.rounds > 1), judges + 1)
-    # Equivalence judges see the source, so each later round needs writers who have not judged.
-    return max(writers, judges + 1) + (campaign.rounds - 1) * writers
+    if campaign.independence == Campaign.Independence.FRESH_EYES:
+        # Equivalence judges see the source, so each later round needs writers who have not judged.
+        return max(writers, judges + 1) + (campaign.rounds - 1) * writers
+    if campaign.judge_columns and (campaign.state == Campaign.State.DRAFT or campaign.guards_answers):
+        return max(writers, judges + 1) + blind_writers(campaign)  # who have never seen what only judges see
+    return max(writers + (campaign.rounds > 1), judges + 1)
 
 
 def paraphrases_by_round(campaign: Campaign) -> list[int]:
@@ -107,4 +125,5 @@ def added_round(campaign: Campaign, *, finished: int, unfinished: int) -> Effort
 def rewards_for(campaign: Campaign, work: Effort) -> int:
     """What a recruiting platform's sittings would add to the prices, if all this work were done in them."""
     a_chain = effort(campaign, chains=1, workers=0, dispute=PROBABLE_DISPUTE).tasks
-    return round(money.with_fee(campaign, campaign.topic_reward) * sum(work.tasks.values()) / sum(a_chain.values()))
+    chains = sum(work.tasks.values()) / (sum(a_chain.values()) or math.inf)
+    return round(money.with_fee(campaign, campaign.topic_reward) * chains)

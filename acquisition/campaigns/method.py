@@ -3,7 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q
 
-from acquisition.campaigns import candidate_checks, estimates, gold, machine_chains, meaning_trial, sources
+from acquisition.campaigns import candidate_checks, drafts, estimates, gold, machine_chains, meaning_trial, sources
 from acquisition.campaigns.estimates import topic_cost
 from acquisition.campaigns.instructions import default_texts
 from acquisition.campaigns.invariants import chain_faults as faults
@@ -19,6 +19,7 @@ MOST_PARAPHRASES_A_CHAIN = 5000
 
 
 def check_settings(campaign: Campaign) -> None:
+    drafts.check_settings(campaign)
     if sum(estimates.paraphrases_by_round(campaign)) > MOST_PARAPHRASES_A_CHAIN:
         raise ValidationError(
             {"rounds": f"One source would get over {MOST_PARAPHRASES_A_CHAIN:,} paraphrases. Lower rounds or keep."}
@@ -29,7 +30,7 @@ def obstacles(campaign: Campaign) -> list[str]:
     found = []
     if not campaign.chains.exists():
         found.append("There are no sources. Upload some sentences.")
-    found += source_columns.obstacles(campaign)
+    found += source_columns.obstacles(campaign) + drafts.obstacles(campaign)
     if missing := gold.shortfall(campaign):
         found.append(f"There is too little gold. Upload {'; '.join(missing)}. Or turn gold off.")
     smallest = estimates.smallest_crowd(campaign)
@@ -50,6 +51,8 @@ def start(campaign: Campaign) -> None:
     if campaign.independence == Campaign.Independence.FRESH_EYES and campaign.crowd_size is None:
         campaign.crowd_size = estimates.smallest_crowd(campaign)
         campaign.save(update_fields=["crowd_size"])
+    campaign.text_words = estimates.mean_words(campaign)
+    campaign.save(update_fields=["text_words"])
     source_columns.drop_absent(campaign)
     gold.prepare(campaign)
     sources.post_first_hits(campaign)

@@ -1,7 +1,7 @@
 """The method of Negri et al. (2012), for one chain.
 
 In each round, workers rewrite the round's inputs. Others judge each paraphrase for grammaticality, and then
-for equivalence with the source. The most divergent survivors become the next round's inputs.
+for equivalence with the source, or for both on one page. The most divergent survivors become the next round's inputs.
 
 `plan` touches no database: from the facts, it updates the chain and its sentences and says which HITs
 should be open. The same facts always give the same plan, so running it twice changes nothing.
@@ -10,7 +10,7 @@ should be open. The same facts always give the same plan, so running it twice ch
 from collections.abc import Sequence
 from functools import cached_property
 
-from acquisition.campaigns import payloads, verdicts
+from acquisition.campaigns import estimates, payloads, verdicts
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
 from hits.models import Hit
@@ -37,7 +37,7 @@ def plan(campaign: Campaign, chain: Chain, sentences: Sequence[Sentence], topic:
     waits = campaign.validate == Campaign.Validate.BEST_FIRST or campaign.independence == "fresh_eyes"
     held_back = chain.round if wanted and waits else None
     # Earlier rounds are looked at too: a verdict is lost when one of its voters is excluded.
-    for number in range(1, chain.round + 1):
+    for number in sorted({sentence.round for sentence in sentences if sentence.round <= chain.round}):
         for sentence in view.undecided(number):
             sentence.status = Status.PENDING
             if number != held_back:
@@ -50,14 +50,21 @@ def first_hit(campaign: Campaign, chain: Chain) -> Wanted:
     return Rounds(campaign, chain, [], Topic()).writing()[0]
 
 
-def rank(sentence: Sentence) -> tuple[bool, float, str]:
-    """Unflagged before flagged, then the most divergent. The text breaks ties, so timing never does."""
-    return (sentence.flagged, -sentence.score, sentence.text)
+def rank(sentence: Sentence) -> tuple[bool, bool, float, str]:
+    """Those that keep the details, then the unflagged, then the most divergent. The text breaks ties, never timing."""
+    return (sentence.lacks_details, sentence.flagged, -sentence.score, sentence.text)
+
+
+def further_answers(topic: Topic) -> set[int]:
+    """The assignments in which a top-up's texts were written. Those take no part in the rounds."""
+    further = (answers for key, answers in topic.answers.items() if key.kind == WRITE and key.attempt > ATTEMPTS)
+    return {answer.id for answers in further for answer in answers}
 
 
 class Rounds:
     def __init__(self, campaign: Campaign, chain: Chain, sentences: Sequence[Sentence], topic: Topic) -> None:
-        self.campaign, self.chain, self.sentences, self.topic = campaign, chain, sentences, topic
+        self.campaign, self.chain, self.topic, further = campaign, chain, topic, further_answers(topic)
+        self.sentences = [sentence for sentence in sentences if sentence.assignment_id not in further]
         self.persons = {answer.id: answer.person for answers in topic.answers.values() for answer in answers}
 
     def _authors(self, sentence: Sentence | None) -> list[str]:
@@ -104,8 +111,9 @@ class Rounds:
         Otherwise, excluding a judge would for ever undo the verdicts of a round that is no longer the last.
         """
         fewest, found = min(self.campaign.vote_lead or self.campaign.max_votes, self.campaign.max_votes), set()
+        kinds = GRAMMAR, self.campaign.task_for(MEANING)
         for sentence in self.sentences:
-            grammar, meaning = (self.topic.answers.get(Key(kind, sentence.pk), []) for kind in (GRAMMAR, MEANING))
+            grammar, meaning = (self.topic.answers.get(Key(kind, sentence.pk), []) for kind in kinds)
             if len(meaning) >= fewest or not all(vote.counted for vote in grammar + meaning):
                 found.add(sentence.key)
         return found
@@ -117,7 +125,9 @@ class Rounds:
         return sorted((s for s in found if s.status == Status.ACCEPTED or not self.given_up(s)), key=rank)
 
     def given_up(self, sentence: Sentence) -> bool:
-        return self.topic.given_up(Key(verdicts.open_question(self.campaign, sentence), sentence.pk))
+        """An undecided paraphrase with all its checks was ruled grammatical, though no judge got as far as meaning."""
+        key = Key(verdicts.open_question(self.campaign, sentence), sentence.pk)
+        return self.topic.given_up(key) or verdicts.has_all_checks(self.campaign, sentence)
 
     def undecided(self, number: int) -> list[Sentence]:
         """A round's paraphrases that need votes now."""
@@ -132,20 +142,27 @@ class Rounds:
         kind = verdicts.open_question(self.campaign, sentence)
         return Wanted(
             kind,
-            payloads.to_judge(self.campaign, kind, self.chain.source, sentence.text, self.chain.extra),
+            payloads.to_judge(self.campaign, kind, self.chain.source, sentence.as_written, self.chain.extra),
             seats=verdicts.votes_wanted(self.campaign, sentence, kind),
             subject=sentence.pk,
             queue=Hit.Queue.CHECK,
             authors=self._authors(sentence),
-            reveals=0 if kind == MEANING else sentence.round,
+            reveals=sentence.round if kind == GRAMMAR else 0,
             reserve=self.reserve(self.chain.round),  # this round's writers too, in case it is retried
         )
 
     def reserve(self, first: int) -> list[list[int]]:
-        """For fresh eyes: each round from `first` on needs writers for itself and for all later rounds."""
-        if self.campaign.independence != "fresh_eyes" or self.chain.end:
+        """The people to keep from seeing earlier texts, as `[level, people]`: see `hits.work.eligibility`.
+
+        With fresh eyes, each round from `first` on needs writers for itself and for all later rounds.
+        """
+        campaign = self.campaign
+        if self.chain.end:
             return []
-        last, writers = self.campaign.rounds, self.campaign.paraphrases_per_input
+        if campaign.independence != "fresh_eyes":
+            is_blind = (campaign.independence == "fresh_if_possible" and campaign.rounds > 1) or campaign.guards_answers
+            return [[1, estimates.blind_writers(campaign, first)]] if is_blind else []
+        last, writers = campaign.rounds, campaign.paraphrases_per_input
         return [[number - 1, (last - number + 1) * writers] for number in range(max(first, 2), last + 1)]
 
     def select(self) -> None:

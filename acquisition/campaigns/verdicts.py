@@ -1,14 +1,20 @@
 """A paraphrase's status, from the votes that count and a researcher's rulings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from typing import Any
 
+from django.db.models import Count, Q
+
 import scoring
-from acquisition.models import GRAMMAR, MEANING, WRITE, Campaign, Chain, Sentence
+from acquisition.models import CHECK, GRAMMAR, MEANING, WRITE, Campaign, Chain, Sentence
+from hits.kinds.check_form import ANSWERS
 from hits.work.board import Key, Topic
 
 Status = Sentence.Status
 _KEY_LENGTH = 32  # without the number that tells repeated sources apart
+# Counts in the database what `votes_in` gives for each assignment.
+VOTES_CAST = Count("id") + Count("id", filter=Q(hit__kind=CHECK) & ~Q(answer__has_key="ungrammatical"))
 
 
 def key_of(chain: Chain, text: str) -> str:
@@ -33,33 +39,78 @@ def _rule(campaign: Campaign, sentence: Sentence, kind: str) -> dict[str, Any]:
     return {"lead": lead, "max_votes": campaign.max_votes, "accept_lead": lead + 1 if lead and doubted else None}
 
 
+def votes_in(kind: str, answer: Mapping[str, Any]) -> dict[str, bool]:
+    """The votes that one answer casts, by question. Whoever finds a text ungrammatical says nothing of its meaning.
+
+    >>> votes_in("check", {"answer": False})
+    {'grammaticality': True, 'equivalence': False}
+    """
+    if kind != CHECK:
+        return {kind: answer["answer"]}
+    return {GRAMMAR: False} if answer.get("ungrammatical") else {GRAMMAR: True, MEANING: answer["answer"]}
+
+
+def answers_in_hand(sentence: Sentence, kind: str) -> int:
+    """The counted answers to its HIT of this kind. Every check is a vote on grammar."""
+    return len(sentence.votes(GRAMMAR if kind == CHECK else kind))
+
+
+def has_all_checks(campaign: Campaign, sentence: Sentence) -> bool:
+    return campaign.checks_together and answers_in_hand(sentence, CHECK) >= campaign.max_votes
+
+
 def verdict(campaign: Campaign, sentence: Sentence, kind: str) -> bool | None:
-    ruling = getattr(sentence, f"{kind}_ruling")
-    if ruling is None and kind == GRAMMAR and not campaign.check_grammar:
+    """On grammar or on meaning."""
+    if (ruling := getattr(sentence, f"{kind}_ruling")) is not None:
+        return ruling
+    if kind == GRAMMAR and not campaign.check_grammar:
         return True
-    return scoring.verdict(sentence.votes(kind), **_rule(campaign, sentence, kind)) if ruling is None else ruling
+    votes = sentence.votes(kind)
+    if votes and has_all_checks(campaign, sentence):  # no more will come, so a tie on meaning cannot be broken
+        return 2 * sum(votes) > len(votes)
+    return scoring.verdict(votes, **_rule(campaign, sentence, kind))
 
 
 def open_question(campaign: Campaign, sentence: Sentence) -> str:
-    """The kind of vote that an undecided paraphrase needs next: grammar comes first."""
+    """The kind of HIT that an undecided paraphrase needs next: grammar comes first."""
+    if campaign.checks_together:
+        return CHECK
     return GRAMMAR if verdict(campaign, sentence, GRAMMAR) is None else MEANING
 
 
 def votes_wanted(campaign: Campaign, sentence: Sentence, kind: str) -> int:
-    """The votes in hand plus the fewest that could decide, so that none is paid for in vain."""
+    """The answers in hand plus the fewest that could decide, so that none is paid for in vain."""
+    if kind == CHECK:
+        return min(_checks_if_all_say(campaign, sentence, answer) for answer in ANSWERS.values())
     votes = sentence.votes(kind)
     return len(votes) + scoring.votes_needed(votes, **_rule(campaign, sentence, kind))
+
+
+def _checks_if_all_say(campaign: Campaign, sentence: Sentence, answer: Mapping[str, Any]) -> int:
+    sentence = copy(sentence)
+    while _judged(campaign, sentence) == Status.UNJUDGED and not has_all_checks(campaign, sentence):
+        _count(sentence, CHECK, answer)
+    return answers_in_hand(sentence, CHECK)
+
+
+def _count(sentence: Sentence, kind: str, answer: Mapping[str, Any]) -> None:
+    for question, vote in votes_in(kind, answer).items():
+        tally = f"{question}_{'yes' if vote else 'no'}"
+        setattr(sentence, tally, getattr(sentence, tally) + 1)
 
 
 def classify(campaign: Campaign, source_key: str, sentences: Sequence[Sentence], topic: Topic) -> None:
     """Count the votes and set each status, oldest paraphrase first. Undecided ones are left unjudged."""
     standing = {answer.id for answer in topic.of_kind(WRITE) if answer.counted}
     known = {source_key[:_KEY_LENGTH]} | {sentence.key for sentence in sentences if sentence.advanced}
+    corrected = [sentence for sentence in sentences if sentence.corrected_from]  # each has its first key as well
+    known |= {scoring.identity_key(each.text) for each in corrected} - {each.key for each in corrected}
     for sentence in sentences:
-        for kind in (GRAMMAR, MEANING):
-            votes = [answer.value["answer"] for answer in topic.counted(Key(kind, sentence.pk))]
-            setattr(sentence, f"{kind}_yes", sum(votes))
-            setattr(sentence, f"{kind}_no", len(votes) - sum(votes))
+        sentence.grammaticality_yes = sentence.grammaticality_no = 0
+        sentence.equivalence_yes = sentence.equivalence_no = 0
+        for kind in (GRAMMAR, MEANING, CHECK):
+            for answer in topic.counted(Key(kind, sentence.pk)):
+                _count(sentence, kind, answer.value)
         if sentence.assignment_id and sentence.assignment_id not in standing:
             sentence.status = Status.WITHDRAWN
         elif sentence.key in known and not sentence.advanced:

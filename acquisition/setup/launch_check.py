@@ -77,7 +77,7 @@ def _of_campaign(campaign: Campaign, user: User) -> LaunchCheck:
         paraphrases=paraphrases,
         smallest_crowd=smallest,
         tasks=Range(low.total, high.total),
-        hours=Range(round(low.hours, 2), round(high.hours, 2)),
+        hours=Range(low.hours(sizing.seconds), high.hours(sizing.seconds)),
         cost=cost,
         meaning_model=_meaning_model(campaign, user),
         obstacles=campaigns.obstacles(campaign),

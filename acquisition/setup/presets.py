@@ -11,14 +11,23 @@ class Preset(NamedTuple):
 PRESETS = {
     "paper": Preset(
         "As in Negri et al. (2012): every paraphrase advances, and three people judge each one of the last round.",
-        {"keep": None, "validate": "end", "vote_lead": None, "max_votes": 3},
+        {
+            "keep": None,
+            "guard_details": False,
+            "validate": "end",
+            "vote_lead": None,
+            "max_votes": 3,
+            "independence": "own_text",
+            "check_writers": False,
+            "harvest_gold": False,
+        },
     ),
     "lab": Preset(
         "For four or five people: the best paraphrase of each round advances, on at most three votes.",
         {"max_votes": 3},
     ),
     "paid": Preset(
-        "For a paid crowd, as on Prolific: the standard method, with less paid time spent on gold.",
+        "For a paid crowd, as on Prolific: grammar and meaning on one page, and less paid time spent on gold.",
         {"gold_clean_start": 4, "gold_on_every_page": False},
     ),
     "pilot": Preset(

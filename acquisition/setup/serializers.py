@@ -89,7 +89,7 @@ class StudySerializer(StrictSerializer, serializers.ModelSerializer):
 
     def to_representation(self, instance: Study) -> dict[str, Any]:
         shown = super().to_representation(instance)
-        shown["prices"] = {kind: money.to_text(money.price(instance, kind)) for kind in instance.kinds}
+        shown["prices"] = {kind: money.to_text(money.price(instance, kind)) for kind in instance.priced_kinds}
         if getattr(instance, "role", None) == Member.Role.VIEWER:  # whoever has the link can work, and be paid
             shown["worker_url"] = None
         return shown

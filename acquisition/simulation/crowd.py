@@ -71,14 +71,14 @@ class _Bot:
             work.tidy(campaign.pk)
             self.visitor.open(page.action)
         else:
-            self._do(page.texts, page.hidden.get("task"))
+            self._do(page.kind, page.texts, page.hidden.get("task"))
         if self.visitor.status != 200:
             raise Refused(f"A worker page answered {self.visitor.status}, so the simulation stopped.")
         return True
 
-    def _do(self, texts: dict[str, str], task: str | None) -> None:
+    def _do(self, kind: str, texts: dict[str, str], task: str | None) -> None:
         """A refused text brings the same task back. They try again, and in the end skip it."""
-        fields = self._answer(texts)
+        fields = self._answer(kind, texts)
         if texts.get("keep") and self.temper == "sloppy" and self.rng.random() < _SLOPPY_DROPS:
             careless = writing_rules.of_page(texts, self.language).without_a_value(fields["text"])
             self.visitor.send(**fields | {"text": careless})
@@ -86,10 +86,10 @@ class _Bot:
             if self.visitor.page.hidden.get("task") != task or self.visitor.send(**fields).hidden.get("task") != task:
                 self.done += 1
                 return
-            fields = self._answer(texts)
+            fields = self._answer(kind, texts)
         self.visitor.send(skip="1")
 
-    def _answer(self, texts: dict[str, str]) -> dict[str, str]:
+    def _answer(self, kind: str, texts: dict[str, str]) -> dict[str, str]:
         bad = self.temper == "turning" and self.done >= self.turns_at
         sloppy = self.temper == "sloppy"
         fields = {}
@@ -99,8 +99,8 @@ class _Bot:
             fields["text"] = self.world.rewrite(texts["input"], self.rng, spoil=spoil, rules=rules)
         if "a" in texts:
             wrong = bad or (sloppy and self.rng.random() < SLOPPY_ERRORS)
-            yes = self.temper == "always_yes" or self.world.truth(texts["a"], texts.get("b")) != wrong
-            fields["answer"] = "yes" if yes else "no"
+            answer = self.world.answer(kind, texts["a"], texts.get("b"), self.rng, right=not wrong)
+            fields["answer"] = "yes" if self.temper == "always_yes" else answer
         return fields
 
 

@@ -54,6 +54,8 @@ def of(campaign: Campaign) -> QuerySet[Errand]:
 
 def request(campaign: Campaign, user: User, *, workers: int, quality: str, seed: int = 0) -> Errand:
     with locked_again(campaign) as campaign:
+        if campaign.drafts_only:
+            raise Refused("A rehearsal leaves out uploaded drafts, and this campaign has nothing else to judge.")
         if not campaign.chains.exists() or gold.shortfall(campaign):
             raise Refused("A rehearsal needs sources and enough gold. The launch check says what is missing.")
         if of(campaign).filter(state__in=[Errand.State.WAITING, Errand.State.RUNNING]).exists():

@@ -106,7 +106,7 @@ def perform(
         "sources_rehearsed": sample,
         "tasks": tasks.total,
         "tasks_by_kind": {kind: round(count) for kind, count in tasks.tasks.items()},
-        "hours": round(tasks.hours, 2),
+        "hours": tasks.hours(sizing.seconds),
         "cost": money.to_text(cost),
         "sittings": sittings,
         "rewards": money.to_text(rewards),

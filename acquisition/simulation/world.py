@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import scoring
-from acquisition.models import Campaign
+from acquisition.models import CHECK, Campaign
 from acquisition.simulation import rewriting, writing_rules
+from hits.kinds import check_form
 from hits.models import Hit
 from hits.texts import text
 
@@ -17,7 +18,7 @@ _TRIES = 30  # at a text that is still new once it follows the page's rules
 class World:
     def __init__(self, campaign: Campaign, rewrites: Mapping[str, Sequence[str]]) -> None:
         units: Any = Hit.objects.filter(pool=campaign.pk, topic=None).values_list("payload", "expected")
-        self._gold = {(payload["a"], payload.get("b")): expected["answer"] for payload, expected in units}
+        self._gold = {(payload["a"], payload.get("b")): check_form.word(expected) for payload, expected in units}
         self._unused = {scoring.token_key(source): list(texts) for source, texts in rewrites.items()}
         self._checks_grammar = campaign.check_grammar
         self._source_of: dict[str, str] = {}
@@ -32,10 +33,19 @@ class World:
     def truth(self, a: str, b: str | None) -> bool:
         """Whether `a` is grammatical or, given `b`, whether they mean the same."""
         if (a, b) in self._gold:
-            return self._gold[a, b]
+            return self._gold[a, b] == "yes"
         return (
             scoring.token_key(a) not in self._ungrammatical if b is None else scoring.token_key(b) not in self._changed
         )
+
+    def answer(self, kind: str, a: str, b: str | None, rng: random.Random, *, right: bool) -> str:
+        """A judge's answer on a page of this kind. A wrong one passes a faulty text, or fails a good one."""
+        true = "yes" if self.truth(a, b) else "no"
+        if kind == CHECK and b:
+            true = self._gold.get((a, b), true if self.truth(b, None) else "ungrammatical")
+        if right or true != "yes":
+            return true if right else "yes"
+        return rng.choice(["no", "ungrammatical"]) if kind == CHECK else "no"
 
     def rewrite(
         self, shown: str, rng: random.Random, *, spoil: bool = False, rules: writing_rules.Rules | None = None

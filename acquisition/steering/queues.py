@@ -36,6 +36,7 @@ class InHand:
     yes: int
     no: int
     paraphrases: int
+    answers: list[Any]
 
 
 def in_hand(hits: Sequence[Hit]) -> list[InHand]:
@@ -45,5 +46,7 @@ def in_hand(hits: Sequence[Hit]) -> list[InHand]:
     found = []
     for hit in hits:
         votes = [] if hit.kind == WRITE else [answer["answer"] for answer in answers[hit.pk]]
-        found.append(InHand(hit, sum(votes), len(votes) - sum(votes), len(answers[hit.pk]) - len(votes)))
+        found.append(
+            InHand(hit, sum(votes), len(votes) - sum(votes), len(answers[hit.pk]) - len(votes), answers[hit.pk])
+        )
     return found

@@ -13,7 +13,7 @@ from django.utils import timezone
 from acquisition.campaigns import estimates
 from acquisition.jobs import steering
 from acquisition.jobs.estimates import smallest_crowd
-from acquisition.models import GRAMMAR, MEANING, Campaign, Chain, Job, Sentence, Study
+from acquisition.models import CHECK, GRAMMAR, MEANING, Campaign, Chain, Job, Sentence, Study
 from acquisition.troubles.finding import MOST_COUNTED, Words, among, several
 from hits import events
 from hits.db.locking import locked_again
@@ -159,6 +159,7 @@ def _stranded(campaign: Campaign) -> QuerySet[Sentence]:
         hit__topic=OuterRef("chain"),
         hit__subject=OuterRef("pk"),
     )
-    lost = votes.filter(counted=False, hit__kind__in=[GRAMMAR, MEANING])
+    lost = votes.filter(counted=False, hit__kind__in=[GRAMMAR, MEANING, CHECK])
     unjudged = campaign.sentences.filter(Exists(lost), status=Sentence.Status.UNJUDGED)
-    return unjudged.filter(Q(Exists(votes.filter(hit__kind=MEANING))) | Q(equivalence_ruling=True))
+    on_meaning = votes.filter(hit__kind=campaign.task_for(MEANING))
+    return unjudged.filter(Q(Exists(on_meaning)) | Q(equivalence_ruling=True))

@@ -12,7 +12,7 @@ from hits.recruiting.places import claimable
 
 FOR_WORK = timedelta(minutes=5)
 _LONGEST_STEP = timedelta(minutes=1)  # someone who has not asked for longer was away, and not waiting
-_LEAD_TO_MORE = ("paraphrase", "grammaticality", "equivalence", "collecting")
+_LEAD_TO_MORE = ("paraphrase", "grammaticality", "equivalence", "check", "collecting")
 
 
 def limit(pool: Pool) -> timedelta:

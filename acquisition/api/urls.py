@@ -20,7 +20,7 @@ from acquisition.api import (
     teams,
 )
 from acquisition.api.base import StudyRoutes
-from acquisition.api.steering import chains, crowd, effects
+from acquisition.api.steering import chains, crowd, effects, reported
 from acquisition.studies import lifecycle
 
 
@@ -45,6 +45,7 @@ router.add(campaigns.CampaignViewSet, campaigns.CampaignFiles, setup.CampaignSet
 router.add(reports.ReportRoutes, chains.ChainSteering, crowd.CrowdRoutes, effects.EffectRoutes)
 router.add(recruiting.RecruitingRoutes, prolific.ProlificRoutes, release.CampaignRelease, jobs.JobViewSet)
 router.add(notifications.NotificationRoutes, machines.CampaignMachines, restores.RestoreRoutes)
+router.add(reported.ReportedRoutes)
 
 urlpatterns = [
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),

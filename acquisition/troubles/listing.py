@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from acquisition.jobs import steering
 from acquisition.models import Campaign, Job, Study
-from acquisition.troubles import columns, crowd, pay, services, work
+from acquisition.troubles import columns, crowd, pay, reported, services, work
 from acquisition.troubles.finding import Estimate, Words, among, unfinished
 from hits.models import Restore
 from hits.pay import autopilot_permission
@@ -127,6 +127,15 @@ KINDS = (
         find=lambda studies: [study.pk for study in studies if study.reason == Study.Reason.BUDGET],
         explain=pay.used_up,
         links=[("pay", "Open the budget")],
+    ),
+    Kind(
+        "reported",
+        "Reported",
+        "Workers reported a text, which is held until you keep or retire it.",
+        find=reported.holding,
+        explain=reported.waiting,
+        links=[("reported", "See the reported texts")],
+        page="reported",
     ),
     _STALL._replace(
         explain=work.stalled_campaign,

@@ -35,6 +35,8 @@ _TABLE = {
         /admin/STUDY/review/ /admin/STUDY/review/*/ /admin/STUDY/paraphrases/*/ruling/
         /admin/STUDY/stalls/ /admin/STUDY/stalls/*/decide/ /admin/STUDY/workers/ /admin/STUDY/workers/*/
         /admin/STUDY/gold/ /admin/STUDY/log/ /admin/STUDY/recruiting/ /admin/STUDY/pay/
+        /admin/STUDY/reported/ /admin/STUDY/reported/*/
+        /api/v1/STUDY/reported/ /api/v1/STUDY/reported/*/keep/ /api/v1/STUDY/reported/*/retire/
         /admin/STUDY/pairs/ /admin/STUDY/pairs/*/ /admin/STUDY/notifications/
         /admin/STUDY/machines/ /admin/STUDY/machines/candidates/ /admin/STUDY/machines/*/
 

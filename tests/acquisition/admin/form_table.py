@@ -21,11 +21,12 @@ from acquisition.simulation import rehearsal
 from acquisition.steering import exclusions, rulings
 from acquisition.studies import lifecycle
 from hits.trust import gold
+from hits.work import answering
 from tests.acquisition.campaigns.utterances.helpers import ALONE, written
 from tests.acquisition.machines.helpers import candidates, table
 from tests.acquisition.recruiting.people import CENT, DOLLAR, Guest, recruited_campaign
 from tests.acquisition.setup.helpers import GOLD, PRICES, file
-from tests.acquisition.steering.scenes import one_paraphrase
+from tests.acquisition.steering.scenes import join, one_paraphrase
 from tests.support.campaigns import add_sources, make_campaign, researcher, sentence
 from tests.support.jobs import as_file, make_job, pair_rows, work_through
 
@@ -65,6 +66,10 @@ def at(address, *steps):
         return address.format(**rows, unit=study and gold.units(study.pk).first(), errand=Errand.objects.first())
 
     return scene
+
+
+def reported():
+    answering.skip(answering.ask(join(make_campaign(2, preset="pilot"))), "broken")
 
 
 def restored():
@@ -446,6 +451,7 @@ TABLE = [
         ruling("equivalence", False),
     ),
     Case("steering/review#2", at(C + "review/", judged), "Yes Y", {}, ruling("equivalence", False)),
+    Case("steering/reported#1", at(C + "reported/", reported), "Keep it", {}, ELSEWHERE),
     Case("steering/stalls#1", at(C + "stalls/", unjudged), "Leave unjudged", {}, ELSEWHERE),
     Case("steering/stalls#2", at(C + "stalls/", unjudged), "Rule yes", {}, ruling("grammaticality", False)),
     Case("steering/stalls#3", at(C + "stalls/", unjudged), "End it for good", {}, ELSEWHERE),

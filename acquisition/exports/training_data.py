@@ -10,10 +10,12 @@ import regex
 import yaml
 
 from acquisition import downloads
+from acquisition.campaigns import machine_chains
 from acquisition.campaigns.utterances import slot_values, source_columns
 from acquisition.db import batching
 from acquisition.exports import corpus
-from acquisition.models import Campaign, Chain, Sentence
+from acquisition.models import MACHINE, Campaign, Chain, Sentence
+from acquisition.models.study import origin
 from hits.db.batches import batches
 from scoring.tokens import UNSPACED
 
@@ -35,6 +37,9 @@ class _Example(NamedTuple):
     text: str
     intent: str
     found: list[slot_values.Kept]
+    origin: str
+    system: str | None  # that wrote it, if no person did
+    corrected_from: str
 
 
 def is_for_an_assistant(campaign: Campaign) -> bool:
@@ -45,8 +50,12 @@ def is_a_benchmark(campaign: Campaign) -> bool:
     return campaign.material == Campaign.Material.QUESTIONS
 
 
-def _examples(campaign: Campaign, split: str = "", *, by_intent: bool = False) -> Iterator[_Example]:
-    """Chain by chain. A status follows a withdrawal only after a moment, so the writer is looked at too.
+def _examples(
+    campaign: Campaign, split: str = "", *, by_intent: bool = False, machines: bool = False, entry: str = ""
+) -> Iterator[_Example]:
+    """Chain by chain, people's and then each system's.
+
+    A status follows a withdrawal only after a moment, so the writer is looked at too.
 
     One split is asked for by a release, which names no unpublished column.
     """
@@ -61,24 +70,35 @@ def _examples(campaign: Campaign, split: str = "", *, by_intent: bool = False) -
     for row in batching.in_batches(chosen.values("id", "extra")):
         numbers[intent(row["extra"]) if by_intent else ""].append(row["id"])
     accepted = Sentence.objects.filter(status=Sentence.Status.ACCEPTED, worker__withdrawn_at=None)
-    for batch in batches((number for each in numbers.values() for number in each), _CHAINS_A_QUERY):
-        chains, place = Chain.objects.in_bulk(batch), {number: n for n, number in enumerate(batch)}
-        rows = accepted.filter(chain__in=batch).values_list("chain_id", "id", "text")
-        for number, pk, text in sorted(rows, key=lambda row: (place[row[0]], row[1])):
-            chain = chains[number]
-            yield _Example(pk, chain, text, intent(chain.extra), slot_values.of(campaign, chain).found_in(text))
+    accepted = accepted.filter(entry=entry) if entry else accepted
+    for system in [None, *(campaign.systems.order_by("id") if machines else ())]:
+        side, source = (accepted.filter(chain__system=system), "chain__original") if system else (accepted, "chain")
+        for batch in batches((number for each in numbers.values() for number in each), _CHAINS_A_QUERY):
+            chains, place = Chain.objects.in_bulk(batch), {number: n for n, number in enumerate(batch)}
+            rows = side.filter(**{f"{source}__in": batch}).values_list(
+                source, "id", "text", "worker__simulated", "corrected_from"
+            )
+            for number, pk, text, simulated, written in sorted(rows, key=lambda row: (place[row[0]], row[1])):
+                chain, maker = chains[number], (MACHINE, system.name) if system else (origin(simulated), None)
+                found = slot_values.of(campaign, chain).found_in(text)
+                yield _Example(pk, chain, text, intent(chain.extra), found, *maker, written)
 
 
-def as_rasa(campaign: Campaign, split: str = "") -> Iterator[bytes]:
-    return downloads.joined(line.encode() for line in _rasa_lines(campaign, split))
+def as_rasa(campaign: Campaign, split: str = "", *, machines: bool = False, entry: str = "") -> Iterator[bytes]:
+    examples = _examples(campaign, split, by_intent=True, machines=machines, entry=entry)
+    return downloads.joined(line.encode() for line in _rasa_lines(examples, split))
 
 
-def _rasa_lines(campaign: Campaign, split: str) -> Iterator[str]:
+def _rasa_lines(everything: Iterator[_Example], split: str) -> Iterator[str]:
+    """A system's examples have blocks of their own, whose metadata Rasa gives to each example."""
     heading, left_out, has_backslash = 'version: "3.1"\nnlu:\n', [], False
-    for intent, examples in groupby(_examples(campaign, split, by_intent=True), lambda example: example.intent):
+    corrected = []
+    for (intent, system), examples in groupby(everything, lambda example: (example.intent, example.system)):
         title = f"- intent: {intent if _PLAIN_WORD.fullmatch(intent) else _quoted(intent)}\n"
+        title += f"  metadata:\n    origin: {MACHINE}\n    system: {_quoted(system)}\n" if system else ""
         opening, listed = f"{title}  examples: |\n", []
         for example in examples:
+            corrected += [example.id] if example.corrected_from else []
             if (marked := slot_values.mark(example.text, example.found)) is None:
                 left_out.append(example.id)
             elif _NOT_IN_A_BLOCK.search(marked):
@@ -94,6 +114,7 @@ def _rasa_lines(campaign: Campaign, split: str) -> Iterator[str]:
     if heading and (left_out or not split):  # a release has no empty files
         yield heading.replace("nlu:", "nlu: []")
     yield from (f"# Paraphrase {pk} is left out: Rasa would take its brackets for a slot.\n" for pk in left_out)
+    yield from (f"# Paraphrase {pk} was corrected by an editor.\n" for pk in corrected)
     if has_backslash:
         yield "# Keep this line: Rasa takes “\\u” for an escape in a file that is all ASCII.\n"
 
@@ -103,14 +124,20 @@ def _quoted(text: str) -> str:
     return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=float("inf")).rstrip("\n")
 
 
-def as_conll(campaign: Campaign, split: str = "") -> Iterator[bytes]:
+def as_conll(campaign: Campaign, split: str = "", *, machines: bool = False, entry: str = "") -> Iterator[bytes]:
     def block(example: _Example) -> bytes:
         about = {"id": example.id, "source_id": example.chain.pk, "intent": example.intent, "text": example.text}
-        comments = (_comment(name, str(value)) for name, value in about.items())
+        marks = {name: value for name in _marks(machines, corrections=True) if (value := getattr(example, name))}
+        comments = (_comment(name, str(value)) for name, value in (about | marks).items())
         tokens = (f"{_escaped(token)}\t{tag}\n" for token, tag in tagged(example.text, example.found))
         return "".join([*comments, *tokens, "\n"]).encode()
 
-    return downloads.joined(map(block, _examples(campaign, split)))
+    return downloads.joined(map(block, _examples(campaign, split, machines=machines, entry=entry)))
+
+
+def _marks(machines: bool, *, corrections: bool) -> list[str]:
+    """The fields of an example that say where its text came from."""
+    return ["origin", "system"] * machines + ["corrected_from"] * corrections
 
 
 def _comment(name: str, value: str) -> str:
@@ -145,7 +172,9 @@ def tagged(text: str, found: Sequence[slot_values.Kept]) -> Iterator[tuple[str, 
     yield from outside(text[done:])
 
 
-def as_benchmark(campaign: Campaign, *, to_publish: bool = False) -> Iterator[bytes]:
+def as_benchmark(
+    campaign: Campaign, *, to_publish: bool = False, machines: bool = False, entry: str = ""
+) -> Iterator[bytes]:
     """Each paraphrase as a row of the researcher's file, in the place of its question.
 
     A copy to publish has only the published columns, and those that it takes to ask the question.
@@ -154,6 +183,7 @@ def as_benchmark(campaign: Campaign, *, to_publish: bool = False) -> Iterator[by
     given_to_writers = set(campaign.context_columns) - set(campaign.judge_columns)
     public, ids = {*source_columns.published(campaign, ()).values(), *given_to_writers}, _question_ids(campaign)
     in_file = source_columns.in_file(campaign)
+    marks = _marks(machines, corrections=machine_chains.corpus(campaign).exclude(corrected_from="").exists())
 
     def row(example: _Example) -> downloads.Row:
         chain = example.chain
@@ -164,10 +194,12 @@ def as_benchmark(campaign: Campaign, *, to_publish: bool = False) -> Iterator[by
         }
         # A column of the file that happens to be called like the id stays as it is.
         own = {f"original_{ref}" if ref in chain.extra else ref: ids[chain.pk], question: example.text}
-        return own | cells | {question: example.text, "paraphrase_id": example.id}
+        made = {f"paraphrase_{name}" if name in own | cells else name: getattr(example, name) or None for name in marks}
+        return own | cells | {question: example.text, "paraphrase_id": example.id} | made
 
     # `ids` has not seen sources that were added since.
-    return downloads.as_jsonl(row(example) for example in _examples(campaign) if example.chain.pk in ids)
+    examples = _examples(campaign, machines=machines, entry=entry)
+    return downloads.as_jsonl(row(example) for example in examples if example.chain.pk in ids)
 
 
 def _question_ids(campaign: Campaign) -> dict[int, str]:

@@ -12,7 +12,7 @@ from typing import IO, Any
 from acquisition import downloads
 from acquisition.db.consistent_read import snapshot
 from acquisition.downloads import Row
-from acquisition.exports import parquet, training_data
+from acquisition.exports import corpus, parquet, training_data
 from acquisition.exports.rows import machine_vote_rows, vote_rows
 from acquisition.jobs import findings
 from acquisition.models import Campaign
@@ -26,7 +26,7 @@ _ROW_GROUP = 2**21  # bytes of JSONL
 _SPLIT = re.compile(rb', "split": "(\w+)"')  # No text can pass for it, as JSON escapes a text's quotation marks.
 
 
-def build(campaign: Campaign) -> Iterator[bytes]:
+def build(campaign: Campaign, *, entry: str = "") -> Iterator[bytes]:
     """The zip file, a piece at a time. The same state always gives the same bytes.
 
     It reads in one transaction on this thread's connection, so exhaust or close it before writing anything.
@@ -39,6 +39,7 @@ def build(campaign: Campaign) -> Iterator[bytes]:
             # First, so that a download starts before the slow queries do.
             yield from archive.add("settings.json", [_json(settings(campaign)).encode()])
             facts = gather(campaign)
+            facts.entry = entry
             yield from _stored(archive, facts, splits)
             yield from _to_train_on(archive, facts)
             yield from _of_machines(archive, facts)
@@ -61,16 +62,16 @@ def build(campaign: Campaign) -> Iterator[bytes]:
 def _stored(archive: Archive, facts: Facts, splits: dict[str, Split]) -> Iterator[bytes]:
     """The files that come straight from the database. Labelled pairs are set aside in their splits."""
     campaign = facts.campaign
-    paraphrases = records.rows(campaign, campaign.sentences.all())
+    paraphrases = records.rows(campaign, corpus.entered(campaign.sentences.all(), facts.entry))
     if campaign.group_column:
         paraphrases = facts.spread.watching(paraphrases)
     for name, rows, columns in (
         ("paraphrases", paraphrases, records.paraphrase_columns(campaign)),
-        ("votes", vote_rows(campaign), records.VOTE_COLUMNS),
+        ("votes", vote_rows(campaign, facts.entry), records.VOTE_COLUMNS),
     ):
         lines = downloads.joined(_lines(rows, Counter(), splits))
         yield from _table(archive, facts, name, f"{name}.jsonl", lines, columns)
-    for name, rows in findings.release_files(campaign).items():
+    for name, rows in findings.release_files(campaign, facts.entry).items():
         yield from archive.add(f"jobs/{name}", downloads.joined(_lines(rows, facts.job_origins, splits)))
     facts.job_files = [path for path in archive.checksums if path.startswith("jobs/")]
 
@@ -79,8 +80,8 @@ def _of_machines(archive: Archive, facts: Facts) -> Iterator[bytes]:
     if not (campaign := facts.campaign).has_machines:
         return
     for name, rows, columns in (
-        ("paraphrases", machines.paraphrases(campaign), machines.columns(campaign)),
-        ("votes", machine_vote_rows(campaign), machines.VOTE_COLUMNS),
+        ("paraphrases", machines.paraphrases(campaign, facts.entry), machines.columns(campaign)),
+        ("votes", machine_vote_rows(campaign, facts.entry), machines.VOTE_COLUMNS),
     ):
         lines = downloads.as_jsonl(rows)
         yield from _table(archive, facts, f"machine_{name}", f"machines/{name}.jsonl", lines, columns)
@@ -121,10 +122,10 @@ def _row_groups(jsonl: IO[bytes]) -> Iterator[bytes]:
 def _to_train_on(archive: Archive, facts: Facts) -> Iterator[bytes]:
     campaign, files = facts.campaign, {}
     if training_data.is_a_benchmark(campaign):
-        files["benchmark.jsonl"] = training_data.as_benchmark(campaign, to_publish=True)
+        files["benchmark.jsonl"] = training_data.as_benchmark(campaign, to_publish=True, entry=facts.entry)
     for split in records.SPLITS if training_data.is_for_an_assistant(campaign) else ():
-        files[f"rasa/{split}.yml"] = training_data.as_rasa(campaign, split)
-        files[f"conll/{split}.conll"] = training_data.as_conll(campaign, split)
+        files[f"rasa/{split}.yml"] = training_data.as_rasa(campaign, split, entry=facts.entry)
+        files[f"conll/{split}.conll"] = training_data.as_conll(campaign, split, entry=facts.entry)
     for path, content in files.items():
         yield from archive.add(path, content)
     facts.training_files.extend(path for path in files if path in archive.checksums)

@@ -52,6 +52,7 @@ class Facts:
     job_files: list[str] = field(default_factory=list)
     job_origins: Counter[str] = field(default_factory=Counter)
     training_files: list[str] = field(default_factory=list)
+    entry: str = ""  # if set, the data files hold only the paraphrases that were entered in this way
 
     @property
     def terms(self) -> licences.Licence:

@@ -31,8 +31,9 @@ def columns(campaign: Campaign) -> dict[str, Column]:
     return records.paraphrase_columns(campaign, COLUMNS) | changed | COLUMNS
 
 
-def paraphrases(campaign: Campaign) -> Iterator[Row]:
-    for batch in batches(records.rows(campaign, machine_chains.sentences(campaign), COLUMNS), 500):
+def paraphrases(campaign: Campaign, entry: str = "") -> Iterator[Row]:
+    sentences = corpus.entered(machine_chains.sentences(campaign), entry)
+    for batch in batches(records.rows(campaign, sentences, COLUMNS), 500):
         made = corpus.provenance([row["id"] for row in batch])
         for row in batch:
             yield row | {"origin": MACHINE} | dict(zip(("source_id", *COLUMNS), made[row["id"]], strict=True))

@@ -22,6 +22,12 @@ _OUTCOMES = {
     "unjudged": "left unjudged",
     "pending": "still waiting for votes",
 }
+_ENTRIES = {
+    "typed": "as typed, dictated or edited from the text shown",
+    "pasted": "as pasted from outside the page",
+    "inserted": "as inserted by other means",
+    "unknown": "as unknown",
+}
 
 
 def _rounded(amount: str) -> str:
@@ -35,6 +41,11 @@ def warnings(facts: Facts) -> Iterator[str]:
     """What a reader must know before anything else."""
     machines = facts.report["machines"]["chains"] if "machines" in facts.report else {}
     written = _of_systems(facts, *Sentence.Status.values)
+    if facts.entry:
+        yield (
+            f"The data files hold only the paraphrases whose entry is {facts.entry}, so a parent may be missing. "
+            "The method and its figures describe the whole campaign."
+        )
     if facts.report["origin"] == "simulated":
         yield "This corpus is simulated: programs, not people, wrote and judged it."
     elif facts.simulated:
@@ -70,7 +81,7 @@ def paragraph(facts: Facts, name: str = "") -> list[str]:
     """`name` stands in for the campaign's."""
     opening = f"We collected “{name or facts.name}” with Retold, following Negri et al. (2012)."
     steps = (procedure.collection, procedure.selection, procedure.validation, procedure.gold, procedure.workers)
-    parts = (*steps, _outcome, _systems, _pay, _audit)
+    parts = (*steps, _outcome, _entry, _systems, _pay, _audit)
     return [opening, *(sentence for part in parts for sentence in part(facts))]
 
 
@@ -93,6 +104,16 @@ def _outcome(facts: Facts) -> Iterator[str]:
         yield "Agreement is undefined, as one vote could decide a question."
     else:
         yield "Agreement is undefined, as no item had two counted votes."
+
+
+def _entry(facts: Facts) -> Iterator[str]:
+    found, accepted = facts.report["entry"], facts.report["accepted"]
+    if shares := [f"{n:,} ({n / accepted:.0%}) {words}" for entry, words in _ENTRIES.items() if (n := found[entry])]:
+        if found["unknown"] == accepted:
+            yield "We have no record of how the accepted paraphrases were entered."
+            return
+        yield f"Of {count(accepted, 'accepted paraphrase')}, we counted {phrases.listed(shares)}."
+        yield "These counts come from the writers' browsers, and cannot show whether a chatbot's answer was retyped."
 
 
 def _systems(facts: Facts) -> Iterator[str]:

@@ -47,6 +47,10 @@ def report(campaign: Campaign) -> shapes.Report:
         **chains,
         **counts,
         "funnel": _funnel(campaign, groups),
+        "entry": {
+            entry: _total(group for group in groups if (group["status"], group["entry"]) == (Status.ACCEPTED, entry))
+            for entry in Sentence.Entry.values
+        },
         "not_equivalent_only": _total(
             group
             for group in groups

@@ -109,6 +109,7 @@ class Report(Crowd, Completion, Counts):
     metric: str
     basis: str  # accepted or written: which paraphrases the means are over
     funnel: dict[str, int]
+    entry: dict[str, int]  # the accepted paraphrases, by how they were entered
     not_equivalent_only: int  # rejected for their meaning, with no verdict on grammar
     cost: Cost
     rounds: list[Round]

@@ -40,7 +40,7 @@ def _sum(expression: str) -> str:
 
 def paraphrases(campaign: Campaign) -> list[Row]:
     """One row for all paraphrases that are alike in round, status and votes, with their number `n`."""
-    alike = ", ".join(("round", "status", "advanced", *VOTES))
+    alike = ", ".join(("round", "status", "advanced", "entry", *VOTES))
     length = f"{_sum('length_ratio')} AS length_ratio_sum"
     sql = f"SELECT {alike}, COUNT(*) AS n, {length} FROM {_SENTENCES} WHERE campaign_id = %s GROUP BY {alike}"
     groups = _select(sql, campaign.pk)

@@ -48,13 +48,13 @@ def _matching(chains: QuerySet[Chain], sentences: QuerySet, text: str, state: st
         wanted = sentences.filter(flagged=True) if having == "flagged" else sentences.filter(status=having)
         chains = chains.filter(pk__in=wanted.values("chain"))
     if text:
-        rewritten = sentences.filter(_holds("text", text)).values("chain")
+        rewritten = sentences.filter(holds("text", text)).values("chain")
         number = Q(pk=int(text)) if re.fullmatch("[0-9]{1,18}", text) else Q()
-        chains = chains.filter(_holds("source", text) | Q(ref=text) | Q(pk__in=rewritten) | number)
+        chains = chains.filter(holds("source", text) | Q(ref=text) | Q(pk__in=rewritten) | number)
     return chains
 
 
-def _holds(column: str, text: str) -> Q:
+def holds(column: str, text: str) -> Q:
     if text.isascii() and _ALIKE.keys().isdisjoint(text):
         return Q(**{f"{column}__icontains": text})
     pattern = "".join(_ALIKE.get(char) or re.escape(char) for char in text)

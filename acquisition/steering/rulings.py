@@ -64,6 +64,8 @@ def make_gold(
             raise Refused(obstacle)
         if campaign.workers.filter(sentences=sentence.pk).exclude(withdrawn_at=None).exists():
             raise Refused("Its writer has withdrawn or been erased, so this text may be shown to nobody.")
+        if Sentence.objects.filter(pk=sentence.pk).exclude(corrected_from="").exists():
+            raise Refused("An editor has corrected this text, and gold is made only from texts as they were written.")
         if kind not in campaign.kinds:
             raise Refused("This campaign has no vote on grammar, so workers would know such a unit for gold.")
         payload = payloads.to_judge(campaign, kind, chain.source, sentence.text, chain.extra)

@@ -256,6 +256,8 @@ def _instructions(facts: Facts) -> Iterator[str]:
     for version, texts in facts.instructions.items():
         yield f"### Version {version}"
         for name, text in sorted(texts.items()):
-            if before.get(name) != text and (facts.campaign.check_grammar or not name.startswith("grammaticality")):
+            if before.get(name) != text and (
+                "grammaticality" in facts.campaign.kinds or not name.startswith("grammaticality")
+            ):
                 yield from (f"`{name}`", _verbatim(text))
         before = texts

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from acquisition.campaigns import machine_chains
+from acquisition.campaigns import machine_chains, verdicts
 from acquisition.db import batching
 from acquisition.exports.rows import published_votes
 from acquisition.models import GRAMMAR, MEANING, WRITE, Campaign, Sentence
@@ -115,6 +115,10 @@ def _followed_rule(campaign: Campaign, written: Sequence[Any]) -> bool:
     return sum(row.advanced for row in valid) == len(advanced) and taken == best[: campaign.keep]
 
 
+def _cast(answers: QuerySet[Assignment]) -> int:
+    return answers.aggregate(votes=verdicts.VOTES_CAST)["votes"]
+
+
 def _voting(campaign: Campaign) -> Voting:
     judged: Counter[int] = Counter()
     over = most = past = 0
@@ -132,12 +136,12 @@ def _voting(campaign: Campaign) -> Voting:
                 past += group["n"]
     votes = published_votes(campaign)
     excluded = campaign.workers.filter(trust=Worker.Trust.UNTRUSTED, withdrawn_at=None)
-    uncounted = votes.filter(worker__in=excluded).count()
+    uncounted = _cast(votes.filter(worker__in=excluded))
     votes = machine_chains.on_peoples_texts(campaign, votes)
-    on_systems = uncounted - votes.filter(worker__in=excluded).count() if campaign.has_machines else 0
+    on_systems = uncounted - _cast(votes.filter(worker__in=excluded)) if campaign.has_machines else 0
     own = Sentence.objects.filter(pk=OuterRef("hit__subject"), worker__person=OuterRef("worker__person"))
     allowed = campaign.independence == Campaign.Independence.NONE
-    on_own_text = votes.filter(Exists(own), counted=True).count() if allowed else 0
+    on_own_text = _cast(votes.filter(Exists(own), counted=True)) if allowed else 0
     return Voting(judged, over, most, past, uncounted, on_systems, on_own_text)
 
 

@@ -93,7 +93,13 @@ def validation(facts: Facts) -> Iterator[str]:
         else:
             which = "every round" if judged == _reached(facts) else rounds(judged)
         relation = "equivalence with" if taxonomy.TASKS[campaign.task].relation == "same" else "similar meaning to"
-        if facts.report["agreement"]["grammaticality"]["votes"] or campaign.check_grammar:
+        if campaign.checks_together:
+            yield (
+                f"Workers judged paraphrases of {which} for grammaticality and for {relation} the source on one page. "
+                "Its answers were yes, which counted as a yes on both; no, a yes on grammar and a no on meaning; "
+                "and not grammatical, a no on grammar alone."
+            )
+        elif facts.report["agreement"]["grammaticality"]["votes"] or campaign.check_grammar:
             yield f"Workers judged paraphrases of {which} for grammaticality and then for {relation} the source."
         else:
             yield f"Workers judged paraphrases of {which} for {relation} the source, and not for grammaticality."
@@ -135,6 +141,8 @@ def _voting(facts: Facts) -> Iterator[str]:
             f"Voting stopped as soon as one answer led by {count(lead, 'vote')}; "
             f"otherwise the majority decided, after at most {most} votes."
         )
+    if campaign.checks_together and most > 1:
+        yield f"After {most} answers on a paraphrase, each question went by its majority, and a tie was a no."
     if n := found.over_maximum:
         yield f"However, {count(n, 'question')} {have(n)} more than {count(most, 'counted vote')}, up to {found.most}."
     if n := found.past_lead:

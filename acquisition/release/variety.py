@@ -33,8 +33,12 @@ def shown(campaign: Campaign) -> list[str]:
         (MEANING, "vote", ("pair_context", "judge_context")),
     ):
         having = {key: Count("id", filter=Q(**{f"hit__payload__{key}__0__isnull": False})) for key in keys}
-        found = done.filter(hit__kind=kind).aggregate(all=Count("id"), **having)
+        found = done.filter(hit__kind=kind if kind == WRITE else campaign.task_for(kind)).aggregate(
+            all=Count("id"), **having
+        )
         total = count(found["all"], noun) + (" on equivalence" if kind == MEANING else "")
+        if kind == MEANING and campaign.checks_together:
+            total = count(found["all"], "check")
         said += [_SHOWN[key].format(some=f"{found[key]:,}", all=total) for key in keys if found[key]]
     return said
 

@@ -11,6 +11,7 @@ from operator import itemgetter
 
 from django.db.models import Q
 
+from acquisition.campaigns.verdicts import votes_in
 from acquisition.models import Campaign
 from acquisition.reports.shapes import PLACES, Agreement
 from acquisition.reports.sums import Row
@@ -44,9 +45,11 @@ def of_kind(campaign: Campaign, groups: Sequence[Row], kind: str) -> Agreement:
 def _first_two_of_disputed(campaign: Campaign, kind: str) -> Iterator[list[bool]]:
     """Only here does the order of the votes matter, so only these are read."""
     disputed = campaign.sentences.filter(Q(**{f"{kind}_yes__gt": 0, f"{kind}_no__gt": 0}))
+    task = campaign.task_for(kind)
     votes = Assignment.objects.filter(
-        hit__pool=campaign.pk, hit__kind=kind, hit__subject__in=disputed.values("id"), counted=True
+        hit__pool=campaign.pk, hit__kind=task, hit__subject__in=disputed.values("id"), counted=True
     )
     in_order = votes.order_by("hit__subject", "id").values_list("hit__subject", "answer")
     for _, own in groupby(in_order.iterator(), itemgetter(0)):
-        yield [bool(answer and answer.get("answer")) for _, answer in islice(own, 2)]
+        cast = (votes_in(task, answer) for _, answer in own if answer)
+        yield list(islice((vote[kind] for vote in cast if kind in vote), 2))

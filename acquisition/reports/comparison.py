@@ -66,7 +66,7 @@ def compare(campaign: Campaign, origin: str | None, averaged: Sequence[str]) -> 
         _add_paraphrases(campaign, side, averaged)
         _add_unusable(side)
         votes = rows.published_votes(campaign).filter(counted=True, hit__topic__in=side.chains.values("id"))
-        side.votes = dict(votes.values_list("worker").annotate(Count("id")))
+        side.votes = dict(votes.values_list("worker").annotate(n=verdicts.VOTES_CAST))
     _add_costs(campaign, sides)
     for side, sample in _equal_samples(sides, least=2):
         for source, texts in sample.items():
@@ -195,7 +195,7 @@ def _row(
         "unusable": side.unusable,
         "accepted": side.statuses[Status.ACCEPTED],
         "statuses": {status: side.statuses[status] for status in Status.values},
-        "verdicts": {kind: tally(kind) for kind in (GRAMMAR, MEANING) if kind in campaign.kinds},
+        "verdicts": {kind: tally(kind) for kind in campaign.judged_on},
         "votes": sum(side.votes.values()),
         "shared_votes": sum(votes for judge, votes in side.votes.items() if judge in people.votes),
         "grammatical": share(GRAMMAR) if campaign.check_grammar else None,

@@ -10,7 +10,7 @@ from typing import Any
 from django.db import connection
 
 from acquisition.campaigns.new_sentences import METRICS
-from acquisition.models import GRAMMAR, MEANING, WRITE, Campaign, Chain, Sentence
+from acquisition.models import WRITE, Campaign, Chain, Sentence
 from acquisition.reports.shapes import LengthBin
 from hits.models import Assignment, Hit, Sitting
 from scoring.intervals import Sums
@@ -79,10 +79,10 @@ def _over_answers(campaign: Campaign, select: str, rest: str) -> list[Row]:
     )
     judging = (
         f"{start.format('h.kind')} {_HITS} h ON h.topic = s.chain_id AND h.subject = s.id "
-        f"JOIN {_ASSIGNMENTS} a ON a.hit_id = h.id WHERE s.campaign_id = %s AND h.pool_id = %s AND h.kind IN (%s, %s) "
+        f"JOIN {_ASSIGNMENTS} a ON a.hit_id = h.id WHERE s.campaign_id = %s AND h.pool_id = %s AND h.kind <> %s "
         f"AND a.state = 'submitted' {rest} GROUP BY s.round, h.kind"
     )
-    found = _select(writing, WRITE, campaign.pk) + _select(judging, campaign.pk, campaign.pk, GRAMMAR, MEANING)
+    found = _select(writing, WRITE, campaign.pk) + _select(judging, campaign.pk, campaign.pk, WRITE)
     of_machines = (
         f"SELECT {MACHINES} AS round, h.kind AS kind, {select} FROM {_HITS} h JOIN {_CHAINS} c ON c.id = h.topic "
         f"JOIN {_ASSIGNMENTS} a ON a.hit_id = h.id WHERE h.pool_id = %s AND c.system_id IS NOT NULL "

@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from acquisition.accounts import access
-from acquisition.campaigns import payloads
+from acquisition.campaigns import majority, payloads
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.steering import chains, exclusions, queues
 from hits.db.locking import needs_lock
@@ -104,10 +104,12 @@ def decide(campaign: Campaign, hit: Hit, user: User | None) -> bool | None:
         if not hit.open:
             raise Refused("This task needs no more answers, so there is nothing to decide.")
         (votes,) = queues.in_hand([hit])
-        majority = None if votes.yes == votes.no else votes.yes > votes.no
-        if majority is None:
+        decided = None
+        if votes.yes != votes.no:
+            sentence = Sentence.objects.get(pk=hit.subject)
+            for question, decided in majority.rulings(campaign, sentence, hit.kind, votes.answers).items():
+                _rule(campaign, sentence, question, decided)
+        if decided is None:
             leasing.give_up(campaign, hit)
-        else:
-            _rule(campaign, Sentence.objects.get(pk=hit.subject), hit.kind, majority)
-        access.log(campaign, user, "decide_task", chain=hit.topic, task=hit.pk, kind=hit.kind, answer=majority)
-    return majority
+        access.log(campaign, user, "decide_task", chain=hit.topic, task=hit.pk, kind=hit.kind, answer=decided)
+    return decided

@@ -66,7 +66,7 @@ def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
         "funnel": pictures.funnel(report, grammar=campaign.check_grammar),
         "diversity": _diversity(report),
         "systems": comparison_table.table(campaign, report) if "systems" in report else None,
-        "agreements": {kind: found for kind, found in report["agreement"].items() if kind in campaign.kinds},
+        "agreements": {kind: found for kind, found in report["agreement"].items() if kind in campaign.judged_on},
         "asks_twice": agreement.asks_twice(campaign),
         "lengths": pictures.lengths(report),
         "table": [

@@ -29,7 +29,7 @@ def _seats(pool: Pool) -> Iterator[str]:
     hits = Hit.objects.filter(pool=pool.pk, role=Hit.Role.WORK)
     yield from _named(hits.annotate(n=filled).filter(n__gt=F("seats")), "HIT {} has more answers than seats")
     yield from _named(hits.annotate(n=filled).exclude(n=F("taken")), "HIT {} miscounts its taken seats")
-    free = Q(open=True, taken__lt=F("seats"))
+    free = Q(open=True, held=False, taken__lt=F("seats"))
     yield from _named(hits.filter(free, ticket=None), "HIT {} has a free seat but is in no queue")
     yield from _named(hits.exclude(free).exclude(ticket=None), "HIT {} is in a queue but has no free seat")
 

@@ -11,7 +11,7 @@ from hits.kinds import KINDS
 from hits.models import Assignment, Hit, Pool, Sitting, Worker
 from hits.recruiting import sittings, waiting
 from hits.trust import gold, standing
-from hits.work import leasing
+from hits.work import leasing, reporting
 
 _AFRESH = rows.Join(
     "hits_assignment a JOIN hits_pool p ON p.id = a.pool_id JOIN hits_worker w ON w.id = a.worker_id "
@@ -73,12 +73,15 @@ def _drop_seat(hit_id: int) -> None:
     rows.update(hit, "seats", "taken")
 
 
-def skip(task: Assignment) -> None:
+def skip(task: Assignment, report: str = "") -> None:
+    """`report` is one of `Report.Reason`, if the worker finds the text unfit. Too many reports are refused."""
     with locked(task.pool_id) as pool:
         task, worker = rows.get(Assignment, task.pk), rows.get(Worker, task.worker_id)
         if task.state == Assignment.State.LEASED:
+            if report:
+                reporting.record(pool, worker, task, report)
             leasing.release(pool, task, Assignment.State.SKIPPED)
-            if _cuts_probation_short(pool, worker, task):
+            if reporting.misses_gold(worker, task) or _cuts_probation_short(pool, worker, task):
                 task.gold_correct = False
                 rows.update(task, "gold_correct")
                 _record_grade(pool, worker, False)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from hits.db import rows
@@ -34,6 +34,7 @@ class Wanted:
     reveals: int = 0
     blind_below: int = 0
     reserve: list[list[int]] = field(default_factory=list)
+    held: bool = False
 
     @property
     def key(self) -> Key:
@@ -101,7 +102,7 @@ def _with_answers(numbers: Sequence[int], hits: list[Hit]) -> dict[int, Topic]:
 def requeue(pool: Pool, hit: Hit) -> None:
     """If the HIT needs an answer, move it to the end of its queue, where workers who passed it by will meet it."""
     hit.ticket = None
-    if hit.open and hit.taken < hit.seats:
+    if hit.open and hit.taken < hit.seats and not hit.held:
         hit.ticket = pool.next_ticket
         pool.next_ticket += 1
 
@@ -145,7 +146,8 @@ def apply(pool: Pool, topics: dict[int, Topic], plans: dict[int, Plan]) -> None:
         for key, hit in topics[number].hits.items():
             if _adjust(pool, hit, wanted.pop(key, None), earmark):
                 changed.append(hit)
-        new += [(number, want) for want in wanted.values()]
+        held = any(hit.held for hit in topics[number].hits.values())  # see `reporting.hold`
+        new += [(number, replace(want, held=True) if held else want) for want in wanted.values()]
     rows.update_all(changed, "open", "seats", "ticket", "reserve", "earmark")
     post(pool, new)
 

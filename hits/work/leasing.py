@@ -195,7 +195,7 @@ def release(pool: Pool, assignment: Assignment, state: Assignment.State) -> None
     if hit.role != Hit.Role.WORK:
         return
     hit.taken -= 1
-    hit.skips += state == Assignment.State.SKIPPED
+    hit.skips += state == Assignment.State.SKIPPED and assignment.loss != Assignment.Loss.REPORT
     board.requeue(pool, hit)
     rows.update(hit, "taken", "skips", "ticket")
     if hit.open and hit.skips >= MOST_SKIPS:

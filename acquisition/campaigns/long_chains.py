@@ -66,7 +66,8 @@ def widening(campaign: Campaign, chain: Chain, subjects: set[int]) -> Iterator[W
 
 
 def _read(campaign: Campaign, chain: Chain, focus: list[Sentence], *, has_whole_round: bool) -> Window:
-    same_texts = chain.sentences.filter(key__in={sentence.key for sentence in focus})  # the focus, read afresh, too
+    # The focus, read afresh, too. A corrected text is not found by its key.
+    same_texts = chain.sentences.filter(Q(key__in={sentence.key for sentence in focus}) | ~Q(corrected_from=""))
     sentences = sorted(same_texts, key=lambda sentence: sentence.pk)
     subjects = {SOURCE, *(pk for sentence in sentences for pk in (sentence.pk, sentence.parent_id or SOURCE))}
     topic = board.read_part(campaign.pk, chain.pk, campaign.kinds, subjects)

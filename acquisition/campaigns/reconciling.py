@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from acquisition.campaigns import long_chains, machine_chains, new_sentences, rounds
+from acquisition.campaigns import long_chains, machine_chains, new_sentences, top_ups
 from acquisition.campaigns.utterances import variety
 from acquisition.models import WRITE, Campaign, Chain, Sentence
 from hits import changes, states
@@ -68,6 +68,7 @@ def _plan(campaign: Campaign, numbers: Sequence[int]) -> Iterator[_Planned]:
     numbers = [number for number in numbers if number in chains]
     if long_chains.are_used(campaign):
         news, unscored = changes.subjects(campaign.pk, numbers), new_sentences.waiting(campaign, numbers)
+        news |= {number: None for number in news if chains[number].target}  # a top-up counts the whole chain
         for number, subjects in news.items():
             if subjects and number not in unscored:
                 yield _plan_part(campaign, chains[number], subjects)
@@ -79,7 +80,7 @@ def _plan(campaign: Campaign, numbers: Sequence[int]) -> Iterator[_Planned]:
             if campaign.taboo_words:
                 variety.forget_erased(chain, sentences[number], topic.hits.values())
             before = _states([chain, *sentences[number]])
-            yield _Planned(number, before, topic, rounds.plan(campaign, chain, sentences[number], topic))
+            yield _Planned(number, before, topic, top_ups.plan(campaign, chain, sentences[number], topic))
 
 
 def _plan_machines(campaign: Campaign, numbers: Sequence[int], peoples: Sequence[_Planned]) -> Iterator[_Planned]:

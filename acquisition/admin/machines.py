@@ -117,8 +117,11 @@ def upload(request: pages.Request, campaign: Campaign) -> HttpResponse:
     validate_storable(name)
     rows, read_as = read_candidates(file, system=name, **reading_form.posted(request, "CANDIDATES"))
     done = candidates.add(campaign, rows, request.user)
-    reading_form.announce(request, {**done, "read_as": read_as}, "Candidates added")
-    return redirect(pages.url(campaign, "machines"))
+    reading_form.announce(
+        request, {**done, "read_as": read_as}, "Drafts added" if campaign.drafts_only else "Candidates added"
+    )
+    is_setting_up = campaign.drafts_only and campaign.state == Campaign.State.DRAFT
+    return redirect(pages.url(campaign, "setup_sources" if is_setting_up else "machines"))
 
 
 @sensitive_post_parameters("api_key")

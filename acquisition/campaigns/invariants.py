@@ -42,7 +42,7 @@ def _submitted(chain: Chain, topic: board.Topic) -> dict[int, str]:
 def _faults(campaign: Campaign, chain: Chain, sentences: list[Sentence], topic: board.Topic) -> Iterator[str]:
     if any(sentence.campaign_id != chain.campaign_id for sentence in sentences):
         yield f"chain {chain.pk} mixes people's paraphrases with a machine's"
-    if _submitted(chain, topic) != {sentence.assignment_id or sentence.pk: sentence.text for sentence in sentences}:
+    if _submitted(chain, topic) != {each.assignment_id or each.pk: each.as_written for each in sentences}:
         yield f"chain {chain.pk} has paraphrases that differ from the submitted answers"
         return
     source = slot_values.of(campaign, chain)

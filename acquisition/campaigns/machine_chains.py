@@ -8,7 +8,7 @@ from copy import copy
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from acquisition.campaigns import estimates, rounds, verdicts
+from acquisition.campaigns import estimates, rounds, top_ups, verdicts
 from acquisition.db import batching
 from acquisition.models import WRITE, Campaign, Chain, Output, Sentence
 from hits import changes
@@ -27,6 +27,11 @@ def chains(campaign: Campaign) -> QuerySet[Chain]:
 
 def sentences(campaign: Campaign) -> QuerySet[Sentence]:
     return Sentence.objects.filter(chain__system__campaign=campaign.pk)
+
+
+def corpus(campaign: Campaign) -> QuerySet[Sentence]:
+    """The texts that the campaign is run for: people's, or the drafts where nobody writes."""
+    return sentences(campaign) if campaign.drafts_only else campaign.sentences.all()
 
 
 def with_peoples(campaign: Campaign) -> QuerySet[Chain]:
@@ -120,7 +125,7 @@ def providing_for_held(campaign: Campaign, plans: dict[int, board.Plan]) -> dict
 def plan(campaign: Campaign, chain: Chain, written: Sequence[Sentence], topic: board.Topic) -> board.Plan:
     """`rounds.plan`, for anybody's chain."""
     if chain.system is None:
-        return rounds.plan(campaign, chain, written, topic)
+        return top_ups.plan(campaign, chain, written, topic)
     if chain.system.is_writer:
         found, judged = rounds.plan(campaign, chain, written, topic), estimates.judged_in_a_chain(campaign)
     else:

@@ -223,6 +223,10 @@ def _remove_all(draft: Campaign) -> int:
 def post_first_hits(campaign: Campaign, after: int = 0) -> None:
     """Open the chains past this id."""
     splits.draw(campaign)
+    if campaign.drafts_only:
+        for chains in _prepared(campaign, after):
+            Chain.objects.filter(pk__in=[chain.pk for chain in chains]).update(end=Chain.End.FINISHED)
+        return
     template = rounds.first_hit(campaign, Chain(source=""))
     if campaign.unused_settings() >= {"material", "context_columns", "slots", "keep_numbers"}:
         # The same payloads as below, without a model for each of a million rows.

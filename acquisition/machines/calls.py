@@ -184,6 +184,7 @@ def finish(campaign: Campaign, call: Call, reply: replies.Reply) -> None:
         # What a stopped writer has just failed on stays open, so the campaign does not finish without it.
         if gives_up and not (writer.halted and call.output.pk in writer.run):
             leasing.give_up(campaign, Hit.objects.get(pk=call.hit.pk))
+            halting.note_given_up(writer, Chain.objects.get(pk=call.hit.topic or 0))
         elif reading.outcome == Outcome.WRITTEN:
             changes.report(campaign.pk, [call.hit.topic])
 

@@ -5,7 +5,7 @@ One text may be refused for what it says. When source after source gives nothing
 
 from collections.abc import Collection
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from acquisition.campaigns import machine_chains
@@ -38,6 +38,27 @@ def tell(writer: System, what: str, once_for: str = "") -> None:
     )
     occurrence = f"writer {writer.pk} {what} {once_for or f'{timezone.now():%F %H}'}"
     events.record(writer.campaign_id, events.Kind.FAILING, message, occurrence=occurrence)
+
+
+def barren(chains: QuerySet[Chain]) -> QuerySet[Chain]:
+    """Those of these writers' chains that were given up in a round in which their writer has no text on any source.
+
+    On a few sources that is too few failures to stop a writer whose earlier rounds went well.
+    """
+    written = Sentence.objects.filter(chain__system=OuterRef("system"), round=OuterRef("round"))
+    return chains.filter(~Exists(written), end=Chain.End.SKIPPED, system__dropped=False, system__halted=False)
+
+
+def note_given_up(writer: System, chain: Chain) -> None:
+    """Tell of a round that has given no text, once no other source can still bring one."""
+    others = writer.chains.filter(end="", round__lte=chain.round).exclude(pk=chain.pk)
+    giving_up = Hit.objects.filter(pool=writer.campaign_id, topic=OuterRef("pk"), kind=WRITE, given_up=True)
+    hopeful = others.exclude(Exists(giving_up), round=chain.round)
+    wrote = writer.outputs.filter(outcome=Outcome.WRITTEN).filter(Q(sentence__round=chain.round) | Q(sentence=None))
+    if not (hopeful.exists() or wrote.exists()):
+        message = f"The machine writer “{writer.name}” gave no text in round {chain.round}. The dashboard says why."
+        occurrence = f"writer {writer.pk} round {chain.round}"
+        events.record(writer.campaign_id, events.Kind.FAILING, message, occurrence=occurrence)
 
 
 def note_text(writer: System) -> None:

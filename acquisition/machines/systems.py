@@ -53,6 +53,8 @@ def add_writer(campaign: Campaign, values: dict[str, Any], user: User | None) ->
     """`values` are `SETTINGS`, and perhaps `api_key`. In a launched campaign it starts at once."""
     with locked_again(campaign) as campaign:
         require_open(campaign)
+        if campaign.drafts_only:
+            raise Refused("Nobody writes in this campaign, and nor does a machine. Upload the model's drafts.")
         writer = System(campaign=campaign, keeper=user)
         save_writer(writer, values)
         refresh(campaign)

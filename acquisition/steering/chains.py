@@ -87,6 +87,8 @@ def check_running(campaign: Campaign) -> None:
         raise Refused("The campaign is closed. Clone it to collect more.")
     if campaign.state == Campaign.State.DRAFT:
         raise Refused("The campaign has not been launched. Change its rounds in the set-up.")
+    if campaign.drafts_only:
+        raise Refused("Nobody writes in this campaign, so it has no further rounds.")
 
 
 def _check(campaign: Campaign) -> None:

@@ -13,7 +13,7 @@ from typing import NamedTuple, cast
 from acquisition.campaigns import estimates, machine_chains, verdicts
 from acquisition.db.consistent_read import snapshot
 from acquisition.jobs import planning
-from acquisition.models import GRAMMAR, MEANING, WRITE, Campaign, Chain, Job, JobPair, Sentence, Study
+from acquisition.models import WRITE, Campaign, Chain, Job, JobPair, Sentence, Study
 from acquisition.steering import chains, rulings
 from hits.db.batches import batches
 from hits.models import Assignment, Hit, Worker
@@ -183,10 +183,10 @@ def _work_ahead(campaign: Campaign, chain: Chain, sentences: list[Sentence], top
     """Plan the chain, and count the tasks that it still needs if the votes to come agree."""
     plan = machine_chains.plan(campaign, chain, sentences, topic)
     tasks = dict.fromkeys(campaign.kinds, 0.0)
-    for sentence in sentences:
-        for kind in (GRAMMAR, MEANING):
-            if sentence.status == Status.PENDING and verdicts.verdict(campaign, sentence, kind) is None:
-                tasks[kind] += verdicts.votes_wanted(campaign, sentence, kind) - len(sentence.votes(kind))
+    for sentence in (each for each in sentences if each.status == Status.PENDING):
+        undecided = (each for each in campaign.judged_on if verdicts.verdict(campaign, sentence, each) is None)
+        for kind in set(map(campaign.task_for, undecided)):
+            tasks[kind] += verdicts.votes_wanted(campaign, sentence, kind) - verdicts.answers_in_hand(sentence, kind)
     if chain.system_id:
         return tasks
     texts = sum(want.seats - len(topic.counted(want.key)) for want in plan.wanted if want.kind == WRITE)

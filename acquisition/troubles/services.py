@@ -3,25 +3,29 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 
-from django.db.models import Max, Q
+from django.db.models import Exists, Max, OuterRef, Q
 from django.template.defaultfilters import timeuntil_filter
 from django.utils import timezone
 
 from acquisition.campaigns import meaning_trial
-from acquisition.machines import systems
+from acquisition.machines import halting, systems
 from acquisition.machines.calls import FAILURES_TO_TELL
-from acquisition.models import Campaign, Delivery, Study, System
+from acquisition.models import Campaign, Chain, Delivery, Study, System
 from acquisition.troubles.finding import Estimate, Words, among, unfinished
 from scoring import meaning
 
 
 def failing_writer(studies: Sequence[Study]) -> Iterable[int]:
     stopped = Q(halted=True) | Q(failures__gte=FAILURES_TO_TELL) | Q(waits_for__gt=0)
-    return among(unfinished(studies), System.objects.filter(stopped, dropped=False), "campaign")
+    barren = halting.barren(Chain.objects.filter(system=OuterRef("pk")))
+    return among(unfinished(studies), System.objects.filter(stopped | Exists(barren), dropped=False), "campaign")
 
 
 def stopped_writers(campaign: Campaign) -> Iterator[Words]:
-    if not campaign.machine_writers or campaign.state == Campaign.State.FINISHED:
+    if not campaign.machine_writers:
+        return
+    yield from _barren_rounds(campaign)
+    if campaign.state == Campaign.State.FINISHED:
         return
     for writer in systems.writers(campaign).filter(dropped=False).exclude(error=""):
         soon = not writer.retry_at or writer.retry_at < timezone.now() + timedelta(minutes=1)
@@ -31,6 +35,19 @@ def stopped_writers(campaign: Campaign) -> Iterator[Words]:
         if writer.waits_for and not writer.halted:
             what, remedy = "waits for money", "Raise the budget, and it goes on by itself. Or drop it."
         yield Words(f"The machine writer “{writer.name}” {what}.", remedy, writer.error)
+
+
+def _barren_rounds(campaign: Campaign) -> Iterator[Words]:
+    """Also once the campaign has finished, as its comparison lacks that round."""
+    for writer in systems.writers(campaign):
+        if chain := halting.barren(writer.chains.all()).order_by("round", "id").first():
+            failed = writer.outputs.filter(original=chain.original_id).exclude(fault="").order_by("id").last()
+            remedy = "Change its prompt or its limits, and it is asked again for what was cut off, empty or refused."
+            yield Words(
+                f"The machine writer “{writer.name}” has given no text in round {chain.round}, on any source.",
+                "The comparison lacks that round." + ("" if campaign.closed else f" {remedy}"),
+                failed.fault if failed else "",
+            )
 
 
 def planned_calls(campaign: Campaign, estimate: Estimate) -> Iterator[str]:

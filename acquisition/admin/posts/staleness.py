@@ -20,11 +20,11 @@ _DESIGN = (
 )
 _MOVES = {
     "resume": ("pause",),
-    "close": ("add_round", "add_sources", "add_pairs", "add_writer", "add_candidates"),
+    "close": ("add_round", "top_up", "add_sources", "add_pairs", "add_writer", "add_candidates"),
     "rotate-link": ("rotate_link",),
     "release-brake": ("release_brake",),
 }
-_OUTDATING = Q(verb__in=["close", "add_round"])  # after these, an action has other effects than the page predicted
+_OUTDATING = Q(verb__in=["close", "add_round", "top_up"])  # after these, an action has other effects than predicted
 _RULINGS = ("overrule", "undo_ruling", "make_gold")
 _PROLIFIC = {
     **dict.fromkeys(["token", "forget"], ("set_prolific_token",)),
@@ -56,6 +56,8 @@ _CONFLICTS: dict[str, Callable[[_Sent], Q]] = {
     "delete_draft": lambda sent: Q(verb__in=_DESIGN),
     "setup_remove": lambda sent: Q(verb__in=["add_sources"] if "all" in sent.request.POST else []),
     "setup_pay": lambda sent: Q(verb__in=["add_gold"] if "gold_off" in sent.request.POST else []),
+    "stop_top_up": lambda sent: Q(verb="top_up"),
+    "top_up": lambda sent: Q(verb__in=["top_up", "stop_top_up", "change_settings"]),
     "drop_system": lambda sent: Q(verb__in=["change_writer", "add_candidates"]),
     "job_pairs": lambda sent: Q(verb__in=["add_pairs"] if "all" in sent.request.POST else []),
     "invitations": lambda sent: Q(verb__in=["invite"] if "all" in sent.request.POST else []),

@@ -14,6 +14,7 @@ from acquisition.models.settings import ELSEWHERE, GROUPS, PAY, SETTINGS
 from acquisition.setup.presets import PRESETS
 from acquisition.simulation import rehearsal
 from acquisition.studies.slugs import free_slug
+from hits.kinds import KINDS
 from hits.pay import money
 from hits.texts import wording
 
@@ -86,15 +87,21 @@ class NewCampaignForm(SourcesForm):
         choices=[("", f"Standard. {STANDARD}"), *((k, f"{k.title()}. {p.description}") for k, p in PRESETS.items())],
         help_text="Every setting can be changed until you launch.",
     )
+    drafts_only = forms.BooleanField(
+        label="Check drafts only",
+        required=False,
+        help_text="Nobody writes. You upload a model's drafts after the sources, and pay only for their judging.",
+    )
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         named = setting_fields(Campaign, "name", "language", "task")
-        self.fields = named | {"preset": self.fields.pop("preset")} | self.fields
+        self.fields = named | {name: self.fields.pop(name) for name in ("preset", "drafts_only")} | self.fields
 
     def values(self) -> dict[str, Any]:
         preset = PRESETS[self.cleaned_data["preset"]].values if self.cleaned_data["preset"] else {}
         values = {name: self.cleaned_data[name] for name in ("name", "language", "task")}
+        values |= {"paraphrases_per_input": 0} if self.cleaned_data["drafts_only"] else {}
         return preset | values | {"slug": free_slug(Campaign, values["name"])}
 
 
@@ -141,11 +148,14 @@ class TextsForm(StudyForm):
     def build(self) -> None:
         self.initial.update(self.study.texts)
         self._add("consent", "Consent text")
-        for kind in self.study.kinds:
+        for kind in self._worded_as().values():
             self.fields[f"{kind}_question"] = forms.CharField(
                 label="Question", max_length=wording.LONGEST, widget=forms.TextInput({"dir": "auto"})
             )
             self._add(kind, "Instructions and examples")
+
+    def _worded_as(self) -> dict[str, str]:
+        return {kind: KINDS[kind].worded_as or kind for kind in self.study.kinds}
 
     def _add(self, name: str, label: str) -> None:
         self.fields[name] = forms.CharField(
@@ -157,7 +167,7 @@ class TextsForm(StudyForm):
 
     def sections(self) -> list[tuple[str, str, list[Any]]]:
         """Each worker page, with its title and the fields that it shows."""
-        kinds = [(k, f"The {k} task", [self[f"{k}_question"], self[k]]) for k in self.study.kinds]
+        kinds = [(k, f"The {k} task", [self[f"{text}_question"], self[text]]) for k, text in self._worded_as().items()]
         return [*kinds, ("welcome", "The welcome page", [self["consent"]])]
 
     def values(self) -> dict[str, Any]:

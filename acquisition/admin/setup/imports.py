@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from acquisition import reading
 from acquisition.admin import pages, reading_form
 from acquisition.admin.setup import forms, steps
-from acquisition.campaigns import sources
+from acquisition.campaigns import drafts, sources
 from acquisition.campaigns.utterances import source_columns, suggestions
 from acquisition.models import Campaign, Upload
 from acquisition.reading import outcome, read_options
@@ -48,6 +48,7 @@ def listing(request: pages.Request, campaign: Campaign) -> HttpResponse:
         form=form,
         chains=chains[:PAGE],
         total=campaign.chains.count(),
+        drafts=drafts.count(campaign) if campaign.drafts_only else 0,
         after=after,
         following=chains[PAGE - 1].pk if len(chains) > PAGE else None,
         imports=campaign.imports.defer("lines").order_by("-id"),

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from acquisition.admin import pages
 from acquisition.admin.steering import forms, ruling_choices
+from acquisition.campaigns import machine_chains
 from acquisition.models import Campaign
 from acquisition.steering import queues, rulings
 
@@ -34,7 +35,7 @@ def review(request: pages.Request, campaign: Campaign) -> HttpResponse:
             "gold_obstacle": rulings.gold_obstacle(campaign, sentence.chain),
         }
     if (ruled_kind := request.GET.get("ruled")) in forms.QUESTIONS:
-        ruled = campaign.sentences.filter(pk=start, **{f"{ruled_kind}_ruling__isnull": False}).first()
+        ruled = machine_chains.corpus(campaign).filter(pk=start, **{f"{ruled_kind}_ruling__isnull": False}).first()
         context |= {"ruled": ruled, "ruled_kind": ruled_kind, "made_gold": "gold" in request.GET}
         context["undoing"] = ruled and ruling_choices.options(campaign, ruled, ruled_kind, ["undo"])[0]
     return pages.show(request, "workbench/steering/review.html", "Review", campaign, "review", **context)
@@ -42,7 +43,7 @@ def review(request: pages.Request, campaign: Campaign) -> HttpResponse:
 
 @require_POST
 def answer(request: pages.Request, campaign: Campaign, pk: int) -> HttpResponse:
-    sentence, given = get_object_or_404(campaign.sentences, pk=pk), forms.posted(request, forms.RulingForm)
+    sentence, given = get_object_or_404(machine_chains.corpus(campaign), pk=pk), forms.posted(request, forms.RulingForm)
     as_gold = "gold" in request.POST and given["answer"] is not None
     (rulings.make_gold if as_gold else rulings.rule)(campaign, sentence, given["kind"], given["answer"], request.user)
     return redirect(f"{pages.url(campaign, 'review')}?start={pk}&ruled={given['kind']}{'&gold' if as_gold else ''}")

@@ -14,17 +14,13 @@ from hits.db.batches import batches
 from hits.db.locking import locked
 from hits.models import Pool, Sitting, Worker
 from hits.pay import payees
+from hits.recruiting.platforms import records
 from hits.work import erasing, joining
+
+__all__ = ["erase", "find", "records"]
 
 BATCH = 40  # topics reconciled under one hold of the lock
 _PROLIFIC_MAIL = "@email.prolific.com"  # after the id, in the address that its people write from
-
-
-def records(worker: Worker) -> list[Worker]:
-    """The worker, and those who brought the same platform id to this study in other browsers."""
-    if worker.way != Worker.Way.PLATFORM or not worker.platform_id:
-        return [worker]
-    return list(Worker.objects.filter(pool=worker.pool_id, way=worker.way, platform_id=worker.platform_id))
 
 
 def find(pools: Collection[int], quoted: str) -> QuerySet[Worker]:

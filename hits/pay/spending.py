@@ -20,6 +20,7 @@ USES: dict[str, str] = {
     Use.PROBATION.value: "Probation",
     Use.ONBOARDING.value: "Consent and practice",
     Use.WAITING.value: "Waiting",
+    "screening": "People who were screened out",
     "unused": "Sittings cut short",
     "discarded": "Work that no longer counts",
     "sittings": "Sittings with no record of their time",
@@ -102,8 +103,10 @@ def _sittings(pool: Pool) -> list[tuple[Sitting, dict[str, int]]]:
         done[sitting.worker_id] = sitting.done_before
         if not (sitting.earned and sitting.reward):
             continue
-        if not sitting.task_seconds:
-            shares: dict[str, float] = {"sittings": 1}
+        if sitting.end == Sitting.End.SCREENED:
+            shares: dict[str, float] = {"screening": 1}
+        elif not sitting.task_seconds:
+            shares = {"sittings": 1}
         elif seconds := sum(sitting.used.values()):
             shares = {use: (1 - left) * part / seconds for use, part in sitting.used.items()} | {"unused": left}
         else:

@@ -10,11 +10,12 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from hits.errors import Refused
-from hits.models import Recruiter, Sitting
+from hits.models import Recruiter, Sitting, Worker
 from hits.models.worker import new_code
 
 Platform = Recruiter.Platform
 PROLIFIC_FEE = Decimal("0.428")  # the higher of its two public rates, which is for companies
+_SCREEN_OUT_REWARD = 200_000  # 0.20, which is a minute and a half at 8.00 an hour
 _PROLIFIC_EXIT = "https://app.prolific.com/submissions/complete?cc={code}"
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,127}")
 _ERASED = "erased:"  # no id has a colon
@@ -31,6 +32,8 @@ def preset(platform: str) -> dict[str, Any]:
             "finish_url": _PROLIFIC_EXIT,
             "decline_code": new_code(),
             "decline_url": _PROLIFIC_EXIT,
+            "screen_out_code": new_code(),
+            "screen_out_reward": _SCREEN_OUT_REWARD,
         },
         Platform.CONNECT: {"id_parameter": "participantId", "study_parameter": "projectId"},
         Platform.SONA: {"id_parameter": "survey_code", "redirect": True},
@@ -59,6 +62,13 @@ def trace(pool_id: int, submission: str) -> str:
     if not submission or submission.startswith(_ERASED):
         return submission
     return _ERASED + salted_hmac("hits.erased", f"{pool_id}:{submission}", algorithm="sha256").hexdigest()
+
+
+def records(worker: Worker) -> list[Worker]:
+    """The worker, and those who brought the same platform id to this study in other browsers."""
+    if worker.way != Worker.Way.PLATFORM or not worker.platform_id:
+        return [worker]
+    return list(Worker.objects.filter(pool=worker.pool_id, way=worker.way, platform_id=worker.platform_id))
 
 
 def study_url(recruiter: Recruiter) -> str:

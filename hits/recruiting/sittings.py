@@ -138,6 +138,23 @@ def finish(pool: Pool, sitting: Sitting, end: str) -> None:
 
 
 @needs_lock
+def screen_out(pool: Pool, recruiter: Recruiter, sitting: Sitting) -> None:
+    """End a sitting that has had no task, with the screen-out reward in place of its own."""
+    if not sitting.end:
+        lapse(pool, sitting)
+    if sitting.earned or sitting.late_check == Sitting.Check.DENIED:
+        return
+    sitting.duplicate = _sharing(pool, sitting.submission).filter(duplicate=False).exists()
+    reward = recruiter.screen_out_reward
+    sitting.reward = reward if not sitting.duplicate and money.fits(pool, money.with_fee(pool, reward)) else 0
+    sitting.cost = money.with_fee(pool, sitting.reward)
+    sitting.end, sitting.code = End.SCREENED, recruiter.screen_out_code
+    sitting.save(update_fields=["end", "code", *_REWARD])
+    pool.committed += sitting.cost
+    _credit(pool, sitting)
+
+
+@needs_lock
 def note_approved(pool: Pool, sitting: Sitting, reward: int) -> None:
     """The platform has paid, so the reward is spent even if the sitting was never finished.
 

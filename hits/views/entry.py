@@ -12,8 +12,8 @@ from hits.kinds import KINDS
 from hits.models import Invitation, Pool, Recruiter, Worker
 from hits.recruiting import platforms
 from hits.recruiting.prolific import account
-from hits.views import pages
-from hits.work import joining
+from hits.views import leaving, pages
+from hits.work import joining, questions
 
 SIMULATED = "retold.simulated"  # a key of the WSGI environment, which no request from outside can set
 
@@ -90,6 +90,8 @@ def _arrive(request: HttpRequest, pool: Pool, arrival: platforms.Arrival) -> Htt
             joining.require_place(pool, arrival)
             return pages.show(request, pool, None, "wait", returning=True)
         return _admit(request, pool, join)
+    if sitting := joining.screened_out(arrival):  # another browser is no second try
+        return leaving.screened_out(request, pool, sitting.worker, sitting)
     if "decline" not in request.POST:
         joining.require_place(pool, arrival)
     return _welcome(request, pool, join, taken=bool(here), arrival=arrival)
@@ -109,7 +111,7 @@ def _welcome(
 
     def show(page: str, **context: Any) -> HttpResponse:
         context |= {"recruiter": recruiter, "declaration": declaration, "rates": _rates(pool)}
-        response = pages.show(request, pool, None, page, **context)
+        response = pages.show(request, pool, None, page, screens=questions.screens(pool), **context)
         return _remembering(response, _secret(request))
 
     if "decline" in request.POST:

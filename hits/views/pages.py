@@ -82,7 +82,7 @@ def _not_a_member(request: HttpRequest, handle: str, token: str) -> HttpResponse
 
 def written(request: HttpRequest) -> str:
     """All that was typed into the form, to show when it cannot be taken."""
-    boxes = (text.printable(request.POST.get(name, "")) for name in ("first", "text"))
+    boxes = (text.printable(request.POST.get(name, "")) for name in ("first", "text", "comment"))
     return "\n".join(filter(None, boxes))
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from hits import payloads
 from hits.db.locking import needs_lock
 from hits.kinds import KINDS
-from hits.models import Assignment, Hit, Invitation, Pool, Sitting, Worker
+from hits.models import Assignment, Hit, Invitation, Pool, Questionnaire, Sitting, Worker
 from hits.recruiting import platforms
 from hits.trust import gold
 from hits.work import leasing, practice
@@ -80,6 +80,7 @@ def erase(pool: Pool, person: Person) -> None:
     person.answers.exclude(pk__in=person.written.values("pk")).update(answer={}, signals=None)
     person.written.update(answer={"text": ""}, signals=None)
     Invitation.objects.filter(worker__in=person.workers).delete()
+    Questionnaire.objects.filter(worker__in=person.workers).delete()
     for sitting in Sitting.objects.filter(worker__in=person.workers):  # a link that has earned must not earn again
         trace = platforms.trace(pool.pk, sitting.submission) if sitting.earned else ""
         unchecked = "" if sitting.late_check == Sitting.Check.DUE else sitting.late_check

@@ -15,7 +15,7 @@ from hits.recruiting import brake, sittings
 from hits.recruiting.places import claimable
 from hits.recruiting.platforms import Arrival
 from hits.trust import gold, standing
-from hits.work import erasing, leasing, queues
+from hits.work import erasing, leasing, questions, queues
 
 # Counted for the pool and not by address, so a classroom behind one address is like any other crowd.
 MOST_JOINS_A_MINUTE = 1000
@@ -98,6 +98,12 @@ def _records(arrival: Arrival) -> QuerySet[Worker]:
     )
 
 
+def screened_out(arrival: Arrival) -> Sitting | None:
+    """The sitting in which this submission was screened out, in whichever browser."""
+    theirs = Sitting.objects.filter(worker__in=_records(arrival), submission=arrival.submission)
+    return theirs.filter(end=Sitting.End.SCREENED).select_related("worker").order_by("reward").last()
+
+
 def needs_sitting(worker: Worker, arrival: Arrival) -> bool:
     """Whether someone who has joined now brings a new submission."""
     return worker.counts and not worker.sittings.filter(submission=arrival.submission).exists()
@@ -112,6 +118,8 @@ def join_recruited(arrival: Arrival, secret: str) -> None:
         worker = find(pool, secret) or _move_here(arrival, secret)
         if worker and (worker.platform_id != arrival.platform_id or not needs_sitting(worker, arrival)):
             return
+        if screened_out(arrival):
+            raise Excluded
         if worker and (unfinished := worker.sittings.filter(end="").first()):
             sittings.lapse(pool, unfinished)  # the platform has replaced that submission
         has_code = sittings.earned_by(pool, arrival.platform_id, arrival.submission)
@@ -128,6 +136,7 @@ def join_recruited(arrival: Arrival, secret: str) -> None:
         )
         sitting = sittings.start(pool, recruiter, worker, arrival.submission, verified=arrival.verified)
         if has_code:
+            Worker.objects.filter(pk=worker.pk).update(questions_due=False)
             sittings.finish(pool, sitting, Sitting.End.COMPLETE)  # more work would earn no second reward
         elif not leasing.current(worker) and not leasing.lease_next(pool, worker) and worker.done:
             raise NoPlace  # the reward has left no money for a task. This undoes the sitting, which would earn nothing
@@ -176,6 +185,9 @@ def _enrol(pool: Pool, secret: str, **fields: object) -> Worker:
     if pool.uses_gold and gold.units(pool.pk, Hit.Role.PRACTICE).exists():
         worker.practice_step = 0
     worker.save()
+    if questions.unanswered(pool, worker, "before"):
+        worker.questions_due = True
+        worker.save(update_fields=["questions_due"])
     return worker
 
 

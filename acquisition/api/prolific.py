@@ -50,7 +50,7 @@ class ProlificDraftSerializer(StrictSerializer):
 
 
 class ProlificPriceSerializer(StrictSerializer):
-    price = MoneyField(help_text="Of all the study's places, with Prolific's fee and VAT.")
+    price = MoneyField(help_text="Of all the study's places and screen-outs, with Prolific's fee and VAT.")
     autopilot_cap = MoneyField(read_only=True, allow_null=True, help_text="What publishing would also confirm.")
 
 
@@ -105,7 +105,7 @@ class AutopilotSerializer(serializers.Serializer):
     cap = MoneyField(allow_null=True)
     at_once = serializers.IntegerField()
     bonuses = serializers.BooleanField(help_text="The confirmation named bonuses, so it pays them.")
-    bought = MoneyField(help_text="The part of the cap that is used.")
+    bought = MoneyField(help_text="What places, screen-outs and bonuses cost so far: the used part of a cap.")
     to_review = serializers.IntegerField(help_text="Submissions that it leaves to a person.")
     looked_at = serializers.DateTimeField(allow_null=True)
     failing = serializers.BooleanField(help_text="The last step met `trouble`.")

@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from acquisition.accounts import access
 from acquisition.api.base import WORKER, StudyRoutes
 from acquisition.recruiting import erasure, payments, ways_in
-from acquisition.recruiting.prolific import remote_study
+from acquisition.recruiting.prolific import terms
 from acquisition.setup.serializers import FlagField, MoneyField, StrictSerializer
 from hits.models import Invitation, Payout, Recruiter
 from hits.recruiting import platforms
@@ -45,6 +45,7 @@ class RecruiterSerializer(StrictSerializer, serializers.ModelSerializer):
     serializer_field_mapping = {**serializers.ModelSerializer.serializer_field_mapping, models.BooleanField: FlagField}
 
     reward = MoneyField(required=False)
+    screen_out_reward = MoneyField(required=False, help_text="For someone whom a question screens out.")
     study_url = serializers.SerializerMethodField(help_text="The address to give the platform.")
     places_now = serializers.SerializerMethodField(help_text="The further sittings that the work supports now.")
 
@@ -130,7 +131,7 @@ class RecruitingRoutes(StudyRoutes):
     @recruiter.mapping.put
     def set_recruiter(self, request: Request, slug: str) -> Response:
         """Set up a platform. Fields left out keep their values, or take those of the platform's preset."""
-        recruiter, warning = remote_study.set_recruiter(self.get_object(), self.valid(RecruiterSerializer), self.user)
+        recruiter, warning = terms.set_recruiter(self.get_object(), self.valid(RecruiterSerializer), self.user)
         return Response({**RecruiterSerializer(recruiter).data, **({"warning": warning} if warning else {})})
 
     @extend_schema(responses=PaySerializer)

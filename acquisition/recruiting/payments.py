@@ -89,7 +89,8 @@ def median_hourly(study: Study) -> int | None:
 def _reward_hourly(study: Study) -> int | None:
     """The rate by which Prolific judges a study: its reward alone, over the median length of a finished sitting."""
     recruiter = Recruiter.objects.filter(pool=study.pk, platform=Recruiter.Platform.PROLIFIC).first()
-    finished = study.sittings.filter(worker__simulated=False, duplicate=False).exclude(end__in=["", Sitting.End.LAPSED])
+    unrewarded = ["", Sitting.End.LAPSED, Sitting.End.SCREENED]
+    finished = study.sittings.filter(worker__simulated=False, duplicate=False).exclude(end__in=unrewarded)
     lengths = [(end - start).total_seconds() for start, end in finished.values_list("started_at", "ended_at") if end]
     if not (recruiter and lengths and (median := statistics.median(lengths)) > 0):
         return None

@@ -25,16 +25,19 @@ from hits.models import Bill, Invitation, Pool, Recruiter
 from hits.pay import autopilot_permission, money
 from hits.recruiting import platforms, sittings
 from hits.recruiting.places import free_by_kind, sittings_left, unstarted_topics
+from hits.recruiting.prolific.records import UNPUBLISHED
 
 MOST_INVITATIONS = 10_000
 _WORTH_A_PLACE = 150  # seconds of work that is still to come
 PARAMETERS = ("id_parameter", "submission_parameter", "study_parameter")
 RECRUITER_FIELDS = (
     *("enabled", "reward", "tasks", "minutes", "code", "finish_url", "redirect", "decline_code", "decline_url"),
+    *("screen_out_code", "screen_out_reward", "screen_out_slots"),
     *(*PARAMETERS, "study_id"),
     *("work_minutes", "task_seconds", "repeat", "autopilot"),
 )
 _PROLIFIC_HOLDS = {"reward", "code", "decline_code", "study_id", *PARAMETERS}
+_FIXED_ON_PUBLISHING = {"screen_out_code", "screen_out_reward"}
 
 
 def invite(study: Study, labels: Sequence[str], user: User | None) -> list[Invitation]:
@@ -91,7 +94,8 @@ def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> Re
         if values.get("work_minutes"):
             values = {"tasks": None, "minutes": None} | values
         changed = {name for name, value in values.items() if getattr(recruiter, name) != value}
-        if recruiter.status and (held := changed & _PROLIFIC_HOLDS):
+        fixed = _PROLIFIC_HOLDS | (set() if recruiter.status == UNPUBLISHED else _FIXED_ON_PUBLISHING)
+        if recruiter.status and (held := changed & fixed):
             raise ValidationError(dict.fromkeys(held, "The study on Prolific has this value, so it cannot change."))
         for name in changed:
             setattr(recruiter, name, values[name])
@@ -129,8 +133,13 @@ def _check(study: Study, recruiter: Recruiter) -> None:
         raise ValidationError({"repeat": "Name the parameter that brings the id of one visit, to tell visits apart."})
     if recruiter.tasks and recruiter.tasks <= study.gold_min_seen:
         raise ValidationError({"tasks": f"Probation takes the first {study.gold_min_seen} tasks. Ask for more."})
-    if recruiter.reward % money.CENT:
-        raise ValidationError({"reward": "Platforms pay whole cents. Use at most two decimal places."})
+    for name in ("reward", "screen_out_reward"):
+        if getattr(recruiter, name) % money.CENT:
+            raise ValidationError({name: "Platforms pay whole cents. Use at most two decimal places."})
+    if recruiter.screen_out_code and recruiter.screen_out_code in (recruiter.code, recruiter.decline_code):
+        raise ValidationError({"screen_out_code": "Use another code than those for completing and for declining."})
+    if recruiter.platform == Recruiter.Platform.PROLIFIC and not recruiter.screen_out_code:
+        recruiter.screen_out_reward = 0  # only that code pays it
     if recruiter.study_id and not recruiter.study_parameter:
         raise ValidationError({"study_parameter": "Name the parameter that brings the study's id."})
     if recruiter.decline_code and recruiter.decline_code == recruiter.code:

@@ -7,12 +7,16 @@ from acquisition.admin.forms import AmountField
 from acquisition.admin.number_fields import FeeField
 from acquisition.admin.posts.edits import EditsOnly
 from acquisition.recruiting import ways_in
+from acquisition.recruiting.prolific import screening
 from hits.models import Recruiter
 from hits.pay import autopilot_permission, money, timing
 
 
 class RecruiterForm(EditsOnly, forms.ModelForm):
     reward = AmountField(label="Reward for a sitting", help_text="Piece rates, if there are any, come on top.")
+    screen_out_reward = AmountField(
+        label="Screen-out reward", required=False, help_text="For someone whom a question screens out."
+    )
 
     class Meta:
         model = Recruiter
@@ -29,10 +33,12 @@ class RecruiterForm(EditsOnly, forms.ModelForm):
 
     field_order = ["enabled", "reward", "work_minutes", "tasks", "minutes", "repeat", "autopilot"]
 
-    def __init__(self, *args: Any, kinds: Sequence[str] = (), **kwargs: Any) -> None:
+    def __init__(self, *args: Any, kinds: Sequence[str] = (), screens: bool = False, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.platform != Recruiter.Platform.PROLIFIC:
-            del self.fields["autopilot"]
+            del self.fields["autopilot"], self.fields["screen_out_slots"]
+        for name in () if screens else screening.FIELDS:
+            self.fields.pop(name, None)
         self._seconds = {f"seconds_{kind}": kind for kind in kinds}
         for name, kind in self._seconds.items():
             self.initial[name] = (self.instance.task_seconds or {}).get(kind)
@@ -44,6 +50,9 @@ class RecruiterForm(EditsOnly, forms.ModelForm):
                 help_text=f"For minutes of work. Empty starts at {timing.ASSUMED[kind]} and follows the median.",
             )
         self._track()
+
+    def clean_screen_out_reward(self) -> int:
+        return self.cleaned_data["screen_out_reward"] or 0
 
     def as_settings(self, values: dict[str, Any]) -> dict[str, Any]:
         """With the fields for seconds gathered into `task_seconds`."""

@@ -17,7 +17,7 @@ from acquisition.admin.recruiting import forms
 from acquisition.config import public_address
 from acquisition.models import Study
 from acquisition.recruiting import ways_in
-from acquisition.recruiting.prolific import autopilot, billing, remote_study
+from acquisition.recruiting.prolific import autopilot, billing, remote_study, screening
 from acquisition.recruiting.prolific import submissions as prolific_submissions
 from acquisition.recruiting.prolific.bonuses import bonuses_due, pay_bonuses
 from acquisition.setup import launch_check
@@ -104,6 +104,7 @@ def publish(request: pages.Request, study: Study) -> HttpResponse:
         form=form,
         recruiter=recruiter,
         price=price,
+        slots=screening.slots(study, recruiter),
         missing_fee=billing.missing_fee(study, recruiter),
         places=ways_in.places(study, recruiter),
         cap=remote_study.cap_on_publishing(study, recruiter),

@@ -14,11 +14,12 @@ from acquisition.admin.recruiting import forms, record
 from acquisition.config import public_address
 from acquisition.models import Study
 from acquisition.recruiting import ways_in
-from acquisition.recruiting.prolific import autopilot, remote_study
+from acquisition.recruiting.prolific import autopilot, terms
 from acquisition.setup import launch_check
 from acquisition.studies import lifecycle
 from hits.models import Recruiter, Sitting
 from hits.recruiting import platforms
+from hits.work import questions
 
 
 def recruiting_tab(request: pages.Request, study: Study) -> HttpResponse:
@@ -47,6 +48,7 @@ def recruiting_tab(request: pages.Request, study: Study) -> HttpResponse:
         declaring=declaring,
         invitations=study.invitations.aggregate(made=Count("id"), used=Count("worker")),
         recruiter=current,
+        screens=questions.screens(study),
         length=current and _length(current),
         pilot=current and autopilot.state(current),
         address_warning=public_address.warning(),
@@ -81,12 +83,14 @@ def recruiter(request: pages.Request, study: Study, platform: str) -> HttpRespon
     shown = ways_in.recruiter_of(study)
     if shown is None or shown.platform != platform:
         shown = Recruiter(**platforms.preset(platform))
-    form = forms.RecruiterForm(request.POST or None, instance=shown, kinds=study.kinds)
+    form = forms.RecruiterForm(
+        request.POST or None, instance=shown, kinds=study.kinds, screens=questions.screens(study)
+    )
 
     def save(values: dict[str, Any]) -> Recruiter:
         # A preset's codes are random, so a new platform takes all that its page showed.
         values = form.as_settings(form.edits() if form.instance.pk else values)
-        stored, warning = remote_study.set_recruiter(study, values | {"platform": platform}, request.user)
+        stored, warning = terms.set_recruiter(study, values | {"platform": platform}, request.user)
         messages.warning(request, warning)  # an empty message is dropped
         return stored
 

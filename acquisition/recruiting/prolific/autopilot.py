@@ -8,10 +8,10 @@ from django.contrib.auth.models import User
 
 from acquisition.accounts import access
 from acquisition.models import Study
-from acquisition.recruiting.prolific import billing, remote_study
+from acquisition.recruiting.prolific import billing, remote_study, screening
 from hits.db.locking import locked_again
 from hits.errors import Refused
-from hits.models import Recruiter
+from hits.models import Bill, Recruiter
 from hits.pay import autopilot_permission, money
 
 _DOING = {
@@ -31,9 +31,11 @@ def confirm(
 ) -> None:
     """Allow it to spend until all the study's places and bonuses cost `cap`, fees included."""
     recruiter, _ = remote_study.read_to_spend(study)
-    if cap < (place := billing.place_price(study, recruiter, fresh=True)):
-        one = math.ceil(place / money.CENT) * money.CENT
-        raise Refused(f"One place costs {money.to_text(one)} with Prolific's fee, which is more than the cap.")
+    place, slots = billing.place_price(study, recruiter, fresh=True), screening.slots(study, recruiter)
+    if cap < (least := place + slots * screening.price(recruiter, place)):
+        one = math.ceil(least / money.CENT) * money.CENT
+        what = f"One place and {slots} screen-outs cost" if slots else "One place costs"
+        raise Refused(f"{what} {money.to_text(one)} with Prolific's fee, which is more than the cap.")
     billing.require_fee(study, recruiter)
     with locked_again(study) as study:
         autopilot_permission.grant(recruiter, cap, at_once, bonuses=bonuses)
@@ -73,15 +75,18 @@ class State:
 
 def state(recruiter: Recruiter) -> State:
     pilot = autopilot_permission.in_force().filter(recruiter=recruiter).first()
+    bill = Bill.objects.filter(pool=recruiter.pool_id).first() or Bill()
+    to_review = bill.undecided + bill.timed_out  # every reading of Prolific brings these up to date
     if pilot is None:
-        return State("unconfirmed" if recruiter.autopilot else "off")
+        bought = billing.bought(recruiter.pool, recruiter)
+        return State("unconfirmed" if recruiter.autopilot else "off", bought=bought, to_review=to_review)
     return State(
         "stuck" if pilot.stuck else pilot.stance or "starting",
         cap=pilot.cap,
         at_once=pilot.at_once,
         bonuses=pilot.bonuses,
         bought=pilot.bought,
-        to_review=pilot.to_review,
+        to_review=to_review + pilot.to_review,
         looked_at=pilot.looked_at,
         trouble=pilot.trouble,
         trouble_at=pilot.trouble_at,

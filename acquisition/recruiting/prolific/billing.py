@@ -12,13 +12,13 @@ from django.db.models import Q, Sum
 
 from acquisition.accounts import access
 from acquisition.models import Study
-from acquisition.recruiting.prolific import submissions
+from acquisition.recruiting.prolific import screening, submissions
 from acquisition.recruiting.prolific.submissions import Review
 from acquisition.studies import lifecycle
 from hits import states
 from hits.db.locking import locked_again
 from hits.errors import Refused
-from hits.models import Assignment, Bill, Payment, Payout, Pool, Recruiter, Worker
+from hits.models import Assignment, Bill, Payment, Payout, Pool, Recruiter, Sitting, Worker
 from hits.pay import money, outstanding, payouts
 from hits.recruiting.prolific import account, records
 
@@ -68,6 +68,24 @@ def ordered(study: Pool) -> int:
     return sum(charge or money.with_fee(study, total) for charge, total in orders.values_list("charge", "total"))
 
 
+def places_filled(study: Pool) -> int:
+    """By sittings that hold a full reward, and by others whom Prolific pays."""
+    strays = sum(Bill.objects.filter(pool=study.pk).values_list("strays", flat=True))
+    return study.sittings.filter(reward__gt=0).exclude(end=Sitting.End.SCREENED).count() + strays
+
+
+def bought(study: Pool, recruiter: Recruiter) -> int:
+    """What places, screen-outs and bonuses have cost, as far as is known without asking Prolific."""
+    bill = Bill.objects.filter(pool=study.pk).first()
+    if bill is None or not screening.is_published(recruiter):
+        return 0
+    places, slots = places_filled(study), study.sittings.filter(end=Sitting.End.SCREENED, reward__gt=0).count()
+    if recruiter.status in (records.ACTIVE, records.PAUSED):
+        places, slots = max(places, recruiter.places), screening.slots(study, recruiter)
+    total = places * bill.place + slots * screening.price(recruiter, bill.place) + ordered(study)
+    return math.ceil(total / money.CENT) * money.CENT
+
+
 def due_to_its_people(study: Pool) -> int:
     """The piece rates and bonuses that the platform's people have yet to be paid, without the fee."""
     owed = outstanding.pay(study) if study.state != Pool.State.FINISHED else payouts.pay_due(study)
@@ -90,7 +108,7 @@ def update(
         study.spent -= bill.spent
         study.committed -= bill.spent + bill.reserved
         reviews = submissions.matched(study, [review.submission for review in reviews])
-        _count_rewards(bill, reviews, recruiter.reward, place if study.fee else recruiter.reward)
+        _count_rewards(bill, reviews, recruiter, place if study.fee else recruiter.reward)
         _count_pay(bill, study)
         _fit(bill, study)
         study.spent += bill.spent
@@ -100,19 +118,24 @@ def update(
         states.review(study)
 
 
-def _count_rewards(bill: Bill, reviews: Sequence[Review], reward: int, place: int) -> None:
+def _count_rewards(bill: Bill, reviews: Sequence[Review], recruiter: Recruiter, place: int) -> None:
+    reward = recruiter.reward
     bill.rewards = bill.spent = bill.reserved = bill.strays = 0
     bill.undecided = sum(review.undecided for review in reviews)
     for review in reviews:
         booked, cost = (review.sitting.reward, review.sitting.cost) if review.sitting else (0, 0)
+        if review.submission.status == records.SCREENED_OUT:
+            bill.rewards += recruiter.screen_out_reward - booked
+            bill.spent += screening.price(recruiter, place) - cost
+            continue
         if review.paid:
             bill.rewards += reward - booked
             bill.spent += place - cost
-        elif (review.undecided and not booked) or review.promised_less(reward):
+        elif (review.undecided and (review.screened or not booked)) or review.promised_less(reward):
             bill.reserved += place - cost
         else:
             continue
-        bill.strays += not booked
+        bill.strays += review.screened or not booked
 
 
 def _count_pay(bill: Bill, study: Study) -> None:

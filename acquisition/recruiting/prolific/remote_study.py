@@ -10,7 +10,7 @@ from django.utils import timezone
 from acquisition.accounts import access
 from acquisition.models import Study
 from acquisition.recruiting import payments, ways_in
-from acquisition.recruiting.prolific import billing, submissions
+from acquisition.recruiting.prolific import billing, screening, submissions
 from acquisition.recruiting.prolific.submissions import Review
 from acquisition.studies import lifecycle
 from hits.db import sealing
@@ -43,12 +43,14 @@ def _save(recruiter: Recruiter, **values: Any) -> None:
 
 
 def note(recruiter: Recruiter, remote: records.Study) -> None:
-    _save(recruiter, study_id=remote.id, status=remote.status, places=remote.places)
+    _save(recruiter, study_id=remote.id, status=remote.status, places=remote.places, **screening.terms(remote))
 
 
 def set_token(study: Study, token: str, user: User | None) -> records.Account:
     """Store a token, if Prolific accepts it."""
     recruiter = recruiter_of(study, with_study=False)
+    if study.anonymised_at:
+        raise Refused("The study has been anonymised, so its sittings can no longer be matched with Prolific's.")
     owner = account.connect(token).check_token()
     _save(recruiter, sealed_token=sealing.seal(token))
     access.log(study, user, "set_prolific_token")
@@ -81,16 +83,20 @@ def forget_token(study: Study, user: User | None) -> str:
 
 
 def price(study: Study, recruiter: Recruiter, places: int) -> int:
-    """What Prolific would charge now, with its fee and VAT, to the nearest cent."""
-    return round(places * billing.place_price(study, recruiter, fresh=True) / money.CENT) * money.CENT
+    """What Prolific would charge now for these places and any screen-outs, with fee and VAT, to the nearest cent."""
+    place = billing.place_price(study, recruiter, fresh=True)
+    total = places * place + screening.slots(study, recruiter) * screening.price(recruiter, place)
+    return round(total / money.CENT) * money.CENT
 
 
 def suggestions(study: Study) -> dict[str, Any]:
     """The places and minutes of a draft."""
     recruiter = recruiter_of(study, with_study=False)
-    by_tasks = math.ceil((recruiter.tasks or 1) / TASKS_A_MINUTE)
-    minutes = recruiter.work_minutes or recruiter.minutes or by_tasks
-    return {"places": max(ways_in.places(study, recruiter).now, 1), "minutes": minutes}
+    return {"places": max(ways_in.places(study, recruiter).now, 1), "minutes": minutes_of(recruiter)}
+
+
+def minutes_of(recruiter: Recruiter) -> int:
+    return recruiter.work_minutes or recruiter.minutes or math.ceil((recruiter.tasks or 1) / TASKS_A_MINUTE)
 
 
 def create_draft(study: Study, user: User | None, **details: Any) -> None:
@@ -111,9 +117,10 @@ def create_draft(study: Study, user: User | None, **details: Any) -> None:
         no_consent_code=recruiter.decline_code,
         late_code=new_code(),
         repeat=recruiter.repeat,
+        screen_out=screening.wanted(study, recruiter),
         **details,
     )
-    _require_minimum(study, recruiter.reward, draft.minutes)
+    require_minimum(study, recruiter.reward, draft.minutes)
     remote = account.client(recruiter).create_draft(draft)
     require_currency(study, remote)
     note(recruiter, remote)
@@ -121,7 +128,7 @@ def create_draft(study: Study, user: User | None, **details: Any) -> None:
     _try_fee(study, recruiter)
 
 
-def _require_minimum(study: Study, reward: int, minutes: int) -> None:
+def require_minimum(study: Study, reward: int, minutes: int) -> None:
     least = payments.LEAST_HOURLY.get(study.currency, 0)
     if reward * 60 < least * minutes:
         needed = math.ceil(least * minutes / 60 / money.CENT) * money.CENT
@@ -176,27 +183,13 @@ def read_to_spend(study: Study) -> tuple[Recruiter, records.Study]:
     return recruiter, remote
 
 
-def set_recruiter(study: Study, values: dict[str, Any], user: User | None) -> tuple[Recruiter, str]:
-    """As `ways_in.set_recruiter`, with a warning if the study on Prolific could not be told of a new `repeat`."""
-    before = ways_in.recruiter_of(study)
-    recruiter = ways_in.set_recruiter(study, values, user)
-    try:
-        if before and before.repeat != recruiter.repeat and recruiter.can_verify:
-            current, remote = read(study)
-            account.client(current).change(remote, repeat=current.repeat)
-    except ProlificError as error:
-        return recruiter, f"Prolific will learn whether people may come back when places are next opened. {error}"
-    return recruiter, ""
-
-
 def _require_room(study: Study, recruiter: Recruiter, places: int) -> None:
     """Prolific must not send people who would be turned away."""
     with locked_again(study) as study:
         lifecycle.reprice(study)
         if autopilot_permission.stance(study, recruiter) != Autopilot.Stance.RECRUIT:
             raise Refused("People would find no work. Launch or resume first, let people in, and release any brake.")
-        strays = sum(Bill.objects.filter(pool=study.pk).values_list("strays", flat=True))
-        unfilled = places - study.sittings.filter(reward__gt=0).count() - strays
+        unfilled = places - billing.places_filled(study)
         affordable = ways_in.affordable_places(study, recruiter)
         if affordable is not None and unfilled > affordable:
             raise Refused(f"The budget pays for {affordable} more sittings, not {unfilled}. Raise it first.")
@@ -215,7 +208,7 @@ def publish(study: Study, confirmed_price: int, user: User | None) -> None:
     if now != confirmed_price:
         raise Refused("The price has changed since you saw it. Look at it again.")
     billing.require_fee(study, recruiter)
-    _before_opening(recruiter, remote)
+    _before_opening(recruiter, screening.send(study, recruiter, remote))
     note(recruiter, account.client(recruiter).publish(recruiter.study_id))
     access.log(study, user, "publish_on_prolific", places=recruiter.places, price=money.to_text(confirmed_price))
     if cap := cap_on_publishing(study, recruiter):

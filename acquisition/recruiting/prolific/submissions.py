@@ -11,7 +11,7 @@ from hits.pay import payouts
 from hits.recruiting import platforms, sittings
 from hits.recruiting.prolific import account, records
 from hits.recruiting.prolific.client import ProlificError
-from hits.recruiting.prolific.records import APPROVED, AWAITING_REVIEW, TIMED_OUT
+from hits.recruiting.prolific.records import APPROVED, AWAITING_REVIEW, SCREENED_OUT, TIMED_OUT
 
 
 class Review(NamedTuple):
@@ -28,8 +28,13 @@ class Review(NamedTuple):
         return bool(self.sitting and self.sitting.earned and not self.sitting.payout_id)
 
     @property
+    def screened(self) -> bool:
+        """Screened out here. Their own code pays them, and an approval would pay the full reward."""
+        return bool(self.sitting and self.sitting.end == Sitting.End.SCREENED)
+
+    @property
     def paid(self) -> bool:
-        return self.submission.status == APPROVED or bool(self.sitting and self.sitting.approved)
+        return self.submission.status in (APPROVED, SCREENED_OUT) or bool(self.sitting and self.sitting.approved)
 
     @property
     def open(self) -> bool:
@@ -39,12 +44,16 @@ class Review(NamedTuple):
     @property
     def approvable(self) -> bool:
         """Even if a payout file lists the reward: approving is how Prolific pays it, and it does so once."""
-        return self.submission.status == AWAITING_REVIEW and bool(self.sitting and self.sitting.earned)
+        return (
+            self.submission.status == AWAITING_REVIEW
+            and bool(self.sitting and self.sitting.earned)
+            and not self.screened
+        )
 
     @property
     def late(self) -> bool:
         """They finished here, but their time on Prolific had run out."""
-        return self.submission.status == TIMED_OUT and self._owed
+        return self.submission.status == TIMED_OUT and self._owed and not self.screened
 
     @property
     def undecided(self) -> bool:
@@ -64,12 +73,14 @@ class Review(NamedTuple):
     @property
     def given_up(self) -> bool:
         """It was returned or rejected, and its reward is still booked here."""
-        return self.unpaid and not self.late and bool(self.sitting and self.sitting.reward)
+        # Whoever hands in the screen-out code after finishing here has chosen its amount in place of the reward.
+        swapped = self.submission.status == SCREENED_OUT and self._owed and not self.screened
+        return (swapped or (self.unpaid and not self.late)) and bool(self.sitting and self.sitting.reward)
 
     def promised_less(self, reward: int) -> bool:
         """Prolific pays a raised reward to earlier submissions too, and may take back a rejection."""
         sitting = self.sitting
-        if not sitting or sitting.payout_id or sitting.duplicate or not self.submission.holds_a_place:
+        if not sitting or sitting.payout_id or sitting.duplicate or self.screened or not self.submission.holds_a_place:
             return False
         return sitting.reward < reward and (sitting.earned or sitting.reward > 0)
 
@@ -78,6 +89,7 @@ def read(study: Study, recruiter: Recruiter) -> list[Review]:
     found = account.client(recruiter).submissions(recruiter.study_id)
     reviews = matched(study, found)
     paid = [sitting for each, sitting in reviews if each.status == APPROVED and sitting]
+    paid += [each.sitting for each in reviews if each.sitting and each.screened and each.paid]
     news = [sitting for sitting in paid if not (sitting.approved and sitting.earned)]
     raised = [review.sitting.pk for review in reviews if review.sitting and review.promised_less(recruiter.reward)]
     given_up = [review.sitting.pk for review in reviews if review.sitting and review.given_up]

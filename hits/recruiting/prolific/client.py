@@ -10,7 +10,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from hits.recruiting.prolific.records import Account, BonusBatch, Cost, Draft, Study, Submission, limits
+from hits.recruiting.prolific.records import Account, BonusBatch, Cost, Draft, ScreenOut, Study, Submission, limits
 from hits.recruiting.prolific.transport import OutcomeUnknown, ProlificError, Transport, failure
 
 __all__ = ["API_URL", "MAX_BONUSES", "Draft", "OutcomeUnknown", "Prolific", "ProlificError"]
@@ -88,6 +88,18 @@ class Prolific:
         """Raise the places to `total`, so that asking twice adds them once. They can never go down."""
         body = {"total_available_places": total}
         return self._ask("PATCH", f"studies/{_checked(study_id)}/", Study.from_json, json=body)
+
+    def set_minutes(self, study_id: str, minutes: int) -> Study:
+        """Only a draft's estimate can change."""
+        body = {"estimated_completion_time": minutes}
+        return self._ask("PATCH", f"studies/{_checked(study_id)}/", Study.from_json, json=body)
+
+    def set_screen_out(self, study: Study, screen_out: ScreenOut | None) -> Study:
+        """Makes no call if the study has it. Once the study is published, the amount is fixed."""
+        if screen_out == study.screen_out:
+            return study
+        body = {"completion_codes": study.codes_with(screen_out)}
+        return self._ask("PATCH", f"studies/{_checked(study.id)}/", Study.from_json, json=body)
 
     def submission(self, submission_id: str) -> Submission:
         return self._ask("GET", f"submissions/{_checked(submission_id)}/", Submission.from_json)

@@ -9,7 +9,20 @@ from typing import Any, NamedTuple, Self
 _PLACEHOLDERS = "&".join(f"{name}={{{{%{name}%}}}}" for name in ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID"))
 _NO_LIMIT = -1
 UNPUBLISHED, ACTIVE, PAUSED, COMPLETED = "UNPUBLISHED", "ACTIVE", "PAUSED", "COMPLETED"
-AWAITING_REVIEW, APPROVED, TIMED_OUT = "AWAITING REVIEW", "APPROVED", "TIMED-OUT"
+AWAITING_REVIEW, APPROVED, TIMED_OUT, SCREENED_OUT = "AWAITING REVIEW", "APPROVED", "TIMED-OUT", "SCREENED OUT"
+_PAY_SCREENED = "FIXED_SCREEN_OUT_PAYMENT"
+
+
+class ScreenOut(NamedTuple):
+    """A study's one code that pays a fixed amount at once and frees the place. It pauses when its slots are used."""
+
+    code: str
+    cents: int
+    slots: int
+
+    def as_json(self) -> dict[str, Any]:
+        terms = {"fixed_screen_out_reward": self.cents, "slots": self.slots}
+        return _code(self.code, "FIXED_SCREENOUT", action=_PAY_SCREENED, **terms)
 
 
 @dataclass(frozen=True)
@@ -29,6 +42,7 @@ class Draft:
     project: str = ""
     repeat: bool = False  # One person may take several places.
     late_code: str = ""  # With it the researcher hands in a submission that has timed out.
+    screen_out: ScreenOut | None = None
 
     def as_json(self) -> dict[str, Any]:
         """Everything but the screeners, whose IDs have to be looked up."""
@@ -38,6 +52,8 @@ class Draft:
             codes.append(_code(self.no_consent_code, "NO_CONSENT", action="REQUEST_RETURN", return_reason=reason))
         if self.late_code:
             codes.append(_code(self.late_code, "COMPLETED", action="MANUALLY_REVIEW") | {"actor": "researcher"})
+        if self.screen_out:
+            codes.append(self.screen_out.as_json())
         return {
             "name": self.name,
             "description": self.description,
@@ -56,7 +72,7 @@ def limits(visits: int, at_once: int) -> dict[str, int]:
     return {"max_submissions_per_participant": visits, "max_concurrent_submissions": at_once}
 
 
-def _code(code: str, code_type: str, **action: str) -> dict[str, Any]:
+def _code(code: str, code_type: str, **action: object) -> dict[str, Any]:
     return {"code": code, "code_type": code_type, "actions": [action]}
 
 
@@ -82,6 +98,21 @@ class Study:
     at_once: int  # The most submissions that are reserved or active together.
     late_code: str
     auto_rejections: tuple[str, ...]  # The researcher's choice, which a change of the limits must repeat.
+    codes: tuple[dict[str, Any], ...] = ()  # As Prolific gave them, since a change must repeat them all.
+
+    @property
+    def screen_out(self) -> ScreenOut | None:
+        found = (
+            ScreenOut(each["code"], int(action["fixed_screen_out_reward"]), int(action["slots"]))
+            for each in self.codes
+            for action in each["actions"]
+            if action["action"] == _PAY_SCREENED
+        )
+        return next(found, None)
+
+    def codes_with(self, screen_out: ScreenOut | None) -> list[dict[str, Any]]:
+        others = [each for each in self.codes if all(a["action"] != _PAY_SCREENED for a in each["actions"])]
+        return [*others, screen_out.as_json()] if screen_out else others
 
     @property
     def repeat(self) -> bool:
@@ -105,6 +136,7 @@ class Study:
             at_once=int(config.get("max_concurrent_submissions") or _NO_LIMIT),
             late_code=next(ours, ""),
             auto_rejections=tuple(config.get("auto_rejection_categories") or ()),
+            codes=tuple(data.get("completion_codes") or ()),
         )
 
 
@@ -125,12 +157,14 @@ class Submission:
 
     @property
     def holds_a_place(self) -> bool:
-        return not self.forfeited and self.status != "SCREENED OUT"
+        return not self.forfeited and self.status != SCREENED_OUT
 
     @property
     def handed_in(self) -> bool:
         """It has reached review, whatever became of it there."""
-        return not self.live and (self.holds_a_place or bool(self.code) or self.status == "REJECTED")
+        if self.live or self.status == SCREENED_OUT:
+            return False
+        return self.holds_a_place or bool(self.code) or self.status == "REJECTED"
 
     @property
     def forfeited(self) -> bool:

@@ -19,7 +19,7 @@ from acquisition.campaigns import gold as campaign_gold
 from acquisition.campaigns import sources
 from acquisition.campaigns.utterances import source_columns
 from acquisition.exports.formats import Format
-from acquisition.models import Campaign
+from acquisition.models import Campaign, Sentence
 from acquisition.reading import read_options
 from acquisition.release.formats import FORMATS
 from acquisition.setup.serializers import CampaignSerializer
@@ -58,7 +58,13 @@ class CampaignViewSet(StudyViewSet):
         return Response(campaign_gold.add(campaign, units, self.user))
 
 
-class _OriginSerializer(serializers.Serializer):
+class _EntrySerializer(serializers.Serializer):
+    entry = serializers.ChoiceField(
+        Sentence.Entry.values, required=False, help_text="Only the paraphrases that were entered in this way."
+    )
+
+
+class _OriginSerializer(_EntrySerializer):
     origin = serializers.ChoiceField(["people", "all"], default="people", help_text="With all, machines' rows too.")
 
 
@@ -81,7 +87,7 @@ def _add_route(chosen: Format) -> None:
     media_type = chosen.media_type.partition(";")[0]
     shape = OpenApiTypes.STR if chosen.is_text else OpenApiTypes.BINARY
     described = extend_schema(
-        parameters=[query] if chosen.options else [],
+        parameters=[query if chosen.options else _EntrySerializer],
         responses={(200, media_type): OpenApiTypes.OBJECT if media_type == "application/yaml" else shape},
     )
     setattr(CampaignFiles, send.__name__, described(action(["get"], detail=True, url_path=chosen.file)(send)))

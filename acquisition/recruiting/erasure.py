@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from acquisition.accounts import access
 from acquisition.jobs import drawing
-from acquisition.models import Action, Sentence, Study
+from acquisition.models import Action, Correction, Sentence, Study
 from acquisition.studies import lifecycle
 from hits import changes
 from hits.db.batches import batches
@@ -41,14 +41,16 @@ def erase(study: Study, worker: Worker, user: User | None) -> None:
     workers = records(worker)
     for each in workers:
         joining.withdraw(each)
-    person = erasing.Person(workers)
+    corrections = Correction.objects.filter(sentence__worker__in=workers)
+    person = erasing.Person(workers, corrections.values_list("text", flat=True))
     _reconcile(study, person.topics)  # they can add nothing now, so after this no background step holds text to store
     sentences = Sentence.objects.filter(worker__in=workers)
     drawing.blank_drawn(sentences, person)
     with locked(study.pk) as pool:
         payees.keep(pool, workers)
         erasing.erase(pool, person)
-        sentences.update(text="", key="")
+        sentences.update(text="", key="", corrected_from="", entry=Sentence.Entry.UNKNOWN)
+        corrections.delete()
         _blank_reasons(pool, workers)
         changes.report(pool.pk, person.topics)
         access.log(pool, user, "erase_worker", workers=[each.pseudonym for each in workers])

@@ -149,7 +149,7 @@ def _check(study: Study, recruiter: Recruiter) -> None:
 def _check_seconds(study: Study, seconds: Any) -> None:
     if seconds is None:
         return
-    if not isinstance(seconds, dict) or not seconds.keys() <= set(study.kinds):
+    if not isinstance(seconds, dict) or not seconds.keys() <= set(study.priced_kinds):
         raise ValidationError({"task_seconds": f"Give seconds for some of these kinds: {', '.join(study.kinds)}."})
     if not all(type(each) in (int, float) and 1 <= each <= 3600 for each in seconds.values()):
         raise ValidationError({"task_seconds": "A task takes from 1 to 3,600 seconds."})
@@ -187,7 +187,7 @@ def _team(campaign: Campaign, sizing: Sizing, free: Counter[str]) -> int:
     started = campaign.chains.filter(end="").exclude(pk__in=unstarted_topics(campaign).values("topic"))
     rounds = started.aggregate(left=Sum(campaign.rounds - F("round"), default=0))["left"]
     a_chain = sizing.time_of(estimates.effort(campaign, chains=1, workers=0, dispute=0).tasks)
-    a_paraphrase = a_chain / sum(estimates.paraphrases_by_round(campaign))
+    a_paraphrase = a_chain / max(sum(estimates.paraphrases_by_round(campaign)), 1)
     votes = sizing.time_of({kind: seats for kind, seats in free.items() if kind != WRITE})
     ahead = a_chain * rounds / campaign.rounds + a_paraphrase * free[WRITE] + votes
     return min(estimates.smallest_crowd(campaign), math.ceil(ahead / _WORTH_A_PLACE))

@@ -68,7 +68,7 @@ def of_pool(pool_id: int) -> Study | None:
 
 def create(model: type[S], values: dict[str, Any], user: User | None) -> S:
     """`values` are model fields, with amounts in millionths, and optionally `texts`. Raises ValidationError."""
-    values = dict(values)
+    values = model().implied(values) | values
     texts = values.pop("texts", {})
     study = model(**values)
     _check(study)
@@ -88,6 +88,7 @@ def create(model: type[S], values: dict[str, Any], user: User | None) -> S:
 def update(study: S, values: dict[str, Any], user: User | None) -> S:
     """Change settings, as `create` takes them. Those that define the method freeze at launch."""
     with locked_again(study) as study:
+        values = study.implied(values) | values
         changed = {name: value for name, value in values.items() if name != "texts" and getattr(study, name) != value}
         if frozen := [name for name in changed if study.is_frozen(name)]:
             raise ValidationError(dict.fromkeys(frozen, "This defines the method, so it froze at launch."))
@@ -131,7 +132,7 @@ def reprice(study: Study) -> None:
 
 def _check(study: Study) -> None:
     study.full_clean(exclude=["wording", "launched_at", "finished_at"], validate_constraints=False)
-    if unknown := study.prices.keys() - set(study.kinds):
+    if unknown := study.prices.keys() - set(study.priced_kinds):
         raise ValidationError({"prices": f"No task is of kind {min(unknown)!r}. Use {', '.join(study.kinds)}."})
     if study.budget is not None and study.budget < study.committed:
         raise ValidationError({"budget": f"{money.to_text(study.committed)} is already spent or promised."})
@@ -152,6 +153,7 @@ def launch(study: S, user: User | None) -> S:
         if obstacles := method(study).obstacles(study):
             raise Refused(" ".join(obstacles))
         method(study).start(study)
+        reprice(study)
         states.review(study)
         access.log(study, user, "launch")
     return study

@@ -142,8 +142,11 @@ def _rates(pool: Pool) -> list[tuple[str, int]]:
         "collecting": _("Rewriting a sentence"),
         "grammaticality": _("Judging its grammar"),
         "equivalence": _("Judging its meaning"),
+        "check": _("Checking its grammar and meaning"),
     }
-    priced = [kind for kind in KINDS if pool.prices.get(kind)]
+    # A check with no price of its own pays for both of its questions.
+    kinds = ("paraphrase", "check") if "check" in pool.prices else KINDS
+    priced = [kind for kind in kinds if pool.prices.get(kind)]
     return [(labels.get(kind, _("Annotating a pair")), pool.prices[kind]) for kind in priced]
 
 

@@ -1,7 +1,7 @@
 """Taking a person's texts, answers and identity out of the marketplace. Their rows stay, so that money adds up."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db.models import Q
 from django.utils import timezone
@@ -14,11 +14,14 @@ from hits.recruiting import platforms
 from hits.trust import gold
 from hits.work import leasing, practice
 
+_ANNOTATING = ("rating", "audit", "comparison", "alignment")  # these may show the texts of another pool
+
 
 class Person:
     """Someone who has withdrawn from one pool, with the record of each browser that they used there."""
 
-    def __init__(self, workers: Sequence[Worker]) -> None:
+    def __init__(self, workers: Sequence[Worker], corrections: Iterable[str] = ()) -> None:
+        """`corrections` are the versions that editors made of their texts."""
         self.workers = workers
         self._names = {worker.person for worker in workers}
         self.stranger = secrets.token_hex(16)  # takes their place as an author
@@ -26,6 +29,7 @@ class Person:
         self.written = self.answers.filter(hit__kind__in=[name for name, kind in KINDS.items() if kind.written])
         found = list(self.written.values_list("hit__kind", "hit__topic", "answer"))
         self._texts = {(answer or {}).get(field) for kind, _, answer in found for field in KINDS[kind].written}
+        self._texts.update(corrections)
         self.topics = sorted({topic for _, topic, _ in found if topic is not None})  # in which they wrote
 
     def text_without(self, text: str) -> str:
@@ -66,11 +70,16 @@ def _drop_from_practice(pool: Pool, unit: Hit) -> None:
     pool.workers.filter(practice_step__gte=2 * len(practice.units(pool.pk))).update(practice_step=None)
 
 
-def gold_from(person: Person) -> list[Hit]:
-    """The units that were made from their texts, with the copies that clones took along."""
+def quoting(pool: Pool, person: Person) -> list[Hit]:
+    """The HITs that show their texts: tasks in their topics, open tasks of jobs, and gold, with clones' copies."""
     pools = list(Pool.objects.values_list("pk", flat=True)) if person.topics else []
-    units = Hit.objects.filter(pool__in=pools, topic=None).exclude(authors=[])
-    return [unit for unit in units if person.is_author(unit) and person.is_quoted(unit)]
+    places = (
+        Hit.objects.filter(pool=pool.pk, topic__in=person.written.values("hit__topic")),
+        Hit.objects.filter(pool__in=pools, topic__isnull=False, open=True, kind__in=_ANNOTATING),
+        Hit.objects.filter(pool__in=pools, topic=None),
+    )
+    written = (hit for place in places for hit in place.exclude(authors=[]).iterator())
+    return [hit for hit in written if person.is_author(hit) and person.is_quoted(hit)]
 
 
 @needs_lock
@@ -81,6 +90,7 @@ def erase(pool: Pool, person: Person) -> None:
     person.written.update(answer={"text": ""}, signals=None)
     Invitation.objects.filter(worker__in=person.workers).delete()
     Questionnaire.objects.filter(worker__in=person.workers).delete()
+    pool.exposures.filter(person__in=[worker.person for worker in person.workers]).delete()
     for sitting in Sitting.objects.filter(worker__in=person.workers):  # a link that has earned must not earn again
         trace = platforms.trace(pool.pk, sitting.submission) if sitting.earned else ""
         unchecked = "" if sitting.late_check == Sitting.Check.DUE else sitting.late_check

@@ -57,6 +57,8 @@ def join_invited(invitation: Invitation, secret: str) -> None:
         invitation = Invitation.objects.get(pk=invitation.pk)
         if worker := invitation.worker:
             _move(worker, secret)
+            if not leasing.current(worker):  # they have pressed "Look for a task"
+                leasing.lease_next(pool, worker)
         elif not find(pool, secret):
             invitation.worker = worker = _enrol(
                 pool, secret, way=Worker.Way.INVITATION, platform_id=invitation.label, declaration=declaration(pool)
@@ -146,7 +148,7 @@ def _returning(arrival: Arrival) -> Worker | None:
     """The trusted worker who has this id, if people may come back."""
     if not arrival.recruiter.repeat:
         return None
-    return _records(arrival).filter(trust=Worker.Trust.TRUSTED).order_by("id").last()
+    return next((worker for worker in _records(arrival).order_by("-id") if worker.has_passed), None)
 
 
 def _move_here(arrival: Arrival, secret: str) -> Worker | None:
@@ -192,14 +194,14 @@ def _enrol(pool: Pool, secret: str, **fields: object) -> Worker:
 
 
 def withdraw(worker: Worker) -> None:
-    """For good: their answers count no more, and their texts leave the gold. They keep what they have earned."""
+    """For good: their answers count no more, and nobody is shown their texts. They keep what they have earned."""
     with locked(worker.pool_id) as pool:
         worker = Worker.objects.get(pk=worker.pk)
         if not worker.withdrawn_at:
             _withdraw(pool, worker)
         person = erasing.Person([worker])
-        units = erasing.gold_from(person)
-        theirs, pools = Q(pk__in=[unit.pk for unit in units]), {unit.pool_id for unit in units}
+        hits = erasing.quoting(pool, person)
+        theirs, pools = Q(pk__in=[hit.pk for hit in hits]), {hit.pool_id for hit in hits}
         if pool.pk in pools:
             erasing.blank_hits(pool, person, theirs)
     for pk in pools - {pool.pk}:  # never two locks at once

@@ -40,7 +40,8 @@ _TRANSITIONS = {
     ("ACTIVE", "STOP"): "AWAITING REVIEW",
     ("PAUSED", "STOP"): "AWAITING REVIEW",
 }
-_LIVE, _PLACE_FREED = ("RESERVED", "ACTIVE"), ("RETURNED", "TIMED-OUT", "REJECTED")
+_LIVE, _PLACE_FREED = ("RESERVED", "ACTIVE"), ("RETURNED", "TIMED-OUT", "REJECTED", "SCREENED OUT")
+_PAY_SCREENED = "FIXED_SCREEN_OUT_PAYMENT"
 _REVIEW_PERIOD = timedelta(days=21)
 _LIMITS = {"max_submissions_per_participant": 1, "max_concurrent_submissions": -1}
 
@@ -67,6 +68,14 @@ def _json(status, data):
         {"Content-Type": "application/json"},
         json.dumps(data, default=float),
     )
+
+
+def _screen_out(study):
+    """The action that pays those who are screened out, or nothing. It refuses what the guide to screening rules out."""
+    found = [a for code in study.get("completion_codes", []) for a in code["actions"] if a["action"] == _PAY_SCREENED]
+    if len(found) > 1 or any(not 14 <= a["fixed_screen_out_reward"] < study["reward"] or a["slots"] < 1 for a in found):
+        raise Refusal(400, {"completion_codes": ["One screen-out code, with slots, from 0.14 to below the reward."]})
+    return found[0] if found else {}
 
 
 def _find(table, key):
@@ -172,8 +181,16 @@ class StandIn:
             codes = self.studies[submission["study_id"]].get("completion_codes", [])
             actions = {action["action"] for c in codes if c["code"] == code for action in c["actions"]}
             submission.update(entered_code=code, return_requested="REQUEST_RETURN" in actions)
-            self._move(submission, "AWAITING REVIEW")
+            study = self.studies[submission["study_id"]]
+            screened = _PAY_SCREENED in actions and self._slots_left(study) > 0
+            self._move(submission, "SCREENED OUT" if screened else "AWAITING REVIEW")
+            if screened and not self._slots_left(study) and study["status"] == "ACTIVE":
+                study["status"] = "PAUSED"
         return submission
+
+    def _slots_left(self, study):
+        used = sum(row["status"] == "SCREENED OUT" for row in self._submissions_of(study["id"]))
+        return _screen_out(study).get("slots", math.inf) - used
 
     def give_back(self, submission_id):
         """The participant returns their submission, which frees its place."""
@@ -209,8 +226,12 @@ class StandIn:
     def _payments(self, study_id):
         self._approve_overdue()
         rows, reward = self._submissions_of(study_id), self.studies[study_id]["reward"]
+        amounts = {
+            "APPROVED": reward,
+            "SCREENED OUT": _screen_out(self.studies[study_id]).get("fixed_screen_out_reward"),
+        }
         return {
-            "rewards": [reward for row in rows if row["status"] == "APPROVED"],
+            "rewards": [amounts[row["status"]] for row in rows if row["status"] in amounts],
             "bonuses": [cents for row in rows for cents in row["bonus_payments"]],
         }
 
@@ -352,6 +373,7 @@ class StandIn:
         codes = [entry["code"] for entry in data.get("completion_codes", [])]
         if len(set(codes)) < len(codes):
             raise Refusal(400, {"completion_codes": ["Codes must be unique."]})
+        _screen_out(data)
         for screener in data.get("filters", []):
             if not set(screener["selected_values"]) <= set(SCREENERS.get(screener["filter_id"], ())):
                 raise Refusal(400, {"filters": ["Unknown choice."]})
@@ -369,6 +391,7 @@ class StandIn:
             raise Refusal(400, {"submissions_config": ["A limit is -1, or at least 1."]})
         if study["status"] != "UNPUBLISHED" and places < before:
             raise Refusal(400, {"total_available_places": ["Places can only go up."]})
+        self._change_terms(study, data)
         if study["status"] != "UNPUBLISHED" and places > before:
             self._require_funds(study, places)
             self._stopped.discard(key)
@@ -378,12 +401,26 @@ class StandIn:
             study["submissions_config"] = _LIMITS | data["submissions_config"]
         return study
 
+    def _change_terms(self, study, data):
+        """That a published study takes more slots by this call is assumed: the specification does not say."""
+        new = study | {name: data[name] for name in ("completion_codes", "estimated_completion_time") if name in data}
+        before, after = _screen_out(study), _screen_out(new)
+        if study["status"] != "UNPUBLISHED" and (
+            new["estimated_completion_time"] != study["estimated_completion_time"]
+            or before | {"slots": 0} != after | {"slots": 0}
+            or after.get("slots", 0) < before.get("slots", 0)
+        ):
+            raise Refusal(400, "This cannot change once the study is published.")
+        study.update(new)
+
     def _move_study(self, data, key):
         study = _find(self.studies, key)
         status = _TRANSITIONS.get((study["status"], data["action"]))
         no_refill = key in self._stopped or self._taken(key) >= study["total_available_places"]
         if not status or (study["status"] == "AWAITING REVIEW" and no_refill):
             raise Refusal(400, f"Cannot {data['action']} a study that is {study['status']}.")
+        if data["action"] == "START" and not self._slots_left(study):
+            raise Refusal(400, "The screen-out slots are used up.")
         if data["action"] == "PUBLISH":
             self._require_funds(study, study["total_available_places"])
         if data["action"] == "STOP":

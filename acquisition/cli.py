@@ -1,5 +1,6 @@
 """The `retold` command."""
 
+import gc
 import os
 import secrets
 import sys
@@ -12,6 +13,7 @@ FILE_COMMANDS = {"score", "describe"}
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # at Python's 700, loading Django and migrating spend much of their time collecting
     os.environ["DJANGO_SETTINGS_MODULE"] = "acquisition.config.settings"
     if FILE_COMMANDS.intersection(sys.argv[1:2]):
         # These sign nothing, so they need no data folder to keep a key in.

@@ -38,6 +38,7 @@ def pytest_configure():
             raise pytest.UsageError(f"Unset {name}: the tests start servers of their own.")
     if os.environ.get("RETOLD_TEST_DATABASE", "sqlite") not in ("sqlite", "postgres"):
         raise pytest.UsageError("RETOLD_TEST_DATABASE must be sqlite or postgres.")
+    gc.set_threshold(20_000)  # as in the `retold` command
     # A terminated run still tears its servers down.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 

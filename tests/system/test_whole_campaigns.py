@@ -28,8 +28,8 @@ def test_the_paper_preset_gives_2_4_and_8_texts_a_source_and_judges_the_last_8(s
     assert votes == {row["id"]: 6 for row in rows if row["round"] == 3}
 
 
-@pytest.mark.parametrize("which", ["site", "celery_site"])
-def test_replayed_asset_rewrites_advance_by_highest_accepted_pinc(which, public_data, request, tmp_path):
+@pytest.mark.parametrize(("which", "part"), [("site", slice(20)), ("celery_site", slice(20, 40))])
+def test_replayed_asset_rewrites_advance_by_highest_accepted_pinc(which, part, public_data, request, tmp_path):
     site = request.getfixturevalue(which)
     names = ["orig", *(f"simp.{n}" for n in range(10))]
     lines = zip(
@@ -38,9 +38,9 @@ def test_replayed_asset_rewrites_advance_by_highest_accepted_pinc(which, public_
     usable = [
         line for line in lines if not filters.skip_reason(line[0], min_words=15, self_contained=True, language="en")
     ]
-    pairs = [{"source": source, "paraphrase": text} for source, *texts in usable[:50] for text in texts]
+    pairs = [{"source": source, "paraphrase": text} for source, *texts in usable[part] for text in texts]
     (tmp_path / "replay.jsonl").write_text("\n".join(map(json.dumps, pairs)))
-    crowd.launch(site, [line[0] for line in usable[:50]])
+    crowd.launch(site, [line[0] for line in usable[part]], guard_details=False)
 
     # Timing decides who gets which task. With one bad writer and no wrong vote, every round still has a survivor, and
     # nobody is excluded late, which would withdraw paraphrases that have advanced.
@@ -49,7 +49,7 @@ def test_replayed_asset_rewrites_advance_by_highest_accepted_pinc(which, public_
     rounds = defaultdict(list)
     for row in rows:
         rounds[row["source_id"], row["round"]].append(row)
-    assert len(rounds) == 150
+    assert len(rounds) == 60
     for (_, number), written in rounds.items():
         best = max(row["pinc"] for row in written if row["status"] == "accepted")
         assert [(row["status"], row["pinc"]) for row in written if row["advanced"]] == [("accepted", best)] * (

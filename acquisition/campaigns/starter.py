@@ -19,6 +19,7 @@ class Unit:
     answer: bool
     explanation: str
     columns: dict[str, str] = field(default_factory=dict, hash=False)  # its context; the first is the main one
+    ungrammatical: bool = False  # why the answer is no, on the page that asks about grammar and meaning at once
 
 
 def demo_sources() -> dict[str, list[str]]:
@@ -31,8 +32,11 @@ def demo_utterances() -> list[dict[str, Any]]:
     return _rows("demo_utterances_en.jsonl")
 
 
-def of_material(material: str, use: str) -> list[Unit]:
-    """`use` is "gold", which is balanced between yes and no, or "practice", whose explanations teach the rule."""
+def of_material(material: str, use: str, *, ungrammatical: bool = False) -> list[Unit]:
+    """`use` is "gold", which is balanced between yes and no, or "practice", whose explanations teach the rule.
+
+    `ungrammatical` adds the equivalence units with that answer.
+    """
     name = f"{use}_en.jsonl" if material == "sentences" else f"{use}_{material}_en.jsonl"
     return [
         Unit(
@@ -42,8 +46,10 @@ def of_material(material: str, use: str) -> list[Unit]:
             row["answer"] == "yes",
             row["explanation"],
             row.get("columns", {}),
+            row["answer"] == "ungrammatical",
         )
         for row in _rows(name)
+        if ungrammatical or row["answer"] != "ungrammatical"
     ]
 
 

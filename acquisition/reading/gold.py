@@ -14,6 +14,7 @@ from acquisition.reading.tables import Options, Stream, open_stream
 _COLUMNS = ("kind", "text_a", "text_b", "answer", "explanation")
 _MOST_UNITS = 50_000  # Far more than a study takes.
 _REQUIRED = ("kind", "text_a", "answer")
+_UNGRAMMATICAL = "ungrammatical"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,7 @@ class GoldRow:
     answer: bool
     explanation: str = ""
     columns: dict[str, str] = field(default_factory=dict, compare=False)  # the file's other columns
+    ungrammatical: bool = False  # an equivalence unit's third answer, which is also a no
 
 
 class _Units(list[GoldRow]):
@@ -69,9 +71,10 @@ def _from_pairs(stream: Stream, language: str) -> _Units:
         limits.check(len(units) + 1, _MOST_UNITS, "gold units", pair.line)
         if not (pair.source and pair.paraphrase):
             raise ReadError("One of the two texts is empty. Correct the row, or remove it.", pair.line)
-        texts, known = (pair.source, pair.paraphrase), answer_of(pair, answers)
+        garbled = pair.extra.get(answer or "", "").strip().casefold() == _UNGRAMMATICAL
+        texts, known = (pair.source, pair.paraphrase), not garbled and answer_of(pair, answers)
         others = {name: cell for name, cell in pair.extra.items() if name not in (answer, why)}
-        units.append(GoldRow(pair.line, "equivalence", *texts, known, pair.extra.get(why or "", ""), others))
+        units.append(GoldRow(pair.line, "equivalence", *texts, known, pair.extra.get(why or "", ""), others, garbled))
     return units
 
 
@@ -90,12 +93,14 @@ def _unit(
     if kind.casefold() not in ("grammaticality", "equivalence"):
         raise ReadError(f"The kind is {listed([kind])}. Write grammaticality or equivalence.", line)
     kind = kind.casefold()
-    if answer.casefold() not in answers:
-        raise ReadError(f"The answer is {listed([answer])}. Write yes or no.", line)
+    garbled = kind == "equivalence" and answer.casefold() == _UNGRAMMATICAL
+    if not garbled and answer.casefold() not in answers:
+        third = ", or ungrammatical for a one-page check" if kind == "equivalence" else ""
+        raise ReadError(f"The answer is {listed([answer])}. Write yes or no{third}.", line)
     if not text_a:
         raise ReadError("text_a is empty. Put the sentence to judge there.", line)
     if kind == "equivalence" and not text_b:
         raise ReadError("text_b is empty. An equivalence unit needs two sentences.", line)
     if kind == "grammaticality" and text_b:
         raise ReadError("A grammaticality unit has one sentence. Leave text_b empty, or change the kind.", line)
-    return GoldRow(line, kind, text_a, text_b, answers[answer.casefold()], explanation)
+    return GoldRow(line, kind, text_a, text_b, not garbled and answers[answer.casefold()], explanation, {}, garbled)

@@ -1,4 +1,8 @@
-"""A campaign's gold: the researcher's own, and the starter units where they fit."""
+"""A campaign's gold: the researcher's own, and the starter units where they fit.
+
+Where grammar and meaning are checked on one page, its gold is the equivalence units. From launch on they are stored
+as checks, so that they get that page and its price. Everywhere else they keep their name.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -6,25 +10,37 @@ from collections.abc import Iterable, Mapping
 from django.contrib.auth.models import User
 
 from acquisition.accounts import access
-from acquisition.campaigns import payloads, starter
+from acquisition.campaigns import payloads, starter, verdicts
 from acquisition.campaigns.utterances import slot_values
-from acquisition.models import GRAMMAR, MEANING, Campaign, taxonomy
+from acquisition.models import CHECK, GRAMMAR, MEANING, Campaign, Chain, Sentence, taxonomy
 from acquisition.reading import GoldRow, headers
 from acquisition.reading.outcome import Imported, imported, with_notes
 from hits.db.locking import locked_again, needs_lock
+from hits.errors import Refused
+from hits.kinds.check_form import ANSWERS
 from hits.models import Hit
 from hits.trust import gold
+from hits.trust.gold import STARTER
 
 JUDGING = (GRAMMAR, MEANING)
-STARTER = "model-labelled"  # the origin of the bundled units
 
 
 def _judged_kinds(campaign: Campaign) -> tuple[str, ...]:
-    return JUDGING if campaign.check_grammar else (MEANING,)
+    return (MEANING,) if campaign.checks_together else campaign.judged_on
+
+
+def kind_of(unit: Hit) -> str:
+    """As researchers and their files name it."""
+    return MEANING if unit.kind == CHECK else unit.kind
+
+
+def _as_dealt(campaign: Campaign, unit: gold.Unit) -> gold.Unit:
+    return unit if campaign.state == Campaign.State.DRAFT else unit._replace(kind=campaign.task_for(unit.kind))
 
 
 def _unit(campaign: Campaign, row: GoldRow | starter.Unit, origin: str, columns: Mapping[str, str]) -> gold.Unit:
-    bare = gold.Unit(row.kind, payloads.gold(row.kind, row.text_a, row.text_b), {"answer": row.answer}, row.explanation)
+    expected = ANSWERS["ungrammatical"] if row.ungrammatical else {"answer": row.answer}
+    bare = gold.Unit(row.kind, payloads.gold(row.kind, row.text_a, row.text_b), dict(expected), row.explanation)
     syntax = Campaign.Slots.RASA if origin == STARTER else campaign.slots
     return _dressed(campaign, bare._replace(origin=origin), columns, syntax)
 
@@ -37,10 +53,14 @@ def _dressed(campaign: Campaign, unit: gold.Unit, columns: Mapping[str, str], sy
     return unit._replace(payload=payloads.to_judge(campaign, unit.kind, a, b, columns))
 
 
-def _misfit(campaign: Campaign, kind: str, columns: Mapping[str, str]) -> str | None:
-    """Why workers could tell such a unit from real work."""
-    if kind not in _judged_kinds(campaign):
+def _misfit(campaign: Campaign, kind: str, columns: Mapping[str, str], ungrammatical: bool = False) -> str | None:
+    """Why workers could tell such a unit from real work, or could not give its answer."""
+    if (kind == GRAMMAR or ungrammatical) and not campaign.check_grammar:
         return "This campaign has no vote on grammar (check_grammar)."
+    if kind == GRAMMAR and campaign.checks_together:
+        return "Judges check grammar beside the source (checks). Give an equivalence unit the answer ungrammatical."
+    if ungrammatical and not campaign.checks_together:
+        return "Judges check grammar on a page of its own (checks). Give a grammaticality unit whose answer is no."
     lacking = [name for name in payloads.shown_columns(campaign) if name not in columns]
     if kind == MEANING and lacking:
         return f"Judges see each source's “{lacking[0]}”, so gold needs it too. Add a column context_{lacking[0]}."
@@ -59,9 +79,11 @@ def add(campaign: Campaign, rows: list[GoldRow], user: User | None) -> Imported:
     with locked_again(campaign) as campaign:
         headings = _headings(campaign, dict.fromkeys(heading for row in rows for heading in row.columns))
         contexts = [{name: row.columns.get(heading, "") for name, heading in headings.items()} for row in rows]
-        misfits = [_misfit(campaign, row.kind, context) for row, context in zip(rows, contexts, strict=True)]
+        misfits = [
+            _misfit(campaign, row.kind, context, row.ungrammatical) for row, context in zip(rows, contexts, strict=True)
+        ]
         fitting = [(row, context) for row, context, misfit in zip(rows, contexts, misfits, strict=True) if not misfit]
-        units = [_unit(campaign, row, "researcher", context) for row, context in fitting]
+        units = [_as_dealt(campaign, _unit(campaign, row, "researcher", context)) for row, context in fitting]
         skipped, replaced = gold.add_or_correct(campaign, units)
         access.log(campaign, user, "add_gold", added=skipped.count(None))
     reasons = iter(skipped)
@@ -92,22 +114,23 @@ def _starter_context(campaign: Campaign, unit: starter.Unit) -> dict[str, str]:
 
 def _starter(campaign: Campaign, use: str) -> list[gold.Unit]:
     kinds = starter_kinds(campaign)
-    units = (unit for unit in starter.of_material(campaign.material, use) if unit.kind in kinds)
+    bundled = starter.of_material(campaign.material, use, ungrammatical=campaign.checks_together)
+    units = (unit for unit in bundled if unit.kind in kinds)
     return [_unit(campaign, unit, STARTER, _starter_context(campaign, unit)) for unit in units]
 
 
 def fits(campaign: Campaign, unit: gold.Unit) -> bool:
     """A draft's settings may have changed since the unit was added."""
-    return not _misfit(campaign, unit.kind, payloads.columns_of(unit.payload))
+    return not _misfit(campaign, unit.kind, payloads.columns_of(unit.payload), "ungrammatical" in unit.expected)
 
 
 def _stored(hits: Iterable[Hit]) -> list[gold.Unit]:
-    return [gold.Unit(h.kind, h.payload, h.expected or {}, h.explanation, h.origin, tuple(h.authors)) for h in hits]
+    return [gold.Unit(kind_of(h), h.payload, h.expected or {}, h.explanation, h.origin, tuple(h.authors)) for h in hits]
 
 
 def own(campaign: Campaign) -> list[gold.Unit]:
     """The researchers' units that are not retired, with those that launch set aside for practice."""
-    return _stored(Hit.objects.filter(pool=campaign.pk, topic=None, open=True).exclude(origin=STARTER).order_by("id"))
+    return _stored(gold.given_units(campaign.pk).filter(open=True).exclude(origin=STARTER))
 
 
 def available(campaign: Campaign) -> list[gold.Unit]:
@@ -144,6 +167,8 @@ def prepare(campaign: Campaign) -> None:
     gold.add(campaign, _starter(campaign, "gold"))
     kinds = _judged_kinds(campaign)
     gold.set_practice_aside(campaign, [kind for kind in kinds if kind not in starter_kinds(campaign)], kinds)
+    if campaign.checks_together:
+        gold.given_units(campaign.pk).filter(kind=MEANING).update(kind=CHECK)
 
 
 def _refit(campaign: Campaign) -> None:
@@ -155,3 +180,31 @@ def _refit(campaign: Campaign) -> None:
             Hit.objects.filter(pk=hit.pk).update(open=False)
         elif payload != hit.payload:
             Hit.objects.filter(pk=hit.pk).update(payload=payload)
+
+
+def from_ruling(
+    campaign: Campaign, chain: Chain, sentence: Sentence, kind: str, answer: bool, explanation: str
+) -> gold.Unit:
+    """The unit that asks workers what a researcher has just answered."""
+    if kind not in campaign.judged_on:
+        raise Refused("This campaign has no vote on grammar, so workers would know such a unit for gold.")
+    expected, task = {"answer": answer}, campaign.task_for(kind)
+    if task == CHECK and kind == GRAMMAR:
+        if answer:
+            raise Refused("One page asks about grammar and meaning, so this unit needs your answer on meaning.")
+        expected = dict(ANSWERS["ungrammatical"])
+    elif task == CHECK and verdicts.verdict(campaign, sentence, GRAMMAR) is False:
+        raise Refused("This text was found ungrammatical, so that is what workers would answer. Rule on grammar first.")
+    payload = payloads.to_judge(campaign, task, chain.source, sentence.text, chain.extra)
+    return gold.Unit(task, payload, expected, explanation, authors=tuple(sentence.authors))
+
+
+def outdated_by(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None) -> list[Hit]:
+    """The units made from this paraphrase that a ruling contradicts, or whose own ruling it undoes (None)."""
+    found = []
+    for unit in gold.units(campaign.pk).filter(subject=sentence.pk, open=True):
+        votes = verdicts.votes_in(unit.kind, unit.expected or {})
+        ruled_on = MEANING if MEANING in votes else GRAMMAR
+        if kind == ruled_on if answer is None else votes.get(kind, answer) != answer:
+            found.append(unit)
+    return found

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
+from acquisition.campaigns.gold import kind_of
 from acquisition.models import Study
 from hits.models import Assignment, Hit
-from hits.trust import gold
+from hits.trust import gold, harvest, regrading
 from scoring.intervals import share_interval
 
 
@@ -18,6 +19,18 @@ class Record:
     unit: Hit
     seen: int = 0
     missed: int = 0
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.unit)
+
+    @property
+    def is_retired(self) -> bool:
+        return regrading.is_retired(self.unit)
+
+    @property
+    def is_on_trial(self) -> bool:
+        return harvest.is_on_trial(self.unit)
 
     @property
     def miss_rate(self) -> float | None:
@@ -39,5 +52,5 @@ def records(units: Sequence[Hit]) -> list[Record]:
 
 def worst_first(study: Study) -> list[Record]:
     """All of a study's gold, the retired units last."""
-    found = records(list(gold.units(study.pk)))
-    return sorted(found, key=lambda record: (not record.unit.open, -record.surely_missed, -record.seen))
+    found = records(list(gold.dealt_units(study.pk)))
+    return sorted(found, key=lambda each: (each.is_retired, -each.surely_missed, not each.unit.open, -each.seen))

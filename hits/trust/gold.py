@@ -13,9 +13,13 @@ from hits.errors import Refused
 from hits.kinds import KINDS
 from hits.models import Hit, Pool, Worker
 from hits.payloads import Payload
+from hits.trust import harvest, runs
 
 MOST_UNITS = 5000
 BLOCK = 10  # gold is dealt in blocks of this size, half yes and half no; with a probation, in blocks of its length
+TRIALS = 1 / 3  # the share of draws in which a harvested unit on trial goes before those that grade the worker
+ONE_SIDED = 1 / 4  # the share of draws that deal the other side, when the wanted one has run out
+STARTER = "model-labelled"  # the origin of the bundled units
 
 
 class Unit(NamedTuple):
@@ -32,10 +36,20 @@ def units(pool_id: int, role: str = Hit.Role.GOLD) -> QuerySet[Hit]:
     return Hit.objects.filter(pool=pool_id, topic=None, role=role).order_by("id")
 
 
+def dealt_units(pool_id: int) -> QuerySet[Hit]:
+    """Gold of any origin, harvested too."""
+    return Hit.objects.filter(pool=pool_id, topic=None).exclude(role=Hit.Role.PRACTICE).order_by("id")
+
+
+def given_units(pool_id: int) -> QuerySet[Hit]:
+    """Gold and practice that a researcher or Retold's starter set gave, and so nothing harvested."""
+    return Hit.objects.filter(pool=pool_id, topic=None).exclude(role=Hit.Role.HARVEST).order_by("id")
+
+
 @needs_lock
 def add(pool: Pool, new: Iterable[Unit], role: str = Hit.Role.GOLD) -> list[bool]:
     """Add units, and say of each whether it was new. A retired question with another answer counts as new."""
-    existing = list(Hit.objects.filter(pool=pool.pk, topic=None).values_list("kind", "payload", "expected", "open"))
+    existing = list(given_units(pool.pk).values_list("kind", "payload", "expected", "open"))
     live = {_identity(kind, payload) for kind, payload, _, is_open in existing if is_open}
     answered = {_identity(kind, payload, expected) for kind, payload, expected, _ in existing}
     added, hits = [], []
@@ -58,7 +72,7 @@ def add_or_correct(pool: Pool, new: Sequence[Unit]) -> tuple[list[str | None], i
 
     Gives, for each unit, why it was not taken, and the number of units that were replaced.
     """
-    live = {_identity(hit.kind, hit.payload): hit for hit in Hit.objects.filter(pool=pool.pk, topic=None, open=True)}
+    live = {_identity(hit.kind, hit.payload): hit for hit in given_units(pool.pk).filter(open=True)}
     first: dict[str, Unit] = {}
     skipped: list[str | None] = []
     replaced = 0
@@ -99,19 +113,45 @@ def _signed(unit: Hit) -> int:
     return unit.pk if KINDS[unit.kind].side(unit.expected) else -unit.pk
 
 
+class _Card(NamedTuple):
+    unit: Hit
+    barred: frozenset[str]  # people, so that a second browser changes nothing
+    audience: frozenset[int] | None
+    on_trial: bool
+
+    @property
+    def may_be_visible(self) -> bool:
+        return not self.unit.basis and "ungrammatical" not in (self.unit.expected or {})
+
+
 @lru_cache(maxsize=16)
-def _deck(pool_id: int, handle: str, version: int) -> dict[int, Hit]:
+def _deck(pool_id: int, handle: str, version: int) -> dict[int, _Card]:
     """The live units, shared by all threads and so only to be read."""
-    return {_signed(unit): unit for unit in units(pool_id).filter(open=True).defer("payload", "explanation")}
+    live = list(dealt_units(pool_id).filter(open=True).defer("payload", "explanation"))
+    barred = {pk for unit in live if unit.basis for pk in unit.basis["barred"]}
+    persons = dict(Worker.objects.filter(pk__in=barred).values_list("id", "person"))
+    deck = {}
+    for unit in live:
+        workers, audience = (unit.basis["barred"], unit.basis["audience"]) if unit.basis else ((), None)
+        people = frozenset([*unit.authors, *(persons[pk] for pk in workers)])
+        deck[_signed(unit)] = _Card(
+            unit, people, None if audience is None else frozenset(audience), harvest.is_on_trial(unit)
+        )
+    return deck
 
 
 def unseen(pool: Pool, worker: Worker, kinds: Collection[str] = KINDS) -> list[int]:
     """The units that this worker can still be dealt, as `Worker.gold_dealt` lists them."""
     dealt = set(worker.gold_dealt)
+    may_try = harvest.is_good_judge(worker.trust, worker.gold_run) and worker.gold_seen >= worker.gold_due
     return [
         card
-        for card, unit in _deck(pool.pk, pool.handle, pool.gold_version).items()
-        if card not in dealt and unit.kind in kinds and worker.person not in unit.authors
+        for card, (unit, barred, audience, on_trial) in _deck(pool.pk, pool.handle, pool.gold_version).items()
+        if card not in dealt
+        and unit.kind in kinds
+        and worker.person not in barred
+        and (may_try or not on_trial)
+        and harvest.admits(audience, worker)
     ]
 
 
@@ -122,23 +162,65 @@ def _chance(worker: Worker, purpose: str) -> random.Random:
     return random.SystemRandom()
 
 
+def _to_follow_up(pool: Pool, worker: Worker) -> bool | None:
+    """The side on which a miss is to be followed up. Probation stays half and half, and a ruling needs no evidence."""
+    is_open = worker.trust == Worker.Trust.TRUSTED and worker.ruling is None
+    return runs.doubted_side(worker.gold_run) if is_open and pool.gold_rate and runs.is_judged(pool) else None
+
+
 def is_due(pool: Pool, worker: Worker) -> bool:
     """Whether hidden gold takes the place of this worker's next real task."""
-    return _chance(worker, "due").random() < pool.gold_rate
+    rate = pool.gold_rate if _to_follow_up(pool, worker) is None else max(pool.gold_rate, runs.FOLLOW_UP_RATE)
+    return worker.gold_seen < worker.gold_due or _chance(worker, "due").random() < rate
 
 
 def draw(pool: Pool, worker: Worker, kinds: Collection[str] = KINDS) -> Hit | None:
-    """A unit that the worker has not seen, or None when they have seen all. `mark_dealt` uses it up."""
-    cards = unseen(pool, worker, kinds)
+    """A unit that the worker has not seen, or None when there is none to deal. `mark_dealt` uses it up."""
+    return _draw(pool, worker, unseen(pool, worker, kinds))
+
+
+def draw_visible(pool: Pool, worker: Worker, kind: str) -> Hit | None:
+    """As `draw`, for a yes or no that is asked openly. A harvested unit would show a writer another source.
+
+    Where checks have taken the place of that kind, their units serve, but only for a question on every page.
+    """
+    deck = _deck(pool.pk, pool.handle, pool.gold_version)
+    cards = unseen(pool, worker, [kind, "check"] if pool.gold_on_every_page else [kind])
+    return _draw(pool, worker, [card for card in cards if deck[card].may_be_visible])
+
+
+def _draw(pool: Pool, worker: Worker, cards: list[int]) -> Hit | None:
     if not cards:
         return None
-    chance = _chance(worker, "draw")
+    deck, chance = _deck(pool.pk, pool.handle, pool.gold_version), _chance(worker, "draw")
+    follow_up = _to_follow_up(pool, worker)
+    wants_yes = _balances(pool, worker, chance) if follow_up is None else follow_up
+    wanted = [card for card in cards if (card > 0) == wants_yes]
+    # Harvested yeses never run out, and alone they would make a judge who says only yes look perfect.
+    is_one_sided = not wanted and (follow_up is not None or all(deck[card].unit.basis for card in cards))
+    if is_one_sided and chance.random() > ONE_SIDED:
+        return None
+    cards = wanted or cards
+    if pool.harvest_gold:
+        tries = chance.random() < TRIALS
+        ranks = [_rank(deck[card], worker, tries) for card in cards]
+        best = min(ranks)
+        cards = [card for card, rank in zip(cards, ranks, strict=True) if rank == best]
+    return deck[chance.choice(cards)].unit
+
+
+def _balances(pool: Pool, worker: Worker, chance: random.Random) -> bool:
+    """The side of the next unit, such that each block comes out half and half."""
     half = (pool.gold_min_seen + 1) // 2 if pool.gold_min_seen > 1 else BLOCK // 2
     block = worker.gold_dealt[len(worker.gold_dealt) // (2 * half) * (2 * half) :]
-    yes_left = half - sum(card > 0 for card in block)
-    wants_yes = chance.randrange(2 * half - len(block)) < yes_left
-    chosen = chance.choice([card for card in cards if (card > 0) == wants_yes] or cards)
-    return _deck(pool.pk, pool.handle, pool.gold_version)[chosen]
+    return chance.randrange(2 * half - len(block)) < half - sum(card > 0 for card in block)
+
+
+def _rank(card: _Card, worker: Worker, tries: bool) -> int:
+    """The lowest is dealt. Probation takes the surest units. Later the starter units come last, as they stand out."""
+    if card.on_trial:
+        return -1 if tries else 2
+    return bool(card.unit.basis) if worker.trust == Worker.Trust.PROBATION else card.unit.origin == STARTER
 
 
 def mark_dealt(worker: Worker, unit: Hit) -> None:

@@ -6,8 +6,9 @@ from fractions import Fraction
 
 from hits.db.locking import needs_lock
 from hits.errors import Refused
+from hits.kinds import KINDS
 from hits.models import Assignment, Hit, Pool, Worker
-from hits.trust import gold, standing
+from hits.trust import gold, harvest, runs, standing
 
 
 @dataclass
@@ -27,10 +28,12 @@ def retire(pool: Pool, unit: Hit, held: Collection[str] = ()) -> Regraded:
     Losing a grade can put an excluded worker back under the probation minimum, where answers count. One who
     has already missed too many to pass probation is kept out by a ruling instead.
     """
-    if not unit.open:
+    if is_retired(unit):
         raise Refused("This unit is already retired.")
     unit.open = False
-    unit.save(update_fields=["open"])
+    if unit.basis:
+        unit.basis["stage"] = harvest.Stage.STRUCK
+    unit.save(update_fields=["open", "basis"])
     gold.reshuffle(pool)
     graded = Assignment.objects.filter(gold=unit, gold_correct__isnull=False)
     outcome = Regraded()
@@ -38,11 +41,25 @@ def retire(pool: Pool, unit: Hit, held: Collection[str] = ()) -> Regraded:
         worker = grading.worker
         worker.gold_seen -= 1
         worker.gold_missed -= not grading.gold_correct
+        worker.gold_run = _run_without(unit, worker) if pool.harvest_gold else ""
         if worker.pseudonym in held:
             worker.ruling = None
         _review(pool, worker, outcome)
     graded.update(gold_correct=None)
     return outcome
+
+
+def is_retired(unit: Hit) -> bool:
+    """A harvested unit that is no longer dealt may still have grades."""
+    return unit.basis["stage"] == harvest.Stage.STRUCK if unit.basis else not unit.open
+
+
+def _run_without(unit: Hit, worker: Worker) -> str:
+    grades = worker.assignments.filter(gold_correct__isnull=False).exclude(gold=unit).order_by("id")
+    run = ""
+    for kind, expected, correct in grades.values_list("gold__kind", "gold__expected", "gold_correct"):
+        run = runs.extended(run, KINDS[kind].side(expected), bool(correct))
+    return run
 
 
 def _review(pool: Pool, worker: Worker, outcome: Regraded) -> None:

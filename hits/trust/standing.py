@@ -7,6 +7,7 @@ from django.db.models import F
 from hits import changes
 from hits.db.locking import needs_lock
 from hits.models import Assignment, Hit, Pool, Worker
+from hits.trust import runs
 
 
 def deserved(pool: Pool, worker: Worker) -> Worker.Trust:
@@ -14,7 +15,9 @@ def deserved(pool: Pool, worker: Worker) -> Worker.Trust:
         return Worker.Trust.UNTRUSTED
     if worker.ruling is not None:
         return Worker.Trust.TRUSTED if worker.ruling else Worker.Trust.UNTRUSTED
-    return by_gold(pool, worker.gold_seen, worker.gold_missed)
+    on_record = by_gold(pool, worker.gold_seen, worker.gold_missed)
+    has_turned = on_record == Worker.Trust.TRUSTED and runs.has_failed(pool, worker.gold_run)
+    return Worker.Trust.UNTRUSTED if has_turned else on_record
 
 
 def by_gold(pool: Pool, seen: int, missed: int) -> Worker.Trust:
@@ -35,7 +38,7 @@ def review(pool: Pool, worker: Worker) -> None:
     """Save the worker's gold record and ruling, and bring their trust and their past answers in line."""
     counted = worker.counts
     worker.trust = deserved(pool, worker)
-    worker.save(update_fields=["trust", "ruling", "gold_seen", "gold_missed"])
+    worker.save(update_fields=["trust", "ruling", "gold_seen", "gold_missed", "gold_run"])
     if worker.counts != counted:
         _recount(pool, worker)
 

@@ -19,13 +19,14 @@ def gold_units(request: pages.Request, study: Study) -> HttpResponse:
     context = {
         "records": Paginator(records, PAGE).get_page(request.GET.get("page")),
         "in_use": in_use,
+        "harvested": sum(record.unit.open and bool(record.unit.basis) for record in records),
         "too_few": study.state != Study.State.DRAFT and study.uses_gold and in_use < max(study.gold_min_seen, 1),
     }
     return pages.show(request, "workbench/steering/gold.html", "Gold", study, "gold", **context)
 
 
 def retire(request: pages.Request, study: Study, pk: int) -> HttpResponse:
-    unit = get_object_or_404(gold.units(study.pk), pk=pk)
+    unit = get_object_or_404(gold.dealt_units(study.pk), pk=pk)
     if request.method != "POST":
         (record,) = units.records([unit])
         return pages.show(request, "workbench/steering/retire.html", "Retire a gold unit", study, "gold", record=record)

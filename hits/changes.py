@@ -26,8 +26,17 @@ _FAILURES_TO_TELL = 3  # fewer may be a passing fault
 @needs_lock
 def report(pool_id: int, topics: Iterable[int | None], subject: int | None = None) -> None:
     """Ask for another look at these topics. `subject` says that the only news is an answer to a HIT about it."""
-    rows.insert_all(Change(pool_id=pool_id, topic=topic, subject=subject) for topic in topics if topic is not None)
+    new = [Change(pool_id=pool_id, topic=topic, subject=subject) for topic in topics if topic is not None]
+    rows.insert_all(new)
+    if new and subject is None:
+        review_harvest(pool_id)
     transaction.on_commit(import_string(settings.HITS_WAKE), robust=True)
+
+
+@needs_lock
+def review_harvest(pool_id: int) -> None:
+    """A verdict that was settled may no longer be, so the gold that was harvested needs another look."""
+    Pool.objects.filter(pk=pool_id, harvest_due__gt=0).update(harvest_due=0)
 
 
 @needs_lock

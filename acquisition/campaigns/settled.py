@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from acquisition.campaigns import verdicts
 from acquisition.models import CHECK, GRAMMAR, MEANING, Campaign, Sentence
 from hits.models import Assignment, Hit, Worker
-from hits.trust import harvest
+from hits.trust import gold, harvest
 
 Status = Sentence.Status
 LATEST = 1000  # paraphrases that are looked at, so that a harvest costs the same in a campaign of any size
@@ -67,6 +67,12 @@ class Item:
 
     def is_for(self, worker: Worker) -> bool:
         return worker.pk not in self.barred and harvest.admits(self.audience, worker)
+
+
+def overruled_by(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None) -> list[Hit]:
+    """The harvested units that such a ruling would strike."""
+    units = gold.units(campaign.pk, Hit.Role.HARVEST).filter(subject=sentence.pk) if answer is not None else []
+    return [unit for unit in units if verdicts.votes_in(unit.kind, unit.expected or {}).get(kind, answer) != answer]
 
 
 def latest(campaign: Campaign) -> QuerySet[Sentence]:

@@ -25,7 +25,7 @@ def warnings(campaign: Campaign, estimate: Estimate) -> list[str]:
     units = gold.own(campaign) if campaign.state == Campaign.State.DRAFT and campaign.uses_gold else []
     if misfits := sum(not gold.fits(campaign, unit) for unit in units):
         found.append(
-            f"Of your gold units, {misfits:,} lack a column that judges see, or are for a vote that is off. "
+            f"Of your gold units, {misfits:,} lack a column that judges see, or do not fit how grammar is checked. "
             "The launch retires them."
         )
     return found

@@ -36,9 +36,7 @@ class Format:
         if entry and entry not in Sentence.Entry.values:
             raise Refused(f"No paraphrase can have that entry. Use one of {', '.join(Sentence.Entry.values)}.")
         given = {"everything": include == "all", "machines": origin == "all"}
-        return self.writer(
-            campaign, **{name: given[name] for name in self.options}, **{"entry": entry} if entry else {}
-        )
+        return self.writer(campaign, entry=entry, **{name: given[name] for name in self.options})
 
     def download(self, campaign: Campaign, *, entry: str = "", **options: str) -> StreamingHttpResponse:
         content = self.write(campaign, entry=entry, **options)
@@ -65,6 +63,7 @@ TABLE = (
         "application/yaml; charset=utf-8",
         training_data.as_rasa,
         "Rasa training data, by intent and with slots marked.",
+        ("machines",),
         endings=(".yml", ".yaml"),
         applies=training_data.is_for_an_assistant,
         see="utterances.md#files-to-train-on",
@@ -75,6 +74,7 @@ TABLE = (
         "text/plain; charset=utf-8",
         training_data.as_conll,
         "A token and its BIO tag on each line.",
+        ("machines",),
         endings=(".conll",),
         applies=training_data.is_for_an_assistant,
         see="utterances.md#files-to-train-on",
@@ -85,6 +85,7 @@ TABLE = (
         _JSONL,
         training_data.as_benchmark,
         "The reworded questions, in the columns of your file.",
+        ("machines",),
         applies=training_data.is_a_benchmark,
         see="utterances.md#files-to-train-on",
     ),

@@ -5,10 +5,10 @@ from itertools import chain
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from acquisition.campaigns import machine_chains
+from acquisition.campaigns import machine_chains, verdicts
 from acquisition.db.batching import in_batches
 from acquisition.downloads import Row, as_jsonl
-from acquisition.models import GRAMMAR, MEANING, Campaign, Sentence
+from acquisition.models import CHECK, GRAMMAR, MEANING, Campaign, Sentence
 from acquisition.models.study import origin
 from hits.models import Assignment, Hit
 
@@ -29,7 +29,10 @@ def machine_vote_rows(campaign: Campaign, entry: str = "") -> Iterator[Row]:
 
 def published_votes(campaign: Campaign) -> QuerySet[Assignment]:
     return Assignment.objects.filter(
-        pool=campaign.pk, state=Assignment.State.SUBMITTED, hit__role=Hit.Role.WORK, hit__kind__in=[GRAMMAR, MEANING]
+        pool=campaign.pk,
+        state=Assignment.State.SUBMITTED,
+        hit__role=Hit.Role.WORK,
+        hit__kind__in=[GRAMMAR, MEANING, CHECK],
     )
 
 
@@ -41,15 +44,16 @@ def _on_texts(votes: QuerySet[Assignment], entry: str) -> QuerySet[Assignment]:
 def _vote_rows(votes: QuerySet[Assignment]) -> Iterator[Row]:
     names = ("hit__subject", "hit__kind", "worker__pseudonym", "worker__simulated", "wording__version")
     for row in in_batches(votes.filter(worker__withdrawn_at=None).values("id", "answer", "counted", *names)):
-        yield {
-            "task": row["hit__subject"],
-            "worker": row["worker__pseudonym"],
-            "label": "yes" if row["answer"]["answer"] else "no",
-            "kind": row["hit__kind"],
-            "counted": row["counted"],
-            "origin": origin(row["worker__simulated"]),
-            "instructions_version": row["wording__version"],
-        }
+        for question, vote in verdicts.votes_in(row["hit__kind"], row["answer"]).items():
+            yield {
+                "task": row["hit__subject"],
+                "worker": row["worker__pseudonym"],
+                "label": "yes" if vote else "no",
+                "kind": question,
+                "counted": row["counted"],
+                "origin": origin(row["worker__simulated"]),
+                "instructions_version": row["wording__version"],
+            }
 
 
 def as_votes(campaign: Campaign, *, machines: bool = False, entry: str = "") -> Iterator[bytes]:

@@ -21,7 +21,7 @@ from hits.recruiting import sittings, waiting
 from hits.recruiting.prolific import account
 from hits.texts import text, wording
 from hits.trust import signs
-from hits.views import leaving, lost_tasks, pages
+from hits.views import leaving, lost_tasks, pages, questions
 from hits.work import answering, late_answers, leasing, practice
 
 _CSRF = CsrfViewMiddleware(lambda request: HttpResponse())
@@ -49,6 +49,10 @@ def work(request: HttpRequest, pool: Pool, worker: Worker, held: Assignment | No
         return _answer(request, pool, worker, held if is_held else _numbered(worker, request.POST["task"]), typed)
     if "time_left" in request.POST:
         return _time_left(request, pool, worker)
+    if "comment" in request.POST:
+        return leaving.comment(request, pool, worker, _current)
+    if questions.is_sent(request):
+        return questions.receive(request, pool, worker)
     if "step" in request.POST:
         practice.step(worker, request.POST["step"], {"yes": True, "no": False}.get(request.POST.get("answer", "")))
     elif "finish" in request.POST:
@@ -80,6 +84,8 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
         may_come_back = bool(sitting and sitting.unearned and worker.counts) or not is_over
         may_go_on = may_come_back and pool.state != Pool.State.FINISHED
         return leaving.done(request, pool, worker, sitting, may_go_on=may_go_on, **context)
+    if worker.questions_due:
+        return questions.show(request, pool, worker, "before", **context)
     if worker.practice_step is not None:
         units = practice.units(pool.pk)
         position, explaining = divmod(worker.practice_step, 2)
@@ -105,13 +111,14 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
 
 def question(pool: Pool, kind: str, payload: Payload, texts: dict[str, str], form: Any = None) -> dict[str, Any]:
     """The context of a kind's template. It must hold nothing that tells gold from real work."""
+    worded_as = KINDS[kind].worded_as or kind
     return {
         "kind": kind,
         "payload": payload,
         "texts": texts,
         "form": KINDS[kind].form(None, payload=payload) if form is None else form,
-        "question": texts.get(f"{kind}_question", ""),
-        "instructions": wording.render(texts.get(kind, "")),
+        "question": texts.get(f"{worded_as}_question", ""),
+        "instructions": wording.render(texts.get(worded_as, "")),
     }
 
 

@@ -1,6 +1,6 @@
-// Y and N choose, and Enter moves on. In a text of several lines, that takes Ctrl or Cmd as well.
+// Y, N and G (not grammatical) choose, and Enter moves on. In a text of several lines, that takes Ctrl or Cmd as well.
 const TYPING = 'textarea, select, input:not([type="radio"], [type="checkbox"])';
-const OWN_ENTER = "a, button, summary, select";
+const OWN_ENTER = "a, button, summary, select, #comment, .questions textarea";
 const COMPOSING = 229; // Safari ends a composition before it reports the Enter that ended it
 
 // On a keyboard without Latin letters, the key's position decides.
@@ -17,6 +17,7 @@ export function bindKeys(form) {
   const choices = {
     Y: () => one('[name="answer"][value="yes"]') ?? one('[type="checkbox"]:invalid'),
     N: () => one('[name="answer"][value="no"]'),
+    G: () => one('[name="answer"][value="ungrammatical"]'),
   };
   const multiline = Boolean(one("#multiline"));
   label(primary, primary, "Enter");

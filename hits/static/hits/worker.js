@@ -59,4 +59,4 @@ if (draft) {
   // The second half of a double click may land on the next page, and must not skip that task too.
   form.elements.skip.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
 }
-form?.querySelector("textarea")?.focus({ preventScroll: true });
+if (!form?.matches(".questions")) form?.querySelector("textarea")?.focus({ preventScroll: true });

@@ -7,7 +7,7 @@ from django.db.models import F, Min, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from hits import events
+from hits import changes, events
 from hits.db.locking import needs_lock
 from hits.errors import Refused
 from hits.kinds import KINDS
@@ -71,6 +71,7 @@ def _may_hold_another(pool: Pool) -> bool:
 def hold(pool: Pool, topic: int) -> None:
     """Tasks under way can be finished. Closed HITs are marked too: they may reopen, and later ones follow them."""
     Hit.objects.filter(pool=pool.pk, topic=topic).update(held=True, ticket=None)
+    changes.review_harvest(pool.pk)
 
 
 @needs_lock

@@ -17,7 +17,7 @@ from acquisition.machines import calls
 from acquisition.models import Campaign, Errand, Study
 from acquisition.models.study import Progress
 from acquisition.notifications import deliveries
-from acquisition.studies import lifecycle
+from acquisition.studies import harvest, lifecycle
 from acquisition.troubles import listing
 from hits import changes, states
 from hits.db.locking import locked
@@ -45,6 +45,8 @@ def drain(pool_id: int | None = None, *, with_model: bool = True) -> None:
                 _reconcile_without_model(study, topics)
             elif study:
                 _reconcile(study, sorted(set(topics)))
+            if isinstance(study, Campaign) and harvest.is_due(study):
+                _harvest(study)
         if sum(map(len, claimed.values())) < BATCH:
             return
 
@@ -84,6 +86,15 @@ def _reconcile(study: Study, topics: list[int], **options: Any) -> bool:
     return True
 
 
+def _harvest(campaign: Campaign) -> None:
+    try:
+        harvest.tend(campaign)
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:  # other studies' work must go on
+        log.exception("harvesting gold for %s failed, and will be tried again", campaign.slug)
+
+
 def sweep(*, with_model: bool = True) -> None:
     """Do whatever no message announced: lost wake-ups, tasks held too long, and tasks that everyone skipped."""
     drain(with_model=with_model)
@@ -103,6 +114,8 @@ def sweep(*, with_model: bool = True) -> None:
     )
     for pk in live.values_list("pk", flat=True):
         tidy(pk)
+    for campaign in harvest.due():
+        _harvest(campaign)
     listing.announce()
     deliveries.address_news()
     errands.ensure(deliveries.ERRAND, deliveries.due().values_list("pool", flat=True))

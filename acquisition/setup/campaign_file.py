@@ -20,6 +20,7 @@ from acquisition.models.campaign import MEANING
 from acquisition.reading import MAX_BYTES, ReadError, limits
 from acquisition.setup import clones, machine_settings
 from acquisition.setup.serializers import CampaignSerializer, StrictSerializer
+from hits.kinds import check_form
 from hits.texts import text
 from hits.trust import gold
 
@@ -58,18 +59,20 @@ class _Gold(StrictSerializer):
     kind = serializers.ChoiceField(campaign_gold.JUDGING)
     text_a = serializers.CharField()
     text_b = serializers.CharField(allow_blank=True, default="")
-    answer = serializers.ChoiceField(["yes", "no"])
+    answer = serializers.ChoiceField(list(check_form.ANSWERS))
     explanation = serializers.CharField(allow_blank=True, default="")
     columns = serializers.DictField(child=_exact(), default=dict)  # its context
 
     def validate(self, attrs: dict[str, Any]) -> gold.Unit:
         if bool(attrs["text_b"]) != (attrs["kind"] == MEANING):
             raise serializers.ValidationError({"text_b": "Equivalence needs this text, and grammaticality has none."})
+        if attrs["answer"] == "ungrammatical" and attrs["kind"] != MEANING:
+            raise serializers.ValidationError({"answer": "A grammaticality unit has the answer yes or no."})
         payload = payloads.gold(attrs["kind"], attrs["text_a"], attrs["text_b"])
         if attrs["columns"]:  # the launch sorts them by who sees them
             text.validate_storable("".join(attrs["columns"]))
             payload["pair_context"] = [list(column) for column in attrs["columns"].items()]
-        return gold.Unit(attrs["kind"], payload, {"answer": attrs["answer"] == "yes"}, attrs["explanation"])
+        return gold.Unit(attrs["kind"], payload, dict(check_form.ANSWERS[attrs["answer"]]), attrs["explanation"])
 
 
 class _Members(serializers.ListField):
@@ -142,7 +145,7 @@ def _gold_row(unit: gold.Unit) -> dict[str, Any]:
         "kind": unit.kind,
         "text_a": unit.payload["a"],
         "text_b": unit.payload.get("b", ""),
-        "answer": "yes" if unit.expected["answer"] else "no",
+        "answer": check_form.word(unit.expected),
         "explanation": unit.explanation,
     } | ({"columns": columns} if columns else {})
 

@@ -120,7 +120,9 @@ def _has_earned(pool: Pool, sitting: Sitting, end: str) -> bool:
         # Someone who comes back gives no consent, and could otherwise collect one empty sitting after another.
         gave_time = sum(sitting.used.values()) >= timing.CONSENT or not sitting.task_seconds
         # One unfit task may be all that there was. Reporting task after task until none is left earns nothing.
-        reports = pool.reports.filter(assignment__worker=sitting.worker_id, assignment__ended_at__gte=sitting.started_at)
+        reports = pool.reports.filter(
+            assignment__worker=sitting.worker_id, assignment__ended_at__gte=sitting.started_at
+        )
         if end == End.NO_WORK and reports.count() > 1:
             return False
         return is_taken_on_trust and gave_time and end != End.WITHDREW and pool.state != Pool.State.PAUSED

@@ -20,7 +20,7 @@ from acquisition.api import (
     teams,
 )
 from acquisition.api.base import StudyRoutes
-from acquisition.api.steering import chains, crowd, effects, reported
+from acquisition.api.steering import chains, crowd, effects, finishing, reported
 from acquisition.studies import lifecycle
 
 
@@ -43,6 +43,7 @@ class _Router(SimpleRouter):
 router = _Router()
 router.add(campaigns.CampaignViewSet, campaigns.CampaignFiles, setup.CampaignSetup, teams.TeamRoutes)
 router.add(reports.ReportRoutes, chains.ChainSteering, crowd.CrowdRoutes, effects.EffectRoutes)
+router.add(finishing.FinishingRoutes)
 router.add(recruiting.RecruitingRoutes, prolific.ProlificRoutes, release.CampaignRelease, jobs.JobViewSet)
 router.add(notifications.NotificationRoutes, machines.CampaignMachines, restores.RestoreRoutes)
 router.add(reported.ReportedRoutes)

@@ -118,7 +118,8 @@ class Campaign(Study):
 
     @property
     def kinds(self) -> tuple[str, ...]:
-        return (WRITE, CHECK) if self.checks_together else (WRITE, *self.judged_on)
+        judging = (CHECK,) if self.checks_together else self.judged_on
+        return judging if self.drafts_only else (WRITE, *judging)
 
     @property
     def judged_on(self) -> tuple[str, ...]:
@@ -136,7 +137,7 @@ class Campaign(Study):
     @property
     def priced_kinds(self) -> tuple[str, ...]:
         """A check that has no price of its own costs as much as its two questions."""
-        return (WRITE, *self.judged_on, CHECK) if self.checks_together else self.kinds
+        return (*self.kinds[:-1], *self.judged_on, CHECK) if self.checks_together else self.kinds
 
     @property
     def drafts_only(self) -> bool:
@@ -174,7 +175,7 @@ class Campaign(Study):
     def clean(self) -> None:
         """A price that was set for a task which has since been turned off is no mistake."""
         if isinstance(self.prices, dict):
-            unused = {GRAMMAR, CHECK} - set(self.priced_kinds)
+            unused = {WRITE, GRAMMAR, CHECK} - set(self.priced_kinds)
             self.prices = {kind: price for kind, price in self.prices.items() if kind not in unused}
 
 

@@ -37,6 +37,8 @@ _TABLE = {
         /admin/STUDY/gold/ /admin/STUDY/log/ /admin/STUDY/recruiting/ /admin/STUDY/pay/
         /admin/STUDY/reported/ /admin/STUDY/reported/*/
         /api/v1/STUDY/reported/ /api/v1/STUDY/reported/*/keep/ /api/v1/STUDY/reported/*/retire/
+        /admin/STUDY/top-up/ /admin/STUDY/top-up/stop/ /admin/STUDY/paraphrases/
+        /api/v1/STUDY/top-up/ /api/v1/STUDY/top-up/short/ /api/v1/STUDY/paraphrases/*/correction/
         /admin/STUDY/pairs/ /admin/STUDY/pairs/*/ /admin/STUDY/notifications/
         /admin/STUDY/machines/ /admin/STUDY/machines/candidates/ /admin/STUDY/machines/*/
 
@@ -60,7 +62,7 @@ _TABLE = {
     """,
     # Pages that only confirm a change, and whatever shows platform ids or links that let people in.
     ("editor", "editor"): """
-        /admin/STUDY/restore/
+        /admin/STUDY/restore/ /admin/STUDY/paraphrases/*/correction/
         /admin/STUDY/do/*/ /admin/STUDY/setup/sources/*/ /admin/STUDY/paraphrases/*/gold/ /admin/STUDY/add-round/
         /admin/STUDY/gold/*/retire/ /admin/STUDY/recruiting/invitations.csv /admin/STUDY/recruiting/platform/*/
         /admin/STUDY/recruiting/prolific/ /admin/STUDY/recruiting/prolific/publish/

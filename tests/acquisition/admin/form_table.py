@@ -18,7 +18,7 @@ from acquisition.recruiting.prolific import autopilot, remote_study
 from acquisition.release import publication
 from acquisition.setup import campaign_file, uploads
 from acquisition.simulation import rehearsal
-from acquisition.steering import exclusions, rulings
+from acquisition.steering import exclusions, rulings, top_ups
 from acquisition.studies import lifecycle
 from hits.trust import gold
 from hits.work import answering
@@ -70,6 +70,10 @@ def at(address, *steps):
 
 def reported():
     answering.skip(answering.ask(join(make_campaign(2, preset="pilot"))), "broken")
+
+
+def topped_up():
+    top_ups.start(campaign(), None, 3)
 
 
 def restored():
@@ -291,13 +295,13 @@ TABLE = [
     # Machines
     Case("machines/tab#1", at(C + "machines/", running, with_writer), "Drop", {}, ELSEWHERE),
     Case(
-        "machines/tab#2",
+        "machines/upload#1",
         at(C + "machines/", running),
         "Upload",
         lambda _: {"file": table(candidates(1))},
         ELSEWHERE,
     ),
-    Case("machines/tab#3", at(C + "machines/", running), "Add the writer", WRITER, ELSEWHERE),
+    Case("machines/tab#2", at(C + "machines/", running), "Add the writer", WRITER, ELSEWHERE),
     Case(
         "machines/writer#1",
         at(C + "machines/{systems.pk}/", draft, with_writer),
@@ -427,6 +431,15 @@ TABLE = [
     ),
     # Stepping in
     Case("steering/add_round#1", at(C + "add-round/", judged), "Add round 2", {}, ELSEWHERE),
+    Case("steering/top_up#1", at(C + "top-up/", judged, topped_up), "Stop the top-up", {}, ELSEWHERE),
+    Case("steering/top_up#2", at(C + "top-up/?target=3", judged), "Start the top-up", {}, ELSEWHERE),
+    Case(
+        "steering/correct#1",
+        at(C + "paraphrases/{sentences.pk}/correction/", judged),
+        "Save the correction",
+        {"text": "Built in 1850, this bridge carries traffic yet."},
+        ELSEWHERE,
+    ),
     Case("steering/chain_actions#1", at(CHAIN, unjudged), "End the chain", {}, ELSEWHERE),
     Case(
         "steering/ruling_buttons#1",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import cache
 
 import regex
 
@@ -49,6 +50,13 @@ def _is_form_of(name: str, word: str, language: str) -> bool:
     return len(os.path.commonprefix([name, word])) >= max(len(name) - 1, 3) and len(word) <= len(name) + 3
 
 
+@cache
+def _german_countries() -> frozenset[str]:
+    from babel import Locale  # slow to import
+
+    return frozenset(name for code, name in Locale("de").territories.items() if code.isalpha())
+
+
 def _names(text: str, language: str) -> Iterator[tuple[str, str]]:
     """A capital shows a name, except where a sentence starts, and in German, where every noun has one."""
     done, before = 0, ["", ""]
@@ -60,7 +68,8 @@ def _names(text: str, language: str) -> Iterator[tuple[str, str]]:
         elif _INNER_CAPITAL.search(shown):
             is_name = True
         elif language == "de":
-            is_name = before[-1] in _TITLES and gap in (" ", ". ") and not _GERMAN_ARTICLE.fullmatch(before[-2])
+            titled = before[-1] in _TITLES and gap in (" ", ". ") and not _GERMAN_ARTICLE.fullmatch(before[-2])
+            is_name = titled or shown in _german_countries()
         elif not done or (_NEW_SENTENCE.search(gap) and not abbreviated):
             is_name = False
         elif abbreviated or _QUOTATION.search(gap):

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-from acquisition.campaigns import estimates, machine_chains, verdicts
+from acquisition.campaigns import estimates, gold, machine_chains, settled, verdicts
 from acquisition.db.consistent_read import snapshot
 from acquisition.jobs import planning
 from acquisition.models import WRITE, Campaign, Chain, Job, JobPair, Sentence, Study
@@ -18,7 +18,6 @@ from acquisition.steering import chains, rulings
 from hits.db.batches import batches
 from hits.models import Assignment, Hit, Worker
 from hits.pay import money
-from hits.trust import gold
 from hits.work import board
 
 Status = Sentence.Status
@@ -99,8 +98,8 @@ def of_ruling(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | 
 
     with snapshot():
         found = _foresee(campaign, [sentence.chain_id], change, total=total)
-        units = gold.units(campaign.pk).filter(subject=sentence.pk, kind=kind, open=True)
-        retired = [unit for unit in units if unit.expected != {"answer": answer}]
+        retired = gold.outdated_by(campaign, sentence, kind, answer)
+        retired += settled.overruled_by(campaign, sentence, kind, answer)
         found.regraded = Assignment.objects.filter(gold__in=retired, gold_correct__isnull=False).count()
     return found
 

@@ -22,7 +22,7 @@ def corpus(request: pages.Request, campaign: Campaign) -> HttpResponse:
         return redirect(request.path)
     statuses: Counter[str] = Counter()
     entries = dict.fromkeys(Sentence.Entry.values, 0)  # of the accepted ones
-    for status, entry, count in campaign.sentences.values_list("status", "entry").annotate(Count("id")):
+    for status, entry, count in machine_chains.corpus(campaign).values_list("status", "entry").annotate(Count("id")):
         statuses[status] += count
         entries[entry] += count if status == Sentence.Status.ACCEPTED else 0
     chosen = request.GET.get("entry", "")

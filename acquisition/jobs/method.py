@@ -49,6 +49,8 @@ def obstacles(job: Job) -> list[str]:
 @needs_lock
 def start(job: Job) -> None:
     gold_units.disguise(job)
+    for side in ("sentence", "other_sentence"):  # their writers may have withdrawn since they were drawn
+        job.pairs.filter(**{f"{side}__worker__withdrawn_at__isnull": False}).update(state=JobPair.State.DROPPED)
     planning.open_pairs(job)
     planning.post(job, collecting.top_up(job))
 

@@ -14,7 +14,7 @@ from acquisition.release import licences, publication, records, variety
 from acquisition.release.history import Course, count_course
 from acquisition.release.records import Column
 from acquisition.reports.shapes import Report
-from hits.models import Hit, Recruiter, Worker
+from hits.models import Recruiter, Worker
 from hits.pay import money
 
 
@@ -97,7 +97,7 @@ def _recruited(campaign: Campaign) -> dict[str, int]:
 
 
 def gather(campaign: Campaign) -> Facts:
-    used = campaign.hits.filter(role=Hit.Role.GOLD, gradings__gold_correct__isnull=False)
+    used = campaign.hits.filter(topic=None, gradings__gold_correct__isnull=False)
     signed = campaign.sentences.values_list("signature", "meaning_signature").distinct()
     hourly = payments.median_hourly(campaign)
     workers = campaign.workers.filter(done__gt=0)

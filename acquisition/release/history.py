@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from acquisition.campaigns import machine_chains, verdicts
 from acquisition.db import batching
@@ -13,6 +13,7 @@ from acquisition.exports.rows import published_votes
 from acquisition.models import GRAMMAR, MEANING, WRITE, Campaign, Sentence
 from acquisition.steering import exclusions
 from hits.models import Assignment, Hit, Worker
+from hits.trust.harvest import Stage
 
 Status = Sentence.Status
 _CHAINS_A_QUERY = 100
@@ -49,6 +50,8 @@ class Grading(NamedTuple):
     answers: int
     missed: int
     retired: int  # units
+    struck: int  # harvested units whose grades were taken back
+    visible: int  # writing tasks that had a question
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,10 @@ def count_course(campaign: Campaign) -> Course:
     )
     retries = campaign.hits.filter(kind=WRITE, attempt__gt=1, assignments__state=Assignment.State.SUBMITTED)
     grades = campaign.assignments.filter(gold__isnull=False).aggregate(
-        answers=Count("gold_correct"), missed=Count("id", filter=Q(gold_correct=False))
+        answers=Count("gold_correct"),
+        missed=Count("id", filter=Q(gold_correct=False)),
+        struck=Count("gold", distinct=True, filter=Q(gold__basis__stage=Stage.STRUCK.value, state="submitted")),
+        visible=Count("id", filter=Q(state="submitted") & ~Q(gold=F("hit"))),
     )
     retired = campaign.hits.filter(role=Hit.Role.GOLD, open=False, gradings__state=Assignment.State.SUBMITTED)
     return Course(
@@ -154,6 +160,8 @@ def _standing(campaign: Campaign) -> Standing:
     denied = sum(not worker.ruling and worker.pseudonym in unknown for worker in ruled)
     by_hand = len(ruled) - len(reinstated) - denied
     worked = Assignment.objects.filter(worker=OuterRef("pk"), counted=True, hit__role=Hit.Role.WORK)
+    if campaign.check_writers:  # someone who only writes has no probation
+        worked = worked.exclude(hit__kind=WRITE)
     return Standing(
         failed_gold=workers.filter(trust=Worker.Trust.UNTRUSTED).count() - by_hand - denied,
         denied=denied,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from acquisition.models import Campaign, taxonomy
 from acquisition.phrases import count, have, listed, rounds, were
 from acquisition.release.facts import Facts
+from hits.trust import harvest, runs
 
 _ENDS = {
     "finished": "finished",
@@ -157,19 +158,28 @@ def gold(facts: Facts) -> Iterator[str]:
         yield "No gold questions were used."
         return
     if campaign.gold_min_seen:
-        yield f"Workers began with a probation of {count(campaign.gold_min_seen, 'gold question')}."
+        who = "Judges" if campaign.check_writers else "Workers"
+        yield f"{who} began with a probation of {count(campaign.gold_min_seen, 'gold question')}."
     if campaign.gold_min_seen and campaign.gold_clean_start:
         clean = f", or after {campaign.gold_clean_start} answers if all were right" if campaign.gold_rate else ""
         yield f"It ended early once failing it was certain{clean}."
     if short := course.standing.short_of_probation:
         yield f"The work of {count(short, 'worker')} counts although they were graded on fewer."
-    chance = f"{campaign.gold_rate * 100:g}%"
-    hidden = f"a judging task was hidden gold with a chance of {chance}, and " if campaign.gold_rate else ""
-    often = "" if campaign.gold_on_every_page else f", after probation with a chance of {chance}"
-    yield (
-        f"As long as a worker had gold left to see, {hidden}each writing task included a visible gold question "
-        f"on the equivalence of two other sentences{often}."
-    )
+    if campaign.gold_rate:
+        yield (
+            "As long as a worker had gold left to see, a judging task was hidden gold "
+            f"with a chance of {campaign.gold_rate * 100:g}%."
+        )
+    if campaign.gold_rate and runs.is_judged(campaign):
+        yield (
+            f"After a miss the chance was {max(campaign.gold_rate, runs.FOLLOW_UP_RATE) * 100:g}%, "
+            "until they answered a unit with the same expected answer rightly."
+        )
+    if visible := course.grading.visible:
+        yield (
+            f"A visible gold question on the equivalence of two other sentences was part of "
+            f"{count(visible, 'writing task')}."
+        )
     yield f"Workers missed {course.grading.missed:,} of {count(course.grading.answers, 'graded gold question')}."
     if course.grading.retired:
         yield f"We retired {count(course.grading.retired, 'gold unit')} after use, and struck those grades."
@@ -177,6 +187,19 @@ def gold(facts: Facts) -> Iterator[str]:
         f"The gold rule was to exclude a worker, with their work, for missing more than "
         f"{campaign.gold_max_miss * 100:g}% of their gold questions."
     )
+    if runs.is_judged(campaign):
+        yield (
+            f"After probation, the rule also covered missing {runs.TOO_MANY} of their latest {runs.LENGTH} questions "
+            "that expected yes, or of those that did not."
+        )
+    if harvested := facts.gold.get(harvest.ORIGIN):
+        yield (
+            f"Of the gold units, {were(harvested)} taken from this campaign's questions on which trusted judges all "
+            f"agreed, at least {harvest.BACKERS_NEEDED[True]} on a yes and {harvest.BACKERS_NEEDED[False]} on a no; "
+            "answers to them are not among the votes."
+        )
+    if struck := course.grading.struck:
+        yield f"We struck {count(struck, 'unit')} taken from such questions, with any grades, as unreliable."
     if starter := facts.gold.get("model-labelled"):
         used = sum(facts.gold.values())
         which = (

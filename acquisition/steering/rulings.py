@@ -4,8 +4,9 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from acquisition.accounts import access
-from acquisition.campaigns import majority, payloads
-from acquisition.models import Campaign, Chain, Sentence
+from acquisition.campaigns import gold as campaign_gold
+from acquisition.campaigns import majority
+from acquisition.models import GRAMMAR, Campaign, Chain, Sentence
 from acquisition.steering import chains, exclusions, queues
 from hits.db.locking import needs_lock
 from hits.errors import Refused
@@ -21,9 +22,8 @@ def rule(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None,
     """
     with chains.changing(campaign, sentence.chain_id) as campaign:
         _rule(campaign, sentence, kind, answer)
-        for unit in gold.units(campaign.pk).filter(subject=sentence.pk, kind=kind, open=True):
-            if unit.expected != {"answer": answer}:
-                exclusions.retire_under_lock(campaign, unit, user)
+        for unit in campaign_gold.outdated_by(campaign, sentence, kind, answer):
+            exclusions.retire_under_lock(campaign, unit, user)
         detail = {"chain": sentence.chain_id, "paraphrase": sentence.pk, "kind": kind}
         if answer is None:
             access.log(campaign, user, "undo_ruling", **detail)
@@ -66,13 +66,13 @@ def make_gold(
             raise Refused("Its writer has withdrawn or been erased, so this text may be shown to nobody.")
         if Sentence.objects.filter(pk=sentence.pk).exclude(corrected_from="").exists():
             raise Refused("An editor has corrected this text, and gold is made only from texts as they were written.")
-        if kind not in campaign.kinds:
-            raise Refused("This campaign has no vote on grammar, so workers would know such a unit for gold.")
-        payload = payloads.to_judge(campaign, kind, chain.source, sentence.text, chain.extra)
-        new = gold.Unit(kind, payload, {"answer": answer}, explanation, authors=tuple(sentence.authors))
+        new = campaign_gold.from_ruling(
+            campaign, chain, Sentence.objects.get(pk=sentence.pk), kind, answer, explanation
+        )
         unit = gold.units(campaign.pk).latest("id") if gold.add(campaign, [new]) == [True] else _revive(campaign, new)
-        unit.subject = sentence.pk
-        unit.save(update_fields=["subject"])
+        unit.subject, unit.from_topic = sentence.pk, chain.pk
+        unit.reveals = sentence.round if unit.kind == GRAMMAR else 0
+        unit.save(update_fields=["subject", "from_topic", "reveals"])
         _rule(campaign, sentence, kind, answer)
         access.log(
             campaign, user, "make_gold", chain=chain.pk, paraphrase=sentence.pk, kind=kind, answer=answer, unit=unit.pk
@@ -83,7 +83,7 @@ def make_gold(
 @needs_lock
 def _revive(campaign: Campaign, new: gold.Unit) -> Hit:
     """Use a retired unit again, as after an undo. Its old grades stay struck, and nobody is dealt it twice."""
-    same = [unit for unit in campaign.hits.filter(topic=None, kind=new.kind) if unit.payload == new.payload]
+    same = [unit for unit in gold.given_units(campaign.pk).filter(kind=new.kind) if unit.payload == new.payload]
     if any(unit.open for unit in same):
         raise Refused("This question is already a gold unit. See the Gold tab.")
     unit = next(unit for unit in same if unit.expected == new.expected)

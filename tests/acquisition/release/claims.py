@@ -97,7 +97,8 @@ class Release:
         self.excluded = [worker for worker in self.staying if not worker.counts]
         moves = campaign.actions.filter(verb__in=["exclude", "reinstate", "follow_gold"]).order_by("id")
         self.moves = {action.detail["worker"]: action.verb for action in moves}
-        self.grades = list(campaign.assignments.exclude(gold_correct=None))
+        self.grades = list(campaign.assignments.exclude(gold_correct=None).select_related("gold").order_by("id"))
+        self.gold_tasks = list(campaign.assignments.filter(state="submitted").exclude(gold=None).select_related("gold"))
         self.text = files["paper/methods.tex"].replace("\\%", "%").replace("\\ ", " ")
 
     def moved(self, verb):
@@ -106,7 +107,12 @@ class Release:
     def fails_gold(self, worker):
         theirs = [grade.gold_correct for grade in self.grades if grade.worker_id == worker.pk]
         enough = len(theirs) >= self.settings["gold_min_seen"]
-        return enough and theirs.count(False) > self.settings["gold_max_miss"] * len(theirs)
+        sides = [
+            [g.gold_correct for g in self.grades if (g.worker_id, g.gold.expected["answer"]) == (worker.pk, side)]
+            for side in (True, False)
+        ]
+        turned = self.settings["harvest_gold"] and any(side[-6:].count(False) >= 5 for side in sides)
+        return enough and (turned or theirs.count(False) > self.settings["gold_max_miss"] * len(theirs))
 
     def selections(self):
         """The chains in which something advanced, and those of them where the best valid paraphrases did not."""
@@ -231,8 +237,23 @@ equal(
     r"Judges' pages did not say who had written a text\. Of # counted vote~ on systems' texts, # came from .*",
     shared_votes,
 )
-equal(r"Workers began with a probation of # gold question~\.", lambda r: [r.settings["gold_min_seen"]])
-equal(r"As long as .* with a chance of #%, and each writing task .*", lambda r: [r.settings["gold_rate"] * 100])
+equal(r"(?:Workers|Judges) began with a probation of # gold question~\.", lambda r: [r.settings["gold_min_seen"]])
+equal(r"As long as .* with a chance of #%\.", lambda r: [r.settings["gold_rate"] * 100])
+equal(r"After a miss the chance was #%, until .*", lambda r: [max(r.settings["gold_rate"] * 100, 50)])
+equal(r"After probation, the rule also covered missing # of their latest # questions .*", lambda r: [5, 6])
+some(
+    r"A visible gold question .* was part of # writing task~\.",
+    lambda r: sum(task.gold_id != task.hit_id for task in r.gold_tasks),
+)
+equal(
+    r"Of the gold units, # w(?:as|ere) taken from this campaign's questions .*",
+    lambda r: [len({grade.gold_id for grade in r.grades if grade.gold.basis})],
+    when=lambda r: any(grade.gold.basis for grade in r.grades),
+)
+some(
+    r"We struck # unit~ taken from such questions, .*",
+    lambda r: len({task.gold_id for task in r.gold_tasks if (task.gold.basis or {}).get("stage") == "struck"}),
+)
 equal(r"The gold rule was .* more than #% of their gold questions\.", lambda r: [r.settings["gold_max_miss"] * 100])
 equal(
     r"Workers missed # of # graded gold question~\.",
@@ -346,7 +367,8 @@ def _no_gold(r):
 
 @says(r"The work of # worker~ counts although they were graded on fewer\.")
 def _ungraded(r, workers):
-    named = {row["worker"] for row in r.rows + [vote for vote in r.votes + r.machine_votes if vote["counted"]]}
+    texts = [] if r.settings["check_writers"] else r.rows
+    named = {row["worker"] for row in texts + [vote for vote in r.votes + r.machine_votes if vote["counted"]]}
     graded = Counter(grade.worker_id for grade in r.grades)
     assert workers == sum(w.pseudonym in named and graded[w.pk] < r.settings["gold_min_seen"] for w in r.workers)
 

@@ -34,7 +34,7 @@ def test_the_card_admits_simulation_and_model_labelled_gold():
         assert "This corpus is simulated" in files[path]
         assert "model-labelled" in files[path]
         assert "Median pay" not in files[path]
-        assert "each writing task included a visible gold question" in files[path]
+        assert "A visible gold question on the equivalence of two other sentences was part of" in files[path]
         assert "We recruited" not in files[path]
     assert "simulated" in files["paper/table1.tex"]
 

@@ -38,6 +38,8 @@ def lease_next(pool: Pool, worker: Worker) -> bool:
 
 
 def _serve(pool: Pool, worker: Worker, *, winding_up: bool = False) -> bool:
+    if worker.questions_due:
+        return False
     if pool.state != Pool.State.RUNNING or not worker.counts or worker.practice_step is not None:
         return False
     if worker.wait == Worker.Wait.EXPIRED and _lease_again(pool, worker):
@@ -66,7 +68,7 @@ def _serve_sitting(pool: Pool, worker: Worker, sitting: Sitting) -> bool:
         if _serve(pool, worker, winding_up=bool(sitting.work_minutes) and queues.few_topics_left(pool)):
             waiting.stop(sitting)
             return True
-        if worker.practice_step is not None:
+        if worker.practice_step is not None or worker.questions_due:
             return False
     sitting = rows.get(Sitting, sitting.pk)  # a pause for the budget may just have ended it
     if not sitting.end and (end or not waiting.goes_on(pool, sitting)):

@@ -4,13 +4,15 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
+from acquisition.campaigns import estimates
 from acquisition.config import public_address
 from acquisition.jobs import gold_units
-from acquisition.models import GRAMMAR, MEANING, Campaign, Job, Study
-from acquisition.troubles.finding import Estimate, Words
+from acquisition.models import WRITE, Campaign, Job, Study
+from acquisition.troubles.finding import Estimate, Words, several
 from hits.models import Recruiter, Worker
 from hits.recruiting import brake
 from hits.trust import gold
+from hits.work import stalls, writing
 
 MOST_WORKERS_CHECKED = 100
 
@@ -31,13 +33,57 @@ def gold_seen(campaign: Campaign) -> Iterator[Words]:
     unchecked = [
         worker.pseudonym
         for worker in busiest[:MOST_WORKERS_CHECKED]
-        if not all(gold.unseen(campaign, worker, [kind]) for kind in (GRAMMAR, MEANING) if kind in campaign.kinds)
+        if not all(_is_checked(campaign, worker, kind) for kind in campaign.kinds if kind != WRITE)
     ]
     if unchecked:
         yield Words(
-            "Some workers have seen all the gold for a kind of task, so that work of theirs goes unchecked.",
+            f"Some workers have seen all the gold{' whose answer is no' if campaign.harvest_gold else ''} for a kind "
+            "of task, so that work of theirs goes unchecked.",
             "Add gold units, or turn clear verdicts into gold.",
             ", ".join(unchecked[:10]) + (" and others" if len(unchecked) > 10 else ""),
+        )
+
+
+def _is_checked(campaign: Campaign, worker: Worker, kind: str) -> bool:
+    """Harvested units that expect yes are plenty, but catch nobody who says yes to everything."""
+    left = gold.unseen(campaign, worker, [kind])
+    return any(card < 0 for card in left) if campaign.harvest_gold else bool(left)
+
+
+def stopped_writers(campaign: Campaign) -> Iterator[Words]:
+    stopped = campaign.workers.filter(writing.STOPPED).exclude(trust=Worker.Trust.UNTRUSTED).count()
+    if stopped and stalls.stalled(campaign).filter(kind=WRITE).exists():
+        yield Words(
+            f"Texts are waiting to be written, and the writing of {several(stopped, 'worker')} is stopped.",
+            "Bring in more people, or read their rejected texts and allow their writing.",
+        )
+
+
+def _kept_from_answers(campaign: Campaign) -> str:
+    return (
+        "Nobody who has seen a question's answer writes for it, so some people are kept from judging it. "
+        f"That can take {estimates.smallest_crowd(campaign)} people"
+    )
+
+
+def too_few_for_answers(campaign: Campaign) -> Iterator[Words]:
+    if campaign.guards_answers and campaign.paraphrases_per_input and campaign.state == Campaign.State.RUNNING:
+        people = campaign.workers.exclude(trust=Worker.Trust.UNTRUSTED).values("person").distinct().count()
+        if 0 < people < estimates.smallest_crowd(campaign):
+            yield Words(f"{_kept_from_answers(campaign)}, and {people} can work so far.", "Bring in more people.")
+
+
+def hidden_answers(campaign: Campaign, estimate: Estimate) -> Iterator[str]:
+    guards = campaign.judge_columns and campaign.independence != Campaign.Independence.NONE
+    if guards and campaign.paraphrases_per_input and campaign.crowd_size is None:
+        yield f"{_kept_from_answers(campaign)}."
+
+
+def late_verdicts(campaign: Campaign, estimate: Estimate) -> Iterator[str]:
+    if campaign.validate == Campaign.Validate.END and campaign.rounds > 1 and campaign.paraphrases_per_input:
+        yield (
+            "No verdicts come until a chain's last round, so someone who writes junk is paid for it unnoticed. "
+            "Read the texts as they come in, and stop such a person's writing on their page."
         )
 
 

@@ -7,11 +7,10 @@ from django.utils import timezone
 from hits import changes
 from hits.db import rows
 from hits.db.locking import locked, locked_reading
-from hits.kinds import KINDS
 from hits.models import Assignment, Hit, Pool, Sitting, Worker
 from hits.recruiting import sittings, waiting
-from hits.trust import gold, standing
-from hits.work import leasing, reporting
+from hits.trust import gold, grading, standing
+from hits.work import leasing, reporting, writing
 
 _AFRESH = rows.Join(
     "hits_assignment a JOIN hits_pool p ON p.id = a.pool_id JOIN hits_worker w ON w.id = a.worker_id "
@@ -38,8 +37,8 @@ def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | N
             return task
         task.state, task.ended_at, task.counted = Assignment.State.SUBMITTED, timezone.now(), worker.counts
         task.answer, task.signals = answer, signals
-        if unit and unit.open:
-            task.gold_correct = KINDS[unit.kind].grade(answer, unit.expected)
+        if unit:
+            task.gold_correct = grading.grade(pool, worker, unit, answer)
         rows.update(task, "state", "ended_at", "counted", "answer", "signals", "gold_correct")
         pool.spent += task.cost
         worker.done += 1
@@ -48,19 +47,20 @@ def submit(task: Assignment, answer: dict[str, Any], signals: dict[str, int] | N
         if hit.role == Hit.Role.WORK:
             if not task.counted:
                 _drop_seat(hit.pk)
+            if hit.kind == writing.KIND:
+                writing.note_text(pool, worker, task)
             changes.report(pool.pk, [hit.topic], hit.subject)
         sittings.count_answer(worker, hit, unit)
         if task.gold_correct is not None:
-            _record_grade(pool, worker, task.gold_correct)
+            _record_grade(pool, worker, unit, task.gold_correct)
         leasing.lease_next(pool, worker)
         return task
 
 
-def _record_grade(pool: Pool, worker: Worker, correct: bool) -> None:
-    worker.gold_seen += 1
-    worker.gold_missed += not correct
+def _record_grade(pool: Pool, worker: Worker, unit: Hit, correct: bool) -> None:
+    grading.note(pool, worker, unit, correct)
     if standing.deserved(pool, worker) == worker.trust:
-        rows.update(worker, "gold_seen", "gold_missed")
+        rows.update(worker, "gold_seen", "gold_missed", "gold_run")
     else:
         standing.review(pool, worker)
 
@@ -84,7 +84,7 @@ def skip(task: Assignment, report: str = "") -> None:
             if reporting.misses_gold(worker, task) or _cuts_probation_short(pool, worker, task):
                 task.gold_correct = False
                 rows.update(task, "gold_correct")
-                _record_grade(pool, worker, False)
+                _record_grade(pool, worker, task.hit, False)
         _lease_if_idle(pool, worker)
 
 

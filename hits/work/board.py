@@ -35,6 +35,7 @@ class Wanted:
     blind_below: int = 0
     reserve: list[list[int]] = field(default_factory=list)
     held: bool = False
+    from_topic: int | None = None  # the chain whose source it shows, if that is another
 
     @property
     def key(self) -> Key:

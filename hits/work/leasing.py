@@ -123,7 +123,7 @@ def _lease(pool: Pool, worker: Worker, hit: Hit, unit: Hit | None = None) -> Non
         _take_seat(pool, hit)
         beside = KINDS[hit.kind].visible_gold
         if beside and pool.uses_gold and not unit and _asks_visibly(pool, worker):
-            unit = gold.draw(pool, worker, [beside])
+            unit = gold.draw_visible(pool, worker, beside)
     if unit:
         gold.mark_dealt(worker, unit)
     pay = money.price(pool, hit.kind)

@@ -4,7 +4,7 @@ from django import forms
 from django.http import HttpRequest
 
 from acquisition.models.campaign import GRAMMAR, MEANING
-from acquisition.steering import exclusions
+from acquisition.steering import exclusions, writers
 from hits.errors import Refused
 
 QUESTIONS = {GRAMMAR: "Is it grammatical?", MEANING: "Is it equivalent to the source?"}
@@ -32,7 +32,7 @@ class RoundForm(forms.Form):
 
 
 class TrustForm(forms.Form):
-    move = forms.ChoiceField(choices=[(move, move) for move in exclusions.MOVES])
+    move = forms.ChoiceField(choices=[(move, move) for move in (*exclusions.MOVES, *writers.MOVES)])
     reason = forms.CharField(required=False, max_length=500)
 
 

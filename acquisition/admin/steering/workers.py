@@ -8,8 +8,9 @@ from django.shortcuts import get_object_or_404, redirect
 
 from acquisition.admin import pages
 from acquisition.admin.steering import forms
+from acquisition.campaigns.writers import counts as count_texts
 from acquisition.models import Study
-from acquisition.steering import conduct, effect_wording, effects, exclusions
+from acquisition.steering import conduct, effect_wording, effects, exclusions, writers
 from hits.models import Worker
 
 PAGE, MOST_SHOWN = 20, 50
@@ -23,9 +24,9 @@ def workers(request: pages.Request, study: Study) -> HttpResponse:
     order = request.GET.get("sort", "")
     found, after = _page(chosen, order, forms.number(request, "after"))
     counts = dict(study.workers.values_list("trust").annotate(Count("id")))
-    shown = conduct.read(study, found)
+    shown, texts = conduct.read(study, found), count_texts(found)
     context = {
-        "rows": [(row, [row.seconds.get(kind) for kind in study.kinds]) for row in shown],
+        "rows": [(row, texts[row.worker.pk], [row.seconds.get(kind) for kind in study.kinds]) for row in shown],
         "after": after,
         "sort": order,
         "counts": {value: counts.get(value, 0) for value in Worker.Trust.values},
@@ -57,6 +58,10 @@ def worker(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse
     found = get_object_or_404(study.workers, pseudonym=pseudonym)
     if request.method == "POST":
         given = forms.posted(request, forms.TrustForm)
+        if given["move"] in writers.MOVES:
+            found = writers.rule(study, found, user=request.user, **given)
+            messages.success(request, "They may write." if found.may_write else "They get no more writing.")
+            return redirect(request.path)
         # Counted again now: the page that showed the effects may be old.
         turns = exclusions.would_count(study, found, given["move"]) != found.counts
         effects = _effects_of_reversing(study, found) if turns else ["That was so before, so no verdict changes."]
@@ -69,6 +74,7 @@ def worker(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse
     context = {
         "worker": found,
         "conduct": record,
+        "texts": count_texts([found])[found.pk],
         "effects": _effects_of_reversing(study, found) if not found.withdrawn_at else [],
         "gold_turns": exclusions.would_count(study, found, "follow_gold") != found.counts,
         "signs": [(sign, meaning, record.signs.get(sign, 0)) for sign, meaning in conduct.SIGNS.items()],

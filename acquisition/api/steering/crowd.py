@@ -1,7 +1,7 @@
 """Routes for the workers, gold and log of a campaign or a job."""
 
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -9,9 +9,16 @@ from rest_framework.response import Response
 
 from acquisition.api.base import ID, WORKER, StudyRoutes
 from acquisition.api.paging import Pages
+from acquisition.campaigns.writers import counts
 from acquisition.models import Action
-from acquisition.steering import conduct, exclusions, units
+from acquisition.steering import conduct, exclusions, units, writers
 from hits.trust import gold
+
+
+class TextsSerializer(serializers.Serializer):
+    written = serializers.IntegerField()
+    accepted = serializers.IntegerField()
+    rejected = serializers.IntegerField(help_text="For grammar or for meaning.")
 
 
 class ConductSerializer(serializers.Serializer):
@@ -25,6 +32,12 @@ class ConductSerializer(serializers.Serializer):
     accuracy = serializers.FloatField(allow_null=True)
     seconds = serializers.DictField(child=serializers.FloatField(), help_text="The median, by kind of task.")
     signs = serializers.DictField(child=serializers.IntegerField(), help_text="Texts with each sign of outside help.")
+    may_write = serializers.BooleanField(source="worker.may_write")
+    texts = serializers.SerializerMethodField()
+
+    @extend_schema_field(TextsSerializer)
+    def get_texts(self, found: conduct.Conduct) -> dict[str, int]:
+        return counts([found.worker])[found.worker.pk]._asdict()
 
 
 class WrittenSerializer(serializers.Serializer):
@@ -46,11 +59,11 @@ class ReasonSerializer(serializers.Serializer):
 
 class GoldUnitSerializer(serializers.Serializer):
     id = serializers.IntegerField(source="unit.pk")
-    kind = serializers.CharField(source="unit.kind")
+    kind = serializers.CharField()
     texts = serializers.JSONField(source="unit.payload")
     expected = serializers.JSONField(source="unit.expected")
     explanation = serializers.CharField(source="unit.explanation")
-    origin = serializers.CharField(source="unit.origin", help_text="Who labelled it.")
+    origin = serializers.CharField(source="unit.origin", help_text="researcher, model-labelled or judges.")
     in_use = serializers.BooleanField(source="unit.open")
     seen = serializers.IntegerField()
     missed = serializers.IntegerField()
@@ -71,7 +84,7 @@ class ActionSerializer(serializers.ModelSerializer):
 
 
 class _FewAtATime(Pages):
-    """Each worker costs a query."""
+    """Each worker costs two queries."""
 
     page_size, max_page_size = 25, 100
 
@@ -95,7 +108,8 @@ class CrowdRoutes(StudyRoutes):
     def _rule(self, pseudonym: str, move: str) -> Response:
         study = self.get_object()
         worker = get_object_or_404(study.workers, pseudonym=pseudonym)
-        worker = exclusions.rule(study, worker, move, self.user, **self.valid(ReasonSerializer))
+        rule = writers.rule if move in writers.MOVES else exclusions.rule
+        worker = rule(study, worker, move, self.user, **self.valid(ReasonSerializer))
         return Response(ConductSerializer(conduct.read(study, [worker])[0]).data)
 
     @extend_schema(request=ReasonSerializer, responses=ConductSerializer)
@@ -116,18 +130,36 @@ class CrowdRoutes(StudyRoutes):
         """Lift the ruling on this worker, so that gold decides again."""
         return self._rule(pseudonym, "follow_gold")
 
+    @extend_schema(request=ReasonSerializer, responses=ConductSerializer)
+    @action(["post"], detail=True, url_path=f"{WORKER}/stop-writing")
+    def stop_writing(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """Give this worker of a campaign no more writing. They may still judge, and their texts stay."""
+        return self._rule(pseudonym, "stop_writing")
+
+    @extend_schema(request=ReasonSerializer, responses=ConductSerializer)
+    @action(["post"], detail=True, url_path=f"{WORKER}/allow-writing")
+    def allow_writing(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """Let this worker of a campaign write, whatever the verdicts on their texts."""
+        return self._rule(pseudonym, "allow_writing")
+
+    @extend_schema(request=ReasonSerializer, responses=ConductSerializer)
+    @action(["post"], detail=True, url_path=f"{WORKER}/follow-verdicts")
+    def follow_verdicts(self, request: Request, slug: str, pseudonym: str) -> Response:
+        """Lift the ruling on this worker's writing, so that verdicts decide again."""
+        return self._rule(pseudonym, "follow_verdicts")
+
     @extend_schema(responses=GoldUnitSerializer(many=True))
     @action(["get"], detail=True, url_path="gold-units")
     def gold_units(self, request: Request, slug: str) -> Response:
         """The gold units, each with its miss rate."""
-        return self.page(gold.units(self.get_object().pk), GoldUnitSerializer, units.records)
+        return self.page(gold.dealt_units(self.get_object().pk), GoldUnitSerializer, units.records)
 
     @extend_schema(request=None, responses=RegradedSerializer)
     @action(["post"], detail=True, url_path=f"gold-units/{ID}/retire")
     def retire(self, request: Request, slug: str, id: str) -> Response:
         """Stop asking a unit, and grade everyone without it."""
         study = self.get_object()
-        unit = get_object_or_404(gold.units(study.pk), pk=id)
+        unit = get_object_or_404(gold.dealt_units(study.pk), pk=id)
         return Response(RegradedSerializer(exclusions.retire(study, unit, self.user)).data)
 
     @extend_schema(responses=ActionSerializer(many=True))

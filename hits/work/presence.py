@@ -1,0 +1,59 @@
+"""Who is here just now: those who hold a task or were seen in the last two minutes, and have not left."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import connection
+from django.utils import timezone
+
+from hits.db import rows
+from hits.db.locking import needs_lock
+from hits.models import Hit, Pool, Worker
+
+LATELY = timedelta(minutes=2)
+MOST = 200  # nothing here counts further: in a crowd of this size, no single person matters
+
+_HERE = """
+    pool_id = %s AND trust <> 'untrusted' AND left_at IS NULL
+    AND (seen_at >= %s OR id IN (SELECT worker_id FROM hits_assignment WHERE pool_id = %s AND state = 'leased'))
+    AND (way <> 'platform' OR id IN (SELECT worker_id FROM hits_sitting WHERE pool_id = %s AND "end" = ''))
+"""
+_LOAD = rows.Join(
+    f"""(
+        SELECT COUNT(*) AS judges FROM (SELECT 1 FROM hits_worker WHERE began_judging AND {_HERE} LIMIT {MOST}) AS w
+    ) AS j, (
+        SELECT COALESCE(SUM(free), 0) AS votes FROM (
+            SELECT seats - taken AS free FROM hits_hit
+            WHERE pool_id = %s AND queue <= {Hit.Queue.CHECK.value} AND ticket IS NOT NULL LIMIT {10 * MOST}
+        ) AS h
+    ) AS v""",
+    "judges, votes",
+)
+
+
+def _params(pool: Pool) -> list[Any]:
+    return [pool.pk, connection.ops.adapt_datetimefield_value(timezone.now() - LATELY), pool.pk, pool.pk]
+
+
+@needs_lock
+def people(pool: Pool) -> list[Worker]:
+    """It also renews `Pool.writers_present`, which spares most leases this query."""
+    found = rows.select(Worker, f"{_HERE} LIMIT {MOST}", *_params(pool))
+    writers = len({worker.person for worker in found if worker.may_write})
+    if writers != pool.writers_present:
+        pool.writers_present = writers
+        rows.update(pool, "writers_present")
+    return found
+
+
+@needs_lock
+def recount(pool: Pool) -> None:
+    """For the sweep, as people go without a word. A count that is too low is put right where it matters."""
+    if pool.writers_present:
+        people(pool)
+
+
+def judges_and_votes(pool: Pool) -> tuple[int, int]:
+    """How many people here have begun judging, and how many votes are waiting to be cast."""
+    judges, votes = _LOAD.first(*_params(pool), pool.pk)
+    return judges, int(votes)

@@ -21,8 +21,8 @@ from hits.recruiting import sittings, waiting
 from hits.recruiting.prolific import account
 from hits.texts import text, wording
 from hits.trust import signs
-from hits.views import leaving, lost_tasks, pages, questions
-from hits.work import answering, late_answers, leasing, practice
+from hits.views import leaving, lost_tasks, pages, questions, writing_practice
+from hits.work import answering, late_answers, leasing, practice, roles, writing
 
 _CSRF = CsrfViewMiddleware(lambda request: HttpResponse())
 
@@ -54,7 +54,7 @@ def work(request: HttpRequest, pool: Pool, worker: Worker, held: Assignment | No
     if questions.is_sent(request):
         return questions.receive(request, pool, worker)
     if "step" in request.POST:
-        practice.step(worker, request.POST["step"], {"yes": True, "no": False}.get(request.POST.get("answer", "")))
+        practice.step(worker, request.POST["step"], request.POST.get("answer", ""))
     elif "finish" in request.POST:
         (answering.stop_waiting if worker.way == Worker.Way.PLATFORM else answering.leave)(worker)
     else:
@@ -86,6 +86,8 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
         return leaving.done(request, pool, worker, sitting, may_go_on=may_go_on, **context)
     if worker.questions_due:
         return questions.show(request, pool, worker, "before", **context)
+    if worker.practice_step == roles.WRITING_STEP:
+        return writing_practice.show(request, pool, worker)
     if worker.practice_step is not None:
         units = practice.units(pool.pk)
         position, explaining = divmod(worker.practice_step, 2)
@@ -106,6 +108,7 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
         context["may_finish"] = answering.may_stop_waiting(worker, sitting)
     elif worker.done:  # they may have been given their code, and come back for it
         context["reopened"] = pool.events.filter(kind=events.Kind.FINISHED).exists()
+    context["awaits_verdicts"] = not writing.has_room(worker)
     return pages.show(request, pool, worker, "wait", work_is_coming=changes.work_is_coming(pool), **context)
 
 

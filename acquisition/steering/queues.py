@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from acquisition.campaigns import machine_chains
 from acquisition.models import Campaign, Sentence
 from acquisition.models.campaign import DOUBTS_GRAMMAR, GRAMMAR, IN_DOUBT, MEANING, WRITE
 from hits.models import Assignment, Hit
@@ -15,7 +16,7 @@ from hits.recruiting import places
 
 def to_review(campaign: Campaign) -> QuerySet[Sentence]:
     """Paraphrases with a close vote or a flag that nobody has ruled on. `doubts_grammar` says which comes first."""
-    return campaign.sentences.filter(IN_DOUBT).annotate(doubts_grammar=DOUBTS_GRAMMAR).order_by("id")
+    return machine_chains.corpus(campaign).filter(IN_DOUBT).annotate(doubts_grammar=DOUBTS_GRAMMAR).order_by("id")
 
 
 def question(sentence: Any) -> str:

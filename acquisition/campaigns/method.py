@@ -54,6 +54,9 @@ def start(campaign: Campaign) -> None:
     campaign.text_words = estimates.mean_words(campaign)
     campaign.save(update_fields=["text_words"])
     source_columns.drop_absent(campaign)
+    if campaign.judge_columns and campaign.independence != Campaign.Independence.NONE:
+        campaign.guards_answers = True
+        campaign.save(update_fields=["guards_answers"])
     gold.prepare(campaign)
     sources.post_first_hits(campaign)
     if campaign.has_machines:

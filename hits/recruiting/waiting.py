@@ -26,12 +26,12 @@ def count(sitting: Sitting, last_asked: datetime) -> None:
         sittings.count(sitting, {Use.WAITING: waited.total_seconds()})
 
 
-def goes_on(pool: Pool, sitting: Sitting) -> bool:
-    """Whether the sitting should wait. If so, the wait has begun."""
+def goes_on(pool: Pool, sitting: Sitting, *, is_deferred: bool = False) -> bool:
+    """Whether the sitting should wait. If so, the wait has begun. `is_deferred`: a task is kept from it for now."""
     now = timezone.now()
     if sitting.waiting_since and now - sitting.waiting_since >= limit(pool):
         return False
-    if pool.state == Pool.State.RUNNING and not _work_is_on_its_way(pool):
+    if pool.state == Pool.State.RUNNING and not is_deferred and not _work_is_on_its_way(pool):
         return False
     if sitting.waiting_since is None:
         sitting.waiting_since = now

@@ -98,13 +98,13 @@ def to_release(campaign: Campaign, numbers: Sequence[int], writing: Iterable[int
     """Of these chains and the machines' chains beside them, the held ones whose texts may now be judged.
 
     That is once people have written the source's last round. So nobody writes after seeing a machine's version, judges
-    meet both sides together, and no money goes on a source that people never reach. With fresh eyes it is once people's
-    chain has ended, as a round may be retried.
+    meet both sides together, and no money goes on a source that people never reach. With fresh eyes or a hidden answer
+    it is once people's chain has ended, as a round may be retried.
 
     A plan that is not yet applied knows better than the HITs that it has `read`: it wants `writing` in these chains.
     """
     ready = ~Q(original__end="")
-    if campaign.independence != Campaign.Independence.FRESH_EYES:
+    if campaign.independence != Campaign.Independence.FRESH_EYES and not campaign.guards_answers:
         unwritten = Hit.objects.filter(pool=campaign.pk, topic=OuterRef("original"), kind=WRITE, open=True)
         last_round = Sentence.objects.filter(chain=OuterRef("original"), round=campaign.rounds)
         ready |= Q(Exists(last_round), ~Exists(unwritten.exclude(pk__in=read))) & ~Q(original__in=writing)
@@ -132,7 +132,7 @@ def plan(campaign: Campaign, chain: Chain, written: Sequence[Sentence], topic: b
         found, judged = _plan_uploaded(campaign, chain, written, topic), len(written)
     wanted = [want for want in found.wanted if want.kind == WRITE or not chain.held]
     for want in wanted:
-        want.reserve = []
+        want.reserve, want.from_topic = [], chain.original_id
         if want.kind == WRITE:
             want.seats, want.queue = 0, Hit.Queue.CONTINUE
     # Money is set aside only while votes are wanted, so that a dead endpoint ties none up.

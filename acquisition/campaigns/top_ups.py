@@ -33,7 +33,11 @@ def plan(campaign: Campaign, chain: Chain, sentences: Sequence[Sentence], topic:
     for sentence in to_judge + spare:
         sentence.status = Status.PENDING
     wanted = [view.judging(sentence) for sentence in to_judge + spare]
-    return found._replace(wanted=found.wanted + wanted + _writing(campaign, chain, topic, missing - len(spare)))
+    writing = _writing(campaign, chain, topic, missing - len(spare))
+    if writing and campaign.guards_answers:  # whoever judges sees the answer, and can then write no more
+        for want in wanted:
+            want.reserve = [[1, campaign.paraphrases_per_input]]
+    return found._replace(wanted=found.wanted + wanted + writing)
 
 
 def _writing(campaign: Campaign, chain: Chain, topic: Topic, missing: int) -> list[Wanted]:

@@ -1,10 +1,10 @@
-"""Stored paraphrases get their `entry`, and a withdrawn person's text is no longer handed out for rewriting."""
+"""Stored paraphrases get their `entry`, and a withdrawn person's text is no longer handed out."""
 
 from collections import defaultdict
 from typing import Any
 
 from django.db import migrations
-from django.db.models import F
+from django.db.models import F, Q
 
 
 def _entry(text: str, counts: dict[str, int]) -> str:
@@ -37,6 +37,14 @@ def stop_rewriting_withdrawn(apps: Any, editor: Any) -> None:
             Change.objects.create(pool_id=pool, topic=chain)
 
 
+def stop_annotating_withdrawn(apps: Any, editor: Any) -> None:
+    Hit, Change = apps.get_model("hits", "Hit"), apps.get_model("hits", "Change")
+    gone = Q(sentence__worker__withdrawn_at__isnull=False) | Q(other_sentence__worker__withdrawn_at__isnull=False)
+    for pk, job in list(apps.get_model("acquisition", "JobPair").objects.filter(gone).values_list("id", "job")):
+        if Hit.objects.filter(pool=job, topic=pk, open=True).update(open=False, given_up=True, ticket=None):
+            Change.objects.create(pool_id=job, topic=pk)
+
+
 class Migration(migrations.Migration):
     dependencies = [
         ("acquisition", "0021_writers_questions_and_corrections"),
@@ -46,4 +54,5 @@ class Migration(migrations.Migration):
     operations = [
         migrations.RunPython(note_entries, migrations.RunPython.noop),
         migrations.RunPython(stop_rewriting_withdrawn, migrations.RunPython.noop),
+        migrations.RunPython(stop_annotating_withdrawn, migrations.RunPython.noop),
     ]

@@ -24,7 +24,7 @@ from hits.db.locking import locked
 from hits.models import Assignment, Payout, Pool, Sitting
 from hits.pay import autopilot_permission, payees
 from hits.recruiting import brake
-from hits.work import late_answers, leasing, stalls
+from hits.work import late_answers, leasing, presence, stalls
 
 log = logging.getLogger(__name__)
 BATCH = 60  # `Change` rows (chains or pairs with new answers) that are handled before a study's lock is released
@@ -124,6 +124,7 @@ def sweep(*, with_model: bool = True) -> None:
 def tidy(pool_id: int) -> None:
     with locked(pool_id) as pool:
         leasing.reap(pool)
+        presence.recount(pool)
         late_answers.pay_owed(pool)
         stalls.give_up_skipped(pool)
         states.review(pool)

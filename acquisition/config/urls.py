@@ -6,6 +6,7 @@ from acquisition.config import error_pages, health
 
 urlpatterns = [
     path("", include("hits.urls")),
+    path("", include("acquisition.campaigns.own_texts")),
     path("", RedirectView.as_view(pattern_name="home")),
     path("healthz", health.healthz),
     path("api/v1/", include("acquisition.api.urls")),

@@ -19,6 +19,10 @@ class Migration(migrations.Migration):
                 ("at", models.DateTimeField(auto_now_add=True)),
             ],
         ),
+        migrations.RemoveIndex(
+            model_name="sentence",
+            name="sentence_of_round",
+        ),
         migrations.AddField(
             model_name="campaign",
             name="checks",
@@ -87,6 +91,18 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.RESTRICT,
                 related_name="sentences",
                 to="hits.worker",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="sentence",
+            index=models.Index(
+                fields=["chain", "round", "status", "lacks_details", "flagged", "-score"], name="sentence_of_round"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="sentence",
+            index=models.Index(
+                condition=models.Q(("corrected_from", ""), _negated=True), fields=["chain"], name="sentence_corrected"
             ),
         ),
         migrations.AddIndex(

@@ -303,7 +303,11 @@ class Sentence(models.Model):
     class Meta:
         indexes = [
             models.Index(name="sentence_of_campaign", fields=["campaign", "id"]),
-            models.Index(name="sentence_of_round", fields=["chain", "round"]),
+            # A round's texts, and for best first its next unjudged one.
+            models.Index(
+                name="sentence_of_round", fields=["chain", "round", "status", "lacks_details", "flagged", "-score"]
+            ),
+            models.Index(name="sentence_corrected", fields=["chain"], condition=~Q(corrected_from="")),
             models.Index(name="sentence_of_writer", fields=["worker", "id"]),
             # Texts that several workers wrote, in a campaign or in one chain.
             models.Index(name="sentence_by_text", fields=["key", "chain"]),

@@ -38,7 +38,7 @@ _STALL = Kind("stall", "Stalled", "Work is waiting that nobody here can do.", fi
 _BRAKE = Kind(
     "brake",
     "Braked",
-    "Newcomers keep failing gold or withdrawing, so nobody new is let in.",
+    "Newcomers keep failing or withdrawing, so nobody new is let in.",
     find=lambda studies: [study.pk for study in unfinished(studies) if study.brake],
     explain=crowd.braked,
 )
@@ -146,6 +146,15 @@ KINDS = (
     _STALL._replace(
         explain=work.stalled_job, announce=partial(work.announce_stalls, Job, steering.stalled), applies_to=[Job]
     ),
+    Kind("stopped_writers", explain=crowd.stopped_writers, links=[_WORKERS, _RECRUIT], applies_to=[Campaign]),
+    Kind(
+        "hidden_answers",
+        explain=crowd.too_few_for_answers,
+        warn=crowd.hidden_answers,
+        links=[_RECRUIT],
+        applies_to=[Campaign],
+    ),
+    Kind("late_verdicts", warn=crowd.late_verdicts, applies_to=[Campaign]),
     Kind(
         "reopened",
         explain=work.reopened,

@@ -10,7 +10,7 @@ from tests.support import routes
 _TABLE = {
     ("anyone", "anyone"): "/ /healthz /api/v1/schema/ /api/v1/docs/ /admin/login/ /admin/password_reset/",
     ("link", "link"): "/w/*/ /i/*/ /r/*/ /admin/join/*/ /admin/welcome/*/ /admin/reset/*/*/",
-    ("worker", "worker"): "/work/*/ /work/*/withdraw/",
+    ("worker", "worker"): "/work/*/ /work/*/withdraw/ /work/*/texts/",
     ("researcher", "researcher"): """
         /admin/ /admin/tokens/ /admin/new-campaign/ /admin/new-campaign/from-file/ /admin/new-job/
         /admin/describe/ /admin/describe/reports/ /admin/logout/ /admin/password_change/ /admin/password_change/done/
@@ -56,6 +56,8 @@ _TABLE = {
         /api/v1/STUDY/review/ /api/v1/STUDY/paraphrases/*/ruling/ /api/v1/STUDY/paraphrases/*/gold/
         /api/v1/STUDY/sources/*/end/ /api/v1/STUDY/add-round/ /api/v1/STUDY/stalls/ /api/v1/STUDY/stalls/*/decide/
         /api/v1/STUDY/workers/ /api/v1/STUDY/workers/*/ /api/v1/STUDY/workers/*/exclude/
+        /api/v1/STUDY/workers/*/stop-writing/ /api/v1/STUDY/workers/*/allow-writing/
+        /api/v1/STUDY/workers/*/follow-verdicts/
         /api/v1/STUDY/workers/*/reinstate/ /api/v1/STUDY/workers/*/follow-gold/
         /api/v1/STUDY/gold-units/ /api/v1/STUDY/gold-units/*/retire/ /api/v1/STUDY/log/
         /api/v1/STUDY/effects/ /api/v1/STUDY/publication/ /api/v1/STUDY/events/ /api/v1/STUDY/deliveries/

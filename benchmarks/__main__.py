@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import chains, latency, neighbours, sizes, throughput
+from benchmarks import chains, deletion, latency, neighbours, sizes, throughput
 from tests.support.servers import Postgres
 
 BENCHMARKS = {
@@ -12,6 +12,7 @@ BENCHMARKS = {
     "stalls": neighbours.stalls,
     "prolific": neighbours.prolific,
     "model": neighbours.model,
+    "deletion": deletion.run,
     "chains": chains.measure,
     "imports": sizes.imports,
     "exports": sizes.exports,

@@ -9,11 +9,13 @@ from django.urls import path
 from acquisition.accounts import access
 from acquisition.admin import pages
 from acquisition.admin.posts import staleness
+from acquisition.ending import deleting
 from acquisition.models import Snapshot, Study
 from acquisition.notifications import mail
 from acquisition.reports import snapshots
 from acquisition.studies import lifecycle
 from acquisition.troubles import listing
+from hits.errors import Refused
 
 
 @pages.researcher_page
@@ -55,7 +57,9 @@ def move(request: pages.Request, study: Study, name: str) -> HttpResponse:
 def delete(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method != "POST":
         return pages.show(request, "workbench/confirm_move.html", study.name, study, move="delete")
-    lifecycle.delete_draft(study)
+    if study.state != Study.State.DRAFT:
+        raise Refused("It has been launched since. To delete it all the same, choose Anonymise or delete.")
+    deleting.delete(study, "")
     messages.success(request, "The draft is deleted.")
     return redirect("home")
 

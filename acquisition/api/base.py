@@ -5,6 +5,8 @@ from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins, permissions, viewsets
 from rest_framework.decorators import action
@@ -14,7 +16,9 @@ from rest_framework.response import Response
 
 from acquisition.accounts import access
 from acquisition.api import fields
+from acquisition.ending import anonymising, deleting
 from acquisition.models import Study
+from acquisition.recruiting import answers
 from acquisition.studies import lifecycle
 
 ID = "(?P<id>[0-9]{1,18})"
@@ -75,10 +79,32 @@ class StudyViewSet(
 ):
     http_method_names = ["get", "post", "patch", "delete", "head", "options"]
 
+    @extend_schema(
+        parameters=[OpenApiParameter("confirm", str, description="Its slug. A draft needs none.")],
+        responses={204: None, 202: None},
+    )
     def destroy(self, request: Request, slug: str) -> Response:
-        """Delete a draft. What has been launched cannot be deleted."""
-        lifecycle.delete_draft(self.get_object())
-        return Response(status=204)
+        """Delete it, with all its data. Once launched, that needs its owner. Earlier backups still hold the data.
+
+        202 says that it is out of reach, and that its rows are being removed in the background.
+        """
+        study, confirm = self.get_object(), request.query_params.get("confirm", "")
+        if confirm and study.state != Study.State.DRAFT:
+            self.study_as(access.OWNER)
+        return Response(status=204 if deleting.delete(study, confirm) else 202)
+
+    @extend_schema(request=None, responses=OpenApiTypes.OBJECT)
+    @action(["post"], detail=True)
+    def anonymise(self, request: Request, slug: str) -> Response:
+        """Remove workers' ids, names, free-text answers and comments. It must have finished, and owe nothing."""
+        study = anonymising.anonymise(self.get_object(), self.user)
+        return Response({"anonymised_at": study.anonymised_at, "detail": f"It is anonymised. {anonymising.BACKUPS}"})
+
+    @extend_schema(responses={(200, "application/x-ndjson"): OpenApiTypes.STR})
+    @action(["get"], detail=True, url_path="workers.jsonl")
+    def workers_jsonl(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """For editors: each worker's answers to the study's questions, and their comment."""
+        return answers.file(self.study_as(access.EDITOR))
 
     def _move(self, name: str) -> Response:
         return Response(self.get_serializer(lifecycle.MOVES[name](self.get_object(), self.user)).data)

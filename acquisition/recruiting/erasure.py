@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
 from acquisition.accounts import access
+from acquisition.db import scrubbing
 from acquisition.jobs import drawing
 from acquisition.models import Action, Correction, Sentence, Study
 from acquisition.studies import lifecycle
@@ -53,6 +54,7 @@ def erase(study: Study, worker: Worker, user: User | None) -> None:
         corrections.delete()
         _blank_reasons(pool, workers)
         changes.report(pool.pk, person.topics)
+        scrubbing.ask()
         access.log(pool, user, "erase_worker", workers=[each.pseudonym for each in workers])
     _reconcile(study, person.topics)
 

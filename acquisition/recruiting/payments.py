@@ -24,6 +24,8 @@ COLUMNS = ("worker", "way", "platform_id", "code", "rewards", "pay", "amount", "
 
 def grant_bonus(study: Study, worker: Worker, amount: int, user: User | None, before: int | None = None) -> None:
     with locked(study.pk) as pool:
+        if pool.anonymised_at:
+            raise Refused("The study has been anonymised, so no payout could reach them.")
         payouts.grant_bonus(pool, worker.pk, amount, before)
         states.review(pool)
         access.log(pool, user, "grant_bonus", worker=worker.pseudonym, amount=money.to_text(amount))

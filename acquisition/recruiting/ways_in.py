@@ -47,6 +47,8 @@ def invite(study: Study, labels: Sequence[str], user: User | None) -> list[Invit
     if any(len(label) > 128 for label in labels):
         raise Refused("A name may have at most 128 characters. Put each on a line of its own.")
     with locked_again(study) as study:
+        if study.anonymised_at:
+            raise Refused("The study has been anonymised, and takes nobody new.")
         if study.invitations.count() + len(labels) > MOST_INVITATIONS:
             raise Refused(f"A study has at most {MOST_INVITATIONS:,} invitations. Use the open link for more people.")
         access.log(study, user, "invite", count=len(labels))

@@ -12,7 +12,7 @@ from acquisition.accounts import access
 from acquisition.campaigns import method as campaigns
 from acquisition.jobs import method as jobs
 from acquisition.models import Campaign, Job, Member, Study
-from acquisition.studies import rewards
+from acquisition.studies import questions, retention, rewards
 from hits import states
 from hits.db.locking import creating, locked_again, needs_lock
 from hits.errors import Refused
@@ -71,6 +71,7 @@ def create(model: type[S], values: dict[str, Any], user: User | None) -> S:
     values = model().implied(values) | values
     texts = values.pop("texts", {})
     study = model(**values)
+    questions.check(study, [])
     _check(study)
     try:
         with transaction.atomic():
@@ -93,8 +94,12 @@ def update(study: S, values: dict[str, Any], user: User | None) -> S:
         if frozen := [name for name in changed if study.is_frozen(name)]:
             raise ValidationError(dict.fromkeys(frozen, "This defines the method, so it froze at launch."))
         old_defaults, old_wording = method(study).default_texts(study), study.wording_id
+        old_questions, old_days = study.questions, study.anonymise_after_days
         for name, value in changed.items():
             setattr(study, name, value)
+        if "questions" in changed:
+            questions.check(study, old_questions)
+        retention.check(study, old_days)
         _check(study)
         study.save(update_fields=[*changed, "topic_cost"])
         if "fee" in changed:
@@ -181,14 +186,6 @@ def close(study: S, user: User | None) -> S:
         method(study).wind_up(study)
         access.log(study, user, "close")
     return study
-
-
-def delete_draft(study: Study) -> None:
-    """Nobody can have worked on a draft. Anything launched stays, as the record of answers and pay."""
-    with locked_again(study) as study:
-        if study.state != Study.State.DRAFT:
-            raise Refused("Only a draft can be deleted: this holds the record of answers and pay. Close it instead.")
-        study.delete()
 
 
 def rotate_link(study: S, user: User | None) -> S:

@@ -40,7 +40,7 @@ def to_do(pool: Pool) -> Iterator[str]:
         yield f"{_amount(pool, earned)} in rewards is still due. {how}"
     if files := Payout.objects.filter(pool=pool.pk, state=Payout.State.READY).count():
         yield f"{files} payout {pluralize(files, 'file is,files are')} not yet marked as paid."
-    is_recent = not pool.finished_at or timezone.now() - pool.finished_at < REVIEW_PERIOD
+    is_recent = not pool.anonymised_at and (not pool.finished_at or timezone.now() - pool.finished_at < REVIEW_PERIOD)
     if recruiter and connected:
         yield from _on_prolific(pool, recruiter, piloted=bool(pilot))
     elif recruiter and recruiter.platform == Recruiter.Platform.PROLIFIC and is_recent:

@@ -11,7 +11,7 @@ from acquisition.accounts import access
 from acquisition.admin import pages
 from acquisition.admin.recruiting import forms
 from acquisition.models import Study
-from acquisition.recruiting import erasure, payments
+from acquisition.recruiting import answers, erasure, payments
 from acquisition.steering import effect_wording, effects
 from hits.models import Worker
 from hits.pay import payees
@@ -46,6 +46,7 @@ def record(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse
         worker=worker,
         form=form,
         withdrew=_withdrew(worker),
+        said=answers.of_worker(study, worker),
         sittings=worker.sittings.order_by("id"),
         others=[other for other in erasure.records(worker) if other != worker],
     )

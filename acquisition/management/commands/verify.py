@@ -17,7 +17,9 @@ class Command(DatabaseCommand):
         for model, method in lifecycle.METHODS.items():
             for pk in model._default_manager.order_by("pk").values_list("pk", flat=True):
                 with snapshot():
-                    study = model._default_manager.get(pk=pk)
+                    study = model._default_manager.filter(pk=pk, deleted_at=None).first()
+                    if study is None:  # it is being deleted
+                        continue
                     faults = [*invariants.faults(study), *method.faults(study)]
                 for fault in faults:
                     self.stdout.write(f"{study.slug}: {fault}")

@@ -15,6 +15,7 @@ from django.utils import timezone
 from acquisition import migrations
 from acquisition.background import errands
 from acquisition.campaigns import machine_chains
+from acquisition.ending import deleting
 from acquisition.machines import calls, endpoint, prompts, replies, tokens, trials, writers
 from acquisition.models import Campaign
 from acquisition.models.machines import Output, System
@@ -215,7 +216,7 @@ def test_a_drafts_trials_stay_spent_and_are_in_the_launch_check(chat):
     api_client().delete(f"{h.API}writers/{writer.pk}/")
     assert account() == (3 * CALL,) * 2
     assert api_client().get(h.API + "launch-check/").json()["tokens"] == {"low": "0.0012", "high": "0.0012"}
-    lifecycle.delete_draft(h.study())
+    deleting.delete(h.study(), "")
     assert not Charge.objects.exists()
 
 

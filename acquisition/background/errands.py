@@ -29,6 +29,8 @@ _LOCAL = {
     "meaning": "acquisition.campaigns.meaning_trial.run_errand",
     "describe": "acquisition.describing.errand.run_errand",
     "scoring": "acquisition.background.work.score_with_model",
+    "ending": "acquisition.ending.errand.run_errand",
+    "scrubbing": "acquisition.db.scrubbing.run_errand",
     "snapshots": "acquisition.reports.snapshots.run_due",
 }
 # These reach other machines, so they wait while a restored study is not confirmed.

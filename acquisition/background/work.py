@@ -17,7 +17,7 @@ from acquisition.machines import calls
 from acquisition.models import Campaign, Errand, Study
 from acquisition.models.study import Progress
 from acquisition.notifications import deliveries
-from acquisition.studies import harvest, lifecycle
+from acquisition.studies import harvest, lifecycle, retention
 from acquisition.troubles import listing
 from hits import changes, states
 from hits.db.locking import locked
@@ -101,6 +101,7 @@ def sweep(*, with_model: bool = True) -> None:
     # The rows say what is due on Prolific, so an errand that dies is simply queued again.
     errands.ensure("arrivals", Sitting.objects.filter(late_check=Sitting.Check.DUE).values_list("pool", flat=True))
     payees.forget_paid()
+    errands.ensure(retention.ERRAND, retention.waiting())
     errands.ensure("autopilot", autopilot_permission.due())
     errands.ensure("bonuses", Payout.objects.filter(check_at__lte=timezone.now()).values_list("pool", flat=True))
     for pk in calls.campaigns_to_serve():

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from acquisition.jobs import steering
 from acquisition.models import Campaign, Job, Study
+from acquisition.studies import retention
 from acquisition.troubles import columns, crowd, pay, reported, services, work
 from acquisition.troubles.finding import Estimate, Words, among, unfinished
 from hits.models import Restore
@@ -110,6 +111,14 @@ KINDS = (
         pay.erased_and_unpaid,
         links=[_PAY],
         page="pay",
+    ),
+    Kind(
+        "anonymise",
+        "To anonymise",
+        "Workers were promised that it would be anonymised by now.",
+        "It will be, once nothing is owed and no place is open.",
+        lambda studies: [study.pk for study in studies if retention.is_due(study)],
+        links=[("ending", "See what is in the way")],
     ),
     Kind("no_fee", explain=pay.no_fee, links=[_PAY]),
     Kind(

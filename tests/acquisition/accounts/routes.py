@@ -45,7 +45,7 @@ _TABLE = {
         /api/v1/STUDY/candidates/ /api/v1/STUDY/candidates/*/
         /api/v1/STUDY/writers/ /api/v1/STUDY/writers/*/ /api/v1/STUDY/writers/*/try/
         /api/v1/STUDY/ /api/v1/STUDY/launch/ /api/v1/STUDY/pause/ /api/v1/STUDY/resume/ /api/v1/STUDY/close/
-        /api/v1/STUDY/release-brake/ /api/v1/STUDY/restore/
+        /api/v1/STUDY/release-brake/ /api/v1/STUDY/restore/ /api/v1/STUDY/anonymise/
         /api/v1/STUDY/rotate-link/ /api/v1/STUDY/sources/ /api/v1/STUDY/remove-sources/ /api/v1/STUDY/gold/
         /api/v1/STUDY/report/
         /api/v1/STUDY/chains/*/ /api/v1/STUDY/clone/ /api/v1/STUDY/campaign.json /api/v1/STUDY/launch-check/
@@ -64,6 +64,8 @@ _TABLE = {
     """,
     # Pages that only confirm a change, and whatever shows platform ids or links that let people in.
     ("editor", "editor"): """
+        /admin/STUDY/recruiting/questions/ /admin/STUDY/recruiting/questions/*/ /admin/STUDY/recruiting/new-question/
+        /admin/STUDY/workers.jsonl /api/v1/STUDY/workers.jsonl /admin/STUDY/ending/
         /admin/STUDY/restore/ /admin/STUDY/paraphrases/*/correction/
         /admin/STUDY/do/*/ /admin/STUDY/setup/sources/*/ /admin/STUDY/paraphrases/*/gold/ /admin/STUDY/add-round/
         /admin/STUDY/gold/*/retire/ /admin/STUDY/recruiting/invitations.csv /admin/STUDY/recruiting/platform/*/

@@ -50,6 +50,10 @@ def campaign():
     return Campaign.objects.get(slug="study")
 
 
+def closed():
+    lifecycle.close(campaign(), None)
+
+
 def job():
     return Job.objects.get()
 
@@ -357,6 +361,16 @@ TABLE = [
         lambda: payments.settle(campaign().payouts.get(), None, paid=True),
     ),
     Case("recruiting/record#1", at(WORKER + "record/", judged), "Grant the bonus", {"amount": "1"}, ELSEWHERE),
+    Case("recruiting/questions#1", at(C + "recruiting/questions/", running), "Age band", {}, ELSEWHERE),
+    Case(
+        "recruiting/question#1",
+        at(C + "recruiting/new-question/", running),
+        "Save",
+        {"text": "Any pets?", "name": "pets"},
+        ELSEWHERE,
+    ),
+    Case("recruiting/ending#1", at(C + "ending/", running, closed), "Anonymise", {}, ELSEWHERE),
+    Case("recruiting/ending#2", at(C + "ending/", running, closed), "Delete", {"confirm": "study"}, ELSEWHERE),
     Case("recruiting/erase#1", at(WORKER + "erase/", judged), "Erase", {}, ELSEWHERE),
     Case("recruiting/prolific#1", at(PROLIFIC, *ON_PROLIFIC), "Pause on Prolific", {}, ELSEWHERE),
     Case(

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q, QuerySet, Sum
 
 from hits.models import Assignment, Hit, Payment, Payout, Pool, Sitting, Worker
 from hits.models.payout import Bill
 from hits.trust import standing
+from hits.work import writing
 
 LEASED, SUBMITTED = Assignment.State.LEASED, Assignment.State.SUBMITTED
 
@@ -99,18 +100,25 @@ def _payments(pool: Pool) -> Iterator[str]:
 
 
 def _independence(pool: Pool) -> Iterator[str]:
-    if pool.independence == Pool.Independence.NONE:
-        return
-    exposures: dict[str, int] = {}
+    """Gold is left out, so this misses a source that was seen only there. It never reports a false fault."""
+    levels: dict[str, int] = {}
+    saw_answer: set[str] = set()
     last_topic = None
-    seen = Assignment.objects.filter(pool=pool.pk, hit__role=Hit.Role.WORK).order_by("hit__topic", "id")
-    for pk, person, topic, authors, reveals, blind_below in seen.values_list(
-        "id", "worker__person", "hit__topic", "hit__authors", "hit__reveals", "hit__blind_below"
-    ).iterator():
+    tasks = Assignment.objects.filter(pool=pool.pk, hit__role=Hit.Role.WORK).order_by("hit__topic", "id")
+    shows_answer = ExpressionWrapper(Q(hit__payload__has_key="judge_context"), BooleanField())
+    of_hit = [f"hit__{name}" for name in ("topic", "kind", "authors", "reveals", "blind_below")]
+    found = tasks.values_list("id", "worker__person", "saw_source", shows_answer, *of_hit)
+    for pk, person, saw_source, shows, topic, kind, authors, reveals, blind_below in found.iterator():
         if topic != last_topic:
-            exposures, last_topic = {}, topic
-        if person in authors:
+            levels, saw_answer, last_topic = {}, set(), topic
+        if person in authors and pool.independence != Pool.Independence.NONE:
             yield f"assignment {pk} gave a worker their own text"
-        if pool.independence == Pool.Independence.FRESH_EYES and exposures.get(person, blind_below) < blind_below:
+        if pool.independence == Pool.Independence.FRESH_EYES and levels.get(person, blind_below) < blind_below:
             yield f"assignment {pk} went to a worker who had seen earlier text"
-        exposures[person] = min(reveals, exposures.get(person, reveals))
+        if pool.guards_answers and kind == writing.KIND and person in saw_answer:
+            yield f"assignment {pk} went to a writer who had seen the answer"
+        if saw_source is False and levels.get(person) == 0:
+            yield f"assignment {pk} is recorded as blind, but its worker had seen the source"
+        levels[person] = min(reveals, levels.get(person, reveals))
+        if shows:
+            saw_answer.add(person)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from acquisition.campaigns import long_chains, machine_chains, new_sentences, top_ups
+from acquisition.campaigns import long_chains, machine_chains, new_sentences, top_ups, writers
 from acquisition.campaigns.utterances import variety
 from acquisition.models import WRITE, Campaign, Chain, Sentence
 from hits import changes, states
@@ -27,6 +27,8 @@ def reconcile(campaign: Campaign, numbers: Sequence[int], *, score: bool = True,
     with locked_again(campaign) as campaign:
         new_sentences.save(scored)
         planned = _stored(_plan(campaign, numbers))
+        if campaign.check_writers:
+            writers.review(campaign, _old_statuses(planned), [each.plan for each in planned])
         machines = _stored(_plan_machines(campaign, numbers, planned)) if campaign.has_machines else []
         if machines:  # so that a text's place in the judges' queue does not tell whose it is
             planned = random.Random(campaign.next_ticket).sample(planned + machines, len(planned + machines))
@@ -55,6 +57,11 @@ def _stored(found: Iterable[_Planned]) -> list[_Planned]:
     rows.update_all([row for row in changed if isinstance(row, Chain)], *CHAIN_STATE)
     rows.update_all([row for row in changed if isinstance(row, Sentence)], *SENTENCE_STATE)
     return planned
+
+
+def _old_statuses(planned: Iterable[_Planned]) -> dict[Sentence, str]:
+    found = (item for each in planned for item in each.before.items())
+    return {row: str(old[SENTENCE_STATE.index("status")]) for row, old in found if isinstance(row, Sentence)}
 
 
 def _bar_words(campaign: Campaign, planned: _Planned) -> None:

@@ -1,8 +1,10 @@
 """Stops admitting newcomers while money goes to them and no accepted work follows. See docs/recruiting.md.
 
-It looks only at gold and withdrawals, never at speed. Invited people are known to the researcher, and are left out.
+It looks only at gold, verdicts and withdrawals, never at speed. Invited people are known to the researcher, and are
+left out.
 """
 
+import math
 from typing import NamedTuple
 
 from hits import events
@@ -10,8 +12,8 @@ from hits.db.locking import needs_lock
 from hits.models import Pool, Worker
 from hits.pay import money
 
-MOST_LOST = 8  # newcomers who were excluded or withdrew
-MOST_UNPROVEN = 50  # newcomers who have not passed probation, as they leave before it ends
+MOST_LOST = 8  # newcomers who were excluded, withdrew or were stopped from writing
+MOST_UNPROVEN = 50  # newcomers who have passed nothing, as they leave before probation ends or verdicts come
 SHARE_OF_BUDGET = 0.25
 _SHARE_TRUSTED = 0.2  # a run of newcomers is bad although a few in it pass, as guessers do by luck
 _LATEST = 200
@@ -21,31 +23,37 @@ class Run(NamedTuple):
     """The latest newcomers who have done a task."""
 
     people: int = 0
-    unproven: int = 0  # those who are not trusted; the other figures are of them
+    unproven: int = 0  # those who have not passed, or whose texts fail; the other figures are of them
     lost: int = 0
     withdrawn: int = 0
     graded: int = 0
     missed: int = 0
     cost: int = 0
+    writers: int = 0  # those with texts that are rejected or wait for judges
 
 
 def _with(run: Run, pool: Pool, worker: Worker) -> Run:
-    if worker.trust == Worker.Trust.TRUSTED:
+    rejected = math.ceil(max(-worker.writing_credit, 0)) if worker.writing_ruling is not True else 0
+    if worker.has_passed and not rejected:
         return run._replace(people=run.people + 1)
+    texts, pay = rejected + len(worker.waiting_texts), worker.earned
     # To withdraw counts like missing every gold question of a probation.
     graded, missed = (10, 10) if worker.withdrawn_at else (worker.gold_seen, worker.gold_missed)
-    cost = money.with_fee(pool, worker.earned + worker.rewards)
-    mine = Run(1, 1, not worker.counts, bool(worker.withdrawn_at), graded, missed, cost)
+    if worker.has_passed:  # their votes are good work
+        graded, missed, pay = 0, 0, min(texts * money.price(pool, "paraphrase"), pay)
+    cost = money.with_fee(pool, pay + worker.rewards)
+    lost, withdrawn = not worker.may_write, bool(worker.withdrawn_at)
+    mine = Run(1, 1, lost, withdrawn, graded + rejected, missed + rejected, cost, texts > 0)
     return Run(*map(sum, zip(run, mine, strict=True)))
 
 
 def _is_bad(pool: Pool, run: Run) -> bool:
     if not run.cost or run.people - run.unproven > _SHARE_TRUSTED * run.people:
         return False
-    if run.missed <= pool.gold_max_miss * run.graded and run.withdrawn < run.unproven:
-        return False
     with_one_more = run.cost + run.cost / run.unproven
     is_dear = pool.budget is not None and run.unproven > 1 and with_one_more > SHARE_OF_BUDGET * pool.budget
+    if run.missed <= pool.gold_max_miss * run.graded and run.withdrawn < run.unproven:
+        return is_dear and 2 * run.writers > run.unproven  # nothing has failed yet, but nothing has been checked either
     return is_dear or run.lost >= MOST_LOST or run.unproven >= MOST_UNPROVEN
 
 
@@ -54,7 +62,7 @@ def bad_run(pool: Pool) -> Run | None:
     newcomers = Worker.objects.filter(pool=pool.pk, pk__gt=pool.brake_after, done__gt=0, ruling=None)
     latest = newcomers.exclude(way=Worker.Way.INVITATION).order_by("-id")
     run, bad = Run(), None
-    for worker in latest.only("trust", "withdrawn_at", "gold_seen", "gold_missed", "earned", "rewards")[:_LATEST]:
+    for worker in latest.defer("cursors", "gold_dealt")[:_LATEST]:
         run = _with(run, pool, worker)
         bad = run if _is_bad(pool, run) else bad
     return bad
@@ -89,5 +97,7 @@ def explanation(pool: Pool) -> str:
     if run is None:
         return stopped
     what = "withdrew" if pool.brake == Pool.Brake.WITHDRAWALS else "failed gold or have not passed it"
+    if pool.brake != Pool.Brake.WITHDRAWALS and run.writers:
+        what = "failed gold, or wrote texts that were rejected or are still unjudged"
     cost = money.in_words(pool, run.cost)
     return f"{stopped} Of the last {run.people} newcomers, {run.unproven} {what}. So far they have cost {cost}."

@@ -13,11 +13,13 @@ from hits.pay import money
 from hits.recruiting import sittings, waiting
 from hits.recruiting.places import claimable
 from hits.trust import gold
-from hits.work import board, queues
+from hits.work import board, dealing, exposure, presence, queues, roles, writing
+from hits.work.eligibility import Offer
 
 MOST_SKIPS = 5  # a HIT that so many people skip is given up
 MOST_LENGTHS = 3  # a lease can be extended to so many times `lease_minutes`
 NO_WORK = (Worker.Wait.BUSY, Worker.Wait.BARRED, Worker.Wait.BUDGET)
+_SAVED = ("cursors", "gold_dealt", "wait", "deferred_at", "seen_at", "left_at", "done", "earned", "seconds")
 
 
 def current(worker: Worker) -> Assignment | None:
@@ -28,16 +30,18 @@ def current(worker: Worker) -> Assignment | None:
 def lease_next(pool: Pool, worker: Worker) -> bool:
     """Lease a task to a worker who holds none, or note why there is none. Saves the worker.
 
-    Says whether there was one, which `current` then gives.
+    Says whether there was something to do: a task, which `current` then gives, or the practice that comes before it.
     """
     sitting = sittings.latest(worker)
+    if worker.deferred_at and timezone.now() - worker.seen_at > presence.LATELY:
+        worker.deferred_at = None  # they were away, not waiting
     served = _serve_sitting(pool, worker, sitting) if sitting else _serve(pool, worker)
     worker.seen_at, worker.left_at = timezone.now(), None
-    rows.update(worker, "cursors", "gold_dealt", "wait", "seen_at", "left_at", "done", "earned", "seconds")
+    rows.update(worker, *_SAVED)
     return served
 
 
-def _serve(pool: Pool, worker: Worker, *, winding_up: bool = False) -> bool:
+def _serve(pool: Pool, worker: Worker, sitting: Sitting | None = None) -> bool:
     if worker.questions_due:
         return False
     if pool.state != Pool.State.RUNNING or not worker.counts or worker.practice_step is not None:
@@ -45,13 +49,13 @@ def _serve(pool: Pool, worker: Worker, *, winding_up: bool = False) -> bool:
     if worker.wait == Worker.Wait.EXPIRED and _lease_again(pool, worker):
         worker.wait = ""
         return True
-    hit = _choose(pool, worker, winding_up)
-    if hit is None and reap(pool):
-        hit = _choose(pool, worker, winding_up)
-    if hit:
-        _lease(pool, worker, hit)
-    worker.wait = "" if hit else _why_none(pool)
-    return hit is not None
+    deal = dealing.choose(pool, worker, sitting)
+    if deal.offer is None and reap(pool):
+        deal = dealing.choose(pool, worker, sitting)
+    served = _lease_or_qualify(pool, worker, sitting, deal.offer)
+    worker.deferred_at = (worker.deferred_at or timezone.now()) if deal.is_deferred and not served else None
+    worker.wait = "" if served else Worker.Wait.BUSY if deal.is_deferred else _why_none(pool)
+    return served
 
 
 def _serve_sitting(pool: Pool, worker: Worker, sitting: Sitting) -> bool:
@@ -65,30 +69,47 @@ def _serve_sitting(pool: Pool, worker: Worker, sitting: Sitting) -> bool:
         return False
     end = sittings.reason_to_end(pool, worker, sitting)
     if not end:
-        if _serve(pool, worker, winding_up=bool(sitting.work_minutes) and queues.few_topics_left(pool)):
+        if _serve(pool, worker, sitting):
             waiting.stop(sitting)
             return True
         if worker.practice_step is not None or worker.questions_due:
             return False
     sitting = rows.get(Sitting, sitting.pk)  # a pause for the budget may just have ended it
-    if not sitting.end and (end or not waiting.goes_on(pool, sitting)):
+    if not sitting.end and (end or not waiting.goes_on(pool, sitting, is_deferred=bool(worker.deferred_at))):
         sittings.conclude(pool, sitting, end or Sitting.End.NO_WORK)
     return False
 
 
-def _choose(pool: Pool, worker: Worker, winding_up: bool) -> Hit | None:
-    hit = queues.find(pool, worker, widest_first=winding_up)
-    if worker.trust == Worker.Trust.PROBATION:
-        unit = gold.draw(pool, worker)
-    elif hit and gold.is_due(pool, worker):
-        unit = gold.draw(pool, worker, [hit.kind])
+def _lease_or_qualify(pool: Pool, worker: Worker, sitting: Sitting | None, offer: Offer | None) -> bool:
+    """Give the worker this HIT, or what must come before it or in its place: practice, probation or hidden gold."""
+    if not roles.judges(pool, worker):
+        # A sitting's wait is paid anyway, and what other people are writing will need judges.
+        is_spare = not offer and sitting is not None and not worker.began_writing
+        if is_spare or (offer and offer.hit.kind != writing.KIND):
+            roles.begin_judging(pool, worker, sitting)
+            if worker.practice_step is not None:
+                return True
+    if unit := _gold_in_place(pool, worker, offer.hit if offer else None):
+        # If no real task waits, probation may buy nothing, so it must leave the earmarks of started topics alone.
+        fits = money.fits if offer else money.fits_beside_started_work
+        if not fits(pool, money.with_fee(pool, money.price(pool, unit.kind))):
+            return False
+        _lease(pool, worker, unit)
+    elif not offer:
+        return False
+    elif offer.hit.kind == writing.KIND and not roles.writes(pool, worker):
+        roles.begin_writing(pool, worker, sitting)
     else:
-        unit = None
-    if unit is None:
-        return hit
-    # If no real task waits, probation may buy nothing, so it must leave the earmarks of started topics alone.
-    fits = money.fits if hit else money.fits_beside_started_work
-    return unit if fits(pool, money.with_fee(pool, money.price(pool, unit.kind))) else None
+        _lease(pool, worker, offer.hit, seen=offer.seen)
+    return True
+
+
+def _gold_in_place(pool: Pool, worker: Worker, hit: Hit | None) -> Hit | None:
+    if not roles.judges(pool, worker):
+        return None
+    if worker.trust == Worker.Trust.PROBATION:
+        return gold.draw(pool, worker)
+    return gold.draw(pool, worker, [hit.kind]) if hit and gold.is_due(pool, worker) else None
 
 
 def _lease_again(pool: Pool, worker: Worker) -> bool:
@@ -115,8 +136,8 @@ def is_free_again(pool: Pool, worker: Worker, hit: Hit) -> bool:
     return free and money.can_lease(pool, hit)
 
 
-def _lease(pool: Pool, worker: Worker, hit: Hit, unit: Hit | None = None) -> None:
-    """`unit` is the visible gold question to ask again."""
+def _lease(pool: Pool, worker: Worker, hit: Hit, unit: Hit | None = None, seen: exposure.Seen | None = None) -> None:
+    """`unit` is the visible gold question to ask again. `seen` spares a query."""
     if hit.role != Hit.Role.WORK:
         unit = hit
     else:
@@ -126,6 +147,11 @@ def _lease(pool: Pool, worker: Worker, hit: Hit, unit: Hit | None = None) -> Non
             unit = gold.draw_visible(pool, worker, beside)
     if unit:
         gold.mark_dealt(worker, unit)
+        if unit is not hit and unit.from_topic:
+            exposure.note(pool, worker, unit)
+            seen = None
+    saw_source = (seen or exposure.of(worker, hit)).source if hit.blind_below else None
+    exposure.note(pool, worker, hit, seen)
     pay = money.price(pool, hit.kind)
     now = timezone.now()
     assignment = Assignment(
@@ -134,6 +160,7 @@ def _lease(pool: Pool, worker: Worker, hit: Hit, unit: Hit | None = None) -> Non
         worker_id=worker.pk,
         wording_id=pool.wording_id,
         gold_id=unit.pk if unit else None,
+        saw_source=saw_source,
         pay=pay,
         cost=money.with_fee(pool, pay),
         leased_at=now,
@@ -144,7 +171,9 @@ def _lease(pool: Pool, worker: Worker, hit: Hit, unit: Hit | None = None) -> Non
 
 
 def _asks_visibly(pool: Pool, worker: Worker) -> bool:
-    return pool.gold_on_every_page or worker.trust == Worker.Trust.PROBATION or gold.is_due(pool, worker)
+    if pool.gold_on_every_page:
+        return True
+    return roles.judges(pool, worker) and (worker.trust == Worker.Trust.PROBATION or gold.is_due(pool, worker))
 
 
 def _take_seat(pool: Pool, hit: Hit) -> None:

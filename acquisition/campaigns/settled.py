@@ -5,16 +5,17 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from acquisition.campaigns import verdicts
-from acquisition.models import CHECK, GRAMMAR, MEANING, Campaign, Sentence
+from acquisition.models import CHECK, GRAMMAR, MEANING, Campaign, Chain, Sentence
 from hits.models import Assignment, Hit, Worker
 from hits.trust import gold, harvest
 
 Status = Sentence.Status
 LATEST = 1000  # paraphrases that are looked at, so that a harvest costs the same in a campaign of any size
-MOST_AT_ONCE = 40
+MOST_AT_ONCE = 30
+_READ = ("chain", "key", "status", "grammaticality_ruling", "equivalence_ruling", "corrected_from")
 
 _GRAMMATICAL = Q(status__in=[Status.ACCEPTED, Status.NOT_EQUIVALENT], grammaticality_no=0)
 _UNGRAMMATICAL = Q(status=Status.UNGRAMMATICAL, grammaticality_yes=0)
@@ -86,24 +87,22 @@ def fresh(campaign: Campaign, among: QuerySet[Sentence], kind: str, side: bool) 
     """Some unanimous questions that have never been harvested, those of ended chains first."""
     taken = Hit.objects.filter(pool=campaign.pk, topic=None, kind=kind).values("subject")
     found = among.filter(_UNANIMOUS[kind, side]).exclude(pk__in=taken).order_by("-chain__end", "-id")
-    # Each names the pool, so that the database finds each by its unique key.
-    keys = [
-        Q(pool=campaign.pk, topic=chain, kind=kind, subject=pk)
-        for pk, chain in found.values_list("id", "chain")[:MOST_AT_ONCE]
-    ]
-    items = read(campaign, list(Hit.objects.filter(Q(*keys, _connector=Q.OR)))) if keys else []
+    real = Hit.objects.filter(pool=campaign.pk, topic=OuterRef("chain"), kind=kind, subject=OuterRef("pk"))
+    ids = list(found.values_list(Subquery(real.values("id")[:1]), flat=True)[:MOST_AT_ONCE])
+    items = read(campaign, list(Hit.objects.filter(pk__in=ids))) if ids else []
     unanimous = (item for item in items if item.is_unanimous)
     return sorted(unanimous, key=lambda item: (item.audience is not None, -item.sentence.pk))
 
 
 def read(campaign: Campaign, hits: Sequence[Hit]) -> list[Item]:
-    sentences = Sentence.objects.select_related("chain").in_bulk({hit.subject for hit in hits})
+    sentences = Sentence.objects.only(*_READ).in_bulk({hit.subject for hit in hits})
     votes, shown = answers([hit.pk for hit in hits])
     writers = defaultdict(set)  # with those who wrote the same text again
     same = Sentence.objects.filter(key__in={sentence.key for sentence in sentences.values() if sentence.key})
     for chain, key, worker in same.filter(worker__pool=campaign.pk).values_list("chain", "key", "worker"):
         writers[chain, key].add(worker)
-    audiences = _audiences(campaign, {sentence.chain_id for sentence in sentences.values() if not sentence.chain.end})
+    going_on = Chain.objects.filter(pk__in={sentence.chain_id for sentence in sentences.values()}, end="")
+    audiences = _audiences(campaign, list(going_on.values_list("id", flat=True)))
     items = []
     for hit in hits:
         sentence = sentences[hit.subject]

@@ -24,7 +24,7 @@ LIVE = 200  # units, shared evenly among the kinds and their two sides
 SPARE_YES = 10  # units that expect yes, beyond those that expect no
 FEW_LEFT, REFILL = 6, 10  # a judge with fewer units of a side left gets so many new ones, in place of the oldest
 FEWEST_MISSES, MOST_MISSED = 2, 0.25  # by good judges, to retire a unit
-_SOONEST, _LATEST = 40, 400  # revisions between harvests: a young campaign has little gold, a busy one little time
+_SOONEST, _LATEST = 40, 800  # revisions between harvests: a young campaign has little gold, a busy one little time
 _BUSIEST, _PRESENT = 20, timedelta(minutes=30)
 
 

@@ -18,7 +18,7 @@ from hits.trust import harvest, runs
 MOST_UNITS = 5000
 BLOCK = 10  # gold is dealt in blocks of this size, half yes and half no; with a probation, in blocks of its length
 TRIALS = 1 / 3  # the share of draws in which a harvested unit on trial goes before those that grade the worker
-ONE_SIDED = 1 / 4  # the share of draws that deal the other side, when the wanted one has run out
+SPARINGLY = 1 / 4  # the share of draws that still deal a unit, when the wanted side has all but run out
 STARTER = "model-labelled"  # the origin of the bundled units
 
 
@@ -196,17 +196,26 @@ def _draw(pool: Pool, worker: Worker, cards: list[int]) -> Hit | None:
     follow_up = _to_follow_up(pool, worker)
     wants_yes = _balances(pool, worker, chance) if follow_up is None else follow_up
     wanted = [card for card in cards if (card > 0) == wants_yes]
+    if follow_up is None and _is_reserve(worker, [deck[card] for card in wanted]) and chance.random() > SPARINGLY:
+        wanted = [card for card in wanted if deck[card].on_trial]
     # Harvested yeses never run out, and alone they would make a judge who says only yes look perfect.
+    cards = wanted or [card for card in cards if (card > 0) != wants_yes]
     is_one_sided = not wanted and (follow_up is not None or all(deck[card].unit.basis for card in cards))
-    if is_one_sided and chance.random() > ONE_SIDED:
+    if not cards or (is_one_sided and chance.random() > SPARINGLY):
         return None
-    cards = wanted or cards
     if pool.harvest_gold:
         tries = chance.random() < TRIALS
         ranks = [_rank(deck[card], worker, tries) for card in cards]
         best = min(ranks)
         cards = [card for card, rank in zip(cards, ranks, strict=True) if rank == best]
     return deck[chance.choice(cards)].unit
+
+
+def _is_reserve(worker: Worker, cards: Sequence[_Card]) -> bool:
+    """Whether these are the last of a side, which a miss would need for its follow-up. Noes can be few."""
+    is_free = worker.trust == Worker.Trust.TRUSTED and worker.gold_seen >= worker.gold_due
+    grading = [card for card in cards if not card.on_trial]
+    return is_free and 0 < len(grading) < runs.TOO_MANY and all(card.unit.basis for card in grading)
 
 
 def _balances(pool: Pool, worker: Worker, chance: random.Random) -> bool:

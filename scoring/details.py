@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 
@@ -31,19 +31,29 @@ def lacks_details(source: str, paraphrase: str, language: str) -> bool:
 
 
 def lost_numbers(source: str, paraphrase: str, language: str) -> list[str]:
-    present = {value for each in numerals.numbers(paraphrase, language) for value in (each.value, *each.parts)}
-    return [each.shown for each in numerals.numbers(source, language) if each.sure and each.value not in present]
+    wanted, _ = _details(source, language)
+    found = numerals.numbers(paraphrase, language) if wanted else []
+    present = {value for each in found for value in (each.value, *each.parts)}
+    return [each.shown for each in wanted if each.value not in present]
 
 
 def lost_names(source: str, paraphrase: str, language: str) -> list[str]:
     """A name is kept in any case, and with another ending."""
+    _, names = _details(source, language)
     language, words = language.partition("-")[0], set(tokenize(paraphrase))
-    names = _names(source, language)
-    return [shown for shown, name in names if not any(_is_form_of(name, word, language) for word in words)]
+    missing = ((shown, name) for shown, name in names if name not in words)
+    return [shown for shown, name in missing if not any(_is_form_of(name, word, language) for word in words)]
+
+
+@lru_cache(maxsize=1024)
+def _details(source: str, language: str) -> tuple[list[numerals.Number], list[tuple[str, str]]]:
+    """Every paraphrase of a chain is compared with the same source."""
+    numbers = [each for each in numerals.numbers(source, language) if each.sure]
+    return numbers, list(_names(source, language.partition("-")[0]))
 
 
 def _is_form_of(name: str, word: str, language: str) -> bool:
-    if word in (name, f"{name}s"):
+    if word == f"{name}s":
         return True
     if language == "en":
         return name == f"{word}s"

@@ -20,10 +20,13 @@ class Rewrite(NamedTuple):
 
 
 def plainly_lacks(source: str, rewrite: str) -> bool:
-    """A yardstick that shares no code with the rule: a word with a digit, or a later one with a capital, is gone."""
-    words, kept = re.findall(r"\w+", source), set(re.findall(r"\w+", rewrite.lower()))
+    """A yardstick that shares no code with the rule: a word with a digit, or a later one with a capital, is gone.
+
+    It is stricter, as it does not take "two" for "2", nor "oslo" for "Oslo".
+    """
+    words, kept = re.findall(r"\w+", source), set(re.findall(r"\w+", rewrite))
     details = [word for n, word in enumerate(words) if re.search(r"\d", word) or (n and word[0].isupper())]
-    return any(word.lower() not in kept for word in details)
+    return any(word not in kept for word in details)
 
 
 def measured(source: str, texts: Sequence[str]) -> list[Rewrite]:

@@ -28,7 +28,7 @@ PRESETS = {
     ),
     "paid": Preset(
         "For a paid crowd, as on Prolific: grammar and meaning on one page, and less paid time spent on gold.",
-        {"gold_clean_start": 4, "gold_on_every_page": False},
+        {"checks": "together", "gold_rate": 0.1, "gold_clean_start": 4, "gold_on_every_page": False},
     ),
     "pilot": Preset(
         "For trying it alone: one person does every step, with no gold.",

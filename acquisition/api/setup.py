@@ -54,7 +54,19 @@ class _TermsSerializer(serializers.Serializer):
     reward = MoneyField(allow_null=True, help_text="Null in a currency other than USD and GBP.")
 
 
+class LikelySerializer(serializers.Serializer):
+    cost = MoneyField(help_text="With the platform's fee.")
+    per_paraphrase = MoneyField(allow_null=True, help_text="For each accepted paraphrase, or each pair of a job.")
+    by_use = serializers.DictField(child=MoneyField(), help_text="As in the report. They add up to the cost.")
+    accepted = serializers.IntegerField()
+    people = serializers.IntegerField()
+    hours = serializers.FloatField(help_text="Of everyone's time together.")
+    sittings = serializers.IntegerField(allow_null=True, help_text="Null without a platform.")
+
+
 class LaunchCheckSerializer(serializers.Serializer):
+    likely = LikelySerializer()
+    task_seconds = serializers.DictField(child=serializers.FloatField(), help_text="Expected, for each kind of task.")
     sources = serializers.IntegerField()
     paraphrases = serializers.IntegerField()
     machine_texts = serializers.IntegerField(help_text="The tasks and the cost hold their judging.")

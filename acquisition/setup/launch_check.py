@@ -1,5 +1,6 @@
 """What launching a campaign or a job would take, and what speaks against it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import singledispatch
 
@@ -10,12 +11,14 @@ from acquisition.campaigns import method as campaigns
 from acquisition.jobs import estimates as job_estimates
 from acquisition.jobs import method as jobs
 from acquisition.models import Campaign, Errand, Job, JobPair, Study
-from acquisition.setup import machine_settings
+from acquisition.setup import machine_settings, savings
+from acquisition.studies import price
 from acquisition.studies.sitting_sizes import Sizing, Terms
 from acquisition.troubles import listing
 from acquisition.troubles.finding import Estimate
+from hits.errors import Refused
 from hits.models import Recruiter
-from hits.pay import money
+from hits.pay import money, timing
 from scoring import meaning
 
 
@@ -23,6 +26,9 @@ from scoring import meaning
 class Range:
     low: float
     high: float
+
+    def around(self, middle: float) -> "Range":
+        return Range(min(self.low, middle), max(self.high, middle))
 
 
 @dataclass(frozen=True)
@@ -36,10 +42,21 @@ class LaunchCheck:
     meaning_model: str  # off, missing, loading, ready or failed
     obstacles: list[str]  # these stop the launch
     warnings: list[str]
+    likely: price.Likely
+    task_seconds: dict[str, float]
+    measured: bool  # whether some of those are the study's own medians
     sittings: Range | None = None  # with a platform, if all the work is done there
     suggested_sitting: Terms | None = None
     machine_texts: int = 0  # the tasks and the cost hold their judging
     tokens: Range | None = None  # the part of the cost that is for priced writers' calls
+    cheaper: Sequence[savings.Saving] = ()
+    other_budget: savings.Choice | None = None
+
+    def choice(self, key: str) -> savings.Choice:
+        for choice in (*(saving.choice for saving in self.cheaper), self.other_budget):
+            if choice and choice.key == key:
+                return choice
+        raise Refused("Nothing was changed: that is done already, or the page was out of date. Look at it again.")
 
 
 @singledispatch
@@ -68,7 +85,8 @@ def _of_campaign(campaign: Campaign, user: User) -> LaunchCheck:
         high = estimates.effort(campaign, chains=chains, workers=int(sittings.high), dispute=1)
     cost = _with_rewards(Range(low.cost(campaign), high.cost(campaign)), sizing, sittings)
     tokens = Range(*machine_settings.token_cost(campaign))
-    cost = Range(cost.low + tokens.low, cost.high + tokens.high)
+    likely = price.likely(sizing, chains, round(tokens.low))
+    cost = Range(cost.low + tokens.low, cost.high + tokens.high).around(likely.cost)
     probation = estimates.effort(campaign, chains=0, workers=workers, dispute=0).cost(campaign)
     paraphrases = chains * sum(estimates.paraphrases_by_round(campaign))
     estimate = Estimate(chains, smallest, probation, cost.low, cost.high, sizing, probable)
@@ -82,7 +100,12 @@ def _of_campaign(campaign: Campaign, user: User) -> LaunchCheck:
         meaning_model=_meaning_model(campaign, user),
         obstacles=campaigns.obstacles(campaign),
         warnings=listing.before_launch(campaign, estimate),
-        sittings=sittings,
+        likely=likely,
+        task_seconds={kind: sizing.seconds[kind] for kind in campaign.kinds},
+        measured=timing.is_measured(campaign),
+        cheaper=savings.find(sizing, chains, round(tokens.low)),
+        other_budget=savings.budget(sizing, chains, likely.cost, cost.high),
+        sittings=sittings and sittings.around(likely.sittings or 0),
         suggested_sitting=sizing.suggest(probable, smallest),
         machine_texts=round(campaign.machine_writers * paraphrases + campaign.candidates_a_source * chains),
         tokens=tokens if tokens.high else None,
@@ -102,6 +125,8 @@ def _of_job(job: Job, user: User) -> LaunchCheck:
     if sizing.recruiter.pk and pairs:
         sittings = Range(*sizing.range(least, most, most, fewest_people=smallest, last=2 * smallest))
     cost = _with_rewards(Range(job_estimates.cost(job, low), job_estimates.cost(job, high)), sizing, sittings)
+    likely = price.of_tasks(sizing, least, pairs, smallest)
+    cost = cost.around(likely.cost)
     probation = job_estimates.cost(job, {job.kind: workers * job.gold_min_seen})
     return LaunchCheck(
         sources=given,
@@ -113,7 +138,10 @@ def _of_job(job: Job, user: User) -> LaunchCheck:
         meaning_model="off",
         obstacles=jobs.obstacles(job),
         warnings=listing.before_launch(job, Estimate(pairs, smallest, probation, cost.low, cost.high, sizing, most)),
-        sittings=sittings,
+        likely=likely,
+        task_seconds={kind: sizing.seconds[kind] for kind in job.kinds},
+        measured=timing.is_measured(job),
+        sittings=sittings and sittings.around(likely.sittings or 0),
         suggested_sitting=sizing.suggest(most, smallest),
     )
 

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from acquisition.models import Study
+from acquisition.campaigns import estimates
+from acquisition.models import CHECK, Campaign, Study
 from hits.kinds import KINDS
 from hits.models import Recruiter
 from hits.pay import money, timing
@@ -22,18 +23,38 @@ class Terms(NamedTuple):
     reward: int | None  # None in a currency for which there is no advice
 
 
+class Role(NamedTuple):
+    """The tasks that some people do, and what each of them goes through first."""
+
+    tasks: Tasks
+    practice: float  # seconds, with consent
+    probation: float  # gold questions
+    probation_seconds: float
+
+    @property
+    def onboarding(self) -> float:
+        """A newcomer's seconds before the first real task."""
+        return self.practice + self.probation_seconds
+
+
+def task_seconds(study: Study, recruiter: Recruiter | None) -> dict[str, float]:
+    is_draft = isinstance(study, Campaign) and study.state == Study.State.DRAFT
+    return timing.expected(study, recruiter, estimates.mean_words(cast(Campaign, study)) if is_draft else None)
+
+
 class Sizing:
-    def __init__(self, study: Study, recruiter: Recruiter | None) -> None:
+    def __init__(self, study: Study, recruiter: Recruiter | None, seconds: dict[str, float] | None = None) -> None:
         self.study, self.recruiter = study, recruiter or Recruiter()
-        self.seconds = timing.expected(study, recruiter)
+        self.seconds = seconds or task_seconds(study, recruiter)
 
     def time_of(self, tasks: Tasks) -> float:
-        study = self.study
-        asked = study.uses_gold * (1 if study.gold_on_every_page else study.gold_rate)
-        return sum(
-            count * (self.seconds[kind] + asked * self.seconds.get(KINDS[kind].visible_gold or "", 0))
-            for kind, count in tasks.items()
-        )
+        return sum(count * (self.seconds[kind] + self.question_time(kind)) for kind, count in tasks.items())
+
+    def question_time(self, kind: str) -> float:
+        """What visible gold questions add to a page of this kind, on average."""
+        study, question = self.study, KINDS[kind].visible_gold
+        rate = 0 if CHECK in study.kinds else study.gold_rate
+        return (1 if study.gold_on_every_page else rate) * self.seconds[question] if question and study.uses_gold else 0
 
     @property
     def probation(self) -> float:
@@ -41,21 +62,42 @@ class Sizing:
         whole, clean = self.study.gold_min_seen, self.study.gold_clean_start
         return (2 * min(clean, whole) + whole) / 3 if clean and self.study.gold_rate else whole
 
+    def roles(self, tasks: Tasks) -> list[Role]:
+        """Writers and then judges, where people qualify only for what they do. Otherwise, everyone."""
+        study = self.study
+        judged = [kind for kind in study.kinds if not KINDS[kind].written]
+        units = study.uses_gold * sum(3 if kind == CHECK else 2 for kind in judged)  # one for each answer
+        probation = self.probation * sum(self.seconds[kind] for kind in judged) / len(judged)
+        everyone = Role(tasks, timing.CONSENT + units * timing.PRACTICE_UNIT, self.probation, probation)
+        if not study.check_writers:
+            return [everyone]
+        writing = {kind: count for kind, count in tasks.items() if kind not in judged}
+        judging = {kind: count for kind, count in tasks.items() if kind in judged}
+        practice = timing.CONSENT + study.uses_gold * timing.WRITING_PRACTICE
+        return [Role(writing, practice, 0, 0), everyone._replace(tasks=judging)]
+
     @property
     def onboarding(self) -> float:
-        """A newcomer's seconds before the first real task."""
-        judged = [self.seconds[kind] for kind in self.study.kinds if not KINDS[kind].written]
-        practice = self.study.uses_gold * 2 * len(judged) * timing.PRACTICE_UNIT
-        return timing.CONSENT + practice + self.probation * sum(judged) / len(judged)
+        """That of a judge, which is the longest."""
+        return self.roles({})[-1].onboarding
 
-    def sittings(self, tasks: Tasks, *, newcomers: bool = True) -> float:
-        """The full sittings that hold these tasks. Of several limits, the first one reached counts."""
+    def sittings(self, tasks: Tasks, *, newcomers: float = 1) -> float:
+        """The full sittings that hold these tasks, if this share of them goes to newcomers."""
+        return sum(self.sittings_of(role, newcomers) for role in self.roles(tasks))
+
+    def sittings_of(self, role: Role, newcomers: float) -> float:
+        """Of several limits, the first one reached counts."""
         recruiter, needed = self.recruiter, [0.0]
         if recruiter.tasks:
-            needed.append(sum(tasks.values()) / max(recruiter.tasks - newcomers * self.probation, 1))
+            needed.append(sum(role.tasks.values()) / max(recruiter.tasks - newcomers * role.probation, 1))
         for minutes in filter(None, (recruiter.minutes, recruiter.work_minutes)):
-            needed.append(self.time_of(tasks) / max(60 * minutes - newcomers * self.onboarding, 30))
+            room = 60 * minutes - newcomers * role.onboarding
+            needed.append(self.time_of(role.tasks) / max(room, 30))
         return max(needed)
+
+    def cut_short(self, filled: float, crowd: int) -> float:
+        """The sittings that are likely to be paid for beyond those that the work fills, as it runs out."""
+        return crowd
 
     def range(self, least: Tasks, probable: Tasks, most: Tasks, *, fewest_people: int, last: int) -> tuple[int, int]:
         """However little work there is, verdicts need different people: the `last` sittings are mostly cut short."""
@@ -76,7 +118,8 @@ class Sizing:
     def warnings(self, tasks: Tasks) -> list[str]:
         if not (needed := self.sittings(tasks)):
             return []
-        found, minutes = [], (self.onboarding + self.time_of(tasks) / needed) / 60
+        first = sum(self.sittings_of(role, 1) * role.onboarding for role in self.roles(tasks))
+        found, minutes = [], (first + self.time_of(tasks)) / needed / 60
         if self.onboarding > 60 * minutes / 2:
             found.append(
                 f"Consent, practice and probation take about {self.onboarding / 60:.0f} minutes, which is over half "

@@ -8,6 +8,7 @@ from django import forms, template
 from acquisition.admin import number_fields, pages
 from acquisition.admin.reading_form import ReadingForm
 from acquisition.reading import read_options
+from hits.pay import money
 from hits.pay.spending import USES
 from hits.pay.timing import Use
 from hits.texts import languages
@@ -45,12 +46,22 @@ def reading_options(context: template.Context, kind: str, form_id: str, prefix: 
 @register.inclusion_tag("workbench/spending.html")
 def spending(cost: Any) -> dict[str, Any]:
     """The picture of where a study's money went. `cost` is that of a report."""
-    amounts = {use: Decimal(amount) for use, amount in cost["by_use"].items() if Decimal(amount)}
+    uses = _uses({use: Decimal(amount) for use, amount in cost["by_use"].items()}, cost["currency"])
+    return {"cost": cost, "overdrawn": Decimal(cost.get("overdrawn", 0)), **uses}
+
+
+@register.inclusion_tag("workbench/uses.html")
+def likely_uses(by_use: dict[str, int], currency: str) -> dict[str, Any]:
+    """The same picture for a price, in millionths."""
+    return _uses({use: Decimal(amount) / money.UNIT for use, amount in by_use.items()}, currency)
+
+
+def _uses(by_use: dict[str, Decimal], currency: str) -> dict[str, Any]:
+    amounts = {use: amount for use, amount in by_use.items() if amount}
     total, largest = sum(amounts.values()), max(amounts.values(), default=1)
     useful = (Use.WRITING, Use.JUDGING)
     return {
-        "cost": cost,
-        "overdrawn": Decimal(cost.get("overdrawn", 0)),
+        "currency": currency,
         "rows": [
             (use, USES[use], amount, round(100 * amount / total), round(100 * amount / largest), use in useful)
             for use, amount in amounts.items()

@@ -1,13 +1,13 @@
 """How long things are expected to take, which is what sizes a sitting."""
 
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from enum import StrEnum
 
 from hits.kinds import KINDS
 from hits.models import Assignment, Hit, Pool, Recruiter
 
-ASSUMED = {
+ASSUMED = {  # where the length of the texts is not known
     "paraphrase": 90,
     "grammaticality": 15,
     "equivalence": 25,
@@ -18,11 +18,14 @@ ASSUMED = {
     "comparison": 30,
     "alignment": 300,
 }
+# Seconds for a page, and for each word of its source. Published logs have a mean of 25 to 61 s for writing up to 8
+# words and 108 s at 21, and for one check 15 s, or 17 to 23 s from 15 words. Paid time includes loading the page.
+_BY_LENGTH = {"paraphrase": (25, 3.8), "grammaticality": (5.4, 0.4), "equivalence": (9.4, 0.65), "check": (10.8, 0.8)}
 CONSENT = 90
 PRACTICE_UNIT = 24  # its question and its explanation
 WRITING_PRACTICE = 57
 FEWEST_FOR_A_MEDIAN = 20
-BOUND = 2  # a median counts as at least half of the assumption, and at most twice
+BOUND = 2  # a median counts as at least half of the shorter assumption, and at most twice the longer
 _LATEST = 500
 
 
@@ -35,21 +38,41 @@ class Use(StrEnum):
     WAITING = "waiting"
 
 
-def expected(pool: Pool, recruiter: Recruiter | None) -> dict[str, float]:
-    """The seconds of each kind: as fixed, or else the median of the latest answers that count, or else as assumed."""
+def assumed(words: float | None) -> dict[str, float]:
+    """The seconds of each kind, for sources of this mean length.
+
+    >>> assumed(8)["paraphrase"], assumed(21)["paraphrase"], assumed(None)["paraphrase"]
+    (55, 105, 90)
+    """
+    by_length = {kind: round(page + word * words) for kind, (page, word) in _BY_LENGTH.items()} if words else {}
+    return {**ASSUMED, **by_length}
+
+
+def expected(pool: Pool, recruiter: Recruiter | None, words: float | None = None) -> dict[str, float]:
+    """The seconds of each kind: as fixed, or else the median of the latest answers that count, or else as assumed.
+
+    `words` is for a draft, which has yet to store the length of its texts.
+    """
     taken = defaultdict(list)
     latest = Assignment.objects.filter(pool=pool.pk, counted=True).order_by("-id")[:_LATEST]
     for kind, hit, unit, start, end in latest.values_list("hit__kind", "hit", "gold", "leased_at", "ended_at"):
         taken[kind].append(((end or start) - start, unit not in (None, hit)))
     fixed = (recruiter and recruiter.task_seconds) or {}
-    seconds: dict[str, float] = {**ASSUMED, **fixed}
+    seconds: dict[str, float] = assumed(words or pool.text_words) | fixed
     # A page with a visible question holds two tasks, so the question's kind is settled first.
     for kind in sorted(taken.keys() - fixed.keys(), key=lambda kind: bool(KINDS[kind].visible_gold)):
         if len(taken[kind]) >= FEWEST_FOR_A_MEDIAN:
             question = seconds.get(KINDS[kind].visible_gold or "", 0)
             median = statistics.median(time.total_seconds() - question * asked for time, asked in taken[kind])
-            seconds[kind] = round(min(max(median, ASSUMED[kind] / BOUND), ASSUMED[kind] * BOUND), 1)
+            shorter, longer = sorted((seconds[kind], ASSUMED[kind]))
+            seconds[kind] = round(min(max(median, shorter / BOUND), longer * BOUND), 1)
     return seconds
+
+
+def is_measured(pool: Pool) -> bool:
+    """Whether some kind has had enough answers for a median."""
+    latest = Assignment.objects.filter(pool=pool.pk, counted=True).order_by("-id")[:_LATEST]
+    return any(count >= FEWEST_FOR_A_MEDIAN for count in Counter(latest.values_list("hit__kind")).values())
 
 
 def use_of(kind: str) -> Use:

@@ -35,10 +35,12 @@ def _row(name: str, runs: list[Figures]) -> list[str]:
         name,
         f"{PAID_SECONDS * total('sittings') / total('good'):.0f} ({min(each):.0f} to {max(each):.0f})",
         f"{1 - total('good') / total('accepted'):.1%}",
+        f"{total('blind') / total('later_rounds'):.1%}",
         f"{max(run['longest'] for run in runs):.1f}",
         f"{total('returning') / len(runs):.0%}",
         f"{min(costs):.0f} to {max(costs):.0f}",
-        f"{low:.0f} to {high:.0f}",
+        f"{runs[0]['likely']:.0f} ({low:.0f} to {high:.0f})",
+        f"{max((run['likely'] / run['cost'] - 1 for run in runs), key=abs):+.0%}",
         f"{sum(map(_went_well, runs))} of {len(runs)} ({total('killed')} killed)",
     ]
 
@@ -53,6 +55,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.paid", description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"default: all of {', '.join(CASES)}")
     parser.add_argument("--seeds", type=int, default=5, help="the server is killed in every second one")
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--texts", choices=["short", "long"], default="", help="and task times follow their length")
     parser.add_argument("--sources", type=int, default=100)
     parser.add_argument("--jobs", type=int, default=1, help="studies at once")
     options = parser.parse_args()
@@ -62,16 +66,21 @@ def main() -> None:
     for name in options.cases or CASES:
         with ThreadPoolExecutor(options.jobs) as pool:
             started = [
-                pool.submit(study, sources=options.sources, seed=seed, kill=seed % 2 == 1, **CASES[name])
-                for seed in range(options.seeds)
+                pool.submit(
+                    study, sources=options.sources, seed=seed, kill=seed % 2 == 1, texts=options.texts, **CASES[name]
+                )
+                for seed in range(options.first_seed, options.first_seed + options.seeds)
             ]
         runs = [each.result() for each in started]
         for run in runs:
             print(name, json.dumps(run | {"ends": Counter(run["ends"])}), file=sys.stderr, flush=True)
         rows.append(_row(name, runs))
     print(f"{options.seeds} seeds of {options.sources} sources. The crowd is simulated.\n")
-    columns = ["Settings", "Paid seconds a good paraphrase", "Faulty", "Longest sitting, minutes", "Returning"]
-    print_table([*columns, "Cost, USD", "Launch check", "Finished alone, within that range"], rows)
+    columns = ["Settings", "Paid seconds a good paraphrase", "Faulty", "Blind", "Longest sitting, minutes", "Returning"]
+    print_table(
+        [*columns, "Cost, USD", "Launch check", "Worst error of the likely price", "Finished alone, within that range"],
+        rows,
+    )
 
 
 if __name__ == "__main__":

@@ -8,11 +8,37 @@ from acquisition.simulation.visitor import Visitor
 from acquisition.simulation.world import World
 from tests.support.prolific import StandIn
 
-SECONDS = {"welcome": 90, "practice": 12, "paraphrase": 90, "grammaticality": 15, "equivalence": 25, "wait": 10}
-VISIBLE_QUESTION = 25
+SECONDS = {
+    "welcome": 90,
+    "practice": 12,
+    "paraphrase": 90,
+    "grammaticality": 15,
+    "equivalence": 25,
+    "check": 30,
+    "wait": 10,
+}
+WRITING_PRACTICE = 57
 ACCURACIES, SHARES = (0.95, 0.8, 0.5), (70, 20, 10)
 SPOILT = 0.2  # of rewrites: half of these break the grammar, and half the meaning
 BETWEEN_ARRIVALS = 10
+
+
+def seconds(page: Page, *, by_length: bool) -> float:
+    """`by_length` draws lines through published means, which are not quite those that Retold assumes.
+
+    Writing takes 61 s at 8 words and 108 s at 21. A check takes 15 s and 23 s, and one question less in proportion.
+    """
+    if page.kind == "practice" and "a" not in page.texts:
+        return WRITING_PRACTICE
+
+    def of(kind: str, text: str) -> float:
+        if not (by_length and text) or kind == "practice":
+            return SECONDS[kind]
+        along = (len(text.split()) - 8) / 13
+        return 61 + 47 * along if kind == "paraphrase" else (15 + 8 * along) * SECONDS[kind] / SECONDS["check"]
+
+    shown = page.texts.get("input") or page.texts.get("a", "")
+    return of(page.kind, shown) + (of("equivalence", page.texts["a"]) if page.texts.keys() >= {"input", "a"} else 0)
 
 
 @dataclass
@@ -42,6 +68,7 @@ class Crowd:
     world: World
     rng: random.Random
     returning: bool  # whether every other place goes to someone who has been here before
+    by_length: bool = False
     next_arrival: float = 0
     last_left: float = 0
     at_work: list[Person] = field(default_factory=list)
@@ -78,7 +105,7 @@ class Crowd:
             raise RuntimeError(f"A worker page answered {person.visitor.status}.")
         turned_away = "give your place back" in page.markup
         if page.kind != "done" and not turned_away:
-            person.due = now + SECONDS[page.kind] + VISIBLE_QUESTION * (page.texts.keys() >= {"input", "a"})
+            person.due = now + round(seconds(page, by_length=self.by_length))
             return True
         self.at_work.remove(person)
         self.last_left = now
@@ -99,5 +126,5 @@ class Crowd:
             fields["text"] = self.world.rewrite(page.texts["input"], self.rng, spoil=self.rng.random() < SPOILT)
         if "a" in page.texts:
             right = self.rng.random() < person.accuracy
-            fields["answer"] = "yes" if self.world.truth(page.texts["a"], page.texts.get("b")) == right else "no"
+            fields["answer"] = self.world.answer(page.kind, page.texts["a"], page.texts.get("b"), self.rng, right=right)
         return fields

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 from unittest import mock
 
@@ -18,10 +19,10 @@ from django.db import connection
 
 from acquisition import backup
 from acquisition.background import errands, work
-from acquisition.management.base import migrate
 from acquisition.models import Campaign
 from acquisition.simulation.world import World
 from benchmarks.paid.crowd import Crowd
+from tests.support import migrated
 from tests.support.campaigns import api_client, assert_verified, make_campaign
 from tests.support.prolific import StandIn
 
@@ -44,18 +45,28 @@ class State:
 
 
 def run(
-    *, sources: int, seed: int, preset: str | None, returning: bool, kill: bool, writer: dict[str, str] | None = None
+    *,
+    sources: int,
+    seed: int,
+    preset: str | None,
+    returning: bool,
+    kill: bool,
+    writer: dict[str, str] | None = None,
+    texts: str = "",
 ) -> dict[str, Any]:
-    """With a `writer`, tasks also earn piece rates, the study is backed up midway, and any kill comes from outside."""
+    """With a `writer`, tasks also earn piece rates, the study is backed up midway, and any kill comes from outside.
+
+    With `texts`, which is short or long, task times follow the length of the text on the page.
+    """
+    migrated.fill_sqlite(Path(connection.settings_dict["NAME"]))
     connection.cursor().execute("PRAGMA synchronous=OFF")  # it survives the death of a process all the same
-    migrate()
     saved, copy, state = settings.DATA_DIR / "crowd.pickle", settings.DATA_DIR / "midway.backup", None
-    with outside_world(lambda: state.now if state else 0) as prolific:
+    with outside_world(lambda: state.now if state else 0, lasting=kill or bool(writer)) as prolific:
         if was_killed := saved.exists():
             state = pickle.loads(saved.read_bytes())  # noqa: S301
             state.now += DOWNTIME
         else:
-            state = _confirm(prolific, sources, seed, preset, returning, writer)
+            state = _confirm(prolific, sources, seed, preset, returning, writer, texts)
         campaign = Campaign.objects.get()
         while state.crowd.at_work or (state.now < state.crowd.last_left + PATIENCE and not _is_over(state, prolific)):
             state.now += 1
@@ -76,8 +87,8 @@ def run(
 
 
 @contextmanager
-def outside_world(seconds: Callable[[], int]) -> Iterator[StandIn]:
-    """The virtual clock, and a Prolific whose state is in the data folder."""
+def outside_world(seconds: Callable[[], int], *, lasting: bool = True) -> Iterator[StandIn]:
+    """The virtual clock, and a Prolific. If `lasting`, its state is kept in the data folder."""
     logging.disable(logging.INFO)
 
     class Clock(datetime):
@@ -87,7 +98,7 @@ def outside_world(seconds: Callable[[], int]) -> Iterator[StandIn]:
 
     with (
         mock.patch("django.utils.timezone.datetime", Clock),
-        StandIn(settings.DATA_DIR / "prolific.pickle") as prolific,
+        StandIn(settings.DATA_DIR / "prolific.pickle" if lasting else None) as prolific,
     ):
         os.environ["RETOLD_PROLIFIC_URL"], prolific.largest_page = prolific.api_url, 100
         yield prolific
@@ -111,22 +122,30 @@ def call(method: str, route: str, **data: Any) -> Any:
 
 
 def _confirm(
-    prolific: StandIn, sources: int, seed: int, preset: str | None, returning: bool, writer: dict[str, str] | None
+    prolific: StandIn,
+    sources: int,
+    seed: int,
+    preset: str | None,
+    returning: bool,
+    writer: dict[str, str] | None,
+    texts: str,
 ) -> State:
     """All that the researcher does. The budget and the cap are the high end of the launch check."""
-    campaign = make_campaign(sources, preset=preset, launch=False)
+    short = [f"Please book table {number} for dinner tomorrow evening." for number in range(sources)]
+    campaign = make_campaign(short if texts == "short" else sources, preset=preset, launch=False, min_words=1)
     length = {"work_minutes": MINUTES} if preset == "paid" else {"tasks": None, "minutes": MINUTES}
     call("put", "recruiter/", platform="prolific", reward=str(REWARD), repeat=returning, **length)
     call("put", "prolific/token/", token=prolific.token)
     if writer:
         call("patch", "", prices=PIECE_RATES)
         call("post", "writers/", **writer)
-    estimate = call("get", "launch-check/")["cost"]
+    check = call("get", "launch-check/")
+    estimate = check["cost"] | {"likely": check["likely"]["cost"]}
     call("patch", "", budget=estimate["high"])
     call("post", "launch/")
     study = call("post", "prolific/draft/", description="Rewrite and judge sentences.")["study_id"]
     call("post", "prolific/autopilot/", cap=estimate["high"])
-    crowd = Crowd(World(campaign, {}), random.Random(seed), returning)
+    crowd = Crowd(World(campaign, {}), random.Random(seed), returning, by_length=bool(texts))
     return State(crowd, study, estimate, campaign.actions.exclude(researcher="").count())
 
 
@@ -152,12 +171,17 @@ def _figures(campaign: Campaign, state: State, prolific: StandIn) -> dict[str, A
     accepted = list(campaign.sentences.filter(status="accepted").values_list("chain__source", "text"))
     paid = Decimal(prolific.paid(state.study)) / 100
     bought = prolific.studies[state.study]["total_available_places"]
+    later = campaign.sentences.filter(round__gt=1)
     return {
         "finished": _is_over(state, prolific),
         "braked": bool(Campaign.objects.get().brake),
         "later_actions": campaign.actions.filter(researcher="researcher").count() - state.confirmed,
         "accepted": len(accepted),
         "good": sum(truth(text, None) and truth(source, text) for source, text in accepted),
+        "later_rounds": later.count(),
+        "blind": later.filter(assignment__saw_source=False).count(),
+        "judges": campaign.workers.filter(gold_seen__gt=0).count(),
+        "likely": float(state.estimate["likely"]),
         "sittings": int(paid / REWARD),
         "bought": bought,
         "returning": crowd.returns / crowd.arrivals,

@@ -57,6 +57,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=5, help="the server is killed in every second one")
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--texts", choices=["short", "long"], default="", help="and task times follow their length")
+    parser.add_argument("--arrivals", type=int, default=10, help="seconds between two people who take a place")
     parser.add_argument("--sources", type=int, default=100)
     parser.add_argument("--jobs", type=int, default=1, help="studies at once")
     options = parser.parse_args()
@@ -67,7 +68,13 @@ def main() -> None:
         with ThreadPoolExecutor(options.jobs) as pool:
             started = [
                 pool.submit(
-                    study, sources=options.sources, seed=seed, kill=seed % 2 == 1, texts=options.texts, **CASES[name]
+                    study,
+                    sources=options.sources,
+                    seed=seed,
+                    kill=seed % 2 == 1,
+                    texts=options.texts,
+                    arrivals=options.arrivals,
+                    **CASES[name],
                 )
                 for seed in range(options.first_seed, options.first_seed + options.seeds)
             ]

@@ -69,6 +69,7 @@ class Crowd:
     rng: random.Random
     returning: bool  # whether every other place goes to someone who has been here before
     by_length: bool = False
+    between_arrivals: int = BETWEEN_ARRIVALS
     next_arrival: float = 0
     last_left: float = 0
     at_work: list[Person] = field(default_factory=list)
@@ -79,7 +80,7 @@ class Crowd:
 
     def act(self, now: float, prolific: StandIn, study: str) -> None:
         if now >= self.next_arrival and prolific.free_places(study):
-            self.next_arrival = now + BETWEEN_ARRIVALS
+            self.next_arrival = now + self.between_arrivals
             self._arrive(now, prolific, study)
         for person in [person for person in self.at_work if person.due <= now]:
             person.visitor.send(**self._fields(person))

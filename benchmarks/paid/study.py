@@ -1,5 +1,6 @@
 """One study, in a process whose data folder is throwaway. Started again on that folder, it carries on."""
 
+import gc
 import logging
 import os
 import pickle
@@ -21,7 +22,7 @@ from acquisition import backup
 from acquisition.background import errands, work
 from acquisition.models import Campaign
 from acquisition.simulation.world import World
-from benchmarks.paid.crowd import Crowd
+from benchmarks.paid.crowd import BETWEEN_ARRIVALS, Crowd
 from tests.support import migrated
 from tests.support.campaigns import api_client, assert_verified, make_campaign
 from tests.support.prolific import StandIn
@@ -53,6 +54,7 @@ def run(
     kill: bool,
     writer: dict[str, str] | None = None,
     texts: str = "",
+    arrivals: int = BETWEEN_ARRIVALS,
 ) -> dict[str, Any]:
     """With a `writer`, tasks also earn piece rates, the study is backed up midway, and any kill comes from outside.
 
@@ -67,7 +69,7 @@ def run(
             state.now += DOWNTIME
         else:
             state = _confirm(prolific, sources, seed, preset, returning, writer, texts)
-        campaign = Campaign.objects.get()
+        campaign, state.crowd.between_arrivals = Campaign.objects.get(), arrivals
         while state.crowd.at_work or (state.now < state.crowd.last_left + PATIENCE and not _is_over(state, prolific)):
             state.now += 1
             state.crowd.act(state.now, prolific, state.study)
@@ -90,6 +92,9 @@ def run(
 def outside_world(seconds: Callable[[], int], *, lasting: bool = True) -> Iterator[StandIn]:
     """The virtual clock, and a Prolific. If `lasting`, its state is kept in the data folder."""
     logging.disable(logging.INFO)
+    gc.set_threshold(200_000)
+    # Nobody fetches a static file, and each simulated browser would list them all anew.
+    settings.MIDDLEWARE = [name for name in settings.MIDDLEWARE if "whitenoise" not in name]
 
     class Clock(datetime):
         @classmethod
@@ -105,9 +110,18 @@ def outside_world(seconds: Callable[[], int], *, lasting: bool = True) -> Iterat
 
 
 def background(now: int) -> None:
-    work.drain() if now % SWEEP_EVERY else work.sweep()
-    while errands.run_next():
+    """Most of the time there is nothing to do, which plain SQL finds out much faster."""
+    if not now % SWEEP_EVERY:
+        work.sweep()
+    elif _exists("SELECT 1 FROM hits_change"):
+        work.drain()
+    while _exists("SELECT 1 FROM acquisition_errand WHERE state IN ('waiting', 'running')") and errands.run_next():
         pass
+
+
+def _exists(query: str) -> bool:
+    with connection.cursor() as cursor:
+        return cursor.execute(f"{query} LIMIT 1").fetchone() is not None
 
 
 def request(method: str, route: str, **data: Any) -> Any:

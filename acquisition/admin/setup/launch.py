@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -11,8 +12,10 @@ from acquisition.admin import pages
 from acquisition.admin.setup import editing, forms, imports, rehearsal_age, steps
 from acquisition.background import errands
 from acquisition.models import Campaign
-from acquisition.setup import launch_check
+from acquisition.recruiting import ways_in
+from acquisition.setup import launch_check, savings
 from acquisition.simulation import rehearsal
+from acquisition.studies import lifecycle
 
 
 def start(request: pages.Request, campaign: Campaign) -> HttpResponse:
@@ -24,12 +27,23 @@ def start(request: pages.Request, campaign: Campaign) -> HttpResponse:
 
 def check(request: pages.Request, campaign: Campaign) -> HttpResponse:
     found, last = launch_check.check(campaign, request.user), rehearsal.of(campaign).last()
+    if "choice" in request.POST:
+        return _apply(request, campaign, found.choice(request.POST["choice"]))
     workers = min(campaign.crowd_size or 2 * found.smallest_crowd, rehearsal.MOST_WORKERS)
     form = forms.RehearsalForm(initial=last.arguments if last else {"workers": workers, "quality": "mixed"})
     busy = last is not None and last.state in (last.State.WAITING, last.State.RUNNING)
     context: dict[str, Any] = {"check": found, "rehearsal": last, "rehearsing": busy, "form": form}
     changed = rehearsal_age.changed_since(campaign, last) if last else []
     return steps.show(request, campaign, "setup_launch", changed=changed, **context)
+
+
+def _apply(request: pages.Request, campaign: Campaign, choice: savings.Choice) -> HttpResponse:
+    if choice.terms:
+        ways_in.set_recruiter(campaign, choice.terms, request.user)
+    else:
+        lifecycle.update(campaign, choice.settings, request.user)
+    messages.success(request, f"Done: {choice.label[0].lower()}{choice.label[1:]}.")
+    return redirect(pages.url(campaign, "setup_launch"))
 
 
 @require_POST

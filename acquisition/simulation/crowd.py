@@ -124,6 +124,7 @@ def simulate(
         raise Refused("People have worked on this campaign, so it takes no simulated workers. Clone it first.")
     if campaign.state != Campaign.State.RUNNING:
         raise Refused(f"The campaign is {campaign.state}. Only a running one can be simulated.")
+    campaign.workers.update(left_at=timezone.now())  # those of an earlier run, or work would be kept for them
     world, rng, earlier = World(campaign, rewrites or {}), random.Random(seed), campaign.workers.count()
     bots = [_Bot(campaign, t, world, f"simulated-{seed}-{earlier + n}") for n, t in enumerate(tempers)]
     idle_passes = 0

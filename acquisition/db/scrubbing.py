@@ -21,16 +21,21 @@ def ask(*, after: timedelta = _AGAIN, rewritten: bool = False) -> Errand | None:
 
 
 def do_now(asked: Errand | None) -> None:
-    """Inside a transaction it cannot be done, and is left to the background."""
-    if asked and not connection.in_atomic_block:
+    if asked:
         run_errand(asked, lambda share: None)
         asked.delete()
 
 
 def run_errand(errand: Errand, progress: Progress) -> None:
+    if connection.in_atomic_block:  # VACUUM cannot run in a transaction
+        ask()
+        return
     with connection.cursor() as cursor:
         if not errand.arguments["rewritten"]:
+            others = Errand.objects.filter(kind=ERRAND, state=Errand.State.WAITING).exclude(pk=errand.pk)
+            served = list(others.values_list("pk", flat=True))  # such as after several erasures in a row
             cursor.execute("VACUUM")
+            Errand.objects.filter(pk__in=served).delete()
         (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
         cursor.execute(f"PRAGMA busy_timeout = {_FOR_READERS}")
         try:

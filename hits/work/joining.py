@@ -184,7 +184,7 @@ def _enrol(pool: Pool, secret: str, **fields: object) -> Worker:
     token = digest(secret)
     worker = Worker(pool_id=pool.pk, token=token, consent_id=pool.wording_id, **{"person": token[:32], **fields})
     worker.trust = standing.deserved(pool, worker)
-    if pool.uses_gold and gold.units(pool.pk, Hit.Role.PRACTICE).exists():
+    if pool.uses_gold and not pool.check_writers and gold.units(pool.pk, Hit.Role.PRACTICE).exists():
         worker.practice_step = 0
     worker.save()
     if questions.unanswered(pool, worker, "before"):

@@ -12,7 +12,7 @@ from django.utils.crypto import salted_hmac
 from acquisition.accounts import access
 from acquisition.db import scrubbing
 from acquisition.ending import obstacles
-from acquisition.models import Campaign, Errand, Job, JobPair, Study
+from acquisition.models import Errand, Job, JobPair, Study
 from acquisition.studies import retention
 from hits.db.batches import batches
 from hits.db.locking import locked, locked_again, needs_lock
@@ -54,10 +54,14 @@ def _refuse(study: Study) -> None:
 
 
 def related(study: Study) -> list[Study]:
-    """The others among a campaign and the jobs drawn from it. Their findings count a person once across them."""
-    campaign = study.drawn_from if isinstance(study, Job) else study
-    family: list[Study] = [campaign, *campaign.jobs.order_by("pk")] if isinstance(campaign, Campaign) else []
-    return [each for each in family if each.pk != study.pk and not each.deleted_at]
+    """The jobs that go on knowing which of their workers are this study's.
+
+    In those drawn from a campaign, nobody may rate their own text. Findings count a person once across jobs of a kind.
+    """
+    if isinstance(study, Job):
+        alike = Job.objects.filter(drawn_from__isnull=False, drawn_from=study.drawn_from_id, kind=study.kind)
+        return list(alike.filter(state=Job.State.FINISHED).exclude(pk=study.pk).order_by("pk"))
+    return list(Job.objects.filter(drawn_from=study.pk).order_by("pk"))
 
 
 def _unlink(study: Study) -> None:
@@ -75,8 +79,11 @@ def _unlink(study: Study) -> None:
         if writers and writers.is_quoted(unit):
             _rename_authors(unit.pool_id, Hit.objects.filter(pk=unit.pk), names)
     for each in family:
-        _rename_authors(each.pk, each.hits.all(), names)
-        _rename_authors(each.pk, JobPair.objects.filter(job=each.pk), names)
+        # The authors of a job's drawn pairs are its campaign's workers, and change their names only with that.
+        pairs = JobPair.objects.filter(job=each.pk)
+        drawn = pairs.filter(collected=False) if isinstance(study, Job) else pairs.none()
+        _rename_authors(each.pk, each.hits.exclude(topic__in=drawn.values("pk")), names)
+        _rename_authors(each.pk, pairs.exclude(pk__in=drawn.values("pk")), names)
         seen = defaultdict(list)
         for pk, person in each.exposures.values_list("pk", "person"):
             seen[person].append(pk)

@@ -8,11 +8,13 @@ from django.utils import timezone
 from hits import states
 from hits.db.locking import locked, needs_lock
 from hits.models import Pool, Questionnaire, Recruiter, Worker
+from hits.pay.timing import Use
 from hits.recruiting import sittings
 from hits.recruiting.platforms import records
 from hits.trust import standing
 from hits.work import leasing
 
+SECONDS = 8  # that a question is taken to need
 When = Literal["before", "after"]
 
 
@@ -68,6 +70,8 @@ def answer(worker: Worker, when: When, given: Mapping[str, str]) -> None:
         elif len(new) == len(asked):
             Worker.objects.filter(pk=worker.pk).update(questions_due=False)
             worker.questions_due = False
+            if (sitting := sittings.latest(worker)) and asked:  # the time for all the questions is paid time
+                sittings.count(sitting, {Use.ONBOARDING: SECONDS * len(pool.questions)})
             leasing.lease_next(pool, worker)
 
 

@@ -20,6 +20,7 @@ from acquisition.simulation.visitor import Visitor
 from acquisition.steering import exclusions
 from acquisition.studies import lifecycle
 from hits.models import Pool, Report, Worker
+from hits.views.pages import COOKIE
 from tests.acquisition.recruiting.conftest import later  # noqa: F401
 from tests.acquisition.recruiting.people import CENT, Guest, arrive, fresh, recruited_campaign, whole_database
 from tests.acquisition.recruiting.piloted import Piloted
@@ -193,6 +194,24 @@ def test_a_job_keeps_its_pairs_when_their_campaign_goes_and_then_ends_on_its_pag
     assert PLANTED[2] not in whole_database()
     said = client.post(page, {"action": "delete", "confirm": job.slug}, follow=True).text
     assert ("It is deleted. Earlier backups" in said, Job.objects.count()) == (True, 0)
+
+
+def test_anonymising_a_job_leaves_its_campaigns_writers_known():
+    """Or they could rate their own texts in the next job."""
+    study, people = worked_study()
+    job = make_job(0, launch=False)
+    drawing.draw(job, study, None, 0, None)
+    job = lifecycle.launch(job, None)
+    rater = Guest(job, job.worker_url, secret=people[0].client.cookies[COOKIE].value)
+    rater.send(finish="1")
+    lifecycle.close(job, None)
+    writer, authors = people[0].worker.person, list(job.pairs.values_list("authors", flat=True))
+    assert job.workers.get().person == writer
+
+    api_client().post(f"/api/v1/jobs/{job.slug}/anonymise/")
+
+    assert job.workers.get().person != writer == people[0].worker.person
+    assert list(job.pairs.values_list("authors", flat=True)) == authors
 
 
 def test_the_promised_day_is_kept_once_everyone_is_paid(later):  # noqa: F811

@@ -118,6 +118,39 @@ def share_over_sources(*checks: BySource) -> Interval | None:
     return _wilson(share, texts * (rarer + 1) / (rarer * measured + if_alike))
 
 
+def difference_over_sources(one: Sequence[BySource], other: Sequence[BySource]) -> Interval | None:
+    """One side's figure less another's, on the sources that both have. None if either has no figure there.
+
+    A side is the sums of a mean, or the checks of a share. A source is left out of both at once, so what makes it
+    easy or hard for both does not widen the interval.
+
+    >>> difference_over_sources([{"a": (3, 4), "b": (0, 4)}], [{"a": (1, 4), "c": (4, 4)}])
+    Interval(value=0.5, low=None, high=None)
+    """
+    shared = sorted(one[0].keys() & other[0].keys())
+    sides = [[[check.get(source, (0, 0)) for source in shared] for check in side] for side in (one, other)]
+    totals = [[[math.fsum(pair[part] for pair in check) for part in (0, 1)] for check in side] for side in sides]
+
+    def without(place: int | None) -> float | None:
+        own = ([(0, 0) if place is None else check[place] for check in side] for side in sides)
+        first, second = (
+            _passing((k - less, n - fewer) for (k, n), (less, fewer) in zip(total, left_out, strict=True))
+            for total, left_out in zip(totals, own, strict=True)
+        )
+        return None if first is None or second is None else first - second
+
+    if (value := without(None)) is None:
+        return None
+    others = [found for place in range(len(shared)) if (found := without(place)) is not None]
+    if len(others) < len(shared):
+        return Interval(value)
+    sizes = [[size for _, size in side[0]] for side in sides]
+    effective = min(sum(each) ** 2 / sum(size**2 for size in each) for each in sizes)
+    variance = _variance(math.fsum((found - value) ** 2 for found in others), len(shared))
+    margin = _student_t(max(round(effective) - 1, 1)) * math.sqrt(variance)
+    return Interval(value, value - margin, value + margin)
+
+
 def mean_interval(values: Iterable[float]) -> Interval | None:
     """The mean of independent values, with Student's interval."""
     return mean_over_sources(by_source(enumerate(values)))

@@ -16,10 +16,11 @@ from acquisition.exports import corpus, parquet, training_data
 from acquisition.exports.rows import machine_vote_rows, vote_rows
 from acquisition.jobs import findings
 from acquisition.models import Campaign
-from acquisition.release import card, croissant, latex, machines, records
+from acquisition.release import card, croissant, latex, machines, records, statement
 from acquisition.release.archive import Archive
 from acquisition.release.facts import Facts, Table, gather, settings
 from acquisition.release.versions import VERSIONS, Split
+from acquisition.reports import comparison_table, gain_table
 
 Columns = dict[str, records.Column]
 _ROW_GROUP = 2**21  # bytes of JSONL
@@ -43,6 +44,7 @@ def build(campaign: Campaign, *, entry: str = "") -> Iterator[bytes]:
             yield from _stored(archive, facts, splits)
             yield from _to_train_on(archive, facts)
             yield from _of_machines(archive, facts)
+            yield from archive.add(statement.FILE, [statement.statement(facts).encode()])
             columns = records.paraphrase_columns(campaign)
         yield from _pairs(archive, facts, splits, columns)
     documents = {
@@ -52,8 +54,12 @@ def build(campaign: Campaign, *, entry: str = "") -> Iterator[bytes]:
         "paper/methods.tex": latex.paragraph(facts),
         "paper/table1.tex": latex.table(facts),
     }
+    if gain_table.measured(facts.report):
+        documents["paper/gain.tex"] = latex.gain(facts)
     if campaign.has_machines:
         documents["paper/comparison.tex"] = latex.comparison(facts)
+        if comparison_table.differences(campaign, facts.report).rows:
+            documents["paper/differences.tex"] = latex.differences(facts)
     for path, text in documents.items():
         yield from archive.add(path, [text.encode()])
     yield archive.close()

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import yaml
@@ -12,14 +12,14 @@ from acquisition import __version__, phrases
 from acquisition.models import taxonomy
 from acquisition.release import machines, methods
 from acquisition.release.facts import Facts, settings
+from acquisition.release.markup import plain, prose, table, verbatim
 from acquisition.release.records import SEED, SPLITS, VOTE_COLUMNS, paraphrase_columns
 from acquisition.release.versions import VERSIONS
-from acquisition.reports import comparison_table
+from acquisition.reports import comparison_table, gain_table
+from acquisition.reports.cells import Table
 from hits.pay import money
 from scoring import breakdown
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>#|&~$]")
-_LIST_MARK = re.compile(r"\A(\d+(?=[.)])|(?=[-+]))(.)")
 _SIZES = ("n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M", "10M<n<100M")
 _PAPER = (
     "The method is that of Matteo Negri, Yashar Mehdad, Alessandro Marchetti, Danilo Giampiccolo and Luisa Bentivogli "
@@ -83,32 +83,18 @@ def _code(text: str) -> str:
     return "`" + re.sub(r"[`|\x00-\x1f\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text) + "`"
 
 
-def _plain(line: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", line)
-
-
 def _link(url: str) -> str:
     return f"<{iri_to_uri(url)}>"  # this escapes the angle brackets that would end it
 
 
-def _prose(text: str) -> Iterator[str]:
-    """A researcher's lines as paragraphs, in which nothing is markup."""
-    for line in filter(None, (" ".join(line.split()) for line in text.splitlines())):
-        yield _LIST_MARK.sub(r"\1\\\2", _plain(line))
-
-
-def _verbatim(text: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}text\n{text}\n{fence}"
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+def _figures(found: Table) -> Iterator[str]:
+    header, *rows = found.text
+    yield from (plain(" ".join(found.notes)), table([*map(plain, header)], rows))
 
 
 def _opening(facts: Facts) -> Iterator[str]:
     task = taxonomy.TASKS[facts.campaign.task]
-    yield f"# {_plain(facts.name)}"
+    yield f"# {plain(facts.name)}"
     yield from (f"> **{warning}**" for warning in methods.warnings(facts))
     yield f"Sentences (language: `{facts.campaign.language}`) with paraphrases that were rewritten in rounds."
     yield (
@@ -117,13 +103,13 @@ def _opening(facts: Facts) -> Iterator[str]:
     )
     publication, licence = facts.publication, facts.terms
     if creators := [*publication.creators, *publication.organisations]:
-        yield f"**Created by:** {_plain(' '.join('; '.join(creators).split()))}"
+        yield f"**Created by:** {plain(' '.join('; '.join(creators).split()))}"
     if publication.date_published:
         yield f"**Published:** {publication.date_published.isoformat()}"
     if publication.url:
         yield f"**Address:** {_link(publication.url)}"
     address = f" ({_link(licence.url)})" if licence.url else ""
-    yield f"**Licence:** {_plain(licence.name)}{address}. The source sentences may have terms of their own."
+    yield f"**Licence:** {plain(licence.name)}{address}. The source sentences may have terms of their own."
 
 
 def _data(facts: Facts) -> Iterator[str]:
@@ -136,7 +122,7 @@ def _data(facts: Facts) -> Iterator[str]:
     yield f'```python\nfrom datasets import load_dataset\n\nload_dataset("path/to/this/folder", "{default}")\n```'
     rows = {(table.config, table.split): table.rows for table in facts.tables}
     configs = _CONFIGS | (machines.CONFIGS if facts.campaign.has_machines else {})
-    yield _table(
+    yield table(
         ["Configuration", *SPLITS, "Holds"],
         ([f"`{name}`", *(f"{rows.get((name, s), 0):,}" for s in SPLITS), holds] for name, holds in configs.items()),
     )
@@ -162,7 +148,8 @@ def _data(facts: Facts) -> Iterator[str]:
     )
     yield (
         "`croissant.json` describes the same `parquet/` files that this card loads, `settings.json` and "
-        "`report.json` have the settings and figures, and `paper/` has the method and Table 1 in LaTeX."
+        "`report.json` have the settings and figures, `DATA_STATEMENT.md` says who wrote what, and `paper/` has the "
+        "method and the tables in LaTeX."
     )
     if facts.training_files:
         yield f"The accepted paraphrases are also in {', '.join(f'`{path}`' for path in facts.training_files)}."
@@ -175,16 +162,20 @@ def _data(facts: Facts) -> Iterator[str]:
 def _method(facts: Facts) -> Iterator[str]:
     caption, (header, *cells) = methods.table_1(facts)
     yield "## Method"
-    yield _plain(" ".join(methods.paragraph(facts)))
+    yield plain(" ".join(methods.paragraph(facts)))
     yield f"{_PAPER} This release was built by Retold {__version__}."
-    yield from (caption, _table(header, cells))
+    yield from (caption, table(header, cells))
+    if gain_table.measured(facts.report):
+        yield "### What the rounds gained"
+        yield from filter(None, [plain(gain_table.sentence(facts.report))])
+        yield from _figures(gain_table.table(facts.report))
     yield "### Settings"
     yield "These say what was asked for, as it stood in the end. The paragraph above says what happened."
-    yield _table(
+    yield table(
         ["Setting", "Value"], ([f"`{k}`", _code(json.dumps(value))] for k, value in settings(facts.campaign).items())
     )
     if facts.signatures:
-        yield from ("### Metric signatures", _verbatim("\n".join(facts.signatures)))
+        yield from ("### Metric signatures", verbatim("\n".join(facts.signatures)))
 
 
 def _diversity(facts: Facts) -> Iterator[str]:
@@ -200,19 +191,19 @@ def _diversity(facts: Facts) -> Iterator[str]:
 
     def cells(label: str, row: dict[str, Any]) -> list[str]:
         means = ("–" if row[name] is None else f"{row[name]:.3f}" for name in ("ngram_distance", "self_bleu"))
-        return [_plain(label), f"{row['texts']:,}", f"{row['vocabulary']:,}", *means]
+        return [plain(label), f"{row['texts']:,}", f"{row['vocabulary']:,}", *means]
 
-    yield _table(["", "Paraphrases", "Vocabulary", "N-gram distance", "Self-BLEU"], (cells(*row) for row in rows))
+    yield table(["", "Paraphrases", "Vocabulary", "N-gram distance", "Self-BLEU"], (cells(*row) for row in rows))
 
 
 def _comparison(facts: Facts) -> Iterator[str]:
     if not facts.campaign.has_machines:
         return
-    names, rows, notes = comparison_table.table(facts.campaign, facts.report)
-    yield from ("## People and machines", _plain(" ".join(notes)))
-    yield _table(["", *map(_plain, names)], ([label, *map(str, cells)] for label, cells in rows))
-    yield "`paper/comparison.tex` has this table. `machine_paraphrases` has the columns of `paraphrases`, and these:"
-    yield _table(["Column", "Meaning"], ([_code(name), column.meaning] for name, column in machines.COLUMNS.items()))
+    yield from ("## People and machines", *_figures(comparison_table.table(facts.campaign, facts.report)))
+    if (differences := comparison_table.differences(facts.campaign, facts.report)).rows:
+        yield from _figures(differences)
+    yield "`machine_paraphrases` has the columns of `paraphrases`, and these:"
+    yield table(["Column", "Meaning"], ([_code(name), column.meaning] for name, column in machines.COLUMNS.items()))
 
 
 def _people(facts: Facts) -> Iterator[str]:
@@ -240,13 +231,13 @@ def _statements(facts: Facts) -> Iterator[str]:
     """In the researcher's own words."""
     for title, text in {"Sources": facts.publication.source_credit, "Ethics": facts.publication.ethics}.items():
         if text:
-            yield from (f"## {title}", *_prose(text))
+            yield from (f"## {title}", *prose(text))
 
 
 def _columns(facts: Facts) -> Iterator[str]:
     for title, columns in {"pairs and paraphrases": paraphrase_columns(facts.campaign), "votes": VOTE_COLUMNS}.items():
         yield f"## Columns of {title}"
-        yield _table(["Column", "Meaning"], ([_code(name), column.meaning] for name, column in columns.items()))
+        yield table(["Column", "Meaning"], ([_code(name), column.meaning] for name, column in columns.items()))
 
 
 def _instructions(facts: Facts) -> Iterator[str]:
@@ -259,5 +250,5 @@ def _instructions(facts: Facts) -> Iterator[str]:
             if before.get(name) != text and (
                 "grammaticality" in facts.campaign.kinds or not name.startswith("grammaticality")
             ):
-                yield from (f"`{name}`", _verbatim(text))
+                yield from (f"`{name}`", verbatim(text))
         before = texts

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
-from acquisition.campaigns import machine_chains, verdicts
+from acquisition.campaigns import machine_chains, top_ups, verdicts
 from acquisition.db import batching
 from acquisition.exports.rows import published_votes
 from acquisition.models import GRAMMAR, MEANING, WRITE, Campaign, Sentence
@@ -17,11 +17,14 @@ from hits.trust.harvest import Stage
 
 Status = Sentence.Status
 _CHAINS_A_QUERY = 100
+_FURTHER = Q(assignment__hit__attempt__gte=top_ups.FIRST)
+_RANKED_BY = ("lacks_details", "flagged", "score")
 
 
 class Selection(NamedTuple):
     chains: int  # in which something advanced
     against_rule: int  # by the verdicts as they are now
+    lacking_details: int  # of the paraphrases that advanced
     with_rejections: bool  # a round that was selected from has a rejected paraphrase
 
 
@@ -43,6 +46,8 @@ class Standing(NamedTuple):
     reinstated: int
     reinstated_against_gold: int
     short_of_probation: int  # their work counts
+    stopped_by_verdicts: int  # from writing
+    stopped_by_hand: int
     denied: int  # excluded because Prolific did not know their submission
 
 
@@ -59,6 +64,8 @@ class Course:
     rewritten: int  # sources
     retried: int  # chains
     added_rounds: list[int]
+    topped_up: int  # paraphrases
+    corrected: int  # texts, with machines'
     scored: int  # by the meaning check
     flagged: int
     selection: Selection
@@ -71,7 +78,10 @@ def count_course(campaign: Campaign) -> Course:
     paraphrases = campaign.sentences.aggregate(
         rewritten=Count("chain", distinct=True), scored=Count("meaning"), flagged=Count("id", filter=Q(flagged=True))
     )
-    retries = campaign.hits.filter(kind=WRITE, attempt__gt=1, assignments__state=Assignment.State.SUBMITTED)
+    repeated = campaign.hits.filter(kind=WRITE, attempt__gt=1, attempt__lt=top_ups.FIRST)
+    retries = repeated.filter(assignments__state=Assignment.State.SUBMITTED)
+    further = set(campaign.sentences.filter(_FURTHER).values_list("id", flat=True)) if _has_top_ups(campaign) else set()
+    released = Sentence.objects.filter(chain__in=machine_chains.with_peoples(campaign).values("id"))
     grades = campaign.assignments.filter(gold__isnull=False).aggregate(
         answers=Count("gold_correct"),
         missed=Count("id", filter=Q(gold_correct=False)),
@@ -83,30 +93,39 @@ def count_course(campaign: Campaign) -> Course:
         **paraphrases,
         retried=retries.values("topic").distinct().count(),
         added_rounds=sorted(action.detail["round"] for action in campaign.actions.filter(verb="add_round")),
-        selection=_selection(campaign),
+        topped_up=len(further),
+        corrected=released.exclude(corrected_from="").exclude(status=Status.WITHDRAWN).count(),
+        selection=_selection(campaign, further),
         voting=_voting(campaign),
         standing=_standing(campaign),
         grading=Grading(**grades, retired=retired.distinct().count()),
     )
 
 
-def _selection(campaign: Campaign) -> Selection:
-    chains, against, rejections = 0, 0, False
-    for rounds in _selected_rounds(campaign):
+def _has_top_ups(campaign: Campaign) -> bool:
+    return campaign.chains.filter(top_up_from__gt=0).exists()
+
+
+def _selection(campaign: Campaign, further: set[int]) -> Selection:
+    """A top-up's paraphrases, which are the `further` ones, took no part in it."""
+    chains, against, lacking, rejections = 0, 0, 0, False
+    for rounds in _selected_rounds(campaign, further):
+        lacking += sum(row.advanced and row.lacks_details for written in rounds for row in written)
         chains += 1
         against += not all(_followed_rule(campaign, written) for written in rounds)
         statuses = {sentence.status for written in rounds for sentence in written}
         rejections |= not statuses.isdisjoint([Status.UNGRAMMATICAL, Status.NOT_EQUIVALENT])
-    return Selection(chains, against, rejections)
+    return Selection(chains, against, lacking, rejections)
 
 
-def _selected_rounds(campaign: Campaign) -> Iterator[list[list[Any]]]:
+def _selected_rounds(campaign: Campaign, further: set[int]) -> Iterator[list[list[Any]]]:
     """For each chain in which something advanced, the paraphrases of each round from which something did."""
     for batch in batching.by_id(campaign.chains.filter(round__gt=1).values("id"), _CHAINS_A_QUERY):
         chains: dict[int, dict[int, list[Any]]] = defaultdict(lambda: defaultdict(list))
         found = Sentence.objects.filter(chain__in=[chain["id"] for chain in batch])
-        for row in found.values_list("chain_id", "round", "status", "advanced", "flagged", "score", named=True):
-            chains[row.chain_id][row.round].append(row)
+        for row in found.values_list("id", "chain_id", "round", "status", "advanced", *_RANKED_BY, named=True):
+            if row.id not in further:
+                chains[row.chain_id][row.round].append(row)
         for rounds in chains.values():
             if selected := [written for written in rounds.values() if any(row.advanced for row in written)]:
                 yield selected
@@ -117,7 +136,7 @@ def _followed_rule(campaign: Campaign, written: Sequence[Any]) -> bool:
     unjudged = (Status.UNJUDGED, Status.PENDING) if campaign.validate == Campaign.Validate.END else ()
     valid = [row for row in written if row.status in (Status.ACCEPTED, *unjudged)]
     advanced = [row for row in written if row.advanced]
-    best, taken = (sorted((row.flagged, -row.score) for row in rows) for rows in (valid, advanced))
+    best, taken = (sorted((row.lacks_details, row.flagged, -row.score) for row in rows) for rows in (valid, advanced))
     return sum(row.advanced for row in valid) == len(advanced) and taken == best[: campaign.keep]
 
 
@@ -162,7 +181,10 @@ def _standing(campaign: Campaign) -> Standing:
     worked = Assignment.objects.filter(worker=OuterRef("pk"), counted=True, hit__role=Hit.Role.WORK)
     if campaign.check_writers:  # someone who only writes has no probation
         worked = worked.exclude(hit__kind=WRITE)
+    stopped = [worker for worker in workers if worker.counts and not worker.may_write]
     return Standing(
+        stopped_by_verdicts=sum(worker.writing_ruling is None for worker in stopped),
+        stopped_by_hand=sum(worker.writing_ruling is not None for worker in stopped),
         failed_gold=workers.filter(trust=Worker.Trust.UNTRUSTED).count() - by_hand - denied,
         denied=denied,
         excluded_by_hand=by_hand,

@@ -1,13 +1,14 @@
-"""The methods paragraph and Table 1, for the researcher's paper. They need no package."""
+"""The methods paragraph and the tables, for the researcher's paper. They need no package."""
 
 import re
 
 from acquisition.release import methods
 from acquisition.release.facts import Facts
-from acquisition.reports import comparison_table
+from acquisition.reports import comparison_table, gain_table, shapes
 
 # Without a package, pdfLaTeX sets only Latin-1, Latin Extended-A and some punctuation, and not all of those.
 _UNSETTABLE = re.compile("[^ -ž‘’“”–—…]|[«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų]")
+_MINUS = re.compile(r"(?<![^ (])-(?=\d)")
 _ESCAPES = str.maketrans(
     {
         **{char: f"\\{char}" for char in "&%$#_{}"},
@@ -25,7 +26,7 @@ _ESCAPES = str.maketrans(
 
 
 def _escape(text: str) -> str:
-    return text.translate(_ESCAPES).replace("et al. ", r"et al.\ ")
+    return _MINUS.sub("$-$", text.translate(_ESCAPES)).replace("et al. ", r"et al.\ ")
 
 
 def paragraph(facts: Facts) -> str:
@@ -38,22 +39,40 @@ def table(facts: Facts) -> str:
     return _tabular(*methods.table_1(facts), "divergence")
 
 
+def gain(facts: Facts) -> str:
+    """Each interval has a line of its own, so that the table fits a page's width."""
+    found = gain_table.table(facts.report)
+    cells = [["", *(name.replace(" divergence", "").replace(" of the set", "") for name in found.names)]]
+    for label, row in found.rows:
+        cells += [[label, *(cell.value for cell in row)], ["", *(cell.detail for cell in row)]]
+    caption = " ".join(["What each round gained.", *found.notes, *methods.table_notes(facts)])
+    return _tabular(caption, cells, "gain", size=r"\scriptsize")
+
+
 def comparison(facts: Facts) -> str:
+    found = comparison_table.table(facts.campaign, _with_settable_names(facts))
+    return _tabular(" ".join(["People and machines compared.", *found.notes]), found.text, "comparison")
+
+
+def differences(facts: Facts) -> str:
+    found = comparison_table.differences(facts.campaign, _with_settable_names(facts))
+    return _tabular(" ".join(["Differences from the crowd.", *found.notes]), found.text, "differences")
+
+
+def _with_settable_names(facts: Facts) -> shapes.Report:
     """A name that pdfLaTeX cannot set gives way to a number."""
     report = facts.report.copy()
     report["systems"] = [side.copy() for side in report["systems"]]
     for number, side in enumerate(report["systems"]):
         side["name"] = f"System {number}" if _UNSETTABLE.search(side["name"]) else side["name"]
-    names, rows, notes = comparison_table.table(facts.campaign, report)
-    cells = [["", *names], *([label, *map(str, row)] for label, row in rows)]
-    return _tabular(" ".join(["People and machines compared.", *notes]), cells, "comparison")
+    return report
 
 
-def _tabular(caption: str, cells: list[list[str]], label: str) -> str:
+def _tabular(caption: str, cells: list[list[str]], label: str, size: str = "") -> str:
     header, *body = (" & ".join(map(_escape, row)) + r" \\" for row in cells)
     lines = [
         r"\begin{table}",
-        r"\centering",
+        rf"\centering{size}",
         rf"\begin{{tabular}}{{l{'r' * (len(cells[0]) - 1)}}}",
         *(r"\hline", header, r"\hline", *body, r"\hline"),
         r"\end{tabular}",

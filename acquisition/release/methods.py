@@ -7,7 +7,7 @@ from acquisition import phrases
 from acquisition.jobs.kinds.base import Share
 from acquisition.models import Sentence
 from acquisition.phrases import count
-from acquisition.release import procedure
+from acquisition.release import procedure, writers
 from acquisition.release.facts import Facts
 from acquisition.reports import agreement, comparison_table, shapes
 from scoring.intervals import printed_bounds
@@ -21,12 +21,6 @@ _OUTCOMES = {
     "withdrawn": "removed because the writer was excluded, withdrew or was erased",
     "unjudged": "left unjudged",
     "pending": "still waiting for votes",
-}
-_ENTRIES = {
-    "typed": "as typed, dictated or edited from the text shown",
-    "pasted": "as pasted from outside the page",
-    "inserted": "as inserted by other means",
-    "unknown": "as unknown",
 }
 
 
@@ -79,14 +73,20 @@ def _of_systems(facts: Facts, *statuses: str) -> int:
 
 def paragraph(facts: Facts, name: str = "") -> list[str]:
     """`name` stands in for the campaign's."""
-    opening = f"We collected “{name or facts.name}” with Retold, following Negri et al. (2012)."
-    steps = (procedure.collection, procedure.selection, procedure.validation, procedure.gold, procedure.workers)
-    parts = (*steps, _outcome, _entry, _systems, _pay, _audit)
+    following = "" if facts.campaign.drafts_only else ", following Negri et al. (2012)"
+    opening = f"We collected “{name or facts.name}” with Retold{following}."
+    parts = (
+        *(procedure.collection, procedure.selection, writers.independence, procedure.validation, procedure.gold),
+        *(procedure.workers, writers.standing, _outcome, writers.entry, _systems, _pay, _audit),
+    )
     return [opening, *(sentence for part in parts for sentence in part(facts))]
 
 
 def _outcome(facts: Facts) -> Iterator[str]:
     report = facts.report
+    if facts.campaign.drafts_only:
+        yield from _drafts(facts)
+        return
     if fates := [
         f"{phrases.were(n)} {fate}" for status, fate in _OUTCOMES.items() if (n := report["statuses"][status])
     ]:
@@ -106,17 +106,21 @@ def _outcome(facts: Facts) -> Iterator[str]:
         yield "Agreement is undefined, as no item had two counted votes."
 
 
-def _entry(facts: Facts) -> Iterator[str]:
-    found, accepted = facts.report["entry"], facts.report["accepted"]
-    if shares := [f"{n:,} ({n / accepted:.0%}) {words}" for entry, words in _ENTRIES.items() if (n := found[entry])]:
-        if found["unknown"] == accepted:
-            yield "We have no record of how the accepted paraphrases were entered."
-            return
-        yield f"Of {count(accepted, 'accepted paraphrase')}, we counted {phrases.listed(shares)}."
-        yield "These counts come from the writers' browsers, and cannot show whether a chatbot's answer was retyped."
+def _drafts(facts: Facts) -> Iterator[str]:
+    sides = [side for side in facts.report.get("systems", [])[1:] if side["sources"]]
+    fates = [f"{phrases.were(n)} {fate}" for status, fate in _OUTCOMES.items() if (n := _of_systems(facts, status))]
+    if fates:
+        drafts = count(_of_systems(facts, *_OUTCOMES), "draft")
+        yield f"Of {drafts} from {count(len(sides), 'system')}, {phrases.listed(fates)}."
+    if unusable := sum(side["unusable"] for side in sides):
+        yield f"We left out {count(unusable, 'further output')} as unusable."
+    if ruled := sum(side["ruled"] for side in sides):
+        yield f"A researcher's ruling replaced the votes on {count(ruled, 'draft')}."
 
 
 def _systems(facts: Facts) -> Iterator[str]:
+    if facts.campaign.drafts_only:
+        return
     if systems := [side for side in facts.report.get("systems", [])[1:] if side["sources"]]:
         texts = count(sum(side["written"] for side in systems), "text")
         covered = [side["sources"] for side in systems]
@@ -200,11 +204,11 @@ def table_1(facts: Facts) -> tuple[str, list[list[str]]]:
     ]
     caption = f"Mean lexical divergence from the source of the paraphrases {facts.report['basis']} in each round."
     caption += " Lesk and BLEU are given as 1 minus the score, so higher always means more divergent."
-    caption += "".join(f" {note}" for note in _notes(facts))
+    caption += "".join(f" {note}" for note in table_notes(facts))
     return caption, cells if len(rounds) <= 5 else [list(column) for column in zip(*cells, strict=True)]
 
 
-def _notes(facts: Facts) -> Iterator[str]:
+def table_notes(facts: Facts) -> Iterator[str]:
     """A table is pasted without the paragraph, so it says by itself what it rests on."""
     if cut := facts.report["chains"]["closed"]:
         yield f"Closing early cut short {cut:,} of {count(facts.report['sources'], 'chain')}."

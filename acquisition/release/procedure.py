@@ -15,11 +15,6 @@ _ENDS = {
     "closed": "{was} cut short when we closed the collection",
     "open": "{was} still open",
 }
-_INDEPENDENCE = {
-    "own_text": "Nobody judged or rewrote their own text.",
-    "none": "One person could do every step, including judging their own text.",
-    "fresh_eyes": "Nobody judged their own text, and no writer had seen earlier text of the chain.",
-}
 
 
 def _reached(facts: Facts) -> list[int]:
@@ -28,6 +23,9 @@ def _reached(facts: Facts) -> list[int]:
 
 def collection(facts: Facts) -> Iterator[str]:
     campaign, course, sources = facts.campaign, facts.course, facts.report["sources"]
+    if campaign.drafts_only:
+        yield f"Nobody wrote paraphrases: workers only judged machines' drafts for {count(sources, 'source sentence')}."
+        return
     if left := sources - course.rewritten:
         yield (
             f"Workers rewrote {course.rewritten:,} of {count(sources, 'source sentence')}; "
@@ -49,6 +47,11 @@ def collection(facts: Facts) -> Iterator[str]:
         yield f"We added {rounds(course.added_rounds)} after the launch."
     if course.retried:
         yield f"In {count(course.retried, 'chain')}, a round that left no valid paraphrase was repeated."
+    if course.topped_up:
+        yield (
+            f"To reach a target of accepted paraphrases for each source, we collected {course.topped_up:,} more from "
+            "the sources themselves; they count as round 1, and could not advance."
+        )
     chains = facts.report["chains"]
     if chains["finished"] < sources:
         ends = [
@@ -76,38 +79,48 @@ def selection(facts: Facts) -> Iterator[str]:
             f"the {kept if campaign.keep == 1 else count(campaign.keep, kept)} with the highest {measure}"
             f"{', unflagged ones first,' if facts.course.flagged else ''}"
         )
-    if not found.against_rule:
-        yield f"In each chain that went on, {which} advanced to the next round."
-        return
-    yield f"The rule for the next round's inputs was to take {which} as things stood at the time."
-    yield (
-        f"Later changes did not undo a selection, so by the final statuses the inputs depart from this rule in "
-        f"{found.against_rule:,} of the {count(found.chains, 'chain')} that went on."
-    )
+    guarded = campaign.guard_details and campaign.keep is not None
+    if found.against_rule:
+        yield f"The rule for the next round's inputs was to take {which} as things stood at the time."
+    else:
+        yield f"In each chain that went on, {which} advanced to the next round{', with one proviso' * guarded}."
+    if guarded:
+        yield (
+            "A paraphrase that lacked a number or a name of its source, or had under 80% of its length, advanced only "
+            f"when no other could; {found.lacking_details or 'none'} did."
+        )
+    if found.against_rule:
+        yield (
+            f"Later changes did not undo a selection, so by the final statuses the inputs depart from this rule in "
+            f"{found.against_rule:,} of the {count(found.chains, 'chain')} that went on."
+        )
 
 
 def validation(facts: Facts) -> Iterator[str]:
     campaign, course = facts.campaign, facts.course
-    if judged := sorted(course.voting.judged):
-        if judged == [campaign.rounds]:
-            which = "the last round"
+    judged = sorted(course.voting.judged)
+    if judged or (campaign.drafts_only and any(side["votes"] for side in facts.report.get("systems", []))):
+        if not judged:
+            which = "the drafts"
+        elif judged == [campaign.rounds]:
+            which = "paraphrases of the last round"
         else:
-            which = "every round" if judged == _reached(facts) else rounds(judged)
+            which = f"paraphrases of {'every round' if judged == _reached(facts) else rounds(judged)}"
         relation = "equivalence with" if taxonomy.TASKS[campaign.task].relation == "same" else "similar meaning to"
         if campaign.checks_together:
             yield (
-                f"Workers judged paraphrases of {which} for grammaticality and for {relation} the source on one page. "
+                f"Workers judged {which} for grammaticality and for {relation} the source on one page. "
                 "Its answers were yes, which counted as a yes on both; no, a yes on grammar and a no on meaning; "
                 "and not grammatical, a no on grammar alone."
             )
         elif facts.report["agreement"]["grammaticality"]["votes"] or campaign.check_grammar:
-            yield f"Workers judged paraphrases of {which} for grammaticality and then for {relation} the source."
+            yield f"Workers judged {which} for grammaticality and then for {relation} the source."
         else:
-            yield f"Workers judged paraphrases of {which} for {relation} the source, and not for grammaticality."
-        if campaign.validate == Campaign.Validate.BEST_FIRST:
+            yield f"Workers judged {which} for {relation} the source, and not for grammaticality."
+        if judged and campaign.validate == Campaign.Validate.BEST_FIRST:
             yield "The most divergent were judged first, until enough had passed."
-        voted = course.voting.judged.total()
-        yield f"Of {count(facts.report['written'], 'paraphrase')}, {voted:,} {have(voted)} counted votes."
+        if voted := course.voting.judged.total():
+            yield f"Of {count(facts.report['written'], 'paraphrase')}, {voted:,} {have(voted)} counted votes."
         yield from _voting(facts)
     else:
         yield "No paraphrase has a counted vote."
@@ -120,11 +133,10 @@ def validation(facts: Facts) -> Iterator[str]:
         yield f"An entailment model scored {count(course.scored, 'paraphrase')} and flagged {course.flagged:,}."
         if course.flagged:
             yield f"Flagged paraphrases ranked behind the others{more}."
-    yield _INDEPENDENCE[campaign.independence]
-    if own := course.voting.on_own_text:
-        yield f"Of the counted votes, {were(own)} on the voter's own text."
     if facts.overruled:
         yield f"A researcher's ruling replaced the votes on {count(facts.overruled, 'paraphrase')}."
+    if course.corrected:
+        yield f"An editor corrected {count(course.corrected, 'text')}; the votes are on each as it was first written."
 
 
 def _voting(facts: Facts) -> Iterator[str]:

@@ -20,16 +20,16 @@ from acquisition.db import batching
 from acquisition.exports import rows
 from acquisition.machines import systems
 from acquisition.models import GRAMMAR, MACHINE, MEANING, Campaign, Chain, Output, Sentence, System
-from acquisition.reports import completion, shapes
+from acquisition.reports import completion, shapes, side_texts
+from acquisition.reports.side_texts import VOTES
 from hits.models import Assignment, Hit, Sitting
 from hits.pay import money, spending, timing
 from scoring import set_diversity, tokenize
-from scoring.intervals import mean_over_sources, share_over_sources
+from scoring.intervals import difference_over_sources, mean_over_sources, share_over_sources
 
 Status = Sentence.Status
 MOST_SOURCES, MOST_A_SOURCE = 1000, 10  # for diversity
 _SCORES = ("pinc", "bleu_divergence", "lesk_divergence", "meaning")
-_VOTES = ("flagged", *(f"{kind}_{part}" for kind in (GRAMMAR, MEANING) for part in ("yes", "no", "ruling")))
 _USABLE = "usable"  # the check before grammar and meaning: an output is a text, and a new one
 
 
@@ -47,6 +47,7 @@ class _Side:
     accepted: Counter[int] = field(default_factory=Counter)  # by source
     rewritten: set[int] = field(default_factory=set)
     unusable: int = 0
+    ruled: int = 0
     votes: dict[int, int] = field(default_factory=dict)  # the counted ones, by judge
 
     def add(self, figure: Hashable, source: int, above: float, below: float = 1) -> None:
@@ -83,24 +84,21 @@ def _side(system: System | None, chains: QuerySet[Chain]) -> _Side:
 def _add_paraphrases(campaign: Campaign, side: _Side, averaged: Sequence[str]) -> None:
     @cache
     def decided(*votes: Any) -> dict[str, bool]:
-        sentence = Sentence(**dict(zip(_VOTES, votes, strict=True)))
-        found = {kind: verdicts.verdict(campaign, sentence, kind) for kind in (GRAMMAR, MEANING)}
-        if found[GRAMMAR] is False:
-            return {GRAMMAR: False}
-        return {kind: verdict for kind, verdict in found.items() if verdict is not None}
+        return side_texts.decided(campaign, Sentence(**dict(zip(VOTES, votes, strict=True))))
 
-    rows = side.sentences.values("id", "chain", "round", "status", "length_ratio", *_SCORES, *_VOTES)
+    rows = side.sentences.values("id", "chain", "round", "status", "length_ratio", *_SCORES, *VOTES)
     for row in batching.in_batches(rows):
         source, status = side.source_of.get(row["chain"]), row["status"]
         if source is None:  # its chain has opened since the count began
             continue
         side.statuses[status] += 1
+        side.ruled += any(row[f"{kind}_ruling"] is not None for kind in (GRAMMAR, MEANING))
         side.rewritten.add(source)
         if status != Status.WITHDRAWN:
             side.add(_USABLE, source, status != Status.DUPLICATE)
         if status not in (Status.WITHDRAWN, Status.DUPLICATE):
             # Not by status: that shows a failure at once, and a pass only when the other check is done too.
-            for kind, verdict in decided(*(row[name] for name in _VOTES)).items():
+            for kind, verdict in decided(*(row[name] for name in VOTES)).items():
                 side.add(kind, source, verdict)
         if status == Status.ACCEPTED:
             side.accepted[source] += 1
@@ -113,8 +111,7 @@ def _add_paraphrases(campaign: Campaign, side: _Side, averaged: Sequence[str]) -
 
 
 def _add_unusable(side: _Side) -> None:
-    outputs = side.system.outputs.filter(outcome__in=Output.UNUSABLE) if side.system else Output.objects.none()
-    for source, number in outputs.values_list("original").annotate(Count("id")):
+    for source, number in side_texts.unusable(side.system).values_list("original").annotate(Count("id")):
         side.add(_USABLE, source, 0, number)
         side.rewritten.add(source)
         side.unusable += number
@@ -184,6 +181,7 @@ def _row(
     texts, system = [text for found in sample.values() for text in found], side.system
     rounds = range(1, (1 if system and not system.is_writer else campaign.rounds) + 1)
     return {
+        "id": system.pk if system else None,
         "name": system.name if system else systems.PEOPLE,
         "origin": MACHINE if system else origin,
         "kind": "people" if not system else "writer" if system.is_writer else "uploaded",
@@ -196,6 +194,7 @@ def _row(
         "accepted": side.statuses[Status.ACCEPTED],
         "statuses": {status: side.statuses[status] for status in Status.values},
         "verdicts": {kind: tally(kind) for kind in campaign.judged_on},
+        "ruled": side.ruled,
         "votes": sum(side.votes.values()),
         "shared_votes": sum(votes for judge, votes in side.votes.items() if judge in people.votes),
         "grammatical": share(GRAMMAR) if campaign.check_grammar else None,
@@ -213,7 +212,25 @@ def _row(
         "length_kept": mean("length_kept", inf),
         "cost": money.to_text(round(sum(above for above, _ in side.sums.get("cost", {}).values()) * money.UNIT)),
         "cost_per_accepted": mean("cost", inf),
+        "difference": _difference(campaign, side, people, rounds) if system else None,
         "writer": usage(system) if system and system.is_writer else None,
+    }
+
+
+def _difference(campaign: Campaign, side: _Side, people: _Side, rounds: range) -> shapes.Difference:
+    def of(*figures: Hashable, most: float = 1.0) -> shapes.Mean | None:
+        found = difference_over_sources(*([each.sums[figure] for figure in figures] for each in (side, people)))
+        return shapes.mean(found and found.within(-most, most))
+
+    return {
+        "sources": len(side.rewritten & people.rewritten),
+        "grammatical": of(GRAMMAR) if campaign.check_grammar else None,
+        "equivalent": of(MEANING),
+        "acceptance": of(_USABLE, GRAMMAR, MEANING),
+        "rounds": [{"round": n, **{score: of((n, score)) for score in _SCORES}} for n in rounds],
+        "ngram_distance": of("ngram_distance"),
+        "length_kept": of("length_kept", most=inf),
+        "cost_per_accepted": of("cost", most=inf),
     }
 
 

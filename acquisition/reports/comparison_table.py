@@ -1,53 +1,32 @@
-"""The comparison as one table, with its notes. The dashboard, the card and the LaTeX file share it."""
+"""The comparison as two tables, with their notes. The dashboard, the card and the LaTeX files share them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 
 from django.template.defaultfilters import pluralize
 
 from acquisition.campaigns.new_sentences import METRICS
 from acquisition.models import GRAMMAR, MEANING, Campaign
-from acquisition.reports import shapes
-from scoring.intervals import printed_bounds
+from acquisition.reports import cells, shapes
+from acquisition.reports.cells import EMPTY, Cell, Table, mean, number
+from acquisition.reports.side_texts import STATUSES
 
 _MOST_ROUNDS = 6  # of more, the first ones and the last are shown
 # With the judged texts, these make up the written ones.
-_UNJUDGED = {"Withdrawn": ["withdrawn"], "Duplicates": ["duplicate"], "Undecided": ["pending", "unjudged"]}
+_UNJUDGED = {"Withdrawn": "withdrawn", "Duplicates": "duplicate", "Undecided": "undecided"}
+# A label, the texts behind the row as the page of texts asks for them, and how a side's cell is made.
+_Row = tuple[str, str, Callable[[Any], Cell]]
 
 
-class Cell(NamedTuple):
-    value: str
-    interval: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.value} ({self.interval})" if self.interval else self.value
-
-
-class Table(NamedTuple):
-    names: list[str]
-    rows: list[tuple[str, list[Cell]]]
-    notes: list[str]
-
-
-def _cell(mean: shapes.Mean | None, places: int, scale: int = 1) -> Cell:
-    if mean is None:
-        return Cell("–")
-    bounds = printed_bounds(mean["low"], mean["high"], places, scale)
-    return Cell(f"{scale * mean['mean']:.{places}f}", "–".join(bounds or ()))
-
-
-def _count(number: int | None) -> Cell:
-    return Cell("–" if number is None else f"{number:,}")
-
-
-def _having(statuses: Sequence[str], side: shapes.Compared) -> Cell:
-    return _count(sum(side["statuses"][status] for status in statuses))
+def _having(choice: str, side: shapes.Compared) -> Cell:
+    return number(sum(side["statuses"][status] for status in STATUSES[choice]))
 
 
 def judged(side: shapes.Compared) -> int:
-    return sum(side["statuses"][status] for status in ("accepted", "ungrammatical", "not_equivalent"))
+    return sum(side["statuses"][status] for status in STATUSES["judged"])
 
 
 def _verdicts(side: shapes.Compared, kind: str) -> Cell:
@@ -64,46 +43,101 @@ def about_the_judges(report: shapes.Report) -> Iterator[str]:
             f"Judges' pages did not say who had written a text. Of {votes:,} counted vote{pluralize(votes)} on "
             f"systems' texts, {shared:,} came from workers who also judged people's."
         )
+    if ruled := sum(side["ruled"] for side in systems):
+        yield f"A researcher, who could see their origin, ruled on {ruled:,} of the systems' texts."
 
 
 def table(campaign: Campaign, report: shapes.Report) -> Table:
     sides = [side for side in report["systems"] if _is_shown(side)]
-    rows = [(label, [cell(side) for side in sides]) for label, cell in _rows(campaign, report)]
+    return _table(sides, _rows(campaign, report), _notes(campaign, report))
+
+
+def differences(campaign: Campaign, report: shapes.Report) -> Table:
+    """It has no rows while no system shares a source with people."""
+    sides = [side for side in report["systems"] if side["difference"] and side["difference"]["sources"]]
+    found = _table(sides, _difference_rows(campaign, report), _difference_notes(report))
+    if any(cell.holds_zero for _, row in found.rows for cell in row):
+        found.notes.insert(1, Cell.MARK_MEANS)
+    return found
+
+
+def _table(sides: Sequence[shapes.Compared], rows: Iterable[_Row], notes: Iterable[str]) -> Table:
+    def linked(cell: Cell, side: shapes.Compared, show: str) -> Cell:
+        return cell if cell == EMPTY else replace(cell, texts=f"system={side['id'] or ''}&show={show}")
+
+    filled = [(label, [linked(cell(side), side, show) for side in sides]) for label, show, cell in rows]
     names = ["Simulated crowd" if side["origin"] == "simulated" else side["name"] for side in sides]
-    return Table(names, [row for row in rows if set(row[1]) != {Cell("–")}], list(_notes(campaign, report)))
+    return Table(names, [row for row in filled if set(row[1]) - {EMPTY}], list(notes))
 
 
 def _is_shown(side: shapes.Compared) -> bool:
     return bool(side["written"] or side["unusable"] or Decimal(side["cost"]) or not side["dropped"])
 
 
-def _rows(campaign: Campaign, report: shapes.Report) -> Iterator[tuple[str, Callable[[shapes.Compared], Cell]]]:
-    def in_round(number: int) -> Callable[[shapes.Compared], Cell]:
-        return lambda side: _cell(side["rounds"][number - 1][column] if side["rounds"][number - 1 :] else None, 2)
+def _rows(campaign: Campaign, report: shapes.Report) -> Iterator[_Row]:
+    yield "Sources", "written", lambda side: number(side["sources"])
+    yield "Unusable", "unusable", lambda side: number(side["unusable"] if side["kind"] != "people" else None)
+    yield "Written", "written", lambda side: number(side["written"])
+    for label, choice in _UNJUDGED.items():
+        if any(side["statuses"][status] for side in report["systems"] for status in STATUSES[choice]):
+            yield label, choice, partial(_having, choice)
+    yield "Judged", "judged", lambda side: number(judged(side))
+    yield "Accepted", "accepted", lambda side: number(side["accepted"])
+    if any(side["ruled"] for side in report["systems"]):
+        yield "Ruled by a researcher", "ruled", lambda side: number(side["ruled"])
+    if campaign.check_grammar:
+        yield "Found grammatical", GRAMMAR, lambda side: _verdicts(side, GRAMMAR)
+    yield "Grammatical, %", GRAMMAR, lambda side: mean(side["grammatical"], 0, 100)
+    yield "Found equivalent", MEANING, lambda side: _verdicts(side, MEANING)
+    yield "Equivalent, %", MEANING, lambda side: mean(side["equivalent"], 0, 100)
+    yield "Accepted, % of outputs", "written", lambda side: mean(side["acceptance"], 0, 100)
+    yield from _by_round(campaign, report, lambda side: side["rounds"], mean)
+    yield "N-gram distance", "accepted", lambda side: mean(side["diversity"]["ngram_distance"], 2)
+    yield "Vocabulary", "accepted", lambda side: number(side["diversity"]["vocabulary"])
+    yield "Length kept, %", "accepted", lambda side: mean(side["length_kept"], 0, 100)
+    if any(side["cost"] != "0.00" for side in report["systems"]):
+        yield f"Cost, {campaign.currency}", "written", lambda side: Cell(f"{Decimal(side['cost']):,.2f}")
+        yield f"{campaign.currency} for each accepted", "accepted", lambda side: mean(side["cost_per_accepted"], 3)
+
+
+def _difference_rows(campaign: Campaign, report: shapes.Report) -> Iterator[_Row]:
+    def of(figure: str, places: int, scale: int = 1) -> Callable[[Any], Cell]:
+        return lambda side: cells.difference(side["difference"][figure], places, scale)
+
+    yield "Shared sources", "written", lambda side: number(side["difference"]["sources"])
+    yield "Grammatical, points", GRAMMAR, of("grammatical", 0, 100)
+    yield "Equivalent, points", MEANING, of("equivalent", 0, 100)
+    yield "Accepted, points", "written", of("acceptance", 0, 100)
+    yield from _by_round(campaign, report, lambda side: side["difference"]["rounds"], cells.difference)
+    yield "N-gram distance", "accepted", of("ngram_distance", 2)
+    yield "Length kept, points", "accepted", of("length_kept", 0, 100)
+    if any(side["cost"] != "0.00" for side in report["systems"]):
+        yield f"{campaign.currency} for each accepted", "accepted", of("cost_per_accepted", 3)
+
+
+def _by_round(
+    campaign: Campaign,
+    report: shapes.Report,
+    rounds_of: Callable[[Any], list[dict[str, Any]]],
+    as_cell: Callable[[shapes.Mean | None, int], Cell],
+) -> Iterator[_Row]:
+    def cell(n: int, side: shapes.Compared) -> Cell:
+        return as_cell(next((row[column] for row in rounds_of(side) if row["round"] == n), None), 2)
 
     column, numbers = METRICS[campaign.charted_metric], [row["round"] for row in report["systems"][0]["rounds"]]
-    yield "Sources", lambda side: _count(side["sources"])
-    yield "Unusable", lambda side: _count(side["unusable"] if side["kind"] != "people" else None)
-    yield "Written", lambda side: _count(side["written"])
-    for label, statuses in _UNJUDGED.items():
-        if any(side["statuses"][status] for side in report["systems"] for status in statuses):
-            yield label, partial(_having, statuses)
-    yield "Judged", lambda side: _count(judged(side))
-    yield "Accepted", lambda side: _count(side["accepted"])
-    if campaign.check_grammar:
-        yield "Found grammatical", lambda side: _verdicts(side, GRAMMAR)
-    yield "Grammatical, %", lambda side: _cell(side["grammatical"], 0, 100)
-    yield "Found equivalent", lambda side: _verdicts(side, MEANING)
-    yield "Equivalent, %", lambda side: _cell(side["equivalent"], 0, 100)
-    yield "Accepted, % of outputs", lambda side: _cell(side["acceptance"], 0, 100)
-    for number in dict.fromkeys([*numbers[: _MOST_ROUNDS - 1], numbers[-1]]):
-        yield f"{campaign.charted_metric.label}, round {number}", in_round(number)
-    yield "N-gram distance", lambda side: _cell(side["diversity"]["ngram_distance"], 2)
-    yield "Vocabulary", lambda side: _count(side["diversity"]["vocabulary"])
-    yield "Length kept, %", lambda side: _cell(side["length_kept"], 0, 100)
-    if any(side["cost"] != "0.00" for side in report["systems"]):
-        yield f"Cost, {campaign.currency}", lambda side: Cell(f"{Decimal(side['cost']):,.2f}")
-        yield f"{campaign.currency} for each accepted", lambda side: _cell(side["cost_per_accepted"], 3)
+    show = "accepted" if report["basis"] == "accepted" else "kept"
+    for n in dict.fromkeys([*numbers[: _MOST_ROUNDS - 1], numbers[-1]]):
+        yield f"{campaign.charted_metric.label}, round {n}", f"{show}&round={n}", partial(cell, n)
+
+
+def _difference_notes(report: shapes.Report) -> Iterator[str]:
+    yield (
+        "Each system's figure less the crowd's, on the sources where both have that figure, with a 95% interval "
+        "that is paired by source."
+    )
+    yield "Points are percentage points."
+    if report["origin"] in ("simulated", "mixed"):
+        yield "Includes simulated data."
 
 
 def _notes(campaign: Campaign, report: shapes.Report) -> Iterator[str]:

@@ -18,7 +18,7 @@ def of_chains(campaign: Campaign, chains: QuerySet[Chain]) -> Completion:
 
     Closing a campaign does no work, so the chains that it cuts short count as they did before.
     """
-    before = [0, *accumulate(estimates.paraphrases_by_round(campaign))]
+    before = [0, *accumulate(n or 1 for n in estimates.paraphrases_by_round(campaign))]  # 0 if only drafts are checked
     states = dict.fromkeys(_STATES, 0)
     done = 0
     for end, number, n in chains.values_list("end", "round").annotate(Count("id")):

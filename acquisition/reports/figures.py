@@ -10,7 +10,7 @@ from acquisition.campaigns.new_sentences import METRICS
 from acquisition.campaigns.utterances import diversity_sample
 from acquisition.models import GRAMMAR, MEANING, Campaign, Sentence
 from acquisition.models.study import origin
-from acquisition.reports import agreement, comparison, completion, shapes, sums
+from acquisition.reports import agreement, comparison, completion, gain, shapes, sums
 from acquisition.reports.shapes import PLACES
 from acquisition.reports.sums import Row
 from hits.models import Worker
@@ -32,12 +32,24 @@ def report(campaign: Campaign) -> shapes.Report:
     # A campaign that judges only its last round accepts nothing before it, so there all that is written is averaged.
     basis = "written" if campaign.validate == Campaign.Validate.END else "accepted"
     averaged = [Status.ACCEPTED] if basis == "accepted" else [status for status in Status if status != Status.WITHDRAWN]
-    scores, costs = sums.divergences(campaign, averaged), sums.cost_by_round(campaign)
+    scores, (costs, saw_source) = sums.divergences(campaign, averaged), sums.work_by_round(campaign)
     costs.update(_rewards_by_round(campaign))
     by_round: dict[int, list[Row]] = {number: [] for number in range(1, campaign.rounds + 1)}
     for group in groups:
         by_round.setdefault(group["round"], []).append(group)
     judging_machines = costs.pop(sums.MACHINES, 0)
+    rounds: list[shapes.Round] = [
+        {
+            "round": number,
+            **_counts(found),
+            "cost": money.to_text(costs[number]),
+            "saw_source": saw_source[number],
+            "averaged": _total(group for group in found if group["status"] in averaged),
+            **_divergence({column: _mean(scores[number, column]) for column in METRICS.values()}),
+            "best": _mean(scores[number, sums.BEST]),
+        }
+        for number, found in sorted(by_round.items())
+    ]
     figures: shapes.Report = {
         "state": campaign.state,
         "metric": campaign.metric,
@@ -57,17 +69,8 @@ def report(campaign: Campaign) -> shapes.Report:
             if group["status"] == Status.NOT_EQUIVALENT and not _is_grammatical(campaign, group)
         ),
         "cost": _cost(campaign, counts["accepted"], sum(costs.values()), judging_machines),
-        "rounds": [
-            {
-                "round": number,
-                **_counts(found),
-                "cost": money.to_text(costs[number]),
-                "averaged": _total(group for group in found if group["status"] in averaged),
-                **_divergence({column: _mean(scores[number, column]) for column in METRICS.values()}),
-                "best": _mean(scores[number, sums.BEST]),
-            }
-            for number, found in sorted(by_round.items())
-        ],
+        "rounds": rounds,
+        "gain": gain.by_round(campaign, rounds, averaged),
         "agreement": {kind: agreement.of_kind(campaign, groups, kind) for kind in (GRAMMAR, MEANING)},
         "length": {
             "mean_ratio": round(lengths / counts["accepted"], PLACES) if counts["accepted"] else None,

@@ -34,7 +34,22 @@ class Round(Counts, Divergence):
     round: int
     averaged: int  # the paraphrases that the means are over
     cost: str
+    saw_source: int  # of those written in a later round: their writer had been shown the source
     best: Mean | None  # of each chain's most divergent paraphrase
+
+
+class Gain(TypedDict):
+    """A round less round 1, source by source. A figure that no source has is None."""
+
+    round: int
+    cost: str  # of this round
+    sources: int  # those behind the two scores
+    pinc: Mean | None
+    lesk_divergence: Mean | None
+    ngram_distance: Mean | None
+    ngram_distance_sources: int
+    acceptance: Mean | None
+    acceptance_sources: int
 
 
 class Crowd(TypedDict):
@@ -74,9 +89,23 @@ class Length(TypedDict):
     histogram: list[LengthBin]
 
 
+class Difference(TypedDict):
+    """A system less people, each figure on the sources where both have it."""
+
+    sources: int  # that both rewrote
+    grammatical: Mean | None
+    equivalent: Mean | None
+    acceptance: Mean | None
+    rounds: list[dict[str, Any]]
+    ngram_distance: Mean | None
+    length_kept: Mean | None
+    cost_per_accepted: Mean | None
+
+
 class Compared(Completion):
     """People, or one system. `docs/machines.md` defines each figure."""
 
+    id: int | None  # the system's
     name: str
     origin: str | None
     kind: str  # people, writer or uploaded
@@ -88,6 +117,7 @@ class Compared(Completion):
     accepted: int
     statuses: dict[str, int]
     verdicts: dict[str, dict[str, int]]  # by kind of vote, the texts with a yes and with a no
+    ruled: int  # texts with a researcher's ruling
     votes: int  # the counted ones
     shared_votes: int  # those of them whose judges also voted on people's texts
     grammatical: Mean | None
@@ -98,6 +128,7 @@ class Compared(Completion):
     length_kept: Mean | None
     cost: str
     cost_per_accepted: Mean | None
+    difference: Difference | None  # None for people
     writer: dict[str, Any] | None
 
 
@@ -113,6 +144,7 @@ class Report(Crowd, Completion, Counts):
     not_equivalent_only: int  # rejected for their meaning, with no verdict on grammar
     cost: Cost
     rounds: list[Round]
+    gain: list[Gain]
     agreement: dict[str, Agreement]  # by kind of vote
     length: Length
     diversity: NotRequired[Breakdown]  # in every finished report

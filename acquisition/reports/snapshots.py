@@ -27,6 +27,7 @@ from acquisition.studies import lifecycle
 log = logging.getLogger(__name__)
 MOST_PARAPHRASES, MOST_SOURCES, MOST_ANNOTATIONS = 10_000, 200_000, 3_000  # more are not counted in a request
 _MOST_WITH_DIVERSITY, _MOST_COMPARED = 500, 2000
+_SHAPE = 2  # raise it when a report gains or loses a name, so that no stored count is read as a new one
 GOOD_FOR = timedelta(minutes=1)
 REST = 10  # after a count of 7 s, the next waits 70 s, which leaves the database to the workers
 
@@ -76,7 +77,7 @@ def _revisions(study: Study, subject: str) -> str:
         found += study.jobs.order_by("pk").values_list("pk", "revision")
     elif isinstance(study, Job) and study.drawn_from_id:
         found += Campaign.objects.filter(pk=study.drawn_from_id).values_list("pk", "revision")
-    return " ".join([__version__, *(f"{pk}:{revision}" for pk, revision in found)])
+    return " ".join([f"{__version__}/{_SHAPE}", *(f"{pk}:{revision}" for pk, revision in found)])
 
 
 def _latest(study: Study, subject: str, *, large: bool, wait: bool = False) -> Snapshot:
@@ -93,7 +94,7 @@ def _latest(study: Study, subject: str, *, large: bool, wait: bool = False) -> S
     if stored.due_at <= now:
         errands.schedule(study.pk, "snapshots")
     # Another release's figures may have other names.
-    return stored if stored.counted_from.startswith(f"{__version__} ") else Snapshot(error=stored.error)
+    return stored if stored.counted_from.startswith(f"{__version__}/{_SHAPE} ") else Snapshot(error=stored.error)
 
 
 def _count_and_store(study: Study, subject: str) -> str:

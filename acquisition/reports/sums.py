@@ -18,6 +18,7 @@ from scoring.intervals import Sums
 Row = dict[str, Any]
 SCALE = 10**12
 BEST = "best"
+GAINED = ("pinc", "lesk_divergence")
 VOTES = ("grammaticality_yes", "grammaticality_no", "grammaticality_ruling", "equivalence_yes", "equivalence_no")
 SHORTEST, LONGEST = 5, 15  # tenths of the source's length; the outer bins take all beyond them
 _SENTENCES, _CHAINS, _ASSIGNMENTS, _HITS = (model._meta.db_table for model in (Sentence, Chain, Assignment, Hit))
@@ -70,6 +71,55 @@ def divergences(campaign: Campaign, statuses: Sequence[str]) -> dict[tuple[int, 
     return found
 
 
+def against_round_1(campaign: Campaign, statuses: Sequence[str]) -> list[Row]:
+    """One row for the `n` chains that are alike in a later round and in how many of their first texts passed.
+
+    That number is `passed` in the round, and `first_passed` in round 1. For the `paired` ones, which have paraphrases
+    with these statuses in both, the row has the sums of what their mean scores gained.
+    """
+    among = f"FILTER (WHERE status IN ({', '.join(['%s'] * len(statuses))}))"
+    means = (
+        f"CAST({_sum(name)} {among} AS DOUBLE PRECISION) / COUNT(*) {among} / {SCALE} AS {name}" for name in GAINED
+    )
+    of_chains = (
+        f"SELECT chain_id, round, {_first_passed(campaign.paraphrases_per_input)} AS passed, {', '.join(means)} "
+        f"FROM {_SENTENCES} s WHERE campaign_id = %s AND status <> 'withdrawn' GROUP BY chain_id, round"
+    )
+    gains = ", ".join(f"{name} - FIRST_VALUE({name}) OVER chain AS {name}" for name in GAINED)
+    beside = (
+        f"SELECT round, passed, FIRST_VALUE(round) OVER chain AS first_round, FIRST_VALUE(passed) OVER chain AS "
+        f"first_passed, {gains} FROM ({of_chains}) AS chains WINDOW chain AS (PARTITION BY chain_id ORDER BY round)"
+    )
+    moments = ", ".join(
+        f"COALESCE({_sum(name)}, 0) AS {name}_sum, COALESCE({_sum(f'{name} * {name}')}, 0) AS {name}_squares"
+        for name in GAINED
+    )
+    sql = (
+        f"SELECT round, passed, first_passed, COUNT(*) AS n, COUNT(pinc) AS paired, {moments} FROM ({beside}) AS gains "
+        "WHERE round > 1 AND first_round = 1 GROUP BY round, passed, first_passed"
+    )
+    return _select(sql, *[*map(str, statuses)] * 2 * len(GAINED), campaign.pk)
+
+
+def _first_passed(texts: int) -> str:
+    """Of the first `texts` in a round of a chain `s`, how many are accepted. Null until all are there and decided.
+
+    Texts beyond those were asked for because too few had passed. Few rounds have any, so few need the second query.
+    """
+    passed = (
+        "CASE WHEN COUNT(*) FILTER (WHERE status IN ('pending', 'unjudged')) = 0 "
+        "THEN COUNT(*) FILTER (WHERE status = 'accepted') END"
+    )
+    first = (
+        f"SELECT status FROM {_SENTENCES} t WHERE t.chain_id = s.chain_id AND t.round = s.round "
+        f"AND t.status <> 'withdrawn' ORDER BY t.id + 0 LIMIT {texts:d}"  # + 0: never by walking the index of ids
+    )
+    return (
+        f"CASE WHEN COUNT(*) = {texts:d} THEN {passed} "
+        f"WHEN COUNT(*) > {texts:d} THEN (SELECT {passed} FROM ({first}) AS firsts) END"
+    )
+
+
 def _over_answers(campaign: Campaign, select: str, rest: str) -> list[Row]:
     """Over the assignments `a` that wrote or judged each paraphrase `s`, by round and kind."""
     start = f"SELECT s.round, {{}} AS kind, {select} FROM {_SENTENCES} s JOIN"
@@ -91,12 +141,13 @@ def _over_answers(campaign: Campaign, select: str, rest: str) -> list[Row]:
     return found + _select(of_machines, campaign.pk) if campaign.has_machines else found
 
 
-def cost_by_round(campaign: Campaign) -> Counter[int]:
-    """What writing and judging each round's paraphrases has cost at piece rates, in millionths."""
-    costs: Counter[int] = Counter()
-    for row in _over_answers(campaign, "SUM(a.cost) AS cost_sum", ""):
+def work_by_round(campaign: Campaign) -> tuple[Counter[int], Counter[int]]:
+    """What writing and judging cost at piece rates, in millionths; and the texts whose writer had seen the source."""
+    costs, saw_source = Counter[int](), Counter[int]()
+    for row in _over_answers(campaign, "SUM(a.cost) AS cost_sum, COUNT(*) FILTER (WHERE a.saw_source) AS saw", ""):
         costs[row["round"]] += row["cost_sum"]
-    return costs
+        saw_source[row["round"]] += row["saw"]
+    return costs, saw_source
 
 
 def tasks_in_sittings(campaign: Campaign) -> dict[tuple[int, str], int]:

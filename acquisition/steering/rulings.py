@@ -1,7 +1,7 @@
 """A researcher's word on a paraphrase: overruling its votes, making it gold, deciding a HIT that waits."""
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from acquisition.accounts import access
 from acquisition.campaigns import gold as campaign_gold
@@ -13,6 +13,11 @@ from hits.errors import Refused
 from hits.models import Hit
 from hits.trust import gold
 from hits.work import leasing
+
+
+def texts(campaign: Campaign) -> QuerySet[Sentence]:
+    """What can be ruled on: people's paraphrases and machines'."""
+    return Sentence.objects.filter(Q(campaign=campaign.pk) | Q(chain__system__campaign=campaign.pk))
 
 
 def rule(campaign: Campaign, sentence: Sentence, kind: str, answer: bool | None, user: User | None) -> None:
@@ -40,7 +45,9 @@ def revived(campaign: Campaign, sentence: Sentence, answer: bool | None) -> Quer
     """The paraphrase's chain, if this ruling may give it the survivor that it lacks. If not, planning ends it again."""
     if answer is False or campaign.closed:
         return Chain.objects.none()
-    barren = chains.reopenable(campaign).filter(end__in=[Chain.End.NO_SURVIVOR, Chain.End.SKIPPED])
+    writers = Chain.objects.filter(system__dropped=False).exclude(system__base_url="")
+    able = chains.reopenable(campaign) if sentence.campaign_id else writers
+    barren = able.filter(end__in=[Chain.End.NO_SURVIVOR, Chain.End.SKIPPED])
     # One that lost its survivors after it had finished would start its retry. Planning alone puts that one right.
     return barren.filter(pk=sentence.chain_id, round=sentence.round).exclude(chains.EMPTIED)
 
@@ -51,6 +58,8 @@ def gold_obstacle(campaign: Campaign, chain: Chain) -> str | None:
         return "Gold is off in this campaign, so no worker would see the unit."
     if campaign.independence == Campaign.Independence.FRESH_EYES and not chain.end:
         return "With fresh eyes, gold would show this chain's text to its later writers. Wait until the chain ends."
+    if campaign.guards_answers and not chain.end:
+        return "Gold would show this chain's later writers what only judges may see. Wait until the chain ends."
     return None
 
 

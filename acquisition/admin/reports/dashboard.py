@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from acquisition.accounts import access
 from acquisition.admin import pages
-from acquisition.admin.reports import pictures
+from acquisition.admin.reports import gain, pictures
 from acquisition.admin.reports.chains import STATES
 from acquisition.campaigns.new_sentences import METRICS
 from acquisition.models import Campaign
@@ -50,6 +50,7 @@ def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
     steps = pictures.steps(report, grammar=campaign.check_grammar)
     return {
         "report": report,
+        "gain": gain.context(report) if report["gain"] else None,
         "simulated": pictures.is_simulated(report),
         "reached": [(row["round"], shapes.divergence(row, column)) for row in report["rounds"] if row["averaged"]],
         "audits": snapshots.of_findings(campaign),
@@ -66,7 +67,9 @@ def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
         "funnel": pictures.funnel(report, grammar=campaign.check_grammar),
         "diversity": _diversity(report),
         "systems": comparison_table.table(campaign, report) if "systems" in report else None,
+        "differences": comparison_table.differences(campaign, report) if "systems" in report else None,
         "agreements": {kind: found for kind, found in report["agreement"].items() if kind in campaign.judged_on},
+        "blind": _blind(report),
         "asks_twice": agreement.asks_twice(campaign),
         "lengths": pictures.lengths(report),
         "table": [
@@ -77,6 +80,13 @@ def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
             (state, STATES[state], n) for state in STATES if (n := report["chains"][state]) or state in USUAL_STATES
         ],
     }
+
+
+def _blind(report: shapes.Report) -> dict[str, int]:
+    """The texts of later rounds, and those of them whose writer had not seen the source."""
+    later = report["rounds"][1:]
+    written = sum(row["written"] for row in later)
+    return {"written": written, "texts": written - sum(row["saw_source"] for row in later)}
 
 
 def _percent(part: shapes.Completion) -> int:

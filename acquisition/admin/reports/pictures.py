@@ -1,12 +1,14 @@
 """The dashboard's charts, from reports."""
 
+from decimal import Decimal
+
 from django.utils.text import Truncator
 
 from acquisition import charts
 from acquisition.campaigns.new_sentences import METRICS
 from acquisition.charts import Chart, Point, Series
 from acquisition.models import Campaign
-from acquisition.reports import shapes
+from acquisition.reports import gain_table, shapes
 from acquisition.reports.shapes import Report
 from acquisition.reports.sums import LONGEST, SHORTEST
 from scoring.intervals import printed_bounds
@@ -23,6 +25,7 @@ STEPS = {
     "equivalent": "Equivalent",
 }
 START = Point("Source", 0.0)
+MOST_BARS = 6  # groups of them; more rounds are drawn as lines
 LONGEST_NAME = 60  # of a campaign in a legend, so that it fits the image
 
 
@@ -35,7 +38,7 @@ def _title(title: str, report: Report) -> str:
     return f"{title} (simulated)" if is_simulated(report) else title
 
 
-def _point(number: int, mean: float | None, low: float | None = None, high: float | None = None) -> Point:
+def _point(number: int | str, mean: float | None, low: float | None = None, high: float | None = None) -> Point:
     """Values with no spread have no interval, rather than one of no width."""
     return Point(number, mean, low, high) if printed_bounds(low, high, 2) else Point(number, mean)
 
@@ -77,6 +80,25 @@ def divergence(campaign: Campaign, report: Report, other: tuple[Campaign, Report
         y=campaign.charted_metric.label,
         note="Means with 95% confidence intervals over sources. Higher means further from the source's wording.",
         height=230,
+    )
+
+
+def gain(report: Report) -> Chart:
+    """Under each round stands what it cost."""
+    rounds, priced = gain_table.measured(report), gain_table.has_costs(report)
+    labels = [f"{row['round']} ({Decimal(row['cost']):,.2f})" if priced else row["round"] for row in rounds]
+    series = []
+    for name, title in gain_table.LABELS.items():
+        if any(means := [gain_table.figure(row, name) for row in rounds]):
+            points = [_point(x, **mean) if mean else Point(x, None) for x, mean in zip(labels, means, strict=True)]
+            series.append(Series(title, points))
+    return (charts.bars if len(rounds) <= MOST_BARS else charts.lines)(
+        _title("Gain on round 1", report),
+        series,
+        x=f"Round (its cost in {report['cost']['currency']})" if priced else "Round",
+        y="Gain",
+        note="Paired by source, with 95% intervals. One that crosses zero shows no gain.",
+        height=150,
     )
 
 

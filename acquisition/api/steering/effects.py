@@ -15,7 +15,7 @@ from acquisition.api.base import StudyRoutes
 from acquisition.models import Campaign, Study
 from acquisition.models.campaign import GRAMMAR, MEANING
 from acquisition.recruiting import erasure
-from acquisition.steering import chains, effect_wording, effects, exclusions
+from acquisition.steering import chains, effect_wording, effects, exclusions, rulings
 from hits.pay import money
 
 _NEEDS = {
@@ -50,7 +50,7 @@ def _predict(study: Study, asked: dict[str, Any]) -> effects.Effects:
     if asked["action"] == "add_round":
         chains.check_running(study)
         return effects.of_round(study)
-    sentence = get_object_or_404(study.sentences, pk=asked["paraphrase"])
+    sentence = get_object_or_404(rulings.texts(study), pk=asked["paraphrase"])
     return effects.of_ruling(study, sentence, asked["kind"], _ANSWERS[asked["answer"]])
 
 

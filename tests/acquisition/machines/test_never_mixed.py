@@ -94,9 +94,9 @@ def test_nothing_of_peoples_holds_a_machines_text_and_the_comparison_holds_all(c
     job = make_job(0, kind="audit", launch=False)
     assert drawing.draw(job, campaign, None, 0, None)["added"] == report["accepted"]
     twin = admin.get(f"{h.ADMIN}chains/{machine_chains.chains(campaign).first().pk}/").text
-    assert "machine:" in twin and MARK in twin and "Step in" not in twin
+    assert "machine:" in twin and MARK in twin
     ruling = {"kind": "equivalence", "answer": True}
-    assert api.post(f"{h.API}paraphrases/{machines[0]['id']}/ruling/", ruling, format="json").status_code == 404
+    assert api.post(f"{h.API}paraphrases/{machines[0]['id']}/gold/", ruling, format="json").status_code == 404
 
     # Judges see the two together, on pages that differ only in their texts.
     judged = [(kind, MARK in page, page) for kind, _, page in seen if kind != "paraphrase"]

@@ -118,13 +118,18 @@ class Release:
         """The chains in which something advanced, and those of them where the best valid paraphrases did not."""
         alive = ["accepted", "unjudged", "pending"] if self.settings["validate"] == "end" else ["accepted"]
         went_on, departed, keep = set(), set(), self.settings["keep"]
+        lacking = set(self.campaign.sentences.filter(lacks_details=True).values_list("id", flat=True))
+
+        def merit(row):
+            return row["id"] not in lacking, row["pinc"]
+
         for chain, number in {(row["source_id"], row["round"]) for row in self.rows if row["advanced"]}:
             written = [row for row in self.rows if (row["source_id"], row["round"]) == (chain, number)]
             taken = [row for row in written if row["advanced"]]
-            passed_over = [row["pinc"] for row in written if row["status"] in alive and not row["advanced"]]
+            passed_over = [merit(row) for row in written if row["status"] in alive and not row["advanced"]]
             went_on.add(chain)
             if any(row["status"] not in alive for row in taken) or (
-                passed_over and (len(taken) != keep or max(passed_over) > min(row["pinc"] for row in taken))
+                passed_over and (len(taken) != keep or max(passed_over) > min(map(merit, taken)))
             ):
                 departed.add(chain)
         return len(went_on), len(departed)
@@ -237,6 +242,10 @@ equal(
     r"Judges' pages did not say who had written a text\. Of # counted vote~ on systems' texts, # came from .*",
     shared_votes,
 )
+some(
+    r"A researcher, who could see their origin, ruled on # of the systems' texts\.",
+    lambda r: sum(any(row[f"{kind}_ruling"] is not None for kind in KINDS) for row in r.machine_rows),
+)
 equal(r"(?:Workers|Judges) began with a probation of # gold question~\.", lambda r: [r.settings["gold_min_seen"]])
 equal(r"As long as .* with a chance of #%\.", lambda r: [r.settings["gold_rate"] * 100])
 equal(r"After a miss the chance was #%, until .*", lambda r: [max(r.settings["gold_rate"] * 100, 50)])
@@ -298,7 +307,7 @@ def _ends(r, chains, ends):
     assert (chains, parts(ends, ENDS)) == (r.sources, r.ends)
 
 
-@says(r"In each chain that went on, (every|the \d*).* advanced to the next round\.")
+@says(r"In each chain that went on, (every|the \d*).* advanced to the next round(?:, with one proviso)?\.")
 def _advanced(r, which):
     went_on, departed = r.selections()
     assert went_on and not departed
@@ -358,6 +367,25 @@ def _independent(r):
     writers = {row["id"]: row["worker"] for row in r.rows}
     assert all(vote["worker"] != writers[vote["task"]] for vote in r.votes)
     assert all(row["worker"] != writers.get(row["parent_id"]) for row in r.rows if row["worker"])
+
+
+@says(r"Of # paraphrase~ from later rounds, # \(#%\) came from a writer who had not been shown the source\.")
+def _blind(r, written, blind, share):
+    later = [row for row in r.rows if row["round"] > 1]
+    seen = r.campaign.sentences.filter(assignment__saw_source=True).count()
+    assert (written, blind, share) == (len(later), len(later) - seen, pytest.approx(100 * blind / written, abs=0.5))
+
+
+equal(
+    r"A writer got no more writing once .* by #, which in the end held for # worker~\.",
+    lambda r: [5, sum(w.counts and w.writing_ruling is None and w.writing_credit <= -5 for w in r.staying)],
+    when=lambda r: r.rows and r.settings["check_writers"],
+)
+equal(
+    r"A paraphrase that lacked a number or a name .* only when no other could; # did\.",
+    lambda r: [r.campaign.sentences.filter(advanced=True, lacks_details=True).count()],
+    when=lambda r: r.settings["guard_details"] and r.settings["keep"] and r.selections()[0],
+)
 
 
 @says(r"No gold questions were used\.")

@@ -25,7 +25,7 @@ _TABLE = {
     ("nobody", "nobody"): "/admin/auth/user/*/delete/",
     ("viewer", "viewer"): "/admin/STUDY/setup/preview/*/ /admin/STUDY/notifications/test-mail/",
     ("viewer", "editor"): """
-        /admin/STUDY/ /admin/STUDY/chains/ /admin/STUDY/chains/*/ /admin/STUDY/chains/*/end/
+        /admin/STUDY/ /admin/STUDY/texts/ /admin/STUDY/chains/ /admin/STUDY/chains/*/ /admin/STUDY/chains/*/end/
         /admin/STUDY/corpus/ /admin/STUDY/corpus/* /admin/STUDY/download/*
         /admin/STUDY/setup/ /admin/STUDY/setup/sources/ /admin/STUDY/setup/sources/remove/
         /admin/STUDY/setup/instructions/ /admin/STUDY/setup/gold-and-pay/ /admin/STUDY/setup/gold/

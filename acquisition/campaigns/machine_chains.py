@@ -126,6 +126,9 @@ def plan(campaign: Campaign, chain: Chain, written: Sequence[Sentence], topic: b
     """`rounds.plan`, for anybody's chain."""
     if chain.system is None:
         return top_ups.plan(campaign, chain, written, topic)
+    if chain.system.dropped:  # a ruling or an exclusion may change a status, but asks for no call and no vote
+        verdicts.classify(campaign, chain.key, written, topic)
+        return board.Plan([])
     if chain.system.is_writer:
         found, judged = rounds.plan(campaign, chain, written, topic), estimates.judged_in_a_chain(campaign)
     else:

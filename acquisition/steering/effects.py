@@ -45,6 +45,9 @@ class Effects:
     runs_again: bool = False
     regraded: int = 0
     dropped_pairs: int = 0
+    machine_accepted: int = 0  # negative if they lose some
+    machine_stopped: int = 0  # writers' chains
+    machine_texts: int = 0
     sampled: bool = False
 
     @property
@@ -155,12 +158,19 @@ def _replan_chain(campaign: Campaign, chain: Chain, topic: board.Topic, change: 
         tally.counts["accepted"] += statuses.count(Status.ACCEPTED) - stored.count(Status.ACCEPTED)
     change(chain, sentences, topic)
     after = _work_ahead(campaign, chain, sentences, topic)
-    for kind in after:
-        tally.tasks[kind] += max(after[kind] - ahead[kind], 0)
-    if chain.system_id:  # its judging costs money, but it is no part of the corpus
+    more = {kind: max(after[kind] - ahead[kind], 0) for kind in after}
+    stopped = end in ("", Chain.End.FINISHED) and chain.end not in ("", Chain.End.FINISHED)
+    if chain.system_id:
+        tally.counts["machine_texts"] += round(more.pop(WRITE))
+    for kind in more:
+        tally.tasks[kind] += more[kind]
+    if chain.system:  # its judging costs money, but it is no part of the corpus
+        accepted = sum(sentence.status == Status.ACCEPTED for sentence in sentences)
+        tally.counts["machine_accepted"] += accepted - statuses.count(Status.ACCEPTED)
+        tally.counts["machine_stopped"] += stopped and chain.system.is_writer
         return
     tally.counts["reopened"] += bool(end) and not any(ahead.values()) and any(after.values())
-    tally.counts["stopped"] += end in ("", Chain.End.FINISHED) and chain.end not in ("", Chain.End.FINISHED)
+    tally.counts["stopped"] += stopped
     for was, sentence in zip(statuses, sentences, strict=True):
         tally.counts.update(_fates(was, sentence.status))
 
@@ -186,9 +196,10 @@ def _work_ahead(campaign: Campaign, chain: Chain, sentences: list[Sentence], top
         undecided = (each for each in campaign.judged_on if verdicts.verdict(campaign, sentence, each) is None)
         for kind in set(map(campaign.task_for, undecided)):
             tasks[kind] += verdicts.votes_wanted(campaign, sentence, kind) - verdicts.answers_in_hand(sentence, kind)
-    if chain.system_id:
+    if chain.system and not chain.system.is_writer:
         return tasks
-    texts = sum(want.seats - len(topic.counted(want.key)) for want in plan.wanted if want.kind == WRITE)
+    each = campaign.paraphrases_per_input  # a machine's writing has no seats
+    texts = sum((want.seats or each) - len(topic.counted(want.key)) for want in plan.wanted if want.kind == WRITE)
     if not chain.end and not campaign.closed:
         texts += sum(estimates.paraphrases_by_round(campaign)[chain.round :])
     a_chain = estimates.effort(estimates.without_machines(campaign), chains=1, workers=0, dispute=0).tasks

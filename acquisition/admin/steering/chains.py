@@ -9,10 +9,12 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from acquisition.admin import pages
+from acquisition.admin.reports import gain
 from acquisition.admin.steering import forms, ruling_choices
 from acquisition.campaigns import estimates, machine_chains
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.models.campaign import GRAMMAR, MEANING, WRITE
+from acquisition.reports import snapshots
 from acquisition.reports.lineage import tally
 from acquisition.steering import chains, effects, queues, rulings
 from hits.models import Hit
@@ -23,7 +25,7 @@ SHOWN = 50
 
 
 def overrule(request: pages.Request, campaign: Campaign, pk: int) -> HttpResponse:
-    sentence = get_object_or_404(campaign.sentences, pk=pk)
+    sentence = get_object_or_404(rulings.texts(campaign), pk=pk)
     if request.method != "POST":
         context = {
             "sentence": sentence,
@@ -87,8 +89,10 @@ def add_round(request: pages.Request, campaign: Campaign) -> HttpResponse:
         reopened = chains.add_round(campaign, request.user, **form.cleaned_data)
         messages.success(request, f"Round {longer.rounds} is added. Finished chains that reopen: {reopened:,}.")
         return redirect(pages.url(campaign))
-    foreseen = effects.of_round(campaign)
+    foreseen, snapshot = effects.of_round(campaign), snapshots.of_campaign(campaign)
     context = {
+        "snapshot": snapshot,
+        "gain": gain.context(snapshot.figures),
         "form": form,
         "number": longer.rounds,
         "smallest": smallest,
@@ -110,7 +114,6 @@ def stalls_page(request: pages.Request, campaign: Campaign) -> HttpResponse:
         "stalled": bool(stalled),
         "tasks": queues.in_hand(hits[:SHOWN]),
         "ended": set(topics.exclude(end="")),
-        "of_machines": set(topics.filter(campaign=None)),
         "more": len(hits) > SHOWN,
         "active": stalls.active_workers(campaign).count(),
         "smallest": estimates.smallest_crowd(campaign),

@@ -19,7 +19,7 @@ from hits.work import stalls
 
 
 class JudgedSerializer(serializers.ModelSerializer):
-    source_id = serializers.IntegerField(source="chain_id")
+    source_id = serializers.SerializerMethodField()
     paraphrase = serializers.CharField(source="text")
     source = serializers.CharField(source="chain.source")  # type: ignore[assignment]
     status = serializers.CharField()
@@ -30,6 +30,10 @@ class JudgedSerializer(serializers.ModelSerializer):
             *("id", "source_id", "source", "paraphrase", "round", "status", "advanced", "flagged", "meaning"),
             *(f"{kind}_{part}" for kind in (GRAMMAR, MEANING) for part in ("yes", "no", "ruling")),
         ]
+
+    def get_source_id(self, sentence: Sentence) -> int:
+        """As in the corpus, a machine's text has that of people's chain."""
+        return sentence.chain.original_id or sentence.chain_id
 
 
 class ToReviewSerializer(JudgedSerializer):
@@ -98,7 +102,7 @@ class ChainSteering(StudyRoutes):
     def ruling(self, request: Request, slug: str, id: str) -> Response:
         """Overrule the votes on one question, or undo that."""
         campaign = self.get_object()
-        sentence = get_object_or_404(campaign.sentences, pk=id)
+        sentence = get_object_or_404(rulings.texts(campaign), pk=id)
         rulings.rule(campaign, sentence, user=self.user, **self.valid(RulingSerializer))
         sentence.refresh_from_db()
         return Response(JudgedSerializer(sentence).data)

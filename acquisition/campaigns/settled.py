@@ -59,12 +59,11 @@ class Item:
         ruled = (sentence.grammaticality_ruling, sentence.equivalence_ruling) != (None, None)
         return ruled or bool(sentence.corrected_from) or sentence.status in (Status.WITHDRAWN, Status.DUPLICATE)
 
-    def contradicts(self, expected: dict[str, Any]) -> bool:
-        """Whether a vote that counts, a ruling or a correction speaks against this answer."""
+    def is_ruled_against(self, expected: dict[str, Any]) -> bool:
+        """Whether a researcher's ruling or correction speaks against this answer."""
         implied = verdicts.votes_in(self.hit.kind, expected)
         overruled = any(getattr(self.sentence, f"{kind}_ruling") == (not answer) for kind, answer in implied.items())
-        corrected = bool(self.sentence.corrected_from) and expected["answer"]
-        return overruled or corrected or any(vote.answer != expected for vote in self.votes)
+        return overruled or bool(self.sentence.corrected_from and expected["answer"])
 
     def is_for(self, worker: Worker) -> bool:
         return worker.pk not in self.barred and harvest.admits(self.audience, worker)

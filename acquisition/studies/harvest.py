@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from acquisition.campaigns import settled
@@ -17,7 +17,7 @@ from acquisition.studies import retiring
 from hits.db.locking import locked_again, needs_lock
 from hits.kinds import KINDS
 from hits.models import Assignment, Hit, Worker
-from hits.trust import gold, harvest
+from hits.trust import gold, harvest, runs
 from hits.trust.harvest import Basis, Stage
 
 LIVE = 200  # units, shared evenly among the kinds and their two sides
@@ -78,21 +78,24 @@ def _retire_missed(campaign: Campaign) -> None:
 @needs_lock
 def _review(campaign: Campaign, everything: bool) -> bool:
     """Bring units in line with their real questions. Between full reviews, only those in open chains can change."""
-    units = _units(campaign).defer("payload")
+    grades = Assignment.objects.filter(gold=OuterRef("pk"), gold_correct__isnull=False)
+    active = Q(open=True) | Q(basis__stage=Stage.WAITING.value)
+    units = _units(campaign).annotate(graded=Exists(grades)).defer("payload")
     if everything:
-        found = list(units)
+        found = list(units.filter(active | Q(graded=True)))
     else:
-        active = units.filter(Q(open=True) | Q(basis__stage=Stage.WAITING.value))
-        found = [unit for unit in active if not unit.open or _basis(unit)["audience"] is not None]
+        found = [unit for unit in units.filter(active) if not unit.open or _basis(unit)["audience"] is not None]
     if not found:
         return False
     originals = Hit.objects.filter(pk__in=[_basis(unit)["original"] for unit in found]).defer("payload")
     items = {item.hit.pk: item for item in settled.read(campaign, list(originals))}
     answers, _ = settled.answers([unit.pk for unit in found])
+    misses = Assignment.objects.filter(gold__in=found, gold_correct=False).values_list("gold", "worker__gold_run")
+    in_a_run = {unit for unit, run in misses if runs.has_failed(campaign, run)}
     changed = False
     for unit in found:
-        basis = _reviewed(unit, items[_basis(unit)["original"]], answers[unit.pk])
-        if basis["stage"] == Stage.STRUCK:
+        basis = _reviewed(unit, items[_basis(unit)["original"]], answers[unit.pk], unit.pk in in_a_run)
+        if basis["stage"] == Stage.STRUCK and unit.graded:
             retiring.retire_under_lock(campaign, unit, None, why="the verdict that it came from no longer stands")
         elif basis != unit.basis and _basis(unit)["stage"] != Stage.RESTING:
             unit.basis, unit.open, changed = basis, basis["stage"] == Stage.LIVE, True
@@ -100,15 +103,22 @@ def _review(campaign: Campaign, everything: bool) -> bool:
     return changed
 
 
-def _reviewed(unit: Hit, item: settled.Item, answers: Sequence[settled.Vote]) -> Basis:
-    """Whoever agreed with the unit as gold backs it too, so that one voter's exclusion need not undo its grades."""
+def _reviewed(unit: Hit, item: settled.Item, answers: Sequence[settled.Vote], in_a_run: bool) -> Basis:
+    """Whoever agreed with the unit as gold backs it too, so that one voter's exclusion need not undo its grades.
+
+    Doubt strikes a unit, unless it is `in_a_run` of misses that excluded somebody. Their other misses bear it out, and
+    striking it would let them back in with all their votes, so it stands until it is overturned.
+    """
     backers = sorted({vote.worker for vote in [*item.votes, *answers] if vote.answer == unit.expected})
-    if item.contradicts(unit.expected or {}) or len(backers) < min(2, len(_basis(unit)["backers"])):
+    against = sum(vote.answer != unit.expected for vote in item.votes)
+    in_doubt = against or len(backers) < min(2, len(_basis(unit)["backers"]))
+    overturned = item.is_ruled_against(unit.expected or {}) or (against > len(backers) and not item.hit.open)
+    if overturned or (in_doubt and not in_a_run):
         stage = Stage.STRUCK
-    elif unit.given_up or item.hit.given_up or item.is_set_aside:
-        stage = Stage.RESTING
+    elif item.hit.open or item.hit.held:
+        stage = Stage.WAITING
     else:
-        stage = Stage.WAITING if item.hit.open or item.hit.held else Stage.LIVE
+        stage = Stage.RESTING if in_doubt or unit.given_up or item.hit.given_up or item.is_set_aside else Stage.LIVE
     return _based_on(item, stage, backers)
 
 

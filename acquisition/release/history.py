@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 
 from acquisition.campaigns import machine_chains, top_ups, verdicts
 from acquisition.db import batching
@@ -51,6 +51,13 @@ class Standing(NamedTuple):
     denied: int  # excluded because Prolific did not know their submission
 
 
+class TopUp(NamedTuple):
+    sources: int  # that have a target
+    least: int
+    most: int
+    written: int
+
+
 class Grading(NamedTuple):
     answers: int
     missed: int
@@ -64,7 +71,7 @@ class Course:
     rewritten: int  # sources
     retried: int  # chains
     added_rounds: list[int]
-    topped_up: int  # paraphrases
+    top_up: TopUp
     corrected: int  # texts, with machines'
     scored: int  # by the meaning check
     flagged: int
@@ -80,7 +87,10 @@ def count_course(campaign: Campaign) -> Course:
     )
     repeated = campaign.hits.filter(kind=WRITE, attempt__gt=1, attempt__lt=top_ups.FIRST)
     retries = repeated.filter(assignments__state=Assignment.State.SUBMITTED)
-    further = set(campaign.sentences.filter(_FURTHER).values_list("id", flat=True)) if _has_top_ups(campaign) else set()
+    targets = campaign.chains.filter(target__gt=0).aggregate(
+        sources=Count("id"), least=Min("target", default=0), most=Max("target", default=0)
+    )
+    further = set(campaign.sentences.filter(_FURTHER).values_list("id", flat=True)) if targets["sources"] else set()
     released = Sentence.objects.filter(chain__in=machine_chains.with_peoples(campaign).values("id"))
     grades = campaign.assignments.filter(gold__isnull=False).aggregate(
         answers=Count("gold_correct"),
@@ -93,17 +103,13 @@ def count_course(campaign: Campaign) -> Course:
         **paraphrases,
         retried=retries.values("topic").distinct().count(),
         added_rounds=sorted(action.detail["round"] for action in campaign.actions.filter(verb="add_round")),
-        topped_up=len(further),
+        top_up=TopUp(**targets, written=len(further)),
         corrected=released.exclude(corrected_from="").exclude(status=Status.WITHDRAWN).count(),
         selection=_selection(campaign, further),
         voting=_voting(campaign),
         standing=_standing(campaign),
         grading=Grading(**grades, retired=retired.distinct().count()),
     )
-
-
-def _has_top_ups(campaign: Campaign) -> bool:
-    return campaign.chains.filter(top_up_from__gt=0).exists()
 
 
 def _selection(campaign: Campaign, further: set[int]) -> Selection:

@@ -76,8 +76,8 @@ def paragraph(facts: Facts, name: str = "") -> list[str]:
     following = "" if facts.campaign.drafts_only else ", following Negri et al. (2012)"
     opening = f"We collected “{name or facts.name}” with Retold{following}."
     parts = (
-        *(procedure.collection, procedure.selection, writers.independence, procedure.validation, procedure.gold),
-        *(procedure.workers, writers.standing, _outcome, writers.entry, _systems, _pay, _audit),
+        *(procedure.collection, procedure.selection, procedure.top_up, writers.independence, procedure.validation),
+        *(procedure.gold, procedure.workers, writers.standing, _outcome, writers.entry, _systems, _pay, _audit),
     )
     return [opening, *(sentence for part in parts for sentence in part(facts))]
 

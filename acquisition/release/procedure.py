@@ -47,11 +47,6 @@ def collection(facts: Facts) -> Iterator[str]:
         yield f"We added {rounds(course.added_rounds)} after the launch."
     if course.retried:
         yield f"In {count(course.retried, 'chain')}, a round that left no valid paraphrase was repeated."
-    if course.topped_up:
-        yield (
-            f"To reach a target of accepted paraphrases for each source, we collected {course.topped_up:,} more from "
-            "the sources themselves; they count as round 1, and could not advance."
-        )
     chains = facts.report["chains"]
     if chains["finished"] < sources:
         ends = [
@@ -96,6 +91,18 @@ def selection(facts: Facts) -> Iterator[str]:
         )
 
 
+def top_up(facts: Facts) -> Iterator[str]:
+    if (found := facts.course.top_up).sources:
+        span = f"{found.least:,} to " if found.least < found.most else ""
+        yield (
+            f"We then set a target of {span}{count(found.most, 'accepted paraphrase')} for each of "
+            f"{count(found.sources, 'source')}, and collected {count(found.written, 'further rewrite')} of the sources "
+            "that were short; these count as round 1, and could not advance."
+        )
+        if facts.campaign.validate != Campaign.Validate.EACH_ROUND:
+            yield "Unjudged paraphrases of those sources were judged before any was asked for."
+
+
 def validation(facts: Facts) -> Iterator[str]:
     campaign, course = facts.campaign, facts.course
     judged = sorted(course.voting.judged)
@@ -136,7 +143,10 @@ def validation(facts: Facts) -> Iterator[str]:
     if facts.overruled:
         yield f"A researcher's ruling replaced the votes on {count(facts.overruled, 'paraphrase')}."
     if course.corrected:
-        yield f"An editor corrected {count(course.corrected, 'text')}; the votes are on each as it was first written."
+        yield (
+            f"An editor corrected {count(course.corrected, 'text')}; the scores are those of the correction, and the "
+            "votes those of the text as it was written."
+        )
 
 
 def _voting(facts: Facts) -> Iterator[str]:

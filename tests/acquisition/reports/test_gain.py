@@ -17,6 +17,7 @@ from benchmarks.evidence import gain as evidence
 from hits.work import answering
 from tests.acquisition.machines import helpers as h
 from tests.acquisition.release.recomputed import words
+from tests.acquisition.reports.test_published_figures import catch_up
 from tests.acquisition.steering.scenes import fresh, join
 from tests.support.campaigns import NO_GOLD, api_client, make_campaign
 from tests.support.researchers import signed_in
@@ -112,13 +113,24 @@ def test_the_gain_is_that_of_the_export_through_a_campaigns_life():
     assert said in words(signed_in().get(h.ADMIN + "add-round/").text)
     assert f"Round 3 & {last['sources']} & {last['pinc']['mean']:+.3f} &" in files["paper/gain.tex"]
 
+    assert api_client().post(h.API + "top-up/", {"target": 6}).status_code == 200
+    catch_up(campaign)
+    do(campaign, workers, chance)
+    topped_up = assert_recomputed()
+    assert topped_up["rounds"][0]["written"] > whole["rounds"][0]["written"] and topped_up["gain"] != whole["gain"]
+    further = topped_up["written"] - whole["written"]
+    assert f"for each of 8 sources, and collected {further} further rewrites" in h.release()["paper/methods.tex"]
+
+    text = campaign.sentences.filter(status="accepted", round=2).first()
+    mended = api_client().post(f"{h.API}paraphrases/{text.pk}/correction/", {"text": f"Well, {text.text}"})
+    assert mended.status_code == 200 and (corrected := assert_recomputed()["gain"]) != topped_up["gain"]
+
     exclusions.rule(fresh(campaign), workers.pop(), "exclude", None)
     work.drain()
-    assert assert_recomputed()["gain"] != whole["gain"]
+    assert assert_recomputed()["gain"] != corrected
 
     assert api_client().post(h.API + "add-round/", {"number": 4}).status_code == 200
-    campaign.changes.update(due_at=campaign.created_at)
-    work.drain()
+    catch_up(campaign)
     do(campaign, workers, chance, tasks=24)
     lifecycle.close(fresh(campaign), None)
     work.drain()

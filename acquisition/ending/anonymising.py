@@ -12,6 +12,7 @@ from django.utils.crypto import salted_hmac
 from acquisition.accounts import access
 from acquisition.db import scrubbing
 from acquisition.ending import obstacles
+from acquisition.ending.turns import then_rest
 from acquisition.models import Errand, Job, JobPair, Study
 from acquisition.studies import retention
 from hits.db.batches import batches
@@ -89,9 +90,9 @@ def _unlink(study: Study) -> None:
             seen[person].append(pk)
         for old in people.intersection(seen):
             for batch in batches(seen[old], _BATCH):
-                with locked(each.pk):
+                with then_rest(), locked(each.pk):
                     each.exposures.filter(pk__in=batch).update(person=names[old])
-        with locked(each.pk):
+        with then_rest(), locked(each.pk):
             workers = [worker for worker in each.workers.only("pool", "person") if worker.person in names]
             for worker in workers:
                 worker.person = names[worker.person]
@@ -105,7 +106,7 @@ def _rename_authors(pool_id: int, rows: QuerySet[Hit] | QuerySet[JobPair], names
             by_authors[tuple(authors)].append(pk)
     for authors, ids in by_authors.items():
         for batch in batches(ids, _BATCH):
-            with locked(pool_id):
+            with then_rest(), locked(pool_id):
                 rows.model.objects.filter(pk__in=batch).update(authors=[names.get(each, each) for each in authors])
 
 

@@ -1,8 +1,7 @@
 """Deleting a study. It is out of reach at once, and its rows then go in small steps that hold up no other study."""
 
 import secrets
-import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from datetime import timedelta
 from typing import Any
 
@@ -13,6 +12,7 @@ from django.utils import timezone
 from acquisition.background import errands
 from acquisition.db import scrubbing
 from acquisition.ending import obstacles
+from acquisition.ending.turns import then_rest
 from acquisition.models import Errand, Job, Receipt, Sentence, Study
 from acquisition.studies import retention
 from hits.db.batches import batches
@@ -88,11 +88,13 @@ def _clear(relation: ForeignObjectRel, ids: list[int], but: Collection[int] = ()
     rows = model._base_manager.filter(**{f"{field.name}__in": ids})
     for batch in batches(sorted(set(rows.values_list("pk", flat=True)).difference(but), reverse=True), BATCH):
         if field.null and relation.on_delete is not models.CASCADE:
-            _gently(model._base_manager.filter(pk__in=batch).update, **{field.name: None})
+            with then_rest():
+                model._base_manager.filter(pk__in=batch).update(**{field.name: None})
         else:
             for further in _relations(model):
                 _clear(further, batch, but=batch if further.related_model is model else [])
-            _gently(_delete_rows, model, batch)
+            with then_rest():
+                _delete_rows(model, batch)
 
 
 def _delete_rows(model: type[Model], ids: list[int]) -> None:
@@ -100,11 +102,3 @@ def _delete_rows(model: type[Model], ids: list[int]) -> None:
     table, key = (connection.ops.quote_name(name) for name in (model._meta.db_table, str(model._meta.pk.column)))
     with connection.cursor() as cursor:
         cursor.execute(f"DELETE FROM {table} WHERE {key} IN ({', '.join(['%s'] * len(ids))})", ids)  # noqa: S608
-
-
-def _gently(write: Callable[..., object], *args: Any, **options: Any) -> None:
-    """SQLite has one writer and no queue for the next, so others get in only if the lock is free half of the time."""
-    started = time.monotonic()
-    write(*args, **options)
-    if connection.vendor == "sqlite":
-        time.sleep(time.monotonic() - started)

@@ -24,7 +24,15 @@ from hits.views.pages import COOKIE
 from tests.acquisition.recruiting.conftest import later  # noqa: F401
 from tests.acquisition.recruiting.people import CENT, Guest, arrive, fresh, recruited_campaign, whole_database
 from tests.acquisition.recruiting.piloted import Piloted
-from tests.support.campaigns import NO_GOLD, api_client, assert_verified, make_campaign, researcher, sentence
+from tests.support.campaigns import (
+    NO_GOLD,
+    api_client,
+    assert_verified,
+    expire_leases,
+    make_campaign,
+    researcher,
+    sentence,
+)
 from tests.support.jobs import make_job
 from tests.support.researchers import signed_in
 
@@ -120,7 +128,7 @@ def test_anonymising_leaves_the_corpus_and_nothing_that_names_a_worker(tmp_path)
     assert client.post(f"{API}anonymise/").json() == done.json()
     assert people[1].client.post(f"/work/{study.handle}/", {"comment": "late"}).status_code == 404
     assert client.post(f"{API}workers/{writer}/bonus/", {"amount": "1"}).status_code == 409
-    assert client.post(f"{API}add-round/").status_code == 409
+    assert fresh(study).closed
     assert_verified()
 
     written = list(study.sentences.filter(worker=writer).values_list("text", flat=True))
@@ -202,13 +210,13 @@ def test_anonymising_a_job_leaves_its_campaigns_writers_known():
     job = make_job(0, launch=False)
     drawing.draw(job, study, None, 0, None)
     job = lifecycle.launch(job, None)
-    rater = Guest(job, job.worker_url, secret=people[0].client.cookies[COOKIE].value)
-    rater.send(finish="1")
+    Guest(job, job.worker_url, secret=people[0].client.cookies[COOKIE].value)
+    expire_leases(job)
     lifecycle.close(job, None)
     writer, authors = people[0].worker.person, list(job.pairs.values_list("authors", flat=True))
     assert job.workers.get().person == writer
 
-    api_client().post(f"/api/v1/jobs/{job.slug}/anonymise/")
+    assert api_client().post(f"/api/v1/jobs/{job.slug}/anonymise/").status_code == 200
 
     assert job.workers.get().person != writer == people[0].worker.person
     assert list(job.pairs.values_list("authors", flat=True)) == authors

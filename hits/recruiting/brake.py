@@ -29,10 +29,12 @@ class Run(NamedTuple):
     graded: int = 0
     missed: int = 0
     cost: int = 0
-    writers: int = 0  # those with texts that are rejected or wait for judges
+    texts: int = 0  # those that wait for judges, and the rejected ones that no accepted text makes up for
+    rejected: int = 0
+    in_turn: int = 0  # writers of such texts who were gone before the next came, like one person who clears cookies
 
 
-def _with(run: Run, pool: Pool, worker: Worker) -> Run:
+def _with(run: Run, pool: Pool, worker: Worker, following: Worker | None) -> Run:
     rejected = math.ceil(max(-worker.writing_credit, 0)) if worker.writing_ruling is not True else 0
     if worker.has_passed and not rejected:
         return run._replace(people=run.people + 1)
@@ -43,7 +45,8 @@ def _with(run: Run, pool: Pool, worker: Worker) -> Run:
         graded, missed, pay = 0, 0, min(texts * money.price(pool, "paraphrase"), pay)
     cost = money.with_fee(pool, pay + worker.rewards)
     lost, withdrawn = not worker.may_write, bool(worker.withdrawn_at)
-    mine = Run(1, 1, lost, withdrawn, graded + rejected, missed + rejected, cost, texts > 0)
+    in_turn = texts > 0 and (following is None or worker.seen_at <= following.joined_at)
+    mine = Run(1, 1, lost, withdrawn, graded, missed, cost, texts, rejected, in_turn)
     return Run(*map(sum, zip(run, mine, strict=True)))
 
 
@@ -52,8 +55,9 @@ def _is_bad(pool: Pool, run: Run) -> bool:
         return False
     with_one_more = run.cost + run.cost / run.unproven
     is_dear = pool.budget is not None and run.unproven > 1 and with_one_more > SHARE_OF_BUDGET * pool.budget
-    if run.missed <= pool.gold_max_miss * run.graded and run.withdrawn < run.unproven:
-        return is_dear and 2 * run.writers > run.unproven  # nothing has failed yet, but nothing has been checked either
+    has_failed = run.missed > pool.gold_max_miss * run.graded or 2 * run.rejected > run.texts
+    if not has_failed and run.withdrawn < run.unproven:
+        return is_dear and 2 * run.in_turn > run.unproven  # a class that writes together just waits for its judges
     return is_dear or run.lost >= MOST_LOST or run.unproven >= MOST_UNPROVEN
 
 
@@ -61,9 +65,9 @@ def bad_run(pool: Pool) -> Run | None:
     """The longest run that is reason to brake. People on whom a researcher has ruled are no evidence."""
     newcomers = Worker.objects.filter(pool=pool.pk, pk__gt=pool.brake_after, done__gt=0, ruling=None)
     latest = newcomers.exclude(way=Worker.Way.INVITATION).order_by("-id")
-    run, bad = Run(), None
+    run, bad, following = Run(), None, None
     for worker in latest.defer("cursors", "gold_dealt")[:_LATEST]:
-        run = _with(run, pool, worker)
+        run, following = _with(run, pool, worker, following), worker
         bad = run if _is_bad(pool, run) else bad
     return bad
 
@@ -97,7 +101,7 @@ def explanation(pool: Pool) -> str:
     if run is None:
         return stopped
     what = "withdrew" if pool.brake == Pool.Brake.WITHDRAWALS else "failed gold or have not passed it"
-    if pool.brake != Pool.Brake.WITHDRAWALS and run.writers:
+    if pool.brake != Pool.Brake.WITHDRAWALS and run.texts:
         what = "failed gold, or wrote texts that were rejected or are still unjudged"
     cost = money.in_words(pool, run.cost)
     return f"{stopped} Of the last {run.people} newcomers, {run.unproven} {what}. So far they have cost {cost}."

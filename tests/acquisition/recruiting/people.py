@@ -44,8 +44,12 @@ class Guest(Visitor):
         self.study = study
         if self.page.kind == "welcome":
             self.send(consent="yes")
+        self.practise()
+
+    def practise(self):
         while self.page.kind == "practice":
             self.send()
+        return self.page
 
     @property
     def worker(self):
@@ -57,6 +61,7 @@ class Guest(Visitor):
             work.drain()
             if self.page.kind == "wait":
                 self.send()
+            self.practise()
         return self.page
 
     def judge(self, right=True):
@@ -66,7 +71,7 @@ class Guest(Visitor):
         answer = "yes" if truth is None or truth == right else "no"
         self.send(text=f"A quite different wording, the {next(_numbers)}th of its kind.", answer=answer)
         work.drain()
-        return self.page
+        return self.practise()
 
 
 def arrive(study, pid, session=None, **options):

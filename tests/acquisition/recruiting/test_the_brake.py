@@ -60,7 +60,7 @@ def test_an_honest_class_of_thirty_never_trips_it_however_fast():
                 pupil.judge(chance.random() < accuracy)
         work.tidy(campaign.pk)
         assert not fresh(campaign).brake
-    assert campaign.workers.filter(trust="trusted").count() > 20
+    assert fresh(campaign).spent > campaign.budget / 4
 
 
 def test_those_inside_and_the_invited_go_on_and_a_release_admits_newcomers_again():
@@ -68,9 +68,9 @@ def test_those_inside_and_the_invited_go_on_and_a_release_admits_newcomers_again
     inside = Guest(campaign, campaign.worker_url)
     says_yes_and_clears_cookies(campaign)
     assert "not taking new people" in Visitor(campaign.worker_url).page.markup
-    assert inside.judge().kind in ("grammaticality", "equivalence")
+    assert inside.judge().kind in campaign.kinds
     (invitation,) = ways_in.invite(campaign, ["a"], None)
-    assert Guest(campaign, invitation.url).page.kind in ("grammaticality", "equivalence")
+    assert Guest(campaign, invitation.url).page.kind in campaign.kinds
 
     api = api_client()
     assert api.post("/api/v1/campaigns/study/release-brake/").json()["brake"] == ""
@@ -80,7 +80,7 @@ def test_those_inside_and_the_invited_go_on_and_a_release_admits_newcomers_again
 
 
 def test_unpaid_work_never_trips_it():
-    campaign = make_campaign(40)
+    campaign = make_campaign(40, check_writers=False)
     for _ in range(9):
         guest = Guest(campaign, campaign.worker_url)
         while guest.page.kind != "done":

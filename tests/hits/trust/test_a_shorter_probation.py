@@ -11,7 +11,7 @@ pytestmark = pytest.mark.django_db
 
 
 def standing(answers, **values):
-    campaign = make_campaign(40, preset="paid", **values)
+    campaign = make_campaign(40, preset="paid", check_writers=False, checks="separate", **values)
     guest = Guest(campaign, campaign.worker_url)
     for right in answers:
         guest.judge(right)

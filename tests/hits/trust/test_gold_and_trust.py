@@ -8,6 +8,7 @@ from hits.trust import gold
 from tests.support.campaigns import Person, assert_verified, make_campaign
 
 pytestmark = pytest.mark.django_db
+PROBATION_FIRST = {"check_writers": False}
 TRUTH = {(unit.text_a, unit.text_b or None): unit.answer for unit in starter.of_material("sentences", "gold")}
 
 
@@ -25,7 +26,7 @@ def sit_probation(person, misses=0):
 
 
 def test_practice_explains_each_question_and_is_neither_paid_nor_graded():
-    campaign = make_campaign(prices={"grammaticality": 10_000, "equivalence": 10_000})
+    campaign = make_campaign(prices={"grammaticality": 10_000, "equivalence": 10_000}, **PROBATION_FIRST)
     visitor = Visitor(campaign.worker_url)
     visitor.send(consent="yes")
     for unit in starter.of_material("sentences", "practice"):
@@ -41,14 +42,14 @@ def test_practice_explains_each_question_and_is_neither_paid_nor_graded():
 
 @pytest.mark.parametrize(("misses", "trust", "page"), [(3, "trusted", "paraphrase"), (4, "untrusted", "done")])
 def test_three_of_ten_missed_stays_and_four_is_untrusted_but_paid(misses, trust, page):
-    person = Person(make_campaign(prices={"grammaticality": 10_000, "equivalence": 10_000}))
+    person = Person(make_campaign(prices={"grammaticality": 10_000, "equivalence": 10_000}, **PROBATION_FIRST))
     sit_probation(person, misses)
     assert (person.worker.trust, person.page.kind, person.worker.earned) == (trust, page, 100_000)
     assert_verified()
 
 
 def test_probation_is_balanced_and_repeats_no_unit():
-    campaign = make_campaign()
+    campaign = make_campaign(**PROBATION_FIRST)
     for person in (Person(campaign) for _ in range(5)):
         sit_probation(person)
         units = [task.hit for task in person.worker.assignments.filter(state="submitted")]
@@ -56,7 +57,7 @@ def test_probation_is_balanced_and_repeats_no_unit():
 
 
 def test_one_wrong_gold_answer_sent_five_times_is_one_miss():
-    person = Person(make_campaign())
+    person = Person(make_campaign(**PROBATION_FIRST))
     page = person.page
     for _ in range(5):
         person.send(page, **say(not truth(page)))
@@ -64,7 +65,7 @@ def test_one_wrong_gold_answer_sent_five_times_is_one_miss():
 
 
 def test_the_paraphrase_page_asks_a_visible_gold_question_that_is_required_and_graded():
-    person = Person(make_campaign())
+    person = Person(make_campaign(**PROBATION_FIRST))
     sit_probation(person)
     assert person.page.texts.keys() == {"input", "a", "b"}
     assert "choose yes or no" in person.send(text="Fresh words").markup
@@ -73,7 +74,7 @@ def test_the_paraphrase_page_asks_a_visible_gold_question_that_is_required_and_g
 
 
 def test_work_goes_on_when_a_worker_has_seen_all_gold():
-    campaign = make_campaign(3)
+    campaign = make_campaign(3, **PROBATION_FIRST)
     person = Person(campaign)
     sit_probation(person)
     dealt = person.worker.gold_dealt + gold.unseen(campaign, person.worker)

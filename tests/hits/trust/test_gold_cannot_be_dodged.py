@@ -14,7 +14,9 @@ AGAIN = "the task is yours again"
 
 def with_gold(units, probation=4, **values):
     """A campaign with so many units left once practice has taken its four."""
-    campaign = make_campaign(2, launch=False, starter_gold=False, gold_min_seen=probation, **values)
+    campaign = make_campaign(
+        2, launch=False, check_writers=False, starter_gold=False, gold_min_seen=probation, **values
+    )
     rows = []
     for n in range(units + 4):
         kind, second = ("equivalence", "Other words") if n // 2 % 2 else ("grammaticality", "")

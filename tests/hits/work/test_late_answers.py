@@ -212,7 +212,7 @@ def test_it_earns_a_sitting_whose_work_has_run_out():
 
 
 def test_late_gold_is_paid_like_work_but_not_graded_and_not_used_up():
-    campaign = make_campaign(gold_min_seen=2, prices={"grammaticality": PAY, "equivalence": PAY})
+    campaign = make_campaign(gold_min_seen=2, check_writers=False, prices={"grammaticality": PAY, "equivalence": PAY})
     person = Person(campaign)
     expire_leases(campaign)
     lifecycle.pause(campaign, None)

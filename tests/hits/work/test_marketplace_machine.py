@@ -14,6 +14,7 @@ from hits.models import Hit, Worker
 from hits.pay import money
 from hits.trust import standing
 from hits.work import answering, eligibility, joining, late_answers, leasing, queues
+from tests.hits.work.timed_crowd import next_task
 from tests.support.campaigns import expire_leases, make_campaign
 
 people = st.integers(0, 4)
@@ -21,11 +22,12 @@ people = st.integers(0, 4)
 
 class Marketplace(RuleBasedStateMachine):
     @initialize(
-        independence=st.sampled_from(["own_text", "none", "fresh_eyes"]),
+        independence=st.sampled_from(["own_text", "none", "fresh_eyes", "fresh_if_possible"]),
         validate=st.sampled_from(["each_round", "end", "best_first"]),
         keep=st.sampled_from([1, None]),
         budget=st.sampled_from([None, 90_000, 200_000]),
         probation=st.sampled_from([0, 2]),
+        check_writers=st.booleans(),
         max_votes=st.sampled_from([1, 3]),
     )
     def launch(self, probation, **values):
@@ -41,7 +43,7 @@ class Marketplace(RuleBasedStateMachine):
     @rule(person=people, times=st.integers(1, 4), yes=st.sampled_from([True] * 3 + [False]), word=st.integers(0, 20))
     def answer(self, person, times, yes, word):
         for _ in range(times):
-            if task := answering.ask(self.workers[person]):
+            if task := next_task(self.workers[person]):
                 self.old.append(task)
                 self.send(task, {"answer": task.gold.expected["answer"] == yes if task.gold else yes}, word)
 
@@ -119,7 +121,7 @@ class Marketplace(RuleBasedStateMachine):
                 hit
                 for hit in claimable
                 if (worker.pk, hit.pk) not in met
-                and eligibility.access(pool, worker, hit) is eligibility.Access.YES
+                and eligibility.access(pool, worker, eligibility.Offer.read(worker, hit)) is eligibility.Access.YES
                 and money.can_lease(pool, hit)
                 and (hit.queue != Hit.Queue.START or money.can_start_topic(pool))
             )

@@ -19,7 +19,7 @@ def paste(page, text):
 
 
 def test_typing_pasting_and_tab_switches_are_counted_across_a_reload(join):
-    campaign = make_campaign(2, preset="pilot")
+    campaign = make_campaign(2, preset="pilot", block_paste=False)
     page = join(campaign, **CLIPBOARD)
     page.keyboard.type("Four")
     paste(page, "old stone")
@@ -38,7 +38,7 @@ def test_typing_pasting_and_tab_switches_are_counted_across_a_reload(join):
 
 def test_only_outside_text_is_blocked_and_nothing_is_counted_when_recording_is_off(join):
     page = join(make_campaign(preset="pilot", block_paste=True, record_signals=False, no_ai_notice=True), **CLIPBOARD)
-    assert "do not use AI tools" in page.inner_text("main")
+    assert "Do not use chatbots" in page.inner_text("main")
     paste(page, "from a chatbot")
     assert page.input_value("#text") == "" and page.is_visible("#paste-refused")
     page.keyboard.type("My ")

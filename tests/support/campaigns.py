@@ -62,7 +62,11 @@ class Person(Visitor):
         """Send the form, let the background catch up, and ask again if that left them waiting."""
         self.send(**fields)
         work.drain()
-        return self.send() if self.page.kind == "wait" else self.page
+        if self.page.kind == "wait":
+            self.send()
+        while self.page.kind == "practice":
+            self.send()
+        return self.page
 
 
 def expire_leases(study, *, reap=True):

@@ -31,7 +31,14 @@ services:
     ports:
       - 127.0.0.1:8000:8000 # other machines come through the proxy
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz', timeout=8)"]
+      test:
+        - CMD
+        - python
+        - -c
+        - >-
+          import os, urllib.parse as p, urllib.request as r;
+          path = p.urlsplit(os.environ['RETOLD_BASE_URL']).path.rstrip('/');
+          r.urlopen('http://127.0.0.1:8000' + path + '/healthz', timeout=8)
       interval: 10s
       timeout: 10s
       start_period: 60s

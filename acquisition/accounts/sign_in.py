@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from urllib.parse import urljoin
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -31,7 +32,7 @@ def first_link() -> str | None:
     if administrator():
         return None
     key = signing.TimestampSigner(salt=_LINK_SALT, sep=".").sign(secrets.token_hex(4))
-    return settings.BASE_URL + reverse("first_researcher", args=[key])
+    return urljoin(settings.BASE_URL, reverse("first_researcher", args=[key]))
 
 
 def check_first_link(key: str) -> None:

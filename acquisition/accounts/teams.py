@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from urllib.parse import urljoin
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -93,7 +94,7 @@ def invite(study: Study, role: str, user: User) -> tuple[TeamInvitation, str]:
             pool_id=study.pk, inviter=user, role=role, digest=digest(secret), expires_at=now + VALID_FOR
         )
         access.log(study, user, "invite_member", role=role)
-    return invitation, settings.BASE_URL + reverse("team_invitation", args=[secret])
+    return invitation, urljoin(settings.BASE_URL, reverse("team_invitation", args=[secret]))
 
 
 def withdraw(study: Study, number: int, user: User) -> None:

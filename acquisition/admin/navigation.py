@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.http import HttpRequest
+from django.urls import reverse
 
 TABS = {
     "campaigns": [
@@ -36,18 +37,19 @@ TABS = {
 
 
 def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
-    def item(title: str, icon: str, link: str) -> dict[str, Any]:
+    def item(title: str, icon: str, route: str) -> dict[str, Any]:
+        link = reverse(route)
         return {"title": title, "icon": icon, "link": link, "active": request.path == link}
 
     items = [
-        item("Campaigns and jobs", "account_tree", "/admin/"),
-        item("New campaign", "add_circle", "/admin/new-campaign/"),
-        item("New annotation job", "rate_review", "/admin/new-job/"),
-        item("Describe a corpus", "query_stats", "/admin/describe/"),
-        item("Your account", "mail", "/admin/account/"),
-        item("API tokens", "key", "/admin/tokens/"),
-        item("API reference", "code", "/api/v1/docs/"),
+        item("Campaigns and jobs", "account_tree", "home"),
+        item("New campaign", "add_circle", "new_campaign"),
+        item("New annotation job", "rate_review", "new_job"),
+        item("Describe a corpus", "query_stats", "describe"),
+        item("Your account", "mail", "account"),
+        item("API tokens", "key", "tokens"),
+        item("API reference", "code", "api-docs"),
     ]
     if getattr(request.user, "is_superuser", False):
-        items.append(item("Researchers", "group", "/admin/auth/user/"))
+        items.append(item("Researchers", "group", "admin:auth_user_changelist"))
     return [{"items": items}]

@@ -1,6 +1,6 @@
 import re
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from django.conf import settings
 from rest_framework.exceptions import NotFound
@@ -26,7 +26,7 @@ class Pages(CursorPagination):
     def get_paginated_response(self, data: Any) -> Response:
         link = self.get_next_link()
         if link and settings.BASE_URL.startswith("https:"):  # a proxy may pass on neither the host nor the port
-            link = settings.BASE_URL + urlsplit(link)._replace(scheme="", netloc="").geturl()
+            link = urljoin(settings.BASE_URL, urlsplit(link)._replace(scheme="", netloc="").geturl())
         return Response({"next": link, "results": data})
 
     def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import logging
 from datetime import timedelta
+from urllib.parse import urljoin
 
 from django.conf import settings
 from django.contrib.auth.forms import PasswordResetForm
@@ -56,7 +57,7 @@ def run_errand(errand: Errand, progress: Progress) -> None:
     if not (user and settings.SENDS_MAIL):
         return
     key = [urlsafe_base64_encode(str(user.pk).encode()), _signer(errand).make_token(user)]
-    link = settings.BASE_URL + reverse("password_reset_confirm", args=key)
+    link = urljoin(settings.BASE_URL, reverse("password_reset_confirm", args=key))
     text = render_to_string("workbench/accounts/reset_mail.txt", {"user": user, "link": link, "hours": HOURS})
     try:
         mail.post(user, "Reset your password", text)

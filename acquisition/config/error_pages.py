@@ -12,16 +12,18 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
 from django.template.loader import render_to_string
 
+from acquisition.config import base_path
 from hits.kinds import KINDS
 from hits.texts import text
 from hits.views.pages import POLICY
 
 
 def answer(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    path = base_path.within(request)
+    if path.startswith("/api/"):
         return JsonResponse({"detail": f"{title}. {message}"}, status=status)
-    context: dict[str, object] = {"title": title, "message": message, "in_admin": request.path.startswith("/admin/")}
-    if status >= 500 and request.path.startswith("/work/"):
+    context: dict[str, object] = {"title": title, "message": message, "in_admin": path.startswith("/admin/")}
+    if status >= 500 and path.startswith("/work/"):
         context |= _unsaved(request)
     return HttpResponse(
         render_to_string("error.html", context), status=status, headers={"Content-Security-Policy": POLICY}

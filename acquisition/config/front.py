@@ -14,6 +14,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 from urllib.parse import unquote_to_bytes
 
+from django.conf import settings
 from django.db import connection
 
 from acquisition.config.middleware import LARGEST_BODY
@@ -23,7 +24,8 @@ Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
-RESEARCHERS = ("/admin/", "/api/")  # these have threads of their own, so that their slow work holds up no worker
+# These have threads of their own, so that their slow work holds up no worker.
+RESEARCHERS = (f"{settings.BASE_PATH}/admin/", f"{settings.BASE_PATH}/api/")
 IN_MEMORY = 2**18  # a larger body waits on disk
 MOST_ON_DISK = 10 * LARGEST_BODY  # of all the bodies that one process is receiving
 MOST_DOWNLOADS = 32

@@ -1,6 +1,7 @@
 """Settings. Everything that differs between installations comes from the environment."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,19 +18,24 @@ DEBUG = False
 
 BASE_URL = (os.environ.get("RETOLD_BASE_URL") or "http://127.0.0.1:8000").rstrip("/")
 _base = urlsplit(BASE_URL)
-if _base.scheme not in ("http", "https") or not _base.hostname or any(_base[2:]):
-    raise ImproperlyConfigured(f"RETOLD_BASE_URL is {BASE_URL!r}; it should look like https://retold.example.org")
+BASE_PATH = _base.path  # empty, or such as /lab/retold. The proxy passes it on, and every route lies under it
+_is_plain = re.fullmatch(r"(/[\w~-][\w.~-]*)*", BASE_PATH, re.ASCII) and not {"?", "#"} & set(BASE_URL)
+if _base.scheme not in ("http", "https") or not _base.hostname or not _is_plain:
+    raise ImproperlyConfigured(
+        f"RETOLD_BASE_URL is {BASE_URL!r}; it should look like https://retold.example.org or "
+        "https://example.org/lab/retold, with only letters, digits and . _ ~ - between the slashes of a path"
+    )
 ALLOWED_HOSTS = [f"[{_base.hostname}]" if ":" in _base.hostname else _base.hostname, "localhost", "127.0.0.1", "[::1]"]
-CSRF_TRUSTED_ORIGINS = [BASE_URL]
+CSRF_TRUSTED_ORIGINS = [f"{_base.scheme}://{_base.netloc}"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _base.scheme == "https"
 if _base.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = _base.netloc
-    SECURE_REDIRECT_EXEMPT = ["^healthz$"]  # asked from behind the proxy
-    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_REDIRECT_EXEMPT = ["^" + re.escape(f"{BASE_PATH}/healthz".lstrip("/")) + "$"]  # asked from behind the proxy
+    SECURE_HSTS_SECONDS = 0 if BASE_PATH else 30 * 24 * 3600  # it binds the whole host
     # These ask for includeSubDomains and preload, which would bind other people's sites under the same name.
-    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021", *["security.W004"] * bool(BASE_PATH)]
 CSRF_FAILURE_VIEW = "acquisition.admin.posts.after_sign_in.csrf_failure"
 
 DATABASES: dict[str, Any]
@@ -85,6 +91,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    *["acquisition.config.base_path.OwnCookies"] * bool(BASE_PATH),
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "acquisition.config.middleware.Guard",
@@ -111,15 +118,16 @@ TEMPLATES = [
         "DIRS": [_packaged if _packaged.is_dir() else PACKAGE_DIR.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["django.templatetags.static"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
         },
     }
 ]
-STATIC_URL = "/static/"
+STATIC_URL = f"{BASE_PATH}/static/"
 WHITENOISE_USE_FINDERS = True
 
 LANGUAGE_CODE = "en"
@@ -137,7 +145,7 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "Retold",
     "VERSION": "1",
-    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SCHEMA_PATH_PREFIX": f"{BASE_PATH}/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "SWAGGER_UI_DIST": "SIDECAR",
@@ -149,8 +157,8 @@ UNFOLD = {
     "SITE_HEADER": "Retold",
     "SITE_SYMBOL": "account_tree",
     "SITE_URL": None,
-    "SITE_FAVICONS": [{"rel": "icon", "href": "/static/hits/icon.svg"}],
-    "STYLES": ["/static/acquisition/admin.css"],
+    "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}hits/icon.svg"}],
+    "STYLES": [f"{STATIC_URL}acquisition/admin.css"],
     "SIDEBAR": {"navigation": "acquisition.admin.navigation.sidebar"},
     "COLORS": {
         "primary": {

@@ -1,10 +1,11 @@
+from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
 from acquisition.config import error_pages, health
 
-urlpatterns = [
+routes = [
     path("", include("hits.urls")),
     path("", include("acquisition.campaigns.own_texts")),
     path("", RedirectView.as_view(pattern_name="home")),
@@ -13,6 +14,7 @@ urlpatterns = [
     path("admin/", include("acquisition.admin.urls")),
     path("admin/", admin.site.urls),
 ]
+urlpatterns = [path(f"{settings.BASE_PATH[1:]}/", include(routes))] if settings.BASE_PATH else routes
 
 handler400 = error_pages.bad_request
 handler403 = error_pages.forbidden

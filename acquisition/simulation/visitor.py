@@ -1,6 +1,7 @@
 """A browser without JavaScript, inside this process."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.test import Client
@@ -20,7 +21,8 @@ class Visitor:
         self.open(url)
 
     def open(self, url: str) -> Page:
-        return self._show(self.client.get(url.removeprefix(settings.BASE_URL), secure=self._secure))
+        path = urlsplit(url)._replace(scheme="", netloc="").geturl()
+        return self._show(self.client.get(path, secure=self._secure))
 
     def send(self, page: Page | None = None, /, **fields: str) -> Page:
         """Post the form of the current page, or of an older one as the Back button would."""

@@ -1,6 +1,7 @@
 import secrets
 from decimal import Decimal
 from typing import Any
+from urllib.parse import urljoin
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
@@ -138,7 +139,7 @@ class Pool(models.Model):
 
     @property
     def worker_url(self) -> str:
-        return settings.BASE_URL + reverse("hits:enter", args=[self.key])
+        return urljoin(settings.BASE_URL, reverse("hits:enter", args=[self.key]))
 
 
 class Wording(models.Model):

@@ -1,6 +1,6 @@
 """The ways in besides the open link, and what a platform's people are promised."""
 
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 from django.conf import settings
 from django.core.validators import RegexValidator, URLValidator
@@ -27,7 +27,7 @@ class Invitation(models.Model):
 
     @property
     def url(self) -> str:
-        return settings.BASE_URL + reverse("hits:invited", args=[self.key])
+        return urljoin(settings.BASE_URL, reverse("hits:invited", args=[self.key]))
 
 
 class Recruiter(models.Model):
@@ -129,7 +129,7 @@ class Recruiter(models.Model):
 
     @property
     def url(self) -> str:
-        return settings.BASE_URL + reverse("hits:recruited", args=[self.key])
+        return urljoin(settings.BASE_URL, reverse("hits:recruited", args=[self.key]))
 
     @property
     def can_verify(self) -> bool:

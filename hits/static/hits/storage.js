@@ -1,5 +1,7 @@
 // Records in the browser's local storage, which expire. A browser that refuses storage just remembers nothing.
-const PREFIX = "retold:";
+// Storage is shared by a whole host, so a site under a path has that path in its keys.
+const ROOT = new URL("../..", import.meta.url).pathname.slice(0, -1);
+const PREFIX = `retold${ROOT}:`;
 const LIFETIME = 3 * 24 * 3600 * 1000;
 
 function attempt(action) {

@@ -76,6 +76,7 @@ SLOW = [
     "acquisition/background/test_the_errand_queue.py::test_a_model_that_does_not_load",
     "acquisition/machines/test_wrong_settings.py::test_settings_that_have_given",
     "acquisition/campaigns/test_rounds.py::test_a_model_that_cannot_load",
+    "acquisition/campaigns/test_harvested_gold.py::test_a_judge_who_turns",
     "benchmarks/test_filling.py",
     "hits/in_browser/",
 ]

@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from acquisition.campaigns import estimates, rounds, top_ups, verdicts
 from acquisition.db import batching
-from acquisition.models import WRITE, Campaign, Chain, Output, Sentence
+from acquisition.models import MEANING, WRITE, Campaign, Chain, Output, Sentence
 from hits import changes
 from hits.db.locking import needs_lock
 from hits.models import Assignment, Hit
@@ -138,6 +138,8 @@ def plan(campaign: Campaign, chain: Chain, written: Sequence[Sentence], topic: b
         want.reserve, want.from_topic = [], chain.original_id
         if want.kind == WRITE:
             want.seats, want.queue = 0, Hit.Queue.CONTINUE
+        elif campaign.drafts_only and campaign.check_grammar and want.kind == MEANING:
+            want.queue = Hit.Queue.CHECK_FIRST  # or a tight budget would all go on grammar, and accept nothing
     # Money is set aside only while votes are wanted, so that a dead endpoint ties none up.
     voting = any(want.kind != WRITE for want in wanted)
     return board.Plan(wanted, voting * found.share_left * judged / estimates.judged_for_a_source(campaign))

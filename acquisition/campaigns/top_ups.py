@@ -6,6 +6,8 @@ rounds stay as they were. Like `rounds.plan`, this follows from the facts alone.
 
 from collections.abc import Sequence
 
+from django.db.models import Exists, OuterRef, Q
+
 from acquisition.campaigns import payloads, rounds
 from acquisition.models import WRITE, Campaign, Chain, Sentence
 from hits.models import Hit
@@ -14,6 +16,8 @@ from hits.work.board import Key, Plan, Topic, Wanted
 Status = Sentence.Status
 FIRST = 100  # a top-up's writing HITs have an `attempt` from here on, which tells them from a round's
 STOPPED = (Chain.End.ENDED, Chain.End.CLOSED)
+# For queries of chains: whatever its `end` says, one that is being topped up is not done.
+UNDER_WAY = Q(target__gt=0) & Exists(Hit.objects.filter(pool=OuterRef("campaign"), topic=OuterRef("pk"), open=True))
 
 
 def plan(campaign: Campaign, chain: Chain, sentences: Sequence[Sentence], topic: Topic) -> Plan:

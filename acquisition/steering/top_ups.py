@@ -15,11 +15,13 @@ from acquisition.campaigns import estimates, machine_chains
 from acquisition.campaigns.top_ups import FIRST, STOPPED
 from acquisition.db import batching
 from acquisition.models import WRITE, Campaign, Chain, Sentence
+from acquisition.studies.price import of_tasks
+from acquisition.studies.sitting_sizes import Sizing
 from hits import changes, states
 from hits.db.batches import batches
 from hits.db.locking import locked_again
 from hits.errors import Refused
-from hits.models import Change, Hit
+from hits.models import Change, Hit, Recruiter
 from hits.pay import autopilot_permission, money
 
 Status = Sentence.Status
@@ -176,12 +178,13 @@ def _price(campaign: Campaign, sources: list[_Source], rate: float) -> Price:
 
 
 def _work(campaign: Campaign, written: float, judged: float, dispute: float) -> tuple[int, int]:
-    """The tasks for so many texts, and their cost with fees and with the rewards of a platform's sittings."""
+    """The tasks for so many texts, and their cost as the launch check has it: with gold, fees and whole sittings."""
     single = estimates.without_machines(campaign)
     single.rounds, single.paraphrases_per_input, single.validate = 1, 1, Campaign.Validate.EACH_ROUND
-    a_text = estimates.effort(single, chains=1, workers=0, dispute=dispute).tasks
-    work = estimates.Effort({kind: n * (written if kind == WRITE else judged) for kind, n in a_text.items()})
-    return work.total, work.cost(campaign) + estimates.rewards_for(campaign, work)
+    a_text = estimates.effort(single, chains=1, workers=0, dispute=dispute, hidden_gold=False).tasks
+    tasks = {kind: n * (written if kind == WRITE else judged) for kind, n in a_text.items()}
+    sizing = Sizing(single, Recruiter.objects.filter(pool=campaign.pk, enabled=True).first())
+    return round(sum(tasks.values())), of_tasks(sizing, tasks, 0, estimates.smallest_crowd(single)).cost
 
 
 def price(campaign: Campaign, target: int, group: str = "") -> Price:

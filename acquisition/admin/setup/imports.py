@@ -227,7 +227,8 @@ def _confirm(
     said = f"Sources imported: {done['added']:,}. Lines skipped: {len(done['skipped']):,}.{where}"
     messages.add_message(request, reading_form.level(done), said)
     messages.warning(request, sources.gaps(campaign, screened))  # an empty message is dropped
-    return redirect(pages.url(campaign, "setup_texts" if campaign.state == Campaign.State.DRAFT else "setup_sources"))
+    goes_on = campaign.state == Campaign.State.DRAFT and not campaign.drafts_only  # drafts are uploaded beside sources
+    return redirect(pages.url(campaign, "setup_texts" if goes_on else "setup_sources"))
 
 
 def _record(request: pages.Request, campaign: Campaign) -> HttpResponse:

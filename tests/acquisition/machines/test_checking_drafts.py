@@ -1,0 +1,84 @@
+import io
+
+import pytest
+import yaml
+
+from acquisition import reading
+from acquisition.studies import lifecycle
+from tests.acquisition.machines import helpers as h
+from tests.acquisition.machines.test_writers import GOOD, warnings
+from tests.acquisition.steering.finishing import ONE_VOTE, work_off
+from tests.support.campaigns import add_sources, api_client, assert_verified, make_campaign
+from tests.support.chat import completion, tagged
+from tests.support.researchers import signed_in
+
+SOURCE = "play [Adele](artist) now"
+PAGES = ("", "chains/", "review/", "workers/", "recruiting/", "pay/", "machines/", "top-up/", "setup/launch/")
+
+
+@pytest.mark.django_db
+def test_drafts_are_priced_judged_and_exported_as_a_machines_with_no_writing():
+    api, client = api_client(), signed_in()
+    settings = ONE_VOTE | {"slots": "rasa", "min_words": 1, "prices": {"paraphrase": 500_000, "equivalence": 20_000}}
+    campaign = make_campaign([SOURCE, "stop the music"], launch=False, paraphrases_per_input=0, **settings)
+    assert "no drafts" in api.post(h.API + "launch/").text
+    assert api.patch(h.API, {"rounds": 2}).status_code == 400
+    assert (
+        api.post(h.API + "writers/", {"name": "A", "base_url": "http://127.0.0.1/v1", "model": "a"}).status_code == 409
+    )
+    h.upload([(SOURCE, text, "Big: model") for text in ("put on Adele plaese", "who is Adele", "put on music")])
+    assert api.put(h.API + "recruiter/", {"platform": "prolific", "work_minutes": 10}).status_code == 200
+    check = api.get(h.API + "launch-check/").json()
+    assert (check["paraphrases"], check["machine_texts"], check["cost"]["low"]) == (0, 2, "0.05712")  # with the fee
+    assert api.post(h.API + "launch/").status_code == 200
+    done = work_off(h.study(), vote=lambda shown: "who" not in shown["b"])
+    assert {client.get(h.ADMIN + page).status_code for page in PAGES} == {200}
+    assert [hit.kind for hit in done] == ["equivalence"] * 2 and not campaign.hits.filter(kind="paraphrase")
+    assert (h.study().state, h.study().spent) == ("finished", 57_120)
+    assert "Accepted drafts" in client.get(h.ADMIN).text
+    assert api.post(h.API + "top-up/", {"target": 2}).status_code == 409
+    assert api.post(h.API + "add-round/", {"number": 2}).status_code == 409
+
+    (row,) = h.rows("corpus.jsonl?origin=all")
+    assert api.post(f"{h.API}paraphrases/{row['id']}/correction/", {"text": "put on Adele please"}).status_code == 200
+    assert yaml.safe_load(h.download("nlu.yml"))["nlu"] == [] and not h.download("corpus.conll")
+    made = {"origin": "machine", "system": "Big: model"}
+    block = {"intent": "study", "metadata": made, "examples": "- put on [Adele](artist) please\n"}
+    assert yaml.safe_load(rasa := h.download("nlu.yml?origin=all"))["nlu"] == [block]
+    assert len(reading.read_sources(io.BytesIO(rasa)).rows) == 1
+    assert b"# origin = machine\n# system = Big: model\n" in h.download("corpus.conll?origin=all")
+    assert h.rows("benchmark.jsonl?origin=all")[0].items() >= made.items()
+    assert "nlu.yml?origin=all" in client.get(h.ADMIN + "corpus/").text and h.release()
+
+    add_sources(campaign, ["skip the song"])
+    h.upload([("skip the song", "next track", "Other")])
+    assert len(work_off(h.study())) == 1 and h.study().state == "finished"
+    assert_verified()
+
+
+@pytest.mark.django_db
+def test_a_budget_that_runs_out_has_bought_whole_verdicts():
+    settings = ONE_VOTE | {"check_grammar": True, "prices": dict.fromkeys(["grammaticality", "equivalence"], 10_000)}
+    campaign = make_campaign(3, launch=False, paraphrases_per_input=0, budget=60_000, **settings)
+    h.upload(h.candidates(3))
+    work_off(campaign := lifecycle.launch(campaign, None), people=1)
+    assert campaign.reason == "budget" and len(h.rows("corpus.jsonl?origin=all")) >= 2
+
+
+def test_a_writer_that_loses_a_whole_round_on_a_few_sources_is_told_of(chat):
+    def reply(request):
+        return completion("", "length") if request["messages"][1]["content"] == GOOD else tagged(GOOD)
+
+    chat.script += [reply] * 12
+    make_campaign(3, preset="pilot", rounds=2, validate="end")
+    writer = h.add_writer(chat)
+    h.work_alone(h.study())
+    assert (
+        h.study().state == "finished"
+        and "no text in round 2" in signed_in().get(h.ADMIN).text
+        and "cut off" in warnings()[0]
+    )
+    assert h.study().events.filter(kind="failing").count() == 1
+    api_client().patch(f"{h.API}writers/{writer.pk}/", {"max_tokens": 2000})
+    h.work_alone(h.study())
+    assert not warnings() and writer.outputs.filter(sentence__round=2).count() == 3

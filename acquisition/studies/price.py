@@ -9,7 +9,6 @@ from acquisition.campaigns import estimates
 from acquisition.models import GRAMMAR, WRITE, Campaign, Study
 from acquisition.studies.sitting_sizes import Role, Sizing, Tasks
 from hits.kinds import KINDS
-from hits.models import Recruiter
 from hits.pay import money, spending, timing
 from hits.pay.timing import Use
 
@@ -128,12 +127,3 @@ def _crowd(sizing: Sizing, roles: list[Role], smallest: int) -> _Crowd:
     people = min(max(round(sittings * share), smallest), sittings)
     newcomers[-1] = max(newcomers[-1] + excluded, min(smallest - 1, people))
     return _Crowd(people, newcomers, sittings, held / sum(filled))
-
-
-def of_more(campaign: Campaign, accepted: int) -> int:
-    """The likely cost of so many more accepted paraphrases, each written from its source and then judged."""
-    single = estimates.without_machines(campaign)
-    single.rounds = single.paraphrases_per_input = 1
-    single.validate = Campaign.Validate.EACH_ROUND
-    recruiter = Recruiter.objects.filter(pool=campaign.pk, enabled=True).first()
-    return likely(Sizing(single, recruiter), accepted / _work(single, 1)[1]).cost

@@ -4,8 +4,9 @@ import statistics
 from collections import Counter, defaultdict
 from enum import StrEnum
 
+from hits.db.locking import needs_lock
 from hits.kinds import KINDS
-from hits.models import Assignment, Hit, Pool, Recruiter
+from hits.models import Assignment, Hit, Pool, Recruiter, Sitting
 
 ASSUMED = {  # where the length of the texts is not known
     "paraphrase": 90,
@@ -67,6 +68,16 @@ def expected(pool: Pool, recruiter: Recruiter | None, words: float | None = None
             shorter, longer = sorted((seconds[kind], ASSUMED[kind]))
             seconds[kind] = round(min(max(median, shorter / BOUND), longer * BOUND), 1)
     return seconds
+
+
+@needs_lock
+def follow_medians(pool: Pool) -> None:
+    """The first sittings begin on assumed times. Too short a guess would underpay them, so they learn the real ones."""
+    if not (pool.open_sittings and pool.text_words):
+        return
+    if not Assignment.objects.filter(pool=pool.pk).values("id")[_LATEST:].exists():
+        seconds = expected(pool, Recruiter.objects.filter(pool=pool.pk).first())
+        Sitting.objects.filter(pool=pool.pk, end="").exclude(task_seconds=seconds).update(task_seconds=seconds)
 
 
 def is_measured(pool: Pool) -> bool:

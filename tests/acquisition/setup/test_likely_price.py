@@ -10,7 +10,7 @@ from django.db.models import F
 
 from acquisition.models import Campaign
 from acquisition.simulation import crowd
-from acquisition.studies import lifecycle, price
+from acquisition.studies import lifecycle
 from tests.support.campaigns import api_client, make_campaign
 from tests.support.researchers import signed_in
 
@@ -54,10 +54,9 @@ def test_the_price_follows_the_length_of_the_texts_and_adds_up():
 
 def test_at_piece_rates_it_is_the_likely_tasks_at_their_prices():
     values = {"rounds": 1, "paraphrases_per_input": 1, "vote_lead": None, "max_votes": 3, "checks": "together"}
-    campaign = make_campaign(10, launch=False, prices=PRICES, gold_min_seen=0, gold_rate=0.0, **values)
+    make_campaign(10, launch=False, prices=PRICES, gold_min_seen=0, gold_rate=0.0, **values)
     used = {use: amount for use, amount in checked()["likely"]["by_use"].items() if Decimal(amount)}
     assert used == {"writing": "1.815", "judging": "1.815"}  # 12.1 texts, as 21% are written again; each has 3 checks
-    assert price.of_more(campaign, 79) == pytest.approx(100 * 300_000, abs=2)
 
 
 def test_an_empty_or_unpaid_campaign_has_no_price():

@@ -22,7 +22,7 @@ from acquisition.troubles import listing
 from hits import changes, states
 from hits.db.locking import locked
 from hits.models import Assignment, Payout, Pool, Sitting
-from hits.pay import autopilot_permission, payees
+from hits.pay import autopilot_permission, payees, timing
 from hits.recruiting import brake
 from hits.work import late_answers, leasing, presence, stalls
 
@@ -126,6 +126,7 @@ def tidy(pool_id: int) -> None:
     with locked(pool_id) as pool:
         leasing.reap(pool)
         presence.recount(pool)
+        timing.follow_medians(pool)
         late_answers.pay_owed(pool)
         stalls.give_up_skipped(pool)
         states.review(pool)

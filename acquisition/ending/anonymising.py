@@ -31,19 +31,19 @@ def anonymise(study: Study, user: User | None) -> Study:
     """It closes the study for good. The ids go last, so after an interruption it can be asked for again."""
     obstacles.read_prolific(study)
     with locked_again(study) as study:
+        if study.anonymised_at:
+            return study
         _refuse(study)
         study.reason = Study.Reason.CLOSED
         study.save(update_fields=["reason"])
-    if not study.anonymised_at:
-        _unlink(study)
+    _unlink(study)
     with locked_again(study) as study:
         _refuse(study)  # a late answer may have come
         _forget_people(study)
         _forget_words(study)
-        if not study.anonymised_at:
-            study.anonymised_at, study.key = timezone.now(), new_key()
-            study.save(update_fields=["anonymised_at", "key"])
-            access.log(study, user, "anonymise")
+        study.anonymised_at, study.key = timezone.now(), new_key()
+        study.save(update_fields=["anonymised_at", "key"])
+        access.log(study, user, "anonymise")
         asked = scrubbing.ask()
     scrubbing.do_now(asked)
     return study

@@ -37,13 +37,15 @@ def choose(pool: Pool, worker: Worker, sitting: Sitting | None) -> Deal:
     def first(among: tuple[int, ...]) -> Offer | None:
         return search.first(among, guard.spares) if prefers_blind else search.first(among)
 
+    if sitting and not judges and not worker.began_writing and roles.starts_as_judge(pool):
+        return Deal(first(JUDGING))  # with no vote waiting yet, they begin with practice and probation
     offer = first(order if judges else written)
     may_judge = judges or (search.has_any(JUDGING) and roles.has_time_to_qualify(worker, sitting))
     is_deferred = False
     if may_judge and not judges:
         # In a sitting, waiting a little for more writing is cheaper than a probation that nobody needs.
         is_idle = not offer and (not sitting or not worker.began_writing or blind.has_waited(worker))
-        if is_idle or roles.is_wanted_as_judge(pool, worker, has_writing=bool(offer)):
+        if is_idle or (not sitting and roles.is_wanted_as_judge(pool, worker, has_writing=bool(offer))):
             offer = first(JUDGING) or offer
         else:
             is_deferred = not offer and bool(search.first(JUDGING))

@@ -20,14 +20,17 @@ _HERE = """
 """
 _LOAD = rows.Join(
     f"""(
-        SELECT COUNT(*) AS judges FROM (SELECT 1 FROM hits_worker WHERE began_judging AND {_HERE} LIMIT {MOST}) AS w
+        SELECT COUNT(*) FILTER (WHERE began_judging) AS judges, COUNT(*) FILTER (WHERE NOT began_judging) AS writers
+        FROM (
+            SELECT began_judging FROM hits_worker WHERE (began_judging OR began_writing) AND {_HERE} LIMIT {MOST}
+        ) AS w
     ) AS j, (
         SELECT COALESCE(SUM(free), 0) AS votes FROM (
             SELECT seats - taken AS free FROM hits_hit
             WHERE pool_id = %s AND queue <= {Hit.Queue.CHECK.value} AND ticket IS NOT NULL LIMIT {10 * MOST}
         ) AS h
     ) AS v""",
-    "judges, votes",
+    "judges, writers, votes",
 )
 
 
@@ -53,7 +56,7 @@ def recount(pool: Pool) -> None:
         people(pool)
 
 
-def judges_and_votes(pool: Pool) -> tuple[int, int]:
-    """How many people here have begun judging, and how many votes are waiting to be cast."""
-    judges, votes = _LOAD.first(*_params(pool), pool.pk)
-    return judges, int(votes)
+def load(pool: Pool) -> tuple[int, int, int]:
+    """How many people here have begun judging, how many only write, and how many votes are waiting to be cast."""
+    judges, writers, votes = _LOAD.first(*_params(pool), pool.pk)
+    return judges, writers, int(votes)

@@ -15,6 +15,8 @@ WRITING_STEP = 1000  # the `Worker.practice_step` of the practice of writing
 FEWEST_JUDGES = 3  # a verdict takes several people
 # The waiting votes for each judge from which a newcomer is made another, and from which a writer is.
 VOTES_FOR_A_NEWCOMER, VOTES_FOR_A_WRITER = 6, 12
+# In sittings: the votes that a writer brings while a newcomer qualifies, and those that a judge should have ahead.
+VOTES_FROM_A_WRITER, VOTES_AHEAD_OF_A_JUDGE = 12, 22
 _SHARE_TO_QUALIFY = 0.3  # of a sitting: with less left, practice and probation would fill it
 
 
@@ -34,9 +36,16 @@ def has_time_to_qualify(worker: Worker, sitting: Sitting | None) -> bool:
     return not sitting or worker.done == sitting.done_before or sitting.share_left(worker.done) >= _SHARE_TO_QUALIFY
 
 
+def starts_as_judge(pool: Pool) -> bool:
+    """For a newcomer to a sitting, who then keeps to one role: a change would pay for qualifying twice."""
+    judges, writers, votes = presence.load(pool)
+    coming = votes + VOTES_FROM_A_WRITER * writers
+    return coming > VOTES_AHEAD_OF_A_JUDGE * judges or (votes > 0 and judges < FEWEST_JUDGES)
+
+
 def is_wanted_as_judge(pool: Pool, worker: Worker, *, has_writing: bool) -> bool:
     """For someone who has not judged yet, while votes are waiting."""
-    here, votes = presence.judges_and_votes(pool)
+    here, _, votes = presence.load(pool)
     if worker.began_writing and has_writing:
         return votes >= VOTES_FOR_A_WRITER * (here + 1)
     return here < FEWEST_JUDGES or votes > VOTES_FOR_A_NEWCOMER * here

@@ -114,6 +114,8 @@ def to_release(campaign: Campaign, numbers: Sequence[int], writing: Iterable[int
 
 def providing_for_held(campaign: Campaign, plans: dict[int, board.Plan]) -> dict[int, board.Plan]:
     """People's plans, with money set aside for judging the machines' texts that still wait for people's."""
+    if campaign.drafts_only:
+        return plans
     machines = 1 - estimates.judged_in_a_chain(campaign) / estimates.judged_for_a_source(campaign)
     holding = set(Chain.objects.filter(original__in=list(plans), held=True, end="").values_list("original", flat=True))
     return {

@@ -121,7 +121,7 @@ def of_round(campaign: Campaign) -> Effects:
 
 
 def _foresee(study: Study, topics: list[int], change: Change, *, total: bool = True) -> Effects:
-    size = sum(estimates.paraphrases_by_round(study)) if isinstance(study, Campaign) else 1
+    size = max(sum(estimates.paraphrases_by_round(study)), 1) if isinstance(study, Campaign) else 1
     step = math.ceil(len(topics) / max(min(MOST_TOPICS, MOST_PARAPHRASES // size), 1)) or 1
     sample, tally = topics[::step], _Tally(Counter(), dict.fromkeys(study.kinds, 0.0))
     for numbers in batches(sample, 50):
@@ -161,7 +161,7 @@ def _replan_chain(campaign: Campaign, chain: Chain, topic: board.Topic, change: 
     more = {kind: max(after[kind] - ahead[kind], 0) for kind in after}
     stopped = end in ("", Chain.End.FINISHED) and chain.end not in ("", Chain.End.FINISHED)
     if chain.system_id:
-        tally.counts["machine_texts"] += round(more.pop(WRITE))
+        tally.counts["machine_texts"] += round(more.pop(WRITE, 0))
     for kind in more:
         tally.tasks[kind] += more[kind]
     if chain.system:  # its judging costs money, but it is no part of the corpus

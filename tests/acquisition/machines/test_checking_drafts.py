@@ -50,6 +50,10 @@ def test_drafts_are_priced_judged_and_exported_as_a_machines_with_no_writing():
     assert h.rows("benchmark.jsonl?origin=all")[0].items() >= made.items()
     assert "nlu.yml?origin=all" in client.get(h.ADMIN + "corpus/").text and h.release()
 
+    judge = campaign.workers.filter(done__gt=0).first()
+    for page in (f"workers/{judge.pseudonym}/", f"paraphrases/{row['id']}/ruling/"):
+        assert client.get(h.ADMIN + page).status_code == 200
+    assert api.delete(f"{h.API}candidates/{campaign.systems.get().pk}/").status_code == 204
     add_sources(campaign, ["skip the song"])
     h.upload([("skip the song", "next track", "Other")])
     assert len(work_off(h.study())) == 1 and h.study().state == "finished"

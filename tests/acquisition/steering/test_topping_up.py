@@ -8,6 +8,7 @@ from acquisition.reading import SourceRow
 from acquisition.steering import chains, effects, exclusions, top_ups
 from acquisition.studies import lifecycle
 from tests.acquisition.machines.helpers import release
+from tests.acquisition.recruiting.piloted import Piloted
 from tests.acquisition.steering.finishing import ADMIN, API, ONE_VOTE, accepted, catch_up, work_off
 from tests.acquisition.steering.scenes import fresh
 from tests.support.campaigns import api_client, assert_verified, make_campaign
@@ -101,3 +102,12 @@ def test_the_rounds_ignore_a_top_up_whenever_one_is_added(seed, values, monkeypa
     card = release()["README.md"] if seed == 2 else ""
     assert not card or (f"collected {len(further)} further" in card and "was repeated" not in card)
     assert_verified()
+
+
+def test_the_autopilot_recruits_for_a_top_up(prolific_server, monkeypatch):
+    study = Piloted(prolific_server, monkeypatch, 1, rounds=1, paraphrases_per_input=1).confirm().run()
+    assert study.remote["status"] == "COMPLETED"
+    assert "autopilot buys places" in signed_in().get(ADMIN + "top-up/?target=2").text
+    price, spent = study.call("post", "top-up/", target=2), study.campaign.spent
+    assert study.wait().free and study.run().campaign.state == "finished" and accepted(study.campaign) == [2]
+    assert 0 < study.campaign.spent - spent <= Decimal(price["most_cost"]) * 10**6

@@ -96,7 +96,8 @@ def _opening(facts: Facts) -> Iterator[str]:
     task = taxonomy.TASKS[facts.campaign.task]
     yield f"# {plain(facts.name)}"
     yield from (f"> **{warning}**" for warning in methods.warnings(facts))
-    yield f"Sentences (language: `{facts.campaign.language}`) with paraphrases that were rewritten in rounds."
+    made = "machines wrote and workers judged" if facts.campaign.drafts_only else "were rewritten in rounds"
+    yield f"Sentences (language: `{facts.campaign.language}`) with paraphrases that {made}."
     yield (
         f"**Task:** {task.label}. {task.goal} A paraphrase had to keep "
         f"{'the same' if task.relation == 'same' else 'a similar'} meaning."
@@ -162,15 +163,15 @@ def _data(facts: Facts) -> Iterator[str]:
 def _method(facts: Facts) -> Iterator[str]:
     caption, (header, *cells) = methods.table_1(facts)
     yield "## Method"
-    yield plain(" ".join(methods.paragraph(facts)))
-    yield f"{_PAPER} This release was built by Retold {__version__}."
-    yield from (caption, table(header, cells))
+    yield from (plain(" ".join(passage)) for passage in methods.passages(facts))
+    built = f"This release was built by Retold {__version__}."
+    yield from [built] if facts.campaign.drafts_only else (f"{_PAPER} {built}", caption, table(header, cells))
     if gain_table.measured(facts.report):
         yield "### What the rounds gained"
         yield from filter(None, [plain(gain_table.sentence(facts.report))])
         yield from _figures(gain_table.table(facts.report))
     yield "### Settings"
-    yield "These say what was asked for, as it stood in the end. The paragraph above says what happened."
+    yield "These say what was asked for, as it stood in the end. The text above says what happened."
     yield table(
         ["Setting", "Value"], ([f"`{k}`", _code(json.dumps(value))] for k, value in settings(facts.campaign).items())
     )

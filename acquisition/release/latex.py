@@ -42,11 +42,13 @@ def table(facts: Facts) -> str:
 def gain(facts: Facts) -> str:
     """Each interval has a line of its own, so that the table fits a page's width."""
     found = gain_table.table(facts.report)
-    cells = [["", *(name.replace(" divergence", "").replace(" of the set", "") for name in found.names)]]
+    cells = [["", *found.names]]
     for label, row in found.rows:
-        cells += [[label, *(cell.value for cell in row)], ["", *(cell.detail for cell in row)]]
+        cells.append([label, *(cell.value for cell in row)])
+        if any(cell.detail for cell in row):
+            cells.append(["", *(cell.detail for cell in row)])
     caption = " ".join(["What each round gained.", *found.notes, *methods.table_notes(facts)])
-    return _tabular(caption, cells, "gain", size=r"\scriptsize")
+    return _tabular(caption, cells, "gain", size=r"\scriptsize" if len(found.names) > 2 else "")
 
 
 def comparison(facts: Facts) -> str:

@@ -1,6 +1,6 @@
 """How the corpus was made, in plain sentences, and its Table 1. The card and the LaTeX files share them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 
 from acquisition import phrases
@@ -73,13 +73,21 @@ def _of_systems(facts: Facts, *statuses: str) -> int:
 
 def paragraph(facts: Facts, name: str = "") -> list[str]:
     """`name` stands in for the campaign's."""
+    return [sentence for passage in passages(facts, name) for sentence in passage]
+
+
+def passages(facts: Facts, name: str = "") -> list[list[str]]:
+    """The paragraph's sentences by subject: writing, judging, gold, workers and the outcome."""
     following = "" if facts.campaign.drafts_only else ", following Negri et al. (2012)"
     opening = f"We collected “{name or facts.name}” with Retold{following}."
-    parts = (
-        *(procedure.collection, procedure.selection, procedure.top_up, writers.independence, procedure.validation),
-        *(procedure.gold, procedure.workers, writers.standing, _outcome, writers.entry, _systems, _pay, _audit),
-    )
-    return [opening, *(sentence for part in parts for sentence in part(facts))]
+    subjects: list[list[Callable[[Facts], Iterable[str]]]] = [
+        [lambda _: [opening], procedure.collection, procedure.selection, procedure.top_up, writers.independence],
+        [procedure.validation],
+        [procedure.gold],
+        [procedure.workers, writers.standing],
+        [_outcome, writers.entry, _systems, _pay, _audit],
+    ]
+    return [[sentence for part in parts for sentence in part(facts)] for parts in subjects]
 
 
 def _outcome(facts: Facts) -> Iterator[str]:

@@ -115,10 +115,10 @@ def validation(facts: Facts) -> Iterator[str]:
             which = f"paraphrases of {'every round' if judged == _reached(facts) else rounds(judged)}"
         relation = "equivalence with" if taxonomy.TASKS[campaign.task].relation == "same" else "similar meaning to"
         if campaign.checks_together:
+            yield (f"Workers judged {which} for grammaticality and for {relation} the source on one page.")
             yield (
-                f"Workers judged {which} for grammaticality and for {relation} the source on one page. "
-                "Its answers were yes, which counted as a yes on both; no, a yes on grammar and a no on meaning; "
-                "and not grammatical, a no on grammar alone."
+                "The answer “yes” counted as a yes on both, “no” as a yes on grammar and a no on meaning, "
+                "and “not grammatical” as a no on grammar alone."
             )
         elif facts.report["agreement"]["grammaticality"]["votes"] or campaign.check_grammar:
             yield f"Workers judged {which} for grammaticality and then for {relation} the source."
@@ -179,6 +179,7 @@ def gold(facts: Facts) -> Iterator[str]:
     if not course.grading.answers and not course.grading.retired:
         yield "No gold questions were used."
         return
+    yield from _gold_units(facts)
     if campaign.gold_min_seen:
         who = "Judges" if campaign.check_writers else "Workers"
         yield f"{who} began with a probation of {count(campaign.gold_min_seen, 'gold question')}."
@@ -186,7 +187,8 @@ def gold(facts: Facts) -> Iterator[str]:
         clean = f", or after {campaign.gold_clean_start} answers if all were right" if campaign.gold_rate else ""
         yield f"It ended early once failing it was certain{clean}."
     if short := course.standing.short_of_probation:
-        yield f"The work of {count(short, 'worker')} counts although they were graded on fewer."
+        who = count(short, "worker")
+        yield f"The work of {who} counts although they were graded on fewer than {campaign.gold_min_seen}."
     if campaign.gold_rate:
         yield (
             "As long as a worker had gold left to see, a judging task was hidden gold "
@@ -212,22 +214,24 @@ def gold(facts: Facts) -> Iterator[str]:
     if runs.is_judged(campaign):
         yield (
             f"After probation, the rule also covered missing {runs.TOO_MANY} of their latest {runs.LENGTH} questions "
-            "that expected yes, or of those that did not."
+            "whose right answer was yes, or as many of those whose right answer was not."
         )
+
+
+def _gold_units(facts: Facts) -> Iterator[str]:
+    if starter := facts.gold.get("model-labelled"):
+        used = sum(facts.gold.values())
+        which = f"All gold used ({count(used, 'unit')})"
+        which = which if starter == used else f"Of {count(used, 'gold unit')} used, {starter:,}"
+        yield f"{which} came from Retold's model-labelled starter set, which a language model wrote and labelled."
     if harvested := facts.gold.get(harvest.ORIGIN):
         yield (
             f"Of the gold units, {were(harvested)} taken from this campaign's questions on which trusted judges all "
             f"agreed, at least {harvest.BACKERS_NEEDED[True]} on a yes and {harvest.BACKERS_NEEDED[False]} on a no; "
             "answers to them are not among the votes."
         )
-    if struck := course.grading.struck:
+    if struck := facts.course.grading.struck:
         yield f"We struck {count(struck, 'unit')} taken from such questions, with any grades, as unreliable."
-    if starter := facts.gold.get("model-labelled"):
-        used = sum(facts.gold.values())
-        which = (
-            f"All gold used ({count(used, 'unit')})" if starter == used else f"{starter:,} of the {used:,} gold units"
-        )
-        yield f"{which} came from Retold's model-labelled starter set, which a language model wrote and labelled."
 
 
 def workers(facts: Facts) -> Iterator[str]:

@@ -42,9 +42,10 @@ def independence(facts: Facts) -> Iterator[str]:
 def standing(facts: Facts) -> Iterator[str]:
     found = facts.course.standing
     if facts.campaign.check_writers and facts.report["written"]:
+        stopped = count(found.stopped_by_verdicts, "worker") if found.stopped_by_verdicts else "nobody"
         yield (
-            f"A writer got no more writing once their recent rejected texts outnumbered the accepted ones by "
-            f"{-Worker.STOPPING_CREDIT}, which in the end held for {count(found.stopped_by_verdicts, 'worker')}."
+            "Writers got no more writing while their recent rejected texts outnumbered their accepted ones by "
+            f"{-Worker.STOPPING_CREDIT}; at the end this applied to {stopped}."
         )
     if found.stopped_by_hand:
         yield f"A researcher stopped {count(found.stopped_by_hand, 'worker')} from writing."

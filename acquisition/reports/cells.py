@@ -1,7 +1,8 @@
 """Tables of figures as text, for a page, the card and LaTeX alike."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from acquisition.reports import shapes
 from scoring.intervals import printed_bounds
@@ -9,11 +10,10 @@ from scoring.intervals import printed_bounds
 
 @dataclass(frozen=True)
 class Cell:
-    MARK_MEANS: ClassVar[str] = "“n.s.” marks an interval that includes zero: no difference is shown there."
-
     value: str
     interval: str = ""
     holds_zero: bool = False  # of the interval of a difference
+    bare: bool = False  # a difference that has no interval
     texts: str = field(default="", compare=False)  # the query of the page that lists the texts behind it
 
     @property
@@ -57,9 +57,17 @@ def difference(found: shapes.Mean | None, places: int, scale: int = 1) -> Cell:
     value = value if float(value) else value[1:]
     low, high = found["low"], found["high"]
     if low is None or high is None or not (bounds := printed_bounds(low, high, places, scale)):
-        return Cell(value)
+        return Cell(value, bare=True)
     ends = (f"{'-' if exact < 0 else '+'}{end.lstrip('-')}" for exact, end in zip((low, high), bounds, strict=True))
     return Cell(value, " to ".join(ends), holds_zero(found))
+
+
+def about_differences(lines: Iterable[Iterable[Cell]]) -> Iterator[str]:
+    found = [cell for line in lines for cell in line]
+    if any(cell.holds_zero for cell in found):
+        yield "“n.s.” marks an interval that includes zero, which is no evidence of a difference."
+    if any(cell.bare for cell in found):
+        yield "A difference without an interval rests on one source, or is the same on all."
 
 
 def holds_zero(found: shapes.Mean) -> bool:

@@ -56,8 +56,7 @@ def differences(campaign: Campaign, report: shapes.Report) -> Table:
     """It has no rows while no system shares a source with people."""
     sides = [side for side in report["systems"] if side["difference"] and side["difference"]["sources"]]
     found = _table(sides, _difference_rows(campaign, report), _difference_notes(report))
-    if any(cell.holds_zero for _, row in found.rows for cell in row):
-        found.notes.insert(1, Cell.MARK_MEANS)
+    found.notes[1:1] = cells.about_differences(row for _, row in found.rows)
     return found
 
 

@@ -5,8 +5,9 @@ from decimal import Decimal
 
 from acquisition.phrases import count
 from acquisition.reports import gain, shapes
-from acquisition.reports.cells import Cell, Table, difference, holds_zero, number
+from acquisition.reports.cells import Cell, Table, about_differences, difference, holds_zero, number
 
+_MOST_ACROSS = 4
 LABELS = {
     "pinc": "PINC",
     "lesk_divergence": "Lesk divergence",
@@ -52,7 +53,7 @@ def sentence(report: shapes.Report) -> str:
 
 
 def table(report: shapes.Report) -> Table:
-    """A row for each round. A figure that no round has is left out."""
+    """Rounds run across, unless they would not fit. A figure that no round has is left out."""
     rows = measured(report)
     columns = {"Sources": [number(row["sources"]) for row in rows]}
     for name, label in LABELS.items():
@@ -60,11 +61,11 @@ def table(report: shapes.Report) -> Table:
             columns[label] = [difference(figure(row, name), 3) for row in rows]
     if has_costs(report):
         columns[f"Cost, {report['cost']['currency']}"] = [Cell(f"{Decimal(row['cost']):,.2f}") for row in rows]
-    cells = [(f"Round {row['round']}", line) for row, *line in zip(rows, *columns.values(), strict=True)]
-    notes = list(_notes(report, rows))
-    if any(cell.holds_zero for _, line in cells for cell in line):
-        notes.insert(1, Cell.MARK_MEANS)
-    return Table(list(columns), cells, notes)
+    names, (first, *notes) = [f"Round {row['round']}" for row in rows], _notes(report, rows)
+    notes = [first, *about_differences(columns.values()), *notes]
+    if len(rows) <= _MOST_ACROSS:
+        return Table(names, list(columns.items()), notes)
+    return Table(list(columns), [(name, line) for name, *line in zip(names, *columns.values(), strict=True)], notes)
 
 
 def _notes(report: shapes.Report, rows: list[shapes.Gain]) -> Iterator[str]:

@@ -269,6 +269,10 @@ equal(
     lambda r: [sum(not grade.gold_correct for grade in r.grades), len(r.grades)],
     when=lambda r: r.grades,
 )
+equal(
+    r"Of # gold unit~ used, # came from .*",
+    lambda r: [len({g.gold_id for g in r.grades}), len({g.gold_id for g in r.grades if not g.gold.basis})],
+)
 equal(r"All gold used \(# unit~\) came from .*", lambda r: [len({grade.gold_id for grade in r.grades})])
 equal(
     r"In all, # worker~ took part, of whom # w(?:as|ere) excluded and # withdrew(?: or had their data erased)?\.",
@@ -377,8 +381,8 @@ def _blind(r, written, blind, share):
 
 
 equal(
-    r"A writer got no more writing once .* by #, which in the end held for # worker~\.",
-    lambda r: [5, sum(w.counts and w.writing_ruling is None and w.writing_credit <= -5 for w in r.staying)],
+    r"Writers got no more writing while .* by #; at the end this applied to (?:nobody|# worker~)\.",
+    lambda r: [5, sum(w.counts and w.writing_ruling is None and w.writing_credit <= -5 for w in r.staying) or None],
     when=lambda r: r.rows and r.settings["check_writers"],
 )
 equal(
@@ -388,12 +392,17 @@ equal(
 )
 
 
+@says(r"We have no record of how the accepted paraphrases were entered\.")
+def _no_entry(r):
+    assert {row["entry"] for row in r.rows if row["status"] == "accepted"} == {"unknown"}
+
+
 @says(r"No gold questions were used\.")
 def _no_gold(r):
     assert not r.grades
 
 
-@says(r"The work of # worker~ counts although they were graded on fewer\.")
+@says(r"The work of # worker~ counts although they were graded on fewer than \d+\.")
 def _ungraded(r, workers):
     texts = [] if r.settings["check_writers"] else r.rows
     named = {row["worker"] for row in texts + [vote for vote in r.votes + r.machine_votes if vote["counted"]]}

@@ -111,7 +111,7 @@ def test_the_gain_is_that_of_the_export_through_a_campaigns_life():
     assert f"cost {later:.2f} USD" in said and said in words(page) and said in files["README.md"]
     assert page.index('id="gain"') < page.index('data-figure="accepted"')
     assert said in words(signed_in().get(h.ADMIN + "add-round/").text)
-    assert f"Round 3 & {last['sources']} & {last['pinc']['mean']:+.3f} &" in files["paper/gain.tex"]
+    assert "PINC & {:+.3f} & {:+.3f}".format(*(row["pinc"]["mean"] for row in whole["gain"])) in files["paper/gain.tex"]
 
     assert api_client().post(h.API + "top-up/", {"target": 6}).status_code == 200
     catch_up(campaign)
@@ -162,7 +162,7 @@ def test_the_sentence_claims_no_more_than_the_interval(pinc, words_said, cell):
     row["pinc"] = dict(zip(("mean", "low", "high"), pinc, strict=True))
     report = {"gain": [row], "rounds": [row], "basis": "accepted"}
     assert words_said in gain_table.sentence(report)
-    assert gain_table.table(report).rows[0][1][1].detail == cell
+    assert gain_table.table(report).rows[1][1][0].detail == cell
 
 
 def test_rounds_that_gain_nothing_mostly_hold_zero():

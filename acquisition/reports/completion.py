@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate
 
-from django.db.models import Count, QuerySet
+from django.db.models import Case, Count, QuerySet, Value, When
 
-from acquisition.campaigns import estimates
+from acquisition.campaigns import estimates, top_ups
 from acquisition.models import Campaign, Chain
 from acquisition.reports.shapes import PLACES, Completion
 
@@ -21,7 +21,8 @@ def of_chains(campaign: Campaign, chains: QuerySet[Chain]) -> Completion:
     before = [0, *accumulate(n or 1 for n in estimates.paraphrases_by_round(campaign))]  # 0 if only drafts are checked
     states = dict.fromkeys(_STATES, 0)
     done = 0
-    for end, number, n in chains.values_list("end", "round").annotate(Count("id")):
+    chains = chains.annotate(standing=Case(When(top_ups.UNDER_WAY, then=Value("")), default="end"))
+    for end, number, n in chains.values_list("standing", "round").annotate(Count("id")):
         states[end or "open"] += n
         whole = end not in ("", Chain.End.CLOSED)
         done += n * before[-1 if whole else min(number - 1, campaign.rounds)]

@@ -58,6 +58,7 @@ def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
         "ends_at": left["seconds"] and timezone.now() + timedelta(seconds=min(left["seconds"], 10**9) + 60),
         "percent_done": _percent(report),
         **_with_machines(report),
+        "drafts": _drafts(report) if campaign.drafts_only else None,
         "on_machines": (on_machines := Decimal(report["cost"].get("machines", 0))),
         "on_people": Decimal(report["cost"]["spent"]) - on_machines,
         "steps": [
@@ -87,6 +88,18 @@ def _blind(report: shapes.Report) -> dict[str, int]:
     later = report["rounds"][1:]
     written = sum(row["written"] for row in later)
     return {"written": written, "texts": written - sum(row["saw_source"] for row in later)}
+
+
+def _drafts(report: shapes.Report) -> dict[str, Any]:
+    """The headline of a campaign in which nobody writes."""
+    sides = report.get("systems", [])[1:]
+    accepted = sum(side["accepted"] for side in sides)
+    return {
+        "accepted": accepted,
+        "uploaded": sum(side["written"] for side in sides),
+        "pending": sum(side["statuses"]["pending"] for side in sides),
+        "cost_of_each": Decimal(report["cost"]["spent"]) / accepted if accepted else None,
+    }
 
 
 def _percent(part: shapes.Completion) -> int:

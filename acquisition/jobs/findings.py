@@ -75,7 +75,7 @@ def _pooled(campaign: Campaign, kind: str, verdict: Callable[[Row], Row]) -> _Po
     return _Pooled(list(pooled.values()), incomplete, len(people))
 
 
-def _drawn(job: Job, entry: str) -> Iterator[Row]:
+def _drawn(job: Job, entry: str = "") -> Iterator[Row]:
     """Without the texts of excluded writers, which are no longer in the corpus, or those with another `entry`."""
     gone = {
         pk

@@ -20,7 +20,7 @@ def listing(request: pages.Request, study: Study) -> HttpResponse:
     items = reported.items(list(page))
     context = {"page": page, "items": items, "people": reporting.PEOPLE}
     if isinstance(study, Campaign):
-        machines = machine_chains.chains(study).filter(pk__in=[item.hit.topic for item in items])
+        machines = machine_chains.chains(study).filter(pk__in=[item.hit.topic or 0 for item in items])
         context["of_machines"] = list(machines.values_list("id", flat=True))
     return pages.show(request, "workbench/steering/reported.html", "Reported texts", study, "workers", **context)
 

@@ -3,13 +3,13 @@
 from collections import Counter
 
 from django.contrib import messages
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
 
 from acquisition.admin import forms, pages
 from acquisition.admin.release import PublicationForm
-from acquisition.campaigns import machine_chains
+from acquisition.campaigns import machine_chains, top_ups
 from acquisition.models import Campaign, Chain, Sentence
 from acquisition.release import publication
 from acquisition.release.formats import FORMATS
@@ -37,7 +37,7 @@ def corpus(request: pages.Request, campaign: Campaign) -> HttpResponse:
         entry=chosen if chosen in entries else "",
         written=sum(statuses.values()),
         pending=statuses.get("pending", 0) + machine_chains.sentences(campaign).filter(status="pending").count(),
-        open_chains=machine_chains.with_peoples(campaign).filter(end="").count(),
+        open_chains=machine_chains.with_peoples(campaign).filter(Q(end="") | top_ups.UNDER_WAY).count(),
         cut_short=machine_chains.with_peoples(campaign).filter(end=Chain.End.CLOSED).count(),
         formats=[each for each in FORMATS.values() if each.applies(campaign) and each.file != "release.zip"],
         form=form,

@@ -19,7 +19,7 @@ from hits.db import locking
 from hits.db.locking import locked
 from hits.models import Worker
 from hits.trust import standing
-from hits.work import answering, joining, leasing, queues
+from hits.work import answering, dealing, joining, leasing
 from tests.support import crowd
 from tests.support.campaigns import NO_GOLD, assert_verified, expire_leases, make_campaign
 
@@ -93,18 +93,18 @@ def two_workers_reconcile_one_chain():
 
 def people_in_the_last_seat(slug, patience):
     """Two people come for one seat, and each dawdles between finding it and taking it."""
-    campaign, find, met = make_campaign(1, slug=slug, preset="pilot"), queues.find, threading.Barrier(2)
+    campaign, find, met = make_campaign(1, slug=slug, preset="pilot"), dealing.choose, threading.Barrier(2)
 
-    def find_and_dawdle(pool, worker, **options):
-        hit = find(pool, worker, **options)
+    def find_and_dawdle(pool, worker, sitting):
+        deal = find(pool, worker, sitting)
         with suppress(threading.BrokenBarrierError):
             met.wait(patience)
-        return hit
+        return deal
 
-    queues.find = find_and_dawdle
+    dealing.choose = find_and_dawdle
     with suppress(IntegrityError):
         race(partial(joining.join, campaign, "one"), partial(joining.join, campaign, "other"))
-    queues.find = find
+    dealing.choose = find
     return campaign.assignments.count()
 
 

@@ -1,4 +1,7 @@
-"""Who is here just now: those who hold a task or were seen in the last two minutes, and have not left."""
+"""Who is here just now: those who hold a task or were seen in the last two minutes, and have not left.
+
+Someone who has just let a task run out is probably away.
+"""
 
 from datetime import timedelta
 from typing import Any
@@ -14,7 +17,7 @@ LATELY = timedelta(minutes=2)
 MOST = 200  # nothing here counts further: in a crowd of this size, no single person matters
 
 _HERE = """
-    pool_id = %s AND trust <> 'untrusted' AND left_at IS NULL
+    pool_id = %s AND trust <> 'untrusted' AND left_at IS NULL AND wait <> 'expired'
     AND (seen_at >= %s OR id IN (SELECT worker_id FROM hits_assignment WHERE pool_id = %s AND state = 'leased'))
     AND (way <> 'platform' OR id IN (SELECT worker_id FROM hits_sitting WHERE pool_id = %s AND "end" = ''))
 """

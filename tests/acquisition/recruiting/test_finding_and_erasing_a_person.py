@@ -82,7 +82,7 @@ def test_erasure_reaches_a_reason_in_the_log_that_names_the_person():
 
 @pytest.mark.parametrize("launched", [False, True], ids=["gold-of-a-draft", "practice"])
 def test_erasure_reaches_the_gold_that_a_clone_took_along(launched):
-    campaign = make_campaign(launch=False, gold_min_seen=0, gold_rate=0.1, starter_gold=False)
+    campaign = make_campaign(launch=False, gold_min_seen=0, gold_rate=0.1, starter_gold=False, check_writers=False)
     sides = [(kind, answer) for kind in campaign_gold.JUDGING for answer in (True, False)]
     own = [GoldRow(n, kind, f"Unit {n}.", "Another.", answer, "") for n, (kind, answer) in enumerate(sides)]
     campaign_gold.add(campaign, own, None)

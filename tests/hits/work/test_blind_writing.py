@@ -32,7 +32,7 @@ def test_a_later_round_is_kept_for_someone_blind_but_not_for_over_half_a_minute(
         _, judge = at_round_two(campaign)
         newcomer = joining.join(campaign, "newcomer")
         answering.leave(newcomer)
-        Worker.objects.filter(pk=newcomer.pk).update(left_at=None)  # here, and has not asked yet
+        Worker.objects.filter(pk=newcomer.pk).update(left_at=None, wait="")  # here, and has not asked yet
         for clock.seconds in (0, 29):
             assert answering.ask(judge) is None
         assert Worker.objects.get(pk=judge.pk).wait == "busy"
@@ -49,7 +49,7 @@ def test_it_gives_way_at_once_when_nobody_here_can_write_blind(gone):
         assert answering.ask(newcomer).saw_source is False
         answering.leave(newcomer)
         if gone != "left":
-            Worker.objects.filter(pk=newcomer.pk).update(left_at=None, writing_ruling=gone != "stopped")
+            Worker.objects.filter(pk=newcomer.pk).update(left_at=None, wait="", writing_ruling=gone != "stopped")
         clock.seconds = 121 if gone == "silent" else 0
         assert answering.ask(judge).saw_source is True
 

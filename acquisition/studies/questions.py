@@ -28,10 +28,14 @@ def ready(study: Study, name: str) -> Question:
     names = Locale(page_language(study))
     with translation.override(page_language(study)):
         if name == "first_language":
-            known = (names.languages[code] for code in names.languages if len(code) == 2 or code in _FURTHER_LANGUAGES)
+            known = (
+                names.languages[code]
+                for code in map(str, names.languages)
+                if len(code) == 2 or code in _FURTHER_LANGUAGES
+            )
             text, choices = _("What is your first language?"), [*_sorted(known), _("Another language")]
         elif name == "country":
-            codes = (code for code in names.territories if code.isalpha() and code not in _NO_COUNTRIES)
+            codes = (code for code in map(str, names.territories) if code.isalpha() and code not in _NO_COUNTRIES)
             text, choices = _("In which country do you live?"), _sorted(names.territories[code] for code in codes)
         else:
             text, choices = _("How old are you?"), list(_AGES)

@@ -27,7 +27,8 @@ def done(request: HttpRequest, pool: Pool, worker: Worker, sitting: Sitting | No
     if worker.done and not worker.withdrawn_at and questions.unanswered(pool, worker, "after"):
         return questions_page.show(request, pool, worker, "after", **context)
     comment = Questionnaire.objects.filter(worker=worker).values_list("comment", flat=True).first()
-    context = {"comment": CommentForm(initial={"comment": comment}), "has_commented": bool(comment)} | context
+    context.setdefault("comment", CommentForm(initial={"comment": comment}))
+    context["has_commented"] = bool(comment)
     if questions.is_screened_out(worker) and not worker.withdrawn_at:
         return screened_out(request, pool, worker, sitting, **context)
     if sitting is None or not sitting.earned:

@@ -34,7 +34,9 @@ def fill(slug: str, sources: int, *, unstarted: int = 0, owner: str = "researche
     if sources < SEED_SOURCES or sources % SEED_SOURCES:
         raise ValueError(f"The number of sources must be a multiple of {SEED_SOURCES}, not {sources}.")
     user, _ = User.objects.get_or_create(username=owner, defaults={"is_staff": True})
-    campaign = lifecycle.create(Campaign, {"name": slug, "slug": slug, "prices": PRICES} | settings, user)
+    # Harvested gold would take ids among those of the work, where the copies go.
+    values = {"name": slug, "slug": slug, "prices": PRICES, "harvest_gold": False}
+    campaign = lifecycle.create(Campaign, values | settings, user)
     _add_sources(campaign, range(SEED_SOURCES))
     campaign = lifecycle.launch(campaign, user)
     if simulate(campaign, CROWD).state != Campaign.State.FINISHED:

@@ -113,6 +113,6 @@ def _by_one_judge(campaign: Campaign, rejected: Sequence[Sentence]) -> list[int]
         counted=True,
     )
     found = votes.order_by("id").values_list("hit__subject", "worker", "answer")
-    judges = {text: judge for text, judge, vote in found if not vote["answer"]}
+    judges = {text: judge for text, judge, vote in found if vote and not vote["answer"]}
     harshest = [judge for judge, _ in Counter(judges.values()).most_common(1)]
     return [text for text, judge in judges.items() if judge in harshest]

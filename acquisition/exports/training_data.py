@@ -79,9 +79,10 @@ def _examples(
                 source, "id", "text", "worker__simulated", "corrected_from"
             )
             for number, pk, text, simulated, written in sorted(rows, key=lambda row: (place[row[0]], row[1])):
-                chain, maker = chains[number], (MACHINE, system.name) if system else (origin(simulated), None)
+                chain = chains[number]
+                made_by, name = (MACHINE, system.name) if system else (origin(simulated), None)
                 found = slot_values.of(campaign, chain).found_in(text)
-                yield _Example(pk, chain, text, intent(chain.extra), found, *maker, written)
+                yield _Example(pk, chain, text, intent(chain.extra), found, made_by, name, written)
 
 
 def as_rasa(campaign: Campaign, split: str = "", *, machines: bool = False, entry: str = "") -> Iterator[bytes]:

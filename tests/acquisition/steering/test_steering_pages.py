@@ -76,7 +76,7 @@ def test_a_workers_text_stays_text_and_a_viewer_gets_no_buttons():
 
 
 def test_retiring_a_unit_names_the_workers_whom_it_touched():
-    campaign, client = make_campaign(1, gold_min_seen=2), signed_in()
+    campaign, client = make_campaign(1, gold_min_seen=2, check_writers=False), signed_in()
     worker = join(campaign)
     for _ in range(2):
         unit = answering.ask(worker).hit
@@ -94,7 +94,7 @@ def test_workers_and_the_log_are_paged_without_gaps(monkeypatch):
     joined = [join(campaign) for _ in range(3)]
     first = client.get(pages.url(campaign, "workers")).context
     second = client.get(pages.url(campaign, "workers"), {"after": first["after"]}).context
-    assert [row.worker for row, _ in first["rows"] + second["rows"]] == joined and second["after"] is None
+    assert [row.worker for row, *_ in first["rows"] + second["rows"]] == joined and second["after"] is None
     newest = client.get(pages.url(campaign, "log")).context
     oldest = client.get(pages.url(campaign, "log"), {"before": newest["before"]}).context
     assert [action.verb for action, *_ in newest["entries"] + oldest["entries"]] == verbs(campaign)[::-1]

@@ -233,6 +233,51 @@ class Migration(migrations.Migration):
             field=models.BooleanField(default=True, verbose_name="ask workers not to use AI tools"),
         ),
         migrations.AlterField(
+            model_name="recruiter",
+            name="minutes",
+            field=models.PositiveSmallIntegerField(
+                blank=True,
+                help_text="With both limits, the first one reached ends the session.",
+                null=True,
+                validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(600)],
+                verbose_name="minutes in a session",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="recruiter",
+            name="repeat",
+            field=models.BooleanField(
+                default=False,
+                help_text="For further sessions, without practice or probation.",
+                verbose_name="let people come back",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="recruiter",
+            name="tasks",
+            field=models.PositiveSmallIntegerField(
+                blank=True,
+                help_text="Probation counts too.",
+                null=True,
+                validators=[
+                    django.core.validators.MinValueValidator(1),
+                    django.core.validators.MaxValueValidator(10000),
+                ],
+                verbose_name="tasks in a session",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="recruiter",
+            name="work_minutes",
+            field=models.PositiveSmallIntegerField(
+                blank=True,
+                help_text="Counted by each task's expected time, with consent, practice and waiting, so all do equal work.",
+                null=True,
+                validators=[django.core.validators.MinValueValidator(5), django.core.validators.MaxValueValidator(600)],
+                verbose_name="minutes of work in a session",
+            ),
+        ),
+        migrations.AlterField(
             model_name="sitting",
             name="end",
             field=models.CharField(
@@ -247,6 +292,15 @@ class Migration(migrations.Migration):
                     ("screened", "Screened out"),
                     ("lapsed", "Left unfinished"),
                 ],
+                max_length=10,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="worker",
+            name="way",
+            field=models.CharField(
+                choices=[("open", "Worker link"), ("invitation", "Invitation"), ("platform", "Platform")],
+                default="open",
                 max_length=10,
             ),
         ),

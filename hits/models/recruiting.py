@@ -52,17 +52,17 @@ class Recruiter(models.Model):
 
     reward = models.PositiveBigIntegerField(default=0)
     tasks = models.PositiveSmallIntegerField(
-        "tasks in a sitting", null=True, blank=True, validators=between(1, 10_000), help_text="Probation counts too."
+        "tasks in a session", null=True, blank=True, validators=between(1, 10_000), help_text="Probation counts too."
     )
     minutes = models.PositiveSmallIntegerField(
-        "minutes in a sitting",
+        "minutes in a session",
         null=True,
         blank=True,
         validators=between(1, 600),
-        help_text="With both limits, the first one reached ends the sitting.",
+        help_text="With both limits, the first one reached ends the session.",
     )
     work_minutes = models.PositiveSmallIntegerField(
-        "minutes of work in a sitting",
+        "minutes of work in a session",
         null=True,
         blank=True,
         validators=between(5, 600),
@@ -71,7 +71,7 @@ class Recruiter(models.Model):
     # The expected seconds of some kinds of HIT. The others follow the study's medians: see `hits.pay.timing`.
     task_seconds = models.JSONField(null=True, blank=True)
     repeat = models.BooleanField(
-        "let people come back", default=False, help_text="For further sittings, without practice or probation."
+        "let people come back", default=False, help_text="For further sessions, without practice or probation."
     )
     autopilot = models.BooleanField(default=False)
 

@@ -33,7 +33,7 @@ class Worker(models.Model):
     class Way(models.TextChoices):
         """How a worker came in. Those from a platform work in sittings."""
 
-        OPEN = "open", "Open link"
+        OPEN = "open", "Worker link"
         INVITATION = "invitation", "Invitation"
         PLATFORM = "platform", "Platform"
 

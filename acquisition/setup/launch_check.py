@@ -69,7 +69,9 @@ def _of_campaign(campaign: Campaign, user: User) -> LaunchCheck:
     """With the meaning check on, this also has the background worker try the model."""
     chains, smallest = campaign.chains.count(), estimates.smallest_crowd(campaign)
     workers = max(campaign.crowd_size or 0, smallest) if chains else 0
-    low = estimates.effort(campaign, chains=chains, workers=workers, dispute=0, hidden_gold=False)
+    # Someone who only writes has no probation.
+    judges = min(workers, campaign.vote_lead or workers, campaign.max_votes) if campaign.check_writers else workers
+    low = estimates.effort(campaign, chains=chains, workers=judges, dispute=0, hidden_gold=False)
     high = estimates.effort(campaign, chains=chains, workers=workers, dispute=1)
     least, probable, most = (
         estimates.effort(campaign, chains=chains, workers=0, dispute=dispute, hidden_gold=dispute > 0).tasks
@@ -81,11 +83,11 @@ def _of_campaign(campaign: Campaign, user: User) -> LaunchCheck:
         one_by_one = campaign.rounds * (campaign.paraphrases_per_input + campaign.max_votes)
         last = 2 * smallest if sizing.recruiter.work_minutes else one_by_one
         sittings = Range(*sizing.range(least, probable, most, fewest_people=fewest, last=last))
-        low = estimates.effort(campaign, chains=chains, workers=fewest, dispute=0, hidden_gold=False)
+        low = estimates.effort(campaign, chains=chains, workers=min(fewest, judges), dispute=0, hidden_gold=False)
         high = estimates.effort(campaign, chains=chains, workers=int(sittings.high), dispute=1)
     cost = _with_rewards(Range(low.cost(campaign), high.cost(campaign)), sizing, sittings)
     tokens = Range(*machine_settings.token_cost(campaign))
-    likely = price.likely(sizing, chains, round(tokens.low))
+    likely = price.likely(sizing, chains, round(tokens.low)).at_least(round(cost.low + tokens.low))
     cost = Range(cost.low + tokens.low, cost.high + tokens.high).around(likely.cost)
     probation = estimates.effort(campaign, chains=0, workers=workers, dispute=0).cost(campaign)
     paraphrases = chains * sum(estimates.paraphrases_by_round(campaign))

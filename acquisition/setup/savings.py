@@ -52,7 +52,7 @@ def _choices(campaign: Campaign, sizing: Sizing) -> Iterator[Choice]:
     if recruiter.pk and recruiter.work_minutes and recruiter.work_minutes < _LONGER:
         reward = math.ceil(recruiter.reward * _LONGER / recruiter.work_minutes / money.CENT) * money.CENT
         catch = "The hourly rate stays. The corpus has fewer writers."
-        yield Choice(f"Sittings of {_LONGER} minutes", catch, {}, {"work_minutes": _LONGER, "reward": reward})
+        yield Choice(f"Sessions of {_LONGER} minutes", catch, {}, {"work_minutes": _LONGER, "reward": reward})
 
 
 def find(sizing: Sizing, chains: int, tokens: int) -> list[Saving]:

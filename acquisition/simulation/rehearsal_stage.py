@@ -82,7 +82,7 @@ def perform(
         sittings = _sittings(copy, sizing, scale, outcome)
         rewards = sittings * money.with_fee(copy, sizing.recruiter.reward)
         cost += rewards
-        notes.append(f"The cost holds about {sittings:,} sittings, worked out from the tasks that count.")
+        notes.append(f"The cost holds about {sittings:,} sessions, worked out from the tasks that count.")
     if machines:
         cost += machines
         notes.append(f"No machine was called. The cost holds about {money.in_words(copy, machines)} for machines.")

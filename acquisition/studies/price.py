@@ -1,6 +1,6 @@
 """What a campaign will most likely cost, and what that goes to. See "What it will cost" in docs/recruiting.md."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -37,6 +37,9 @@ class Likely:
     @property
     def per_paraphrase(self) -> int | None:
         return round(self.cost / self.accepted) if self.accepted else None
+
+    def at_least(self, cost: int) -> "Likely":
+        return replace(self, by_use=spending.divide(cost, self.by_use)) if 0 < self.cost < cost else self
 
 
 @cache
@@ -123,7 +126,7 @@ def _crowd(sizing: Sizing, roles: list[Role], smallest: int) -> _Crowd:
     newcomers = [count * share for count in filled]
     held = sum(sizing.time_of(role.tasks) + n * role.onboarding for role, n in zip(roles, newcomers, strict=True))
     excluded = newcomers[-1] * study.uses_gold * EXCLUDED / (1 - EXCLUDED)
-    sittings = round(sum(filled) + excluded + sizing.cut_short(sum(filled), smallest))
+    sittings = round(sum(filled) + excluded + smallest)  # the last team waits, and is cut short
     people = min(max(round(sittings * share), smallest), sittings)
     newcomers[-1] = max(newcomers[-1] + excluded, min(smallest - 1, people))
     return _Crowd(people, newcomers, sittings, held / sum(filled))

@@ -20,7 +20,7 @@ from hits.pay import money
 @needs_lock
 def reprice(study: Study, recruiter: Recruiter, topic_cost: Callable[[Study], int]) -> None:
     if recruiter.tasks and recruiter.tasks <= study.gold_min_seen:
-        message = f"Probation would fill the platform's sittings of {recruiter.tasks} tasks. Lengthen them first."
+        message = f"Probation would fill the platform's sessions of {recruiter.tasks} tasks. Lengthen them first."
         raise ValidationError({"gold_min_seen": message})
     needed = Sizing(study, recruiter).sittings(_topic_tasks(study, topic_cost))
     share = recruiter.reward * needed if recruiter.enabled else 0

@@ -53,7 +53,7 @@ class Sizing:
     def question_time(self, kind: str) -> float:
         """What visible gold questions add to a page of this kind, on average."""
         study, question = self.study, KINDS[kind].visible_gold
-        rate = 0 if CHECK in study.kinds else study.gold_rate
+        rate = 0 if study.check_writers or CHECK in study.kinds else study.gold_rate
         return (1 if study.gold_on_every_page else rate) * self.seconds[question] if question and study.uses_gold else 0
 
     @property
@@ -95,10 +95,6 @@ class Sizing:
             needed.append(self.time_of(role.tasks) / max(room, 30))
         return max(needed)
 
-    def cut_short(self, filled: float, crowd: int) -> float:
-        """The sittings that are likely to be paid for beyond those that the work fills, as it runs out."""
-        return crowd
-
     def range(self, least: Tasks, probable: Tasks, most: Tasks, *, fewest_people: int, last: int) -> tuple[int, int]:
         """However little work there is, verdicts need different people: the `last` sittings are mostly cut short."""
         low = max(math.floor(self.sittings(least, newcomers=not self.recruiter.repeat)), fewest_people)
@@ -123,7 +119,7 @@ class Sizing:
         if self.onboarding > 60 * minutes / 2:
             found.append(
                 f"Consent, practice and probation take about {self.onboarding / 60:.0f} minutes, which is over half "
-                "of a sitting. Make sittings longer."
+                "of a session. Make sessions longer."
             )
         if self.recruiter.platform == Recruiter.Platform.PROLIFIC and not self.study.fee:
             found.append(

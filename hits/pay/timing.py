@@ -95,5 +95,5 @@ def of_answer(hit: Hit, unit: Hit | None, seconds: dict[str, float], *, on_proba
     seconds = seconds or {**ASSUMED}
     parts: dict[str, float] = {use_of(hit.kind): seconds[hit.kind]} if hit.role == Hit.Role.WORK else {}
     if unit:
-        parts[Use.PROBATION if on_probation else Use.GOLD] = seconds[unit.kind]
+        parts[Use.PROBATION if on_probation and hit.role != Hit.Role.WORK else Use.GOLD] = seconds[unit.kind]
     return parts

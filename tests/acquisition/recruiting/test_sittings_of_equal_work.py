@@ -20,7 +20,7 @@ def _invariants_hold(db):
 
 
 def sized(texts=20, minutes=6, recruiter=None, **values):
-    """Consent counts 90 s, and so does each paraphrase."""
+    """Consent counts 90 s, and a paraphrase of these sources 112 s."""
     return recruited_campaign(texts, recruiter={"tasks": None, "work_minutes": minutes} | (recruiter or {}), **values)
 
 
@@ -32,15 +32,17 @@ def test_a_sitting_ends_when_the_expected_time_of_its_tasks_fills_it():
     assert campaign.sittings.get().used == {"onboarding": 90, "writing": 270}
 
 
-@pytest.mark.parametrize(("taken", "expected"), [(120, 120), (1, 45), (900, 180)])
+@pytest.mark.parametrize(("taken", "expected"), [(120, 120), (1, 45), (900, 224)])
 def test_expected_times_follow_the_medians_within_bounds_unless_fixed(taken, expected):
-    campaign = sized(minutes=600)
+    campaign = sized(minutes=600, check_writers=False)
     guest = arrive(campaign, "p1")
     guest.answer(19)
-    assert timing.expected(campaign, campaign.recruiter)["paraphrase"] == 90
+    assert timing.expected(campaign, campaign.recruiter)["paraphrase"] == 112
     guest.answer()
     campaign.assignments.filter(state="submitted").update(leased_at=F("ended_at") - timedelta(seconds=taken))
     assert timing.expected(campaign, campaign.recruiter)["paraphrase"] == expected
+    work.tidy(campaign.pk)
+    assert campaign.sittings.get().task_seconds["paraphrase"] == expected  # it began on the assumption
     campaign.recruiter.task_seconds = {"paraphrase": 70}
     assert timing.expected(campaign, campaign.recruiter)["paraphrase"] == 70
 
@@ -120,11 +122,25 @@ def test_someone_who_comes_back_goes_straight_to_work():
     assert campaign.sittings.last().used.keys().isdisjoint(["onboarding", "probation"])
 
 
-def test_the_last_chains_get_several_people_at_once():
-    campaign = sized(3, 20, rounds=3)
-    assert ways_in.places(campaign, campaign.recruiter).now == 6
+@pytest.mark.parametrize(("sources", "places"), [(1, 3), (3, 4), (6, 6)])
+def test_a_small_study_gets_as_many_people_at_once_as_its_work_can_keep_busy(sources, places):
+    campaign = sized(sources, 20, rounds=3)
+    assert ways_in.places(campaign, campaign.recruiter).now == places
     arrive(campaign, "p1")
-    assert ways_in.places(fresh(campaign), campaign.recruiter).now == 5
+    assert ways_in.places(fresh(campaign), campaign.recruiter).now < places
+
+
+def test_the_last_votes_get_places_only_if_nobody_here_may_cast_them():
+    campaign = sized(1, 20, paraphrases_per_input=1, checks="together")
+    arrive(campaign, "p1").answer()
+    first = arrive(campaign, "p2")
+    assert ways_in.places(fresh(campaign), campaign.recruiter).now == 1
+    second = arrive(campaign, "p3")
+    assert ways_in.places(fresh(campaign), campaign.recruiter).now == 0
+    first.send(answer="yes")
+    second.send(answer="no")
+    work.drain()
+    assert ways_in.places(fresh(campaign), campaign.recruiter).now == 2  # the fewest votes that could decide
 
 
 def test_someone_who_comes_back_to_no_task_earns_nothing():

@@ -38,12 +38,12 @@ def test_a_sittings_reward_is_divided_by_the_time_of_what_it_held(monkeypatch):
     monkeypatch.setattr(waiting, "_LONGEST_STEP", timedelta())
     campaign = recruited_campaign(2, recruiter=TWENTY_MINUTES, fee=Decimal("0.25"))
     assert arrive(campaign, "p1").answer(2).kind == "done"
-    assert uses() == {"onboarding": "0.30", "writing": "0.60", "unused": "3.10", "fees": "1.00"}
-    assert (report()["rounds"][0]["cost"], report()["cost"]["outside_rounds"]) == ("0.75", "4.25")
+    assert uses() == {"onboarding": "0.30", "writing": "0.746667", "unused": "2.953333", "fees": "1.00"}
+    assert (report()["rounds"][0]["cost"], report()["cost"]["outside_rounds"]) == ("0.933333", "4.066667")
 
 
 def test_piece_rates_tell_probation_from_work_and_from_work_that_no_longer_counts():
-    campaign = make_campaign(4, preset="paid", prices=PRICES)
+    campaign = make_campaign(4, preset="paid", prices=PRICES, checks="separate", check_writers=False)
     guests = [Guest(campaign, campaign.worker_url) for _ in range(2)]
     for guest in guests:
         for _ in range(5):
@@ -79,7 +79,7 @@ def test_the_launch_check_counts_sittings_and_suggests_their_terms():
     assert (found["sittings"], found["suggested_sitting"]) == (None, {"work_minutes": 20, "reward": "4.00"})
     ways_in.set_recruiter(campaign, {"platform": "prolific"} | TWENTY_MINUTES, None)
     check = launch_check.check(fresh(campaign), None)
-    assert check.sittings.low < 160 < check.sittings.high  # what benchmarks.paid takes
+    assert check.sittings.low < 125 < check.sittings.high  # what benchmarks.paid takes
     each = 5_712_000  # 4.00 with Prolific's higher public fee
     assert (check.cost.low, check.cost.high) == (each * check.sittings.low, each * check.sittings.high)
     assert not [warning for warning in check.warnings if "minimum" in warning or "longer" in warning]
@@ -87,7 +87,7 @@ def test_the_launch_check_counts_sittings_and_suggests_their_terms():
     ways_in.set_recruiter(campaign, {"work_minutes": 9, "reward": DOLLAR}, None)
     warnings = " ".join(launch_check.check(fresh(campaign), None).warnings)
     assert "A fair one is 1.80 USD" in warnings
-    assert "Make sittings longer" in warnings
+    assert "Make sessions longer" in warnings
     assert "The fee is set to 0" not in warnings
     unbilled = lifecycle.update(campaign, {"fee": Decimal(0)}, None)
     assert "The fee is set to 0" in " ".join(launch_check.check(unbilled, None).warnings)
@@ -97,8 +97,8 @@ def test_the_rehearsal_counts_the_rewards():
     campaign = make_campaign(2, preset="lab", launch=False, rounds=1, gold_min_seen=0, gold_rate=0.0)
     crowd = {"workers": 4, "quality": "careful", "seed": 0}
     result = rehearsal_stage.perform(campaign, lambda _: None, sources=200, recruiter=TWENTY_MINUTES, **crowd)
-    # 400 paraphrases of 90 + 30 + 50 s, in sittings of 1,110 s, and four last ones that are cut short.
-    assert (result["sittings"], result["cost"]) == (66, "264.00")
+    # 400 paraphrases of 112 + 30 + 48 s, in sittings of 1,110 s, and four last ones that are cut short.
+    assert (result["sittings"], result["cost"]) == (73, "292.00")
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,8 @@ def test_the_papers_settings_give_the_papers_counts():
     assert (found["paraphrases"], found["smallest_crowd"], found["obstacles"]) == (1400, 4, [])
     assert found["tasks"] == {"low": 1400 + 2 * 3 * 800, "high": 6200}
     assert found["cost"] == {"low": "318.00", "high": "318.00"}
-    assert found["hours"]["low"] == 61.67
+    assert found["task_seconds"] == {"paraphrase": 112, "grammaticality": 15, "equivalence": 24}  # for 23 words
+    assert (found["hours"]["low"], found["likely"]["cost"]) == (69.56, "318.00")
 
 
 @pytest.mark.parametrize("values", [{}, {"validate": "best_first"}, {"independence": "fresh_eyes"}])

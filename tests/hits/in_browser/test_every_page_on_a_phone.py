@@ -95,8 +95,7 @@ def test_a_campaign(onlooker, preset):
             break
         person.send(**right_answer(person.page, number))
         work.drain()
-    expected = {"welcome", "paraphrase", "equivalence", "wait", "done"}
-    expected |= {"grammaticality"} if campaign.check_grammar else set()
+    expected = {"welcome", "wait", "done", *campaign.kinds}
     assert onlooker.seen == expected | ({"practice"} if campaign.uses_gold else set())
 
 

@@ -71,7 +71,7 @@ def test_closing_gives_the_code_after_the_task_in_hand():
 
 
 def test_failing_gold_gives_the_code_and_all_the_pay():
-    prices = {"grammaticality": 1000, "equivalence": 1000}
+    prices = {"paraphrase": 1000}  # a writer meets gold beside each text
     campaign = recruited_campaign(gold_min_seen=4, gold_rate=0.1, prices=prices, recruiter={"tasks": 20})
     guest = arrive(campaign, "p1")
     assert guest.answer(4).texts["code"] == "DONE"  # always yes, on balanced gold

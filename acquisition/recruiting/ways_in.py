@@ -1,34 +1,28 @@
 """A researcher's side of recruiting: invitations, the recruiter, and how many people the work needs."""
 
-import math
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple, cast
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db.models import F, Sum
 from django.http import StreamingHttpResponse
 from django.utils import timezone
 
 from acquisition import downloads
 from acquisition.accounts import access
-from acquisition.campaigns import estimates
-from acquisition.models import WRITE, Campaign, Study
-from acquisition.studies import lifecycle
+from acquisition.models import Study
+from acquisition.studies import lifecycle, staffing
 from acquisition.studies.sitting_sizes import Sizing
 from hits import states
 from hits.db.locking import locked_again
 from hits.errors import Refused
 from hits.models import Bill, Invitation, Pool, Recruiter
 from hits.pay import autopilot_permission, money
-from hits.recruiting import platforms, sittings
-from hits.recruiting.places import free_by_kind, sittings_left, unstarted_topics
+from hits.recruiting import platforms
 from hits.recruiting.prolific.records import UNPUBLISHED
 
 MOST_INVITATIONS = 10_000
-_WORTH_A_PLACE = 150  # seconds of work that is still to come
 PARAMETERS = ("id_parameter", "submission_parameter", "study_parameter")
 RECRUITER_FIELDS = (
     *("enabled", "reward", "tasks", "minutes", "code", "finish_url", "redirect", "decline_code", "decline_url"),
@@ -176,20 +170,5 @@ def places(study: Pool, recruiter: Recruiter) -> Places:
     """The further sittings that the tasks on offer now would fill. Their answers will bring more tasks."""
     if study.brake:
         return Places(0, affordable_places(study, recruiter))
-    free = free_by_kind(study)
     sizing = Sizing(study if isinstance(study, Study) else cast(Study, lifecycle.of_pool(study.pk)), recruiter)
-    by_work = math.ceil(sizing.sittings(free) - sittings_left(study))
-    if (recruiter.work_minutes or recruiter.autopilot) and isinstance(sizing.study, Campaign) and free.total():
-        by_work = max(by_work, _team(sizing.study, sizing, free) - sittings.under_way(study).count())
-    return Places(max(by_work, 0), affordable_places(study, recruiter))
-
-
-def _team(campaign: Campaign, sizing: Sizing, free: Counter[str]) -> int:
-    """The people who should be here together. One alone would do a step of each chain, and leave with a full reward."""
-    started = campaign.chains.filter(end="").exclude(pk__in=unstarted_topics(campaign).values("topic"))
-    rounds = started.aggregate(left=Sum(campaign.rounds - F("round"), default=0))["left"]
-    a_chain = sizing.time_of(estimates.effort(campaign, chains=1, workers=0, dispute=0).tasks)
-    a_paraphrase = a_chain / max(sum(estimates.paraphrases_by_round(campaign)), 1)
-    votes = sizing.time_of({kind: seats for kind, seats in free.items() if kind != WRITE})
-    ahead = a_chain * rounds / campaign.rounds + a_paraphrase * free[WRITE] + votes
-    return min(estimates.smallest_crowd(campaign), math.ceil(ahead / _WORTH_A_PLACE))
+    return Places(staffing.wanted(sizing), affordable_places(study, recruiter))

@@ -47,9 +47,10 @@ def tend(campaign: Campaign) -> None:
         campaign.harvest_due = campaign.revision + min(max(campaign.revision // 8, _SOONEST), _LATEST)
         campaign.save(update_fields=["harvest_due"])
         _retire_missed(campaign)
-        changed = _review(campaign, everything)
-        if (campaign.state != Campaign.State.FINISHED and _replenish(campaign)) or changed:
-            gold.reshuffle(campaign)
+        _review(campaign, everything)
+        if campaign.state != Campaign.State.FINISHED:
+            _replenish(campaign)
+        gold.reshuffle(campaign)  # also for the units whose trial has ended since the last harvest
 
 
 def _units(campaign: Campaign) -> QuerySet[Hit]:
@@ -76,7 +77,7 @@ def _retire_missed(campaign: Campaign) -> None:
 
 
 @needs_lock
-def _review(campaign: Campaign, everything: bool) -> bool:
+def _review(campaign: Campaign, everything: bool) -> None:
     """Bring units in line with their real questions. Between full reviews, only those in open chains can change."""
     grades = Assignment.objects.filter(gold=OuterRef("pk"), gold_correct__isnull=False)
     active = Q(open=True) | Q(basis__stage=Stage.WAITING.value)
@@ -86,21 +87,19 @@ def _review(campaign: Campaign, everything: bool) -> bool:
     else:
         found = [unit for unit in units.filter(active) if not unit.open or _basis(unit)["audience"] is not None]
     if not found:
-        return False
+        return
     originals = Hit.objects.filter(pk__in=[_basis(unit)["original"] for unit in found]).defer("payload")
     items = {item.hit.pk: item for item in settled.read(campaign, list(originals))}
     answers, _ = settled.answers([unit.pk for unit in found])
     misses = Assignment.objects.filter(gold__in=found, gold_correct=False).values_list("gold", "worker__gold_run")
     in_a_run = {unit for unit, run in misses if runs.has_failed(campaign, run)}
-    changed = False
     for unit in found:
         basis = _reviewed(unit, items[_basis(unit)["original"]], answers[unit.pk], unit.pk in in_a_run)
         if basis["stage"] == Stage.STRUCK and unit.graded:
             retiring.retire_under_lock(campaign, unit, None, why="the verdict that it came from no longer stands")
         elif basis != unit.basis and _basis(unit)["stage"] != Stage.RESTING:
-            unit.basis, unit.open, changed = basis, basis["stage"] == Stage.LIVE, True
+            unit.basis, unit.open = basis, basis["stage"] == Stage.LIVE
             unit.save(update_fields=["basis", "open"])
-    return changed
 
 
 def _reviewed(unit: Hit, item: settled.Item, answers: Sequence[settled.Vote], in_a_run: bool) -> Basis:
@@ -128,7 +127,7 @@ def _based_on(item: settled.Item, stage: Stage, backers: list[int]) -> Basis:
 
 
 @needs_lock
-def _replenish(campaign: Campaign) -> bool:
+def _replenish(campaign: Campaign) -> None:
     kinds = [kind for kind in campaign.kinds if kind != WRITE]
     share = LIVE // (2 * len(kinds))
     live = list(gold.units(campaign.pk, Hit.Role.HARVEST).filter(open=True).defer("payload"))
@@ -147,7 +146,7 @@ def _replenish(campaign: Campaign) -> bool:
                 unit.open, _basis(unit)["stage"] = False, Stage.RESTING
                 unit.save(update_fields=["open", "basis"])
             most = min(share, len(units) + len(picked) + SPARE_YES)
-    return bool(Hit.objects.bulk_create(new))
+    Hit.objects.bulk_create(new)
 
 
 def _left(units: Sequence[Hit], judge: Worker) -> int:

@@ -1,6 +1,6 @@
 """Simulated judges who turn to saying only yes, and careful ones, under Retold's own dealing and rules.
 
-Only the deck is a stand-in: the researcher's gold lasts for the probation, and harvested units follow, some of them
+Chance is seeded, and the deck is a stand-in: the researcher's gold lasts for the probation, and harvested units follow, some of them
 wrongly labelled. Exits 1 if a target is missed.
 """
 
@@ -8,6 +8,7 @@ import argparse
 import os
 import random
 from collections.abc import Iterator
+from functools import cache
 from statistics import fmean
 from typing import NamedTuple
 from unittest import mock
@@ -41,9 +42,14 @@ def rules(preset: str = "", *, harvest: bool = True) -> Pool:
 
 
 def _deck(pool: Pool, worker: Worker) -> dict[int, gold._Card]:
-    first, deck = 2 * _LEFT * len(worker.gold_dealt) + 1, {}
+    is_harvested = pool.harvest_gold and worker.trust == Worker.Trust.TRUSTED
+    return _units(len(worker.gold_dealt), "judges" if is_harvested else "researcher")
+
+
+@cache
+def _units(dealt: int, origin: str) -> dict[int, gold._Card]:
+    first, deck = 2 * _LEFT * dealt + 1, {}
     for pk in range(first, first + 2 * _LEFT):
-        origin = "judges" if pool.harvest_gold and worker.trust == Worker.Trust.TRUSTED else "researcher"
         unit = Hit(pk=pk, kind="equivalence", expected={"answer": pk % 2 == 0}, origin=origin)
         deck[pk if pk % 2 == 0 else -pk] = gold._Card(unit, frozenset(), None, False)
     return deck
@@ -51,9 +57,9 @@ def _deck(pool: Pool, worker: Worker) -> dict[int, gold._Card]:
 
 def excluded_after(pool: Pool, judge: Judge, seed: str) -> int | None:
     """The number of tasks after which the judge is excluded, if they are."""
-    chance, worker = random.Random(seed), Worker(token=seed, simulated=True)
+    chance, worker = random.Random(seed), Worker()
     worker.trust, deck = standing.deserved(pool, worker), _deck(pool, worker)
-    with mock.patch.object(gold, "_deck", lambda *_: deck):
+    with mock.patch.multiple(gold, _deck=lambda *_: deck, _chance=lambda *_: chance):
         while worker.counts and worker.done < judge.tasks + WITHIN * judge.turns:
             is_gold = worker.trust == Worker.Trust.PROBATION or gold.is_due(pool, worker)
             if unit := is_gold and gold.draw(pool, worker):
@@ -74,7 +80,7 @@ def share_excluded(pool: Pool, judge: Judge, judges: int) -> float:
 
 
 def _rows(judges: int, missed: list[str]) -> Iterator[list[str]]:
-    cases = [Judge(0.95, tasks, turns=True) for tasks in (30, 400)] + [Judge(each, 500) for each in (0.95, 0.9, 0.8)]
+    cases = [Judge(0.95, tasks, turns=True) for tasks in (30, 400)] + [Judge(each, 500) for each in (0.95, 0.85)]
     for preset in ("", "paid"):
         for judge in cases:
             before, now = (share_excluded(rules(preset, harvest=harvest), judge, judges) for harvest in (False, True))

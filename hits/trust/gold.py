@@ -19,6 +19,7 @@ MOST_UNITS = 5000
 BLOCK = 10  # gold is dealt in blocks of this size, half yes and half no; with a probation, in blocks of its length
 TRIALS = 1 / 3  # the share of draws in which a harvested unit on trial goes before those that grade the worker
 SPARINGLY = 1 / 4  # the share of draws that still deal a unit, when the wanted side has all but run out
+FEW_UNITS = 120
 STARTER = "model-labelled"  # the origin of the bundled units
 
 
@@ -138,6 +139,13 @@ def _deck(pool_id: int, handle: str, version: int) -> dict[int, _Card]:
             unit, people, None if audience is None else frozenset(audience), harvest.is_on_trial(unit)
         )
     return deck
+
+
+@needs_lock
+def reshuffle_if_few(pool: Pool) -> None:
+    """For news that may wait for the next harvest, unless units are scarce. Every process reads them all again."""
+    if len(_deck(pool.pk, pool.handle, pool.gold_version)) <= FEW_UNITS:
+        reshuffle(pool)
 
 
 def unseen(pool: Pool, worker: Worker, kinds: Collection[str] = KINDS) -> list[int]:

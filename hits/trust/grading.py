@@ -23,7 +23,7 @@ def grade(pool: Pool, worker: Worker, unit: Hit, answer: dict[str, Any]) -> bool
         else:
             unit.open, unit.basis["stage"] = False, harvest.Stage.RESTING
         unit.save(update_fields=["open", "basis"])
-        gold.reshuffle(pool)
+        gold.reshuffle_if_few(pool)
     return None
 
 

@@ -15,6 +15,7 @@ from acquisition.studies import harvest, lifecycle
 from benchmarks.evidence import turning
 from hits.db import lookups
 from hits.db.locking import locked
+from hits.errors import Refused
 from hits.kinds.check_form import ANSWERS
 from hits.models import Assignment, Hit, Pool
 from hits.trust import gold
@@ -254,3 +255,19 @@ def test_an_ungrammatical_unit_is_read_saved_and_loaded_and_skipped_where_nobody
     assert (unit.kind, unit.expected) == ("check", ANSWERS["ungrammatical"])
     loaded = campaign_file.load(io.BytesIO(b"".join(campaign_file.save(campaign))), researcher())
     assert [(each.kind, each.expected) for each in campaign_gold.own(loaded)] == [("equivalence", unit.expected)]
+
+
+def test_one_page_checks_are_harvested_and_a_ruling_makes_one_too():
+    crowd = Crowd(12, people=5, check_grammar=True, checks="together", gold_rate=0.01)
+    campaign = crowd.campaign
+    crowd.work()
+    assert {(unit.kind, unit.expected["answer"]) for unit in crowd.units()} == {("check", True), ("check", False)}
+    sentence = campaign.sentences.filter(status="accepted").first()
+    with pytest.raises(Refused, match="needs your answer on meaning"):
+        rulings.make_gold(campaign, sentence, "grammaticality", True, None)
+    unit = rulings.make_gold(campaign, sentence, "grammaticality", False, None)
+    assert (unit.kind, unit.expected) == ("check", ANSWERS["ungrammatical"])
+    rulings.rule(campaign, sentence, "equivalence", None, None)
+    assert gold.units(campaign.pk).get(pk=unit.pk).open
+    rulings.rule(campaign, sentence, "grammaticality", None, None)
+    assert not gold.units(campaign.pk).get(pk=unit.pk).open

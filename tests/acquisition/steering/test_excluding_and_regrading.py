@@ -17,7 +17,7 @@ pytestmark = pytest.mark.django_db
 
 def on_probation(misses):
     """A worker who missed the first so many of ten units, and those units in order."""
-    campaign = make_campaign(1)
+    campaign = make_campaign(1, check_writers=False)
     worker, dealt = join(campaign), []
     for position in range(10):
         dealt.append(answering.ask(worker).hit)
@@ -80,7 +80,7 @@ def test_a_worker_who_passed_only_through_a_unit_is_excluded():
 
 
 def test_a_unit_retired_during_a_lease_is_paid_but_not_graded():
-    campaign = make_campaign(1)
+    campaign = make_campaign(1, check_writers=False)
     worker = join(campaign)
     unit = answering.ask(worker).hit
     exclusions.retire(campaign, unit, None)

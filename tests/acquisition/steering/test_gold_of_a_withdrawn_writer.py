@@ -65,7 +65,7 @@ def test_it_is_neither_dealt_nor_shown():
 def test_whoever_holds_such_a_unit_loses_it():
     campaign, _, gone, stays = with_gold()
     gold.units(campaign.pk).filter(subject=stays.pk).update(open=False)
-    type(campaign).objects.filter(pk=campaign.pk).update(gold_min_seen=1, state="running")
+    type(campaign).objects.filter(pk=campaign.pk).update(gold_min_seen=1, check_writers=False, state="running")
     campaign.workers.update(ruling=True)
     judge = Person(campaign)
     assert gone.text in judge.page.texts.values()

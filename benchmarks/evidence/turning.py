@@ -1,7 +1,7 @@
 """Simulated judges who turn to saying only yes, and careful ones, under Retold's own dealing and rules.
 
-Chance is seeded, and the deck is a stand-in: the researcher's gold lasts for the probation, and harvested units follow, some of them
-wrongly labelled. Exits 1 if a target is missed.
+Chance is seeded, and the deck is a stand-in: the researcher's gold lasts for the probation, and harvested units
+follow without end, some of them wrongly labelled. Exits 1 if a target is missed.
 """
 
 import argparse

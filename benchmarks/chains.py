@@ -43,7 +43,10 @@ def _answers(slug: str, values: dict) -> Iterator[float]:
     campaign, chance = make_campaign(1, slug=slug, **QUICK | values), random.Random(0)
     people = [joining.join(campaign, f"person {n}") for n in range(PEOPLE)]
     idle, untimed = 0, sum(estimates.paraphrases_by_round(campaign)) - TIMED
-    for number, person in enumerate(itertools.cycle(people)):
+    in_turn = itertools.cycle(people)
+    for number in itertools.count():
+        held = campaign.assignments.filter(state="leased").first()  # or everyone else would ask in vain meanwhile
+        person = held.worker if held else next(in_turn)
         text = " ".join([*chance.sample(sentence(0).split(), chance.randint(4, 20)), f"w{number}"])
         started, task = perf_counter(), answering.ask(person)
         if (idle := 0 if task else idle + 1) > len(people):

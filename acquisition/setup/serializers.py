@@ -11,7 +11,7 @@ from rest_framework import serializers
 from acquisition.campaigns import meaning_trial
 from acquisition.models import Campaign, Member, Study
 from acquisition.models.campaign import COLUMN_LISTS
-from acquisition.setup.presets import PRESETS
+from acquisition.setup import presets
 from acquisition.studies import lifecycle
 from acquisition.studies.slugs import free_slug
 from hits.pay import money
@@ -36,6 +36,24 @@ class FlagField(serializers.BooleanField):
     """Left out of a form post, it keeps its default: DRF would take it for an unticked box."""
 
     default_empty_html = serializers.empty
+
+
+_PRESET = {"type": "string", "enum": list(presets.PRESETS)}
+
+
+@extend_schema_field({"oneOf": [_PRESET, {"type": "array", "items": _PRESET}]})
+class PresetsField(serializers.ListField):
+    """One name, or a list of names."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        names = data if isinstance(data, list) else [data]
+        if not all(isinstance(name, str) and name in presets.PRESETS for name in names):
+            raise serializers.ValidationError(
+                f"There is no such preset. The choices are: {', '.join(presets.PRESETS)}."
+            )
+        if clash := presets.clash(names):
+            raise serializers.ValidationError(clash)
+        return names
 
 
 class StrictSerializer(serializers.Serializer):
@@ -107,7 +125,9 @@ class StudySerializer(StrictSerializer, serializers.ModelSerializer):
 
 class CampaignSerializer(StudySerializer):
     meaning_model = serializers.SerializerMethodField(help_text="The meaning check's model; null if it has none.")
-    preset = serializers.ChoiceField(list(PRESETS), write_only=True, required=False, help_text="Other fields win.")
+    preset = PresetsField(
+        write_only=True, required=False, help_text="One, or a list: a material and a crowd. Other fields win."
+    )
 
     class Meta:
         model = Campaign
@@ -119,4 +139,5 @@ class CampaignSerializer(StudySerializer):
 
     def to_internal_value(self, data: Any) -> Any:
         values = super().to_internal_value(data)
-        return PRESETS[values.pop("preset")].values | values if "preset" in values else values
+        names = values.pop("preset", [])
+        return presets.settings(names, values)

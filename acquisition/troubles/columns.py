@@ -16,7 +16,7 @@ def warnings(campaign: Campaign, estimate: Estimate) -> list[str]:
     if ungrouped := sum(not row["extra"].get(group) for row in rows):
         found.append(f"Sources with no “{group}”: {ungrouped:,}. They will be one group, with no name.")
     if (name := OF_PRESET.get(campaign.material)) in gone and campaign.chains.exists():
-        found.append(f"No source has the column “{name}”, so the launch drops it. Name yours under All settings.")
+        found.append(f"No source has the column “{name}”, so the launch drops it. Name yours under More settings.")
     judges = payloads.shown_columns(campaign)
     for kind, shown in ((WRITE, set(judges) - set(campaign.judge_columns)), (MEANING, set(judges))):
         for quoted in sorted(set(REFERENCE.findall(campaign.texts.get(f"{kind}_question", ""))) - shown):

@@ -32,7 +32,7 @@ def first_researcher(request: HttpRequest, key: str) -> HttpResponse:
         else:
             demo.hand_over()
             auth.login(request, user)
-            response = redirect("home")
+            response = redirect("home" if user.memberships.exists() else "new_campaign")
             remember_browser(response, user.username)
             return response
     context = admin.site.each_context(request) | {"title": "Create the first researcher", "form": form}

@@ -69,6 +69,7 @@ _CONFLICTS: dict[str, Callable[[_Sent], Q]] = {
     "worker_erase": lambda sent: Q(verb="erase_worker", detail__workers__icontains=sent("pseudonym")) | _OUTDATING,
     "prolific": lambda sent: Q(verb__in=_PROLIFIC.get(sent("action"), ())),
     "prolific_submissions": lambda sent: Q(verb__in=_PROLIFIC.get(sent("action"), ())),
+    "prolific_launch": lambda sent: Q(verb__in=[*_DESIGN, *_AUTOPILOT, "set_prolific_audience", "pause"]),
     "prolific_publish": lambda sent: Q(verb__in=["set_recruiter", "change_settings"]),  # they set the autopilot's cap
     "prolific_autopilot": lambda sent: (
         Q(verb__in=() if sent("action") else _AUTOPILOT) & ~Q(researcher=autopilot_step.NAME)

@@ -4,16 +4,28 @@ from typing import Any
 from django import forms
 
 from acquisition.admin.forms import AmountField
+from acquisition.admin.groups import Group, group
 from acquisition.admin.number_fields import FeeField
 from acquisition.admin.posts.edits import EditsOnly
 from acquisition.recruiting import ways_in
 from acquisition.recruiting.prolific import screening
 from hits.models import Recruiter
 from hits.pay import autopilot_permission, money, timing
+from hits.recruiting import platforms
+
+# What each platform needs beside the reward and the minutes.
+_NEEDED = {"connect": ["code", "finish_url"], "sona": ["finish_url"], "other": ["id_parameter", "code", "finish_url"]}
+_MORE = {
+    "Who comes in": ["enabled", "repeat", "autopilot"],
+    "The length of a session": ["tasks", "minutes"],
+    "Screening out": list(screening.FIELDS),
+    "Codes and the way back": ["code", "finish_url", "redirect", "decline_code", "decline_url"],
+    "The link's parameters": [*ways_in.PARAMETERS, "study_id"],
+}
 
 
 class RecruiterForm(EditsOnly, forms.ModelForm):
-    reward = AmountField(label="Reward for a sitting", help_text="Piece rates, if there are any, come on top.")
+    reward = AmountField(label="Reward for a session", help_text="Piece rates, if there are any, come on top.")
     screen_out_reward = AmountField(
         label="Screen-out reward", required=False, help_text="For someone whom a question screens out."
     )
@@ -23,15 +35,15 @@ class RecruiterForm(EditsOnly, forms.ModelForm):
         fields = [name for name in ways_in.RECRUITER_FIELDS if name != "task_seconds"]
         labels = {
             "autopilot": "Use the autopilot",
+            "work_minutes": "Minutes of work in a session",
             "tasks": "Or a number of tasks",
             "minutes": "Or minutes by the clock",
         }
         help_texts = {
-            "autopilot": "It opens places, approves sittings and pays bonuses, once you have confirmed a spending cap.",
-            "minutes": "With several limits, the first one reached ends the sitting.",
+            "autopilot": "It opens places, approves sessions and pays bonuses, once you have confirmed a spending cap.",
+            "repeat": "For further sessions, without practice or probation.",
+            "minutes": "With several limits, the first one reached ends the session.",
         }
-
-    field_order = ["enabled", "reward", "work_minutes", "tasks", "minutes", "repeat", "autopilot"]
 
     def __init__(self, *args: Any, kinds: Sequence[str] = (), screens: bool = False, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -50,6 +62,18 @@ class RecruiterForm(EditsOnly, forms.ModelForm):
                 help_text=f"For minutes of work. Empty starts at {timing.ASSUMED[kind]} and follows the median.",
             )
         self._track()
+
+    def needed(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("reward", "work_minutes", *_NEEDED.get(self.instance.platform, ()))]
+
+    def groups(self) -> list[Group]:
+        """All the other fields. A preset's codes are random, so none of them is the usual one."""
+        start = Recruiter(**platforms.preset(self.instance.platform))
+        usual = {name: getattr(start, name, None) for name in self.fields if not name.endswith("code")}
+        left = self.fields.keys() - {field.name for field in self.needed()}
+        more = _MORE | {"Expected times": list(self._seconds)}
+        found = (group(self, title, [name for name in names if name in left], usual) for title, names in more.items())
+        return [each for each in found if each.fields]
 
     def clean_screen_out_reward(self) -> int:
         return self.cleaned_data["screen_out_reward"] or 0

@@ -1,6 +1,6 @@
 from acquisition.accounts.access import EDITOR
 from acquisition.admin.pages import study_path
-from acquisition.admin.recruiting import ending, pay, prolific, questions, record, ways_in
+from acquisition.admin.recruiting import ending, pay, prolific, questions, record, start, ways_in
 
 # Platform ids, and personal links, are for editors and owners.
 urlpatterns = [
@@ -9,6 +9,8 @@ urlpatterns = [
     study_path("recruiting/invitations.csv", ways_in.invitations_file, "invitations_file", read=EDITOR),
     study_path("recruiting/platform/<slug:platform>/", ways_in.recruiter, "recruiter", read=EDITOR),
     study_path("recruiting/prolific/", prolific.overview, "prolific", read=EDITOR),
+    study_path("recruiting/prolific/start/", start.four_fields, "prolific_start", read=EDITOR),
+    study_path("recruiting/prolific/launch/", start.launch, "prolific_launch", read=EDITOR),
     study_path("recruiting/prolific/publish/", prolific.publish, "prolific_publish", read=EDITOR),
     study_path("recruiting/prolific/submissions/", prolific.submissions, "prolific_submissions", read=EDITOR),
     study_path("recruiting/prolific/autopilot/", prolific.autopilot_page, "prolific_autopilot", read=EDITOR),

@@ -96,7 +96,7 @@ def recruiter(request: pages.Request, study: Study, platform: str) -> HttpRespon
         return stored
 
     if saved(form, save):
-        messages.success(request, "Saved. Sittings under way keep their terms.")
+        messages.success(request, "Saved. Sessions under way keep their terms.")
         return redirect(pages.url(study, "recruiting"))
     title = shown.get_platform_display()
     return pages.show(

@@ -12,7 +12,7 @@ from acquisition import reading
 from acquisition.accounts import access
 from acquisition.admin import pages, reading_form
 from acquisition.admin.forms import saved
-from acquisition.admin.setup import forms, new_campaign, steps
+from acquisition.admin.setup import forms, new_campaign, next_step, steps
 from acquisition.campaigns import estimates, instructions
 from acquisition.campaigns import gold as campaign_gold
 from acquisition.models import Campaign
@@ -25,7 +25,6 @@ def _edit(
     campaign: Campaign,
     form_class: type[forms.StudyForm],
     step: str,
-    following: str,
     then: Callable[[pages.Request, Campaign], HttpResponse | None] | None = None,
     **context: Any,
 ) -> HttpResponse:
@@ -36,7 +35,7 @@ def _edit(
         if answer := then and then(request, changed):
             return answer
         if "continue" in request.POST:
-            return redirect(pages.url(changed, following))
+            return redirect(pages.url(changed, next_step.after(changed, step)))
         messages.success(request, "Saved.")
         return redirect(pages.url(changed, step))
     return steps.show(request, campaign, step, form=form, **context)
@@ -51,7 +50,6 @@ def texts(request: pages.Request, campaign: Campaign) -> HttpResponse:
         campaign,
         forms.TextsForm,
         "setup_texts",
-        "setup_pay",
         has_sources=campaign.chains.exists(),
         still_english=untouched and written_in != campaign.language.split("-")[0],
         model_translated=untouched and written_in != "en",
@@ -61,7 +59,7 @@ def texts(request: pages.Request, campaign: Campaign) -> HttpResponse:
 def pay(request: pages.Request, campaign: Campaign) -> HttpResponse:
     gold = {"census": campaign_gold.census(campaign), "missing": campaign_gold.shortfall(campaign)}
     seconds = {kind: estimates.SECONDS[kind] for kind in campaign.kinds}
-    return _edit(request, campaign, forms.PayForm, "setup_pay", "setup_launch", _change_gold, seconds=seconds, **gold)
+    return _edit(request, campaign, forms.PayForm, "setup_pay", _change_gold, seconds=seconds, **gold)
 
 
 def _change_gold(request: pages.Request, campaign: Campaign) -> HttpResponse | None:
@@ -73,7 +71,7 @@ def _change_gold(request: pages.Request, campaign: Campaign) -> HttpResponse | N
 
 
 def settings(request: pages.Request, campaign: Campaign) -> HttpResponse:
-    return _edit(request, campaign, forms.SettingsForm, "setup_settings", "setup_launch", _clone)
+    return _edit(request, campaign, forms.SettingsForm, "setup_settings", _clone)
 
 
 def _clone(request: pages.Request, campaign: Campaign) -> HttpResponse | None:
@@ -96,5 +94,5 @@ def add_gold(request: pages.Request, campaign: Campaign) -> HttpResponse:
 @require_POST
 def turn_gold_off(request: pages.Request, campaign: Campaign) -> HttpResponse:
     lifecycle.update(campaign, {"gold_min_seen": 0, "gold_rate": 0.0}, request.user)
-    messages.success(request, "Gold is off. Turn it on again under All settings.")
+    messages.success(request, "Gold is off. Turn it on again under More settings.")
     return redirect(pages.url(campaign, "setup_pay"))

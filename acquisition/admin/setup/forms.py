@@ -6,19 +6,19 @@ from django.forms.models import fields_for_model
 
 from acquisition import reading
 from acquisition.admin.forms import AmountField
+from acquisition.admin.groups import Group, group
 from acquisition.admin.number_fields import FeeField, ShareField
 from acquisition.admin.posts.edits import EditsOnly
 from acquisition.models import Campaign, Study
 from acquisition.models.campaign import COLUMN_LISTS
 from acquisition.models.settings import ELSEWHERE, GROUPS, PAY, SETTINGS
-from acquisition.setup.presets import PRESETS
+from acquisition.setup import presets
 from acquisition.simulation import rehearsal
-from acquisition.studies.slugs import free_slug
 from hits.kinds import KINDS
 from hits.pay import money
 from hits.texts import wording
 
-STANDARD = "The best paraphrase of each round advances, and voting stops once it is clear. Needs six people."
+_ASKED = ("name", "slug", "language")  # of every new campaign, so no value is the usual one
 _SHARES = {"fee": FeeField, "gold_rate": ShareField, "gold_max_miss": ShareField}
 
 
@@ -49,7 +49,7 @@ def setting_fields(model: type[Study], *names: str) -> dict[str, Any]:
 def grouped(study: Study) -> dict[str, list[str]]:
     """The names of its settings that have no other form, by group."""
     own = study.settings()
-    found = {title: [setting.name for setting in group if setting.name in own] for title, group in GROUPS.items()}
+    found = {title: [setting.name for setting in rows if setting.name in own] for title, rows in GROUPS.items()}
     return {title: names for title, names in found.items() if names and title not in (PAY, ELSEWHERE)}
 
 
@@ -76,33 +76,6 @@ class SourcesForm(forms.Form):
         if file and file.size > reading.MAX_BYTES:
             raise ValidationError({"file": f"The file is over {reading.MAX_BYTES // 2**20} MB. Split it into parts."})
         self.upload = (file.name, file.read()) if file else ("", pasted.encode()) if pasted.strip() else None
-
-
-class NewCampaignForm(SourcesForm):
-    preset = forms.ChoiceField(
-        label="Method",
-        required=False,
-        initial="",
-        widget=forms.RadioSelect,
-        choices=[("", f"Standard. {STANDARD}"), *((k, f"{k.title()}. {p.description}") for k, p in PRESETS.items())],
-        help_text="Every setting can be changed until you launch.",
-    )
-    drafts_only = forms.BooleanField(
-        label="Check drafts only",
-        required=False,
-        help_text="Nobody writes. You upload a model's drafts after the sources, and pay only for their judging.",
-    )
-
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
-        named = setting_fields(Campaign, "name", "language", "task")
-        self.fields = named | {name: self.fields.pop(name) for name in ("preset", "drafts_only")} | self.fields
-
-    def values(self) -> dict[str, Any]:
-        preset = PRESETS[self.cleaned_data["preset"]].values if self.cleaned_data["preset"] else {}
-        values = {name: self.cleaned_data[name] for name in ("name", "language", "task")}
-        values |= {"paraphrases_per_input": 0} if self.cleaned_data["drafts_only"] else {}
-        return preset | values | {"slug": free_slug(Campaign, values["name"])}
 
 
 class FileForm(forms.Form):
@@ -140,8 +113,11 @@ class SettingsForm(StudyForm):
     def build(self) -> None:
         self.add_settings(*(name for names in grouped(self.study).values() for name in names))
 
-    def groups(self) -> dict[str, list[Any]]:
-        return {title: [self[name] for name in names] for title, names in grouped(self.study).items()}
+    def groups(self) -> list[Group]:
+        assert isinstance(self.study, Campaign)
+        usual = {name: value for name, value in presets.starting_values(self.study).items() if name not in _ASKED}
+        usual["task"] = Campaign().task
+        return [group(self, title, names, usual) for title, names in grouped(self.study).items()]
 
 
 class TextsForm(StudyForm):

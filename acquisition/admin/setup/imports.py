@@ -14,12 +14,13 @@ from django.views.decorators.http import require_POST
 
 from acquisition import reading
 from acquisition.admin import pages, reading_form
-from acquisition.admin.setup import forms, steps
+from acquisition.admin.setup import forms, next_step, steps
 from acquisition.campaigns import drafts, sources
-from acquisition.campaigns.utterances import source_columns, suggestions
+from acquisition.campaigns.utterances import slot_values, source_columns, suggestions
 from acquisition.models import Campaign, Upload
 from acquisition.reading import outcome, read_options
-from acquisition.setup import presets, uploads
+from acquisition.recruiting.prolific import start
+from acquisition.setup import launch_check, presets, uploads
 from acquisition.studies import lifecycle
 from hits.errors import Refused
 
@@ -50,6 +51,7 @@ def listing(request: pages.Request, campaign: Campaign) -> HttpResponse:
         total=campaign.chains.count(),
         drafts=drafts.count(campaign) if campaign.drafts_only else 0,
         after=after,
+        next_step=next_step.after(campaign, "setup_sources"),
         following=chains[PAGE - 1].pk if len(chains) > PAGE else None,
         imports=campaign.imports.defer("lines").order_by("-id"),
         waiting=uploads.waiting(campaign, request.user),
@@ -80,6 +82,7 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
     options = controls.options()
     choices: dict[str, Any] = {name: bool(given.get(name)) for name in ("first_sentence", "keep_duplicates")}
     context: dict[str, Any] = {"upload": upload, "controls": controls, **choices}
+    context["adjusted"] = bool(options) or any(choices.values())
     try:
         found = reading.read_sources(bytes(upload.content), name=upload.name, **options)
     except reading.ReadError as error:
@@ -110,6 +113,7 @@ def preview(request: pages.Request, campaign: Campaign, number: int) -> HttpResp
         "assumed": outcome.describe(found.read_as),
         "advice": sources.advice(screened),
         "gaps": sources.gaps(fitted, screened),
+        "fits": _fits(fitted, found),
         "accented": _accented(found),
         "suggestion": suggestion,
         "can_fit": suggestion and (_is_unused(campaign) or campaign.slots == "none" != suggestion.slots),
@@ -140,10 +144,11 @@ def _is_unused(campaign: Campaign) -> bool:
 def _adopt(request: pages.Request, campaign: Campaign, found: reading.Sources) -> bool:
     suggestion = _suggested(campaign, source_columns.fit(campaign, found), request.POST.get("main_column"))
     if suggestion and suggestion.preset:
-        lifecycle.update(campaign, presets.fitted(suggestion.preset, suggestion.slots, suggestion.column), request.user)
-        messages.success(request, f"The campaign has the preset “{suggestion.preset}”, fitted to this file.")
+        values = presets.fitted(suggestion.preset, suggestion.slots, suggestion.column)
+        lifecycle.update(campaign, presets.resized(campaign, values), request.user)
+        messages.success(request, f"The campaign is now set up for {suggestion.material}, and fitted to this file.")
     elif suggestion and _is_unused(campaign):
-        lifecycle.update(campaign, suggestion.settings(campaign), request.user)
+        lifecycle.update(campaign, presets.resized(campaign, suggestion.settings(campaign)), request.user)
         messages.success(request, "The settings are fitted to this file.")
     elif suggestion and suggestion.slots != "none" and campaign.slots == Campaign.Slots.NONE:
         lifecycle.update(campaign, {"slots": suggestion.slots}, request.user)
@@ -166,6 +171,20 @@ def _fitted(
     elif suggestion and not suggestion.preset and suggestion.column:
         found = source_columns.fit(campaign, found, {suggestion.column: suggestion.wanted})
     return fitted, changes, found, suggestion
+
+
+def _fits(campaign: Campaign, found: reading.Sources) -> str:
+    """What the campaign takes from this file, in words."""
+    said = [f"The texts are in the column “{found.column}”."] * bool(found.column)
+    for columns, who in ((campaign.context_columns, "Writers and judges"), (campaign.judge_columns, "Only judges")):
+        if shown := [f"“{name}”" for name in columns if name in found.columns]:
+            said.append(f"{who} see {', '.join(shown)}.")
+    if (
+        campaign.slots != "none"
+        and slot_values.syntax_of([row.marked or row.text for row in found.rows[:1000]]) != "none"
+    ):
+        said.append("Every paraphrase must keep the marked slot values.")
+    return " ".join(said + ["Every paraphrase must keep the numbers."] * campaign.keep_numbers)
 
 
 def _accented(found: reading.Sources) -> list[tuple[int, str]]:
@@ -220,15 +239,17 @@ def _confirm(
     if all(item.reason for item in screened):
         raise Refused("Every line would be skipped. Pick another column, or tick the sentences to keep.")
     if changes:
-        campaign = lifecycle.update(campaign, changes, request.user)
+        campaign = lifecycle.update(campaign, presets.resized(campaign, changes), request.user)
     done = sources.add(campaign, screened, request.user, name=upload.name, read_as=read_as)
     upload.delete()
+    if start.is_untouched(campaign):
+        start.suit(campaign, launch_check.check(campaign, request.user).suggested_sitting, request.user)
     where = " The Sources page lists them." if done["skipped"] else ""
     said = f"Sources imported: {done['added']:,}. Lines skipped: {len(done['skipped']):,}.{where}"
     messages.add_message(request, reading_form.level(done), said)
     messages.warning(request, sources.gaps(campaign, screened))  # an empty message is dropped
     goes_on = campaign.state == Campaign.State.DRAFT and not campaign.drafts_only  # drafts are uploaded beside sources
-    return redirect(pages.url(campaign, "setup_texts" if goes_on else "setup_sources"))
+    return redirect(pages.url(campaign, next_step.after(campaign, "setup_sources") if goes_on else "setup_sources"))
 
 
 def _record(request: pages.Request, campaign: Campaign) -> HttpResponse:

@@ -9,16 +9,20 @@ from django.views.decorators.http import require_POST
 from acquisition.admin import pages
 from acquisition.admin.forms import saved
 from acquisition.admin.setup import forms
+from acquisition.admin.setup.new_form import NewCampaignForm
 from acquisition.models import Campaign
 from acquisition.reading import ReadError
+from acquisition.recruiting.prolific import start
 from acquisition.setup import campaign_file, clones, uploads
 from acquisition.studies import lifecycle
 
 
 @pages.researcher_page
 def new_campaign(request: pages.Request) -> HttpResponse:
-    form = forms.NewCampaignForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
+    form = NewCampaignForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
     if campaign := saved(form, lambda _: lifecycle.create(Campaign, form.values(), request.user)):
+        if form.cleaned_data["crowd"] == "paid":
+            start.choose(campaign, request.user)
         if not form.upload:
             return redirect(pages.url(campaign, "setup_sources"))
         return redirect(pages.url(campaign, "setup_import", uploads.hold(campaign, request.user, *form.upload).pk))

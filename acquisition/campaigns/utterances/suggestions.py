@@ -26,6 +26,10 @@ class Suggestion(NamedTuple):
     column: str  # the likeliest of them
 
     @property
+    def material(self) -> str:
+        return "benchmark questions" if self.preset == "benchmark" else "utterances"
+
+    @property
     def advice(self) -> str:
         if not self.preset:
             return f"{self.cause} Change the settings before the launch."

@@ -26,10 +26,8 @@ _DOING = {
 STATES = tuple(_DOING)
 
 
-def confirm(
-    study: Study, cap: int, user: User | None, *, at_once: int = autopilot_permission.AT_ONCE, bonuses: bool = True
-) -> None:
-    """Allow it to spend until all the study's places and bonuses cost `cap`, fees included."""
+def check_cap(study: Study, cap: int) -> Recruiter:
+    """Refuse a cap with which the autopilot could not begin."""
     recruiter, _ = remote_study.read_to_spend(study)
     place, slots = billing.place_price(study, recruiter, fresh=True), screening.slots(study, recruiter)
     if cap < (least := place + slots * screening.price(recruiter, place)):
@@ -37,6 +35,14 @@ def confirm(
         what = f"One place and {slots} screen-outs cost" if slots else "One place costs"
         raise Refused(f"{what} {money.to_text(one)} with Prolific's fee, which is more than the cap.")
     billing.require_fee(study, recruiter)
+    return recruiter
+
+
+def confirm(
+    study: Study, cap: int, user: User | None, *, at_once: int = autopilot_permission.AT_ONCE, bonuses: bool = True
+) -> None:
+    """Allow it to spend until all the study's places and bonuses cost `cap`, fees included."""
+    recruiter = check_cap(study, cap)
     with locked_again(study) as study:
         autopilot_permission.grant(recruiter, cap, at_once, bonuses=bonuses)
         access.log(study, user, "confirm_autopilot", cap=money.to_text(cap), at_once=at_once, bonuses=bonuses)

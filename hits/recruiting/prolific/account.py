@@ -27,6 +27,11 @@ _asking = threading.Semaphore(1)  # one thread of a process; those who arrive me
 _failed_at: dict[str, float] = {}  # by sealed token
 
 
+def is_live() -> bool:
+    """Whether calls go to Prolific itself."""
+    return os.environ.get("RETOLD_PROLIFIC_URL", "") in ("", API_URL)
+
+
 def connect(token: str, **options: Any) -> Prolific:
     options.setdefault("timeout", TIMEOUT)
     return Prolific(token, os.environ.get("RETOLD_PROLIFIC_URL") or API_URL, **options)

@@ -51,7 +51,7 @@ class Prolific:
 
     def create_draft(self, draft: Draft) -> Study:
         """Costs nothing, and nobody sees it until it is published."""
-        body = {**draft.as_json(), "filters": self._screeners(draft)}
+        body = {**draft.as_json(), "filters": self.screeners(draft.countries, draft.languages)}
         return self._ask("POST", "studies/", Study.from_json, repeatable=False, json=body)
 
     def study(self, study_id: str) -> Study:
@@ -162,8 +162,9 @@ class Prolific:
         path = f"studies/{_checked(study_id)}/transition/"
         return self._ask("POST", path, Study.from_json, repeatable=False, json={"action": action})
 
-    def _screeners(self, draft: Draft) -> list[dict[str, Any]]:
-        wanted = {"current-country-of-residence": draft.countries, "fluent-languages": draft.languages}
+    def screeners(self, countries: Sequence[str], languages: Sequence[str]) -> list[dict[str, Any]]:
+        """As a study has them. A name that Prolific does not know is an error."""
+        wanted = {"current-country-of-residence": countries, "fluent-languages": languages}
         if not any(wanted.values()):
             return []
         choices = self._ask("GET", "filters/", lambda data: _read_choices(data, list(wanted)))

@@ -48,7 +48,7 @@ def stand_in(db, request, monkeypatch):
 
     monkeypatch.setattr(CsrfTokenNode, "render", with_origin)
     monkeypatch.setattr(settings, "SENDS_MAIL", True)  # for the forms that need it; no errand is run, so none is sent
-    if not re.search("prolific|publish|submissions", request.node.name):
+    if not re.search("prolific|publish|submissions|recruiting/start", request.node.name):
         return None
     server = request.getfixturevalue("prolific_server")
     monkeypatch.setenv("RETOLD_PROLIFIC_URL", server.api_url)

@@ -121,7 +121,7 @@ def test_instructions_outlive_an_ended_sign_in_and_a_wrong_password(editing):
     refused = asked.press("Sign in and send it", {"resuming-password": "a wrong one"}).text
     assert campaign().texts["consent"] != TEXT and "a wrong one" not in refused
     done = Tab(editing.client, editing.address, refused).press("Sign in and send it", {"resuming-password": PASSWORD})
-    assert (done.url, campaign().texts["consent"]) == (C + "setup/gold-and-pay/", TEXT)
+    assert (done.url, campaign().texts["consent"]) == (C + "setup/launch/", TEXT)
 
 
 def test_instructions_outlive_signing_in_again_in_another_tab(editing):

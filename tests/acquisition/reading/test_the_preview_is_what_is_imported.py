@@ -69,7 +69,7 @@ def test_a_later_file_takes_the_campaigns_name_for_its_column(owner, launched):
 def test_a_preset_is_not_adopted_unasked(owner):
     draft("pilot", min_words=0)
     url = preview_of(owner, file(LABELLED))
-    assert "With that preset, the intent is in" in " ".join(owner.get(url).text.split())
+    assert "As utterances, their intent is in" in " ".join(owner.get(url).text.split())
     owner.post(url, {"import": "", "main_column": "label"})
     assert list(Campaign.objects.values_list("material", "publish_columns")) == [("sentences", [])]
 

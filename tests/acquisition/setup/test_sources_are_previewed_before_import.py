@@ -22,7 +22,7 @@ def texts(campaign):
 
 def test_a_new_campaign_takes_its_preset_task_and_a_free_slug(owner):
     for name in ("Bridges", "Bridges", "桥"):
-        owner.post("/admin/new-campaign/", {"name": name, "language": "en", "task": "compression", "preset": "paper"})
+        owner.post("/admin/new-campaign/", {"name": name, "language": "en", "task": "compression", "paper": "on"})
     assert list(Campaign.objects.order_by("pk").values_list("slug", "keep", "task")) == [
         (slug, None, "compression") for slug in ("bridges", "bridges-2", "qiao")
     ]
@@ -40,7 +40,7 @@ def test_nothing_is_imported_until_confirmed_and_another_session_can_confirm(own
     campaign = make_campaign(0, launch=False)
     preview = send(owner, file=file(f"id;text;topic\nb7;{sentence(1)};rivers\nb8;Too short.;x\nb9;{sentence(1)};y\n"))
     page = owner.get(preview).text
-    assert "1 sentence will be imported" in page and "Too short: 2 words" in page and "Duplicate of line 2" in page
+    assert "1 source will be imported" in page and "Too short: 2 words" in page and "Duplicate of line 2" in page
     assert texts(campaign) == []
     signed_in().post(preview, {"import": ""})
     assert list(campaign.chains.values_list("source", "ref", "extra")) == [(sentence(1), "b7", {"topic": "rivers"})]

@@ -29,12 +29,12 @@ def finish_and_check_drafts(page, server, sources, look, settings=ONE_VOTE, work
     def create(name, *, drafts_only):
         page.goto(server.url + "/admin/new-campaign/")
         page.fill("[name=name]", name)
-        page.check("[name=preset][value=utterances]")
+        page.check("[name=material][value=utterances]")
         page.get_by_label("Check drafts only").set_checked(drafts_only)
         page.set_input_files("#id_file", as_file(["text", "intent"], sources))
         press("Continue")
         page.get_by_role("button", name="Import").first.click()
-        page.get_by_text("Upload drafts" if drafts_only else "Consent text").first.wait_for()
+        page.get_by_text("Upload drafts" if drafts_only else "Ready to launch").first.wait_for()
         return lifecycle.update(Campaign.objects.get(name=name), settings, None)
 
     def download():

@@ -36,7 +36,7 @@ def test_any_name_gives_a_slug_with_room_for_a_number(name):
 
 def test_pages_and_rest_give_the_same_slug_and_number_it():
     name, pages, rest = "Äußerungen", signed_in(), api_client()
-    pages.post("/admin/new-campaign/", {"name": name, "preset": "lab", "language": "de", "task": "paraphrase"})
+    pages.post("/admin/new-campaign/", {"name": name, "language": "de", "task": "paraphrase"})
     pages.post("/admin/new-job/", {"name": name, "kind": "rating", "language": "de", "raters": 1})
     rest.post("/api/v1/campaigns/", {"name": name}, format="json")
     rest.post("/api/v1/jobs/", {"name": name, "kind": "rating"}, format="json")

@@ -178,7 +178,7 @@ def test_the_set_up_suggests_the_preset_and_fits_it_to_the_file():
     table = "text,label\n" + "".join(f"play [song : number {n}],music\n" for n in range(5))
     values = {"name": "study", "language": "en", "task": "paraphrase", "file": file(table)}
     preview = client.post("/admin/new-campaign/", values).url
-    assert "The preset “utterances” is made for this" in client.get(preview).text
+    assert "Treat them as utterances" in client.get(preview).text
     assert 'id="suggestion"' not in client.post(preview, {"adopt": "", "main_column": "label"}, follow=True).text
     client.post(preview, {"import": ""})
     for step in ("instructions/", "gold-and-pay/", "launch/", "preview/paraphrase/", "preview/equivalence/"):

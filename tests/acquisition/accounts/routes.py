@@ -69,6 +69,7 @@ _TABLE = {
         /admin/STUDY/restore/ /admin/STUDY/paraphrases/*/correction/
         /admin/STUDY/do/*/ /admin/STUDY/setup/sources/*/ /admin/STUDY/paraphrases/*/gold/ /admin/STUDY/add-round/
         /admin/STUDY/gold/*/retire/ /admin/STUDY/recruiting/invitations.csv /admin/STUDY/recruiting/platform/*/
+        /admin/STUDY/recruiting/prolific/start/ /admin/STUDY/recruiting/prolific/launch/
         /admin/STUDY/recruiting/prolific/ /admin/STUDY/recruiting/prolific/publish/
         /admin/STUDY/recruiting/prolific/submissions/ /admin/STUDY/pay/*/ /admin/STUDY/pay/*.csv
         /admin/STUDY/workers/*/record/ /admin/STUDY/workers/*/erase/ /admin/STUDY/delete/

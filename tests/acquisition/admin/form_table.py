@@ -14,7 +14,7 @@ from acquisition.machines import systems
 from acquisition.models import Campaign, Errand, Job
 from acquisition.notifications import webhooks
 from acquisition.recruiting import payments, ways_in
-from acquisition.recruiting.prolific import autopilot, remote_study
+from acquisition.recruiting.prolific import autopilot, remote_study, start
 from acquisition.release import publication
 from acquisition.setup import campaign_file, uploads
 from acquisition.simulation import rehearsal
@@ -153,6 +153,10 @@ def published(stand_in):
     remote_study.publish(campaign(), 80 * DOLLAR, None)
 
 
+def with_audience():
+    start.set_audience(campaign(), start.audience(campaign()), None)
+
+
 def piloted():
     autopilot.confirm(campaign(), 90 * DOLLAR, None)
 
@@ -253,7 +257,7 @@ TABLE = [
     Case("setup/sources#1", at(C + "setup/sources/", draft), "Preview", {"pasted": sentence(50)}),
     Case("setup/sources#2", at(C + "setup/sources/", draft), "Remove all", {}, more_sources),
     Case("setup/import#1", at(C + "setup/sources/{uploads.pk}/", draft, held), "Import and continue", {}, ELSEWHERE),
-    Case("setup/import#1", at(C + "setup/sources/{uploads.pk}/", draft, held_utterances), "Use this preset"),
+    Case("setup/import#1", at(C + "setup/sources/{uploads.pk}/", draft, held_utterances), "Treat them as utterances"),
     Case("reports/diversity#1", at(C, utterances), "Measure meaning and syntax"),
     Case(
         "setup/texts#1",
@@ -372,6 +376,20 @@ TABLE = [
     Case("recruiting/ending#1", at(C + "ending/", running, closed), "Anonymise", {}, ELSEWHERE),
     Case("recruiting/ending#2", at(C + "ending/", running, closed), "Delete", {"confirm": "study"}, ELSEWHERE),
     Case("recruiting/erase#1", at(WORKER + "erase/", judged), "Erase", {}, ELSEWHERE),
+    Case(
+        "recruiting/start#1",
+        at(PROLIFIC + "start/", recruited, with_token, with_audience),
+        "Start the autopilot",
+        {"confirm": "on"},
+        ELSEWHERE,
+    ),
+    Case(
+        "recruiting/start#2",
+        at(PROLIFIC + "start/", recruited, with_token),
+        "Save and continue",
+        {"hourly": "15"},
+        ELSEWHERE,
+    ),
     Case("recruiting/prolific#1", at(PROLIFIC, *ON_PROLIFIC), "Pause on Prolific", {}, ELSEWHERE),
     Case(
         "recruiting/prolific#2",

@@ -71,7 +71,7 @@ def _current(request: HttpRequest, pool: Pool, worker: Worker, **context: Any) -
         worker.refresh_from_db()
         sitting = sittings.latest(worker)
     if sitting and sitting.late_check == sitting.Check.DENIED and not sitting.earned:
-        given_back = _("You have given your place back on the platform, so this sitting is over.")
+        given_back = _("You have given your place back on the platform, so this session is over.")
         message = given_back if sitting.verified else str(account.UNKNOWN_VISIT)
         return pages.refuse(message, 403, pool=pool, kept=context.get("kept", ""))
     if worker.wait == Worker.Wait.EXPIRED and not (worker.left_at or worker.withdrawn_at):

@@ -45,7 +45,8 @@ def move(request: pages.Request, study: Study, name: str) -> HttpResponse:
     if name not in lifecycle.MOVES:
         raise Http404
     if request.method != "POST":  # the two that cannot be undone are confirmed first
-        return pages.show(request, "workbench/confirm_move.html", study.name, study, move=name)
+        under = {"launch": "Set-up", "rotate-link": "recruiting", "release-brake": "recruiting"}.get(name, "Manage")
+        return pages.show(request, "workbench/confirm_move.html", study.name, study, under, move=name)
     study = lifecycle.MOVES[name](study, request.user)
     if name == "launch":
         messages.warning(request, staleness.launch_warning(request, study))  # an empty message is dropped
@@ -58,7 +59,7 @@ def delete(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method != "POST":
         return pages.show(request, "workbench/confirm_move.html", study.name, study, move="delete")
     if study.state != Study.State.DRAFT:
-        raise Refused("It has been launched since. To delete it all the same, choose Anonymise or delete.")
+        raise Refused("It has been launched since. To delete it all the same, go to Manage › Anonymise or delete.")
     deleting.delete(study, "")
     messages.success(request, "The draft is deleted.")
     return redirect("home")

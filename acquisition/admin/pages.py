@@ -14,7 +14,7 @@ from django.urls.converters import StringConverter
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from acquisition.accounts import access
-from acquisition.admin.navigation import TABS
+from acquisition.admin import navigation, openings
 from acquisition.admin.posts import after_sign_in, once, staleness, stamps
 from acquisition.models import Study
 from acquisition.reading import ReadError
@@ -87,8 +87,8 @@ def study_path(
 
 
 def url(study: Study, name: str = "", *args: Any) -> str:
-    """The address of a `study_path`; by default, of the study's first tab."""
-    return reverse(name or TABS[study.PLURAL][0][0], args=[study.PLURAL, study.slug, *args])
+    """The address of a `study_path`; by default, of the study's front page."""
+    return reverse(name or navigation.FRONT_PAGES[study.PLURAL], args=[study.PLURAL, study.slug, *args])
 
 
 def back(request: HttpRequest, study: Study) -> HttpResponse:
@@ -101,11 +101,16 @@ def _came_from(request: HttpRequest) -> str:
 
 
 def show(
-    request: HttpRequest, template: str, title: str, study: Study | None = None, tab: str = "", **context: Any
+    request: HttpRequest, template: str, title: str, study: Study | None = None, under: str = "Manage", **context: Any
 ) -> HttpResponse:
-    """Render a template that extends `workbench/base.html`. `tab` names the current one of `TABS`."""
+    """Render a template that extends `workbench/base.html`.
+
+    `under` is its home in `navigation.TABS`: the route of the page to mark, or the label of a tab.
+    """
     frame = admin.site.each_context(request) | {"title": title, "study": study}
     if study:
         frame["can_edit"] = access.allows(study, access.EDITOR)
-        frame["tabs"] = [(label, url(study, name), name == tab) for name, label in TABS[study.PLURAL]]
+        frame["tabs"], frame["tab_pages"] = navigation.rows(study, under)
+        if request.resolver_match and not request.GET:  # further on in a list or a queue, it has been read
+            frame["opening"] = openings.of(study, request.resolver_match.url_name or "")
     return stamps.add(request, render(request, template, frame | context), study)

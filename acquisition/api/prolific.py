@@ -43,7 +43,7 @@ def _names(help_text: str) -> serializers.ListField:
 class ProlificDraftSerializer(StrictSerializer):
     description = serializers.CharField(max_length=5000, help_text="People see this.")
     places = serializers.IntegerField(min_value=1, max_value=100_000, required=False, help_text="Default: places_now.")
-    minutes = serializers.IntegerField(min_value=1, max_value=600, required=False, help_text="Default: a sitting's.")
+    minutes = serializers.IntegerField(min_value=1, max_value=600, required=False, help_text="Default: a session's.")
     countries = _names("Such as United Kingdom.")
     languages = _names("In which people are fluent, such as English.")
     project = serializers.SlugField(max_length=64, required=False)
@@ -60,12 +60,12 @@ class ProlificSubmissionSerializer(serializers.Serializer):
     status = serializers.CharField(source="submission.status")
     code = serializers.CharField(source="submission.code")
     worker = serializers.CharField(source="worker.pseudonym", allow_null=True, help_text="Null if unknown or erased.")
-    end = serializers.CharField(source="sitting.end", allow_null=True, help_text="How the sitting here ended.")
+    end = serializers.CharField(source="sitting.end", allow_null=True, help_text="How the session here ended.")
     approvable = serializers.BooleanField()
     late = serializers.BooleanField(help_text="Finished here, but timed out on Prolific.")
     undecided = serializers.BooleanField(help_text="Awaits review with no reward due here.")
     unpaid = serializers.BooleanField(help_text="Earned here, but ended on Prolific without the reward.")
-    uncounted = serializers.BooleanField(help_text="Paid by Prolific, with no sitting here to account for it.")
+    uncounted = serializers.BooleanField(help_text="Paid by Prolific, with no session here to account for it.")
 
 
 class ProlificSubmissionsSerializer(serializers.Serializer):

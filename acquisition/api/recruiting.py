@@ -47,7 +47,7 @@ class RecruiterSerializer(StrictSerializer, serializers.ModelSerializer):
     reward = MoneyField(required=False)
     screen_out_reward = MoneyField(required=False, help_text="For someone whom a question screens out.")
     study_url = serializers.SerializerMethodField(help_text="The address to give the platform.")
-    places_now = serializers.SerializerMethodField(help_text="The further sittings that the work supports now.")
+    places_now = serializers.SerializerMethodField(help_text="The further sessions that the work supports now.")
 
     class Meta:
         model = Recruiter
@@ -74,7 +74,7 @@ class PaySerializer(serializers.Serializer):
     due = MoneyField(help_text="The total of a payout made now.")
     to_approve = MoneyField(help_text="Rewards that are paid by approving them on Prolific. No payout takes them.")
     median_hourly = MoneyField(allow_null=True)
-    reward_hourly = MoneyField(allow_null=True, help_text="On Prolific: the reward alone, over the median sitting.")
+    reward_hourly = MoneyField(allow_null=True, help_text="On Prolific: the reward alone, over the median session.")
     underpaid = serializers.BooleanField(help_text="That, or else the median, is under Prolific's minimum.")
 
 

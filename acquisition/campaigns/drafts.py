@@ -21,5 +21,7 @@ def count(campaign: Campaign) -> int:
 
 def obstacles(campaign: Campaign) -> list[str]:
     if campaign.drafts_only and not count(campaign):
-        return ["Nobody writes in this campaign, and there are no drafts to check. Upload some on the Machines tab."]
+        return [
+            "Nobody writes in this campaign, and there are no drafts to check. Upload some under Set-up › Machines."
+        ]
     return []

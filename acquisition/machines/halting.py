@@ -34,7 +34,7 @@ def tell(writer: System, what: str, once_for: str = "") -> None:
     """Once an hour by default. Without the endpoint's own words, as the message leaves the site."""
     message = (
         f"The machine writer “{writer.name}” {what}. People's chains go on, but the campaign finishes only once it is "
-        "put right or dropped. The dashboard shows the cause."
+        "put right or dropped. The Results tab shows the cause."
     )
     occurrence = f"writer {writer.pk} {what} {once_for or f'{timezone.now():%F %H}'}"
     events.record(writer.campaign_id, events.Kind.FAILING, message, occurrence=occurrence)
@@ -56,7 +56,7 @@ def note_given_up(writer: System, chain: Chain) -> None:
     hopeful = others.exclude(Exists(giving_up), round=chain.round)
     wrote = writer.outputs.filter(outcome=Outcome.WRITTEN).filter(Q(sentence__round=chain.round) | Q(sentence=None))
     if not (hopeful.exists() or wrote.exists()):
-        message = f"The machine writer “{writer.name}” gave no text in round {chain.round}. The dashboard says why."
+        message = f"The machine writer “{writer.name}” gave no text in round {chain.round}. The Results tab says why."
         occurrence = f"writer {writer.pk} round {chain.round}"
         events.record(writer.campaign_id, events.Kind.FAILING, message, occurrence=occurrence)
 

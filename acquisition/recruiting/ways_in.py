@@ -44,7 +44,7 @@ def invite(study: Study, labels: Sequence[str], user: User | None) -> list[Invit
         if study.anonymised_at:
             raise Refused("The study has been anonymised, and takes nobody new.")
         if study.invitations.count() + len(labels) > MOST_INVITATIONS:
-            raise Refused(f"A study has at most {MOST_INVITATIONS:,} invitations. Use the open link for more people.")
+            raise Refused(f"A study has at most {MOST_INVITATIONS:,} invitations. Use the worker link for more people.")
         access.log(study, user, "invite", count=len(labels))
         return Invitation.objects.bulk_create(Invitation(pool_id=study.pk, label=label) for label in labels)
 

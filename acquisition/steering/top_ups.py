@@ -128,7 +128,7 @@ def check_possible(campaign: Campaign) -> None:
     if campaign.state == Campaign.State.DRAFT:
         raise Refused("The campaign has not been launched, so there is nothing to top up.")
     if campaign.drafts_only:
-        raise Refused("Nobody writes in this campaign. Upload more drafts on the Machines tab.")
+        raise Refused("Nobody writes in this campaign. Upload more drafts under Set-up › Machines.")
 
 
 def _pass_rate(campaign: Campaign) -> float:

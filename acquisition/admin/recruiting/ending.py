@@ -30,7 +30,7 @@ def page(request: pages.Request, study: Study) -> HttpResponse:
         "workbench/recruiting/ending.html",
         "Anonymise or delete",
         study,
-        "recruiting",
+        "ending",
         backups=anonymising.BACKUPS,
         due_at=retention.due_at(study),
         to_anonymising=obstacles.to_anonymising(study),

@@ -11,6 +11,7 @@ from acquisition.models import Study
 from acquisition.recruiting import payments, ways_in
 from acquisition.recruiting.prolific import bonuses
 from acquisition.studies import lifecycle
+from hits.models import Payout
 from hits.pay import money, payouts
 from hits.recruiting.prolific.client import ProlificError
 
@@ -35,6 +36,7 @@ def pay_tab(request: pages.Request, study: Study) -> HttpResponse:
         cents=_in_cents(summary),
         simulated=study.workers.filter(simulated=True).exists(),
         payouts=study.payouts.order_by("-id"),
+        open_payouts=study.payouts.exclude(state__in=[Payout.State.PAID, Payout.State.CANCELLED]).exists(),
         recruiter=ways_in.recruiter_of(study),
     )
 

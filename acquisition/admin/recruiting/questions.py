@@ -68,7 +68,7 @@ def edit(request: pages.Request, study: Study, name: str = "") -> HttpResponse:
         messages.success(request, "Saved.")
         return redirect(pages.url(study, "questions"))
     title = "Edit the question" if old else "A question of your own"
-    return pages.show(request, "workbench/recruiting/question.html", title, study, "recruiting", form=form)
+    return pages.show(request, "workbench/recruiting/question.html", title, study, "questions", form=form)
 
 
 def overview(request: pages.Request, study: Study) -> HttpResponse:
@@ -82,7 +82,7 @@ def overview(request: pages.Request, study: Study) -> HttpResponse:
         "workbench/recruiting/questions.html",
         "Questions and comments",
         study,
-        "recruiting",
+        "questions",
         asked=[
             (question, tallies[name].total(), tallies[name].most_common(MOST_SHOWN), len(tallies[name]) > MOST_SHOWN)
             for name, question in zip(names, study.questions, strict=True)

@@ -32,7 +32,7 @@ def overrule(request: pages.Request, campaign: Campaign, pk: int) -> HttpRespons
             "questions": _questions(campaign, sentence),
             "back": _place(campaign, sentence),
         }
-        return pages.show(request, "workbench/steering/ruling.html", "Step in", campaign, "chains", **context)
+        return pages.show(request, "workbench/steering/ruling.html", "Overrule", campaign, "chains", **context)
     given = forms.posted(request, forms.RulingForm)
     rulings.rule(campaign, sentence, given["kind"], given["answer"], request.user)
     messages.success(request, "The votes decide again." if given["answer"] is None else "Your ruling is saved.")
@@ -103,7 +103,7 @@ def add_round(request: pages.Request, campaign: Campaign) -> HttpResponse:
         "over_budget": not money.fits(campaign, campaign.earmarked + foreseen.cost),
         "paraphrases": estimates.paraphrases_by_round(longer)[-1],
     }
-    return pages.show(request, "workbench/steering/add_round.html", "Add a round", campaign, "review", **context)
+    return pages.show(request, "workbench/steering/add_round.html", "Add a round", campaign, "add_round", **context)
 
 
 def stalls_page(request: pages.Request, campaign: Campaign) -> HttpResponse:
@@ -118,7 +118,7 @@ def stalls_page(request: pages.Request, campaign: Campaign) -> HttpResponse:
         "active": stalls.active_workers(campaign).count(),
         "smallest": estimates.smallest_crowd(campaign),
     }
-    return pages.show(request, "workbench/steering/stalls.html", "Stalls", campaign, "review", **context)
+    return pages.show(request, "workbench/steering/stalls.html", "Stalled tasks", campaign, "stalls", **context)
 
 
 @require_POST

@@ -63,7 +63,7 @@ def top_up(request: pages.Request, campaign: Campaign) -> HttpResponse:
         "possible": not (campaign.closed or campaign.drafts_only or campaign.state == Campaign.State.DRAFT),
         "autopilot": top_ups.has_autopilot(campaign),
     }
-    return pages.show(request, "workbench/steering/top_up.html", "Top up", campaign, "review", **context)
+    return pages.show(request, "workbench/steering/top_up.html", "Top up", campaign, "top_up", **context)
 
 
 @require_POST
@@ -82,7 +82,7 @@ def find(request: pages.Request, campaign: Campaign) -> HttpResponse:
         found = found.exclude(corrected_from="")
     page = Paginator(found.order_by("id"), PAGE).get_page(request.GET.get("page"))
     context = {"words": words, "page": page, "only_corrected": only_corrected}
-    return pages.show(request, "workbench/steering/texts.html", "Correct a text", campaign, "review", **context)
+    return pages.show(request, "workbench/steering/texts.html", "Correct a text", campaign, "find_text", **context)
 
 
 class _CorrectionForm(forms.Form):
@@ -109,4 +109,4 @@ def correct(request: pages.Request, campaign: Campaign, pk: int) -> HttpResponse
         "values": [value.text for value in slot_values.of(campaign, sentence.chain).values],
         "is_gold": corrections.gold_to_retire(campaign, sentence),
     }
-    return pages.show(request, "workbench/steering/correct.html", "Correct a text", campaign, "review", **context)
+    return pages.show(request, "workbench/steering/correct.html", "Correct a text", campaign, "find_text", **context)

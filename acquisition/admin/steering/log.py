@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from acquisition.admin import pages
 from acquisition.admin.steering import forms
 from acquisition.models import Action, Study
+from acquisition.models.settings import SETTINGS
 
 PAGE = 100
 
@@ -27,8 +28,13 @@ def _details(study: Study, action: Action) -> list[tuple[str, str, str]]:
     """The name, value and link of each detail that has a value."""
     given = {name: value for name, value in sorted(action.detail.items()) if value not in (None, "", [])}
     if "fields" in given:
-        given["fields"] = [name.replace("_", " ") for name in given["fields"]]
+        given["fields"] = [_setting(name) for name in given["fields"]]
     return [(name.replace("_", " "), _words(value), _link(study, name, value)) for name, value in given.items()]
+
+
+def _setting(name: str) -> str:
+    """As the form calls it."""
+    return (name in SETTINGS and SETTINGS[name].label.lower()) or name.replace("_", " ")
 
 
 def _words(value: Any) -> str:

@@ -22,7 +22,7 @@ def listing(request: pages.Request, study: Study) -> HttpResponse:
     if isinstance(study, Campaign):
         machines = machine_chains.chains(study).filter(pk__in=[item.hit.topic or 0 for item in items])
         context["of_machines"] = list(machines.values_list("id", flat=True))
-    return pages.show(request, "workbench/steering/reported.html", "Reported texts", study, "workers", **context)
+    return pages.show(request, "workbench/steering/reported.html", "Reported texts", study, "reported", **context)
 
 
 def decide(request: pages.Request, study: Study, pk: int) -> HttpResponse:

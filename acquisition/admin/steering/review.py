@@ -38,7 +38,7 @@ def review(request: pages.Request, campaign: Campaign) -> HttpResponse:
         ruled = machine_chains.corpus(campaign).filter(pk=start, **{f"{ruled_kind}_ruling__isnull": False}).first()
         context |= {"ruled": ruled, "ruled_kind": ruled_kind, "made_gold": "gold" in request.GET}
         context["undoing"] = ruled and ruling_choices.options(campaign, ruled, ruled_kind, ["undo"])[0]
-    return pages.show(request, "workbench/steering/review.html", "Review", campaign, "review", **context)
+    return pages.show(request, "workbench/steering/review.html", "Close votes", campaign, "review", **context)
 
 
 @require_POST

@@ -50,7 +50,7 @@ def set_token(study: Study, token: str, user: User | None) -> records.Account:
     """Store a token, if Prolific accepts it."""
     recruiter = recruiter_of(study, with_study=False)
     if study.anonymised_at:
-        raise Refused("The study has been anonymised, so its sittings can no longer be matched with Prolific's.")
+        raise Refused("The study has been anonymised, so its sessions can no longer be matched with Prolific's.")
     owner = account.connect(token).check_token()
     _save(recruiter, sealed_token=sealing.seal(token))
     access.log(study, user, "set_prolific_token")
@@ -192,7 +192,7 @@ def _require_room(study: Study, recruiter: Recruiter, places: int) -> None:
         unfilled = places - billing.places_filled(study)
         affordable = ways_in.affordable_places(study, recruiter)
         if affordable is not None and unfilled > affordable:
-            raise Refused(f"The budget pays for {affordable} more sittings, not {unfilled}. Raise it first.")
+            raise Refused(f"The budget pays for {affordable} more sessions, not {unfilled}. Raise it first.")
 
 
 def publish(study: Study, confirmed_price: int, user: User | None) -> None:

@@ -107,10 +107,9 @@ def test_a_report_describes_its_baseline_in_words():
 
 def test_no_page_shows_an_internal_name():
     studies = [make_campaign(launch=False, **NO_GOLD), make_job(raters=3, launch=False)]
-    steps = [C + f"setup/{step}/" for step in ("sources", "instructions", "gold-and-pay", "launch", "settings")]
     for study in studies:
         lifecycle.update(study, {"crowd_size": 2, "gold_max_miss": 0.2, "prices": {study.kinds[0]: 1}}, None)
     ways_in.set_recruiter(campaign(), {"platform": "other", "tasks": 5, "finish_url": "https://example.org/"}, None)
-    addresses = [pages.url(study, name) for study in studies for name, _ in TABS[study.PLURAL]] + steps
+    addresses = [pages.url(study, name) for study in studies for tab in TABS[study.PLURAL] for name, *_ in tab.pages]
     found = {address: re.findall(r"\b[a-z]+_[a-z_]+\b|\bHITs?\b", words(address)) for address in addresses}
     assert {address: names for address, names in found.items() if names} == {}

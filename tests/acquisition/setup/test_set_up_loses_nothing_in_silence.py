@@ -61,7 +61,7 @@ def test_the_browser_asks_before_a_link_drops_typed_prices(transactional_db, own
     page.goto(live_server.url + SETUP + "gold-and-pay/")
     page.get_by_label("Budget").press_sequentially("77")
     with page.expect_event("dialog"):
-        page.get_by_role("link", name="Team").click(no_wait_after=True)
+        page.get_by_role("link", name="Manage").click(no_wait_after=True)
     page.get_by_role("button", name="Save", exact=True).click()
     page.wait_for_selector("text=Saved.")
     assert asked == ["beforeunload"] and fresh(campaign).budget == 77_000_000

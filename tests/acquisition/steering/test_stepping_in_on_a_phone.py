@@ -24,7 +24,7 @@ def test_tables_show_their_main_column_and_a_ruling_keeps_its_place(live_server,
     page.goto(live_server.url + pages.url(campaign, "chain", campaign.chains.get().pk))
     node = page.locator(f"#{page.locator('.tree > li:has(.step-in)').last.get_attribute('id')}")
     assert node.bounding_box()["y"] > 640
-    node.get_by_text("Step in").click()
+    node.get_by_role("link", name="Overrule").click()
     page.get_by_label("Equivalent: no").click()
     node.get_by_text("ruled no").wait_for()
     page.wait_for_function("() => document.querySelector(':target').getBoundingClientRect().top < innerHeight")

@@ -75,13 +75,14 @@ def test_from_draft_to_bonus_in_a_browser(live_server, settings, stand_in, new_p
 
     admin.goto(f"{live_server.url}/admin/campaigns/study/recruiting/")
     press("Prolific", "link")
+    press("Prolific, by hand", "link")
     admin.fill("[name=reward]", "2.00")
     admin.fill("[name=tasks]", "2")
     admin.fill("[name=finish_url]", stand_in.completion_url + "?cc={code}")
     press("Save")
     assert admin.inner_text("#places") == "4"
     assert_accessible(admin)
-    press("Run it on Prolific", "link")
+    press("Run it by hand", "link")
     admin.fill("[name=token]", stand_in.token)
     press("Check and store the token")
     admin.fill("[name=description]", "Say it in other words.")
@@ -148,7 +149,7 @@ def test_publishing_needs_a_confirmation_of_the_true_price_and_room_in_the_budge
     assert "required" in publish(amount=80 * DOLLAR)
     assert "price has changed" in publish(amount=DOLLAR, confirm="on")
     lifecycle.update(draft, {"budget": 60 * DOLLAR}, None)
-    assert "pays for 22 more sittings, not 30" in publish(amount=80 * DOLLAR, confirm="on")
+    assert "pays for 22 more sessions, not 30" in publish(amount=80 * DOLLAR, confirm="on")
     assert stand_in.studies[draft.recruiter.study_id]["status"] == "UNPUBLISHED"
 
 

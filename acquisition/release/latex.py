@@ -26,7 +26,7 @@ _ESCAPES = str.maketrans(
 
 
 def _escape(text: str) -> str:
-    return _MINUS.sub("$-$", text.translate(_ESCAPES)).replace("et al. ", r"et al.\ ")
+    return text.translate(_ESCAPES).replace("et al. ", r"et al.\ ")
 
 
 def paragraph(facts: Facts) -> str:
@@ -71,7 +71,7 @@ def _with_settable_names(facts: Facts) -> shapes.Report:
 
 
 def _tabular(caption: str, cells: list[list[str]], label: str, size: str = "") -> str:
-    header, *body = (" & ".join(map(_escape, row)) + r" \\" for row in cells)
+    header, *body = (_MINUS.sub("$-$", " & ".join(map(_escape, row))) + r" \\" for row in cells)
     lines = [
         r"\begin{table}",
         rf"\centering{size}",

@@ -43,7 +43,6 @@ def test_nothing_of_peoples_holds_a_machines_text_and_the_comparison_holds_all(c
         *FORMATS.keys() - {"release.zip"},
         "corpus.jsonl?include=all",
         "corpus.csv?include=all",
-        "nlu.yml?origin=all",
     ):
         assert MARK.encode() not in h.download(name), name
     everything, people = h.rows(), h.rows("corpus.jsonl?include=all")

@@ -94,7 +94,7 @@ def _revive(campaign: Campaign, new: gold.Unit) -> Hit:
     """Use a retired unit again, as after an undo. Its old grades stay struck, and nobody is dealt it twice."""
     same = [unit for unit in gold.given_units(campaign.pk).filter(kind=new.kind) if unit.payload == new.payload]
     if any(unit.open for unit in same):
-        raise Refused("This question is already a gold unit. See the Gold tab.")
+        raise Refused("This question is already a gold unit. See Quality › Gold.")
     unit = next(unit for unit in same if unit.expected == new.expected)
     unit.open, unit.explanation, unit.origin, unit.authors = True, new.explanation, new.origin, list(new.authors)
     unit.save(update_fields=["open", "explanation", "origin", "authors"])

@@ -16,6 +16,7 @@ from acquisition.admin.reports.chains import STATES
 from acquisition.campaigns.new_sentences import METRICS
 from acquisition.models import Campaign
 from acquisition.reports import agreement, comparison_table, completion, pace, shapes, snapshots
+from acquisition.steering import top_ups
 from acquisition.troubles.listing import with_links
 from scoring import breakdown
 
@@ -39,10 +40,11 @@ def dashboard(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     context: dict[str, Any] = {
         "snapshot": snapshot,
         "troubles": with_links(campaign),
+        "on_autopilot": top_ups.has_autopilot(campaign),
     }
     if report := snapshot.figures:
         context |= _figures(campaign, report) | _comparison(request, campaign, report)
-    return pages.show(request, "workbench/reports/dashboard.html", "Dashboard", campaign, "dashboard", **context)
+    return pages.show(request, "workbench/reports/dashboard.html", "Results", campaign, "dashboard", **context)
 
 
 def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:

@@ -116,7 +116,7 @@ def open_link(study: Study, estimate: Estimate) -> Iterator[str]:
     on_a_platform = Recruiter.objects.filter(pool=study.pk).exists()
     if any(study.prices.values()) and not on_a_platform:
         yield (
-            "A paid open link cannot tell one person from several: whoever clears their cookies starts again, and is "
+            "The worker link cannot tell one person from several: whoever clears their cookies starts again, and is "
             "paid again. The brake only limits the loss. If you know the people, send them invitations instead."
         )
     if (estimate.smallest_crowd > 1 or on_a_platform) and (warning := public_address.warning()):

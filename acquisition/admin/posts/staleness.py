@@ -72,7 +72,8 @@ _CONFLICTS: dict[str, Callable[[_Sent], Q]] = {
     "prolific_launch": lambda sent: Q(verb__in=[*_DESIGN, *_AUTOPILOT, "set_prolific_audience", "pause"]),
     "prolific_publish": lambda sent: Q(verb__in=["set_recruiter", "change_settings"]),  # they set the autopilot's cap
     "prolific_autopilot": lambda sent: (
-        Q(verb__in=() if sent("action") else _AUTOPILOT) & ~Q(researcher=autopilot_step.NAME)
+        (Q(verb__in=() if sent("action") else _AUTOPILOT) & ~Q(researcher=autopilot_step.NAME))
+        | Q(verb__in=["change_settings"] if sent("with_budget") else [])
     ),
     **dict.fromkeys(["overrule", "review_answer", "make_gold"], _ruling),
 }

@@ -176,4 +176,7 @@ class AutopilotForm(forms.Form):
     at_once = forms.IntegerField(
         label="People at work at once", min_value=1, max_value=autopilot_permission.MOST_AT_ONCE
     )
+    with_budget = forms.BooleanField(
+        label="Raise the budget to this cap too", required=False, help_text="Spending stops at the lower of the two."
+    )
     confirm = forms.BooleanField(label="Retold may buy places and pay bonuses up to this cap without asking again")

@@ -21,6 +21,7 @@ from acquisition.recruiting.prolific import autopilot, billing, remote_study, sc
 from acquisition.recruiting.prolific import submissions as prolific_submissions
 from acquisition.recruiting.prolific.bonuses import bonuses_due, pay_bonuses
 from acquisition.setup import launch_check
+from acquisition.studies import lifecycle
 from hits.errors import Refused
 from hits.models import Bill
 from hits.pay import money
@@ -158,12 +159,17 @@ def autopilot_page(request: pages.Request, study: Study) -> HttpResponse:
     pilot, budget = autopilot.state(recruiter), study.budget and study.budget // money.CENT * money.CENT
     last = study.actions.filter(verb="confirm_autopilot").order_by("id").last()
     cap = pilot.cap or (money.to_micros(Decimal(last.detail["cap"])) if last else budget)
-    form = forms.AutopilotForm(request.POST or None, initial={"cap": cap, "at_once": pilot.at_once})
+    initial = {"cap": cap, "at_once": pilot.at_once, "with_budget": pilot.on and pilot.cap == study.budget}
+    form = forms.AutopilotForm(request.POST or None, initial=initial)
+    if study.budget is None:
+        del form.fields["with_budget"]
     check = launch_check.check(study, request.user)
     place = money.with_fee(study, recruiter.reward)
     try:
         if form.is_valid():
             autopilot.confirm(study, form.cleaned_data["cap"], request.user, at_once=form.cleaned_data["at_once"])
+            if form.cleaned_data.get("with_budget") and form.cleaned_data["cap"] > (study.budget or 0):
+                lifecycle.update(study, {"budget": form.cleaned_data["cap"]}, request.user)
             messages.success(request, "The autopilot is on.")
             if check.sittings and form.cleaned_data["cap"] < check.sittings.high * place:
                 messages.warning(request, "The cap may not pay for all the work. If not, recruiting stops there.")

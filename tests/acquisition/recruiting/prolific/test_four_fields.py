@@ -61,6 +61,8 @@ def test_a_launch_that_fails_half_way_is_taken_up_again(stand_in):
     Tab(signed_in(), LAUNCH).press(GO, {"confirm": "on"})
     assert now() == ("running", 60 * DOLLAR)
     assert [(each["reward"], each["estimated_completion_time"]) for each in stand_in.studies.values()] == [(600, 30)]
+    Tab(signed_in(), START.replace("start", "autopilot")).press("Confirm", {"cap": "90", "confirm": "on"})
+    assert now() == ("running", 90 * DOLLAR) and Campaign.objects.get().budget == 90 * DOLLAR
 
 
 def test_the_currency_follows_the_account_and_the_amounts_are_shown_again(stand_in, monkeypatch):

@@ -47,7 +47,7 @@ def four_fields(request: pages.Request, study: Study) -> HttpResponse:
         form.add_error(None, str(error))
     context: dict[str, Any] = {"form": form, "recruiter": recruiter, "check": check, "in_set_up": in_set_up}
     context |= {"address_warning": public_address.warning(), "platforms": Recruiter.Platform.choices}
-    tab = "setup" if in_set_up else "recruiting"
+    tab = "prolific_start" if in_set_up else "recruiting"
     return pages.show(request, "workbench/recruiting/start.html", "Prolific", study, tab, **context)
 
 

@@ -13,7 +13,7 @@ from acquisition.admin.forms import saved, ticked
 from acquisition.admin.recruiting import forms, record
 from acquisition.config import public_address
 from acquisition.models import Study
-from acquisition.recruiting import answers, ways_in
+from acquisition.recruiting import ways_in
 from acquisition.recruiting.prolific import autopilot, terms
 from acquisition.setup import launch_check
 from acquisition.studies import lifecycle
@@ -48,7 +48,6 @@ def recruiting_tab(request: pages.Request, study: Study) -> HttpResponse:
         declaring=declaring,
         invitations=study.invitations.aggregate(made=Count("id"), used=Count("worker")),
         recruiter=current,
-        comments=answers.comments(study).count(),
         screens=questions.screens(study),
         length=current and _length(current),
         pilot=current and autopilot.state(current),

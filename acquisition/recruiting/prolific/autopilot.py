@@ -15,12 +15,12 @@ from hits.models import Bill, Recruiter
 from hits.pay import autopilot_permission, money
 
 _DOING = {
-    "off": "The autopilot is off. It can open places, approve sittings and pay bonuses for you, up to a cap.",
+    "off": "The autopilot is off. It can open places, approve sessions and pay bonuses for you, up to a cap.",
     "unconfirmed": "The autopilot does nothing until you confirm a cap.",
     "starting": "The autopilot takes its first step in a few seconds.",
-    "recruit": "The autopilot opens places as work appears, and approves finished sittings.",
-    "hold": "Nobody new is let in here, so the autopilot opens no places. It still approves finished sittings.",
-    "finish": "The study has finished. The autopilot approves the last sittings, and recruits again if it reopens.",
+    "recruit": "The autopilot opens places as work appears, and approves finished sessions.",
+    "hold": "Nobody new is let in here, so the autopilot opens no places. It still approves finished sessions.",
+    "finish": "The study has finished. The autopilot approves the last sessions, and recruits again if it reopens.",
     "stuck": "The autopilot needs you.",
 }
 STATES = tuple(_DOING)

@@ -46,7 +46,7 @@ def finish_and_check_drafts(page, server, sources, look, settings=ONE_VOTE, work
 
     campaign = lifecycle.launch(lifecycle.update(create("Thin", drafts_only=False), {"rounds": 1}, None), None)
     work(campaign)
-    press("Review", "link")
+    press("Corpus", "link")
     press("Top up", "link")
     page.get_by_label("Accepted paraphrases for each source").fill("4")
     press("Show the price")
@@ -59,8 +59,8 @@ def finish_and_check_drafts(page, server, sources, look, settings=ONE_VOTE, work
     page.get_by_text("Every source has reached its target").wait_for()
 
     written = campaign.sentences.filter(status="accepted").latest("id").text
-    press("Review", "link")
-    look("review")
+    press("Correct a text", "link")
+    look("texts")
     page.get_by_label("Words in the text").fill(written)
     press("Find")
     look("found")

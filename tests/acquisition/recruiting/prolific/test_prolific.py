@@ -76,6 +76,7 @@ def test_from_draft_to_bonus_in_a_browser(live_server, settings, stand_in, new_p
     admin.goto(f"{live_server.url}/admin/campaigns/study/recruiting/")
     press("Prolific", "link")
     press("Prolific, by hand", "link")
+    admin.evaluate("document.querySelectorAll('.wb details').forEach((part) => (part.open = true))")
     admin.fill("[name=reward]", "2.00")
     admin.fill("[name=tasks]", "2")
     admin.fill("[name=finish_url]", stand_in.completion_url + "?cc={code}")

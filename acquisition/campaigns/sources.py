@@ -228,18 +228,34 @@ def post_first_hits(campaign: Campaign, after: int = 0) -> None:
             Chain.objects.filter(pk__in=[chain.pk for chain in chains]).update(end=Chain.End.FINISHED)
         return
     template = rounds.first_hit(campaign, Chain(source=""))
-    if campaign.unused_settings() >= {"material", "context_columns", "slots", "keep_numbers"}:
+    in_turns = campaign.group_column and campaign.budget is not None
+    if campaign.unused_settings() >= {"material", "context_columns", "slots", "keep_numbers"} and not in_turns:
         # The same payloads as below, without a model for each of a million rows.
         for batch in batching.by_id(campaign.chains.values("id", "source"), 10_000, after):
             board.post_alike(campaign, template, [(row["id"], payloads.writing(row["source"])) for row in batch])
     else:
-        for chains in _prepared(campaign, after):
+        for chains in (_groups_in_turn if in_turns else _prepared)(campaign, after):
             shown = [(chain.pk, payloads.to_write(campaign, chain, chain.source)) for chain in chains]
             board.post_alike(campaign, template, shown)
     if campaign.taboo_words and campaign.group_column:
         # Queuing one new chain makes the background worker count each group's words before round 2 needs them.
         changes.report(campaign.pk, campaign.chains.filter(pk__gt=after).values_list("id", flat=True)[:1])
     rows.refresh_statistics(Chain, Hit)
+
+
+def _groups_in_turn(campaign: Campaign, after: int) -> Iterator[list[Chain]]:
+    """As `_prepared`, but one of each group at a time: a budget that runs out must not buy the first groups only."""
+    sizes, turns = Counter[str](), []
+    for chains in _prepared(campaign, after):
+        for chain in chains:
+            group = chain.extra.get(campaign.group_column, "")
+            sizes[group] += 1
+            turns.append((sizes[group], chain.pk))
+    turns.sort()
+    for start in range(0, len(turns), 2000):
+        ids = [pk for _, pk in turns[start : start + 2000]]
+        found = Chain.objects.in_bulk(ids)
+        yield [found[pk] for pk in ids]
 
 
 def _prepared(campaign: Campaign, after: int) -> Iterator[list[Chain]]:

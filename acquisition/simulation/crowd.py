@@ -36,7 +36,7 @@ class Mix:
     sloppy: int = _count(0, "workers who misjudge 15 in 100 questions and spoil 30 in 100 rewrites")
     spoiling: int = _count(0, "workers who always judge rightly, and spoil every rewrite")
     always_yes: int = _count(0, "workers who answer yes to everything")
-    abandoning: int = _count(0, "workers who let 30 in 100 leases run out")
+    abandoning: int = _count(0, "workers who let 30 in 100 tasks run out of time")
     turning: int = _count(0, f"workers who are careful for {TURNS_AFTER} real tasks, and always wrong after that")
 
 
@@ -172,7 +172,7 @@ def _await_writers(campaign: Campaign, drain: bool) -> bool:
         if (stuck := failing.first()) and stuck.system and not owed.exclude(pk__in=failing).exists():
             raise Refused(f"The writer “{stuck.system.name}” cannot finish: {stuck.system.error}")
         if time.monotonic() - since > PATIENCE_SECONDS + max(writer.timeout_seconds for writer in writers.all()):
-            raise Refused("The machine writers are not being called. Check the dashboard, and run this again.")
+            raise Refused("The machine writers are not being called. Check the Results tab, and run this again.")
         if drain and campaign.pk in calls.campaigns_to_serve():
             errands.schedule(campaign.pk, calls.ERRAND)
             errands.run_next(pool=campaign.pk, kind=calls.ERRAND)

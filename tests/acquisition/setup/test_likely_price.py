@@ -8,7 +8,9 @@ from decimal import Decimal
 import pytest
 from django.db.models import F
 
+from acquisition.campaigns import sources
 from acquisition.models import Campaign
+from acquisition.reading import SourceRow
 from acquisition.simulation import crowd
 from acquisition.studies import lifecycle
 from tests.support.campaigns import api_client, make_campaign
@@ -102,3 +104,11 @@ def test_the_studys_own_medians_replace_the_assumption():
     campaign.assignments.update(leased_at=F("ended_at") - timedelta(seconds=40))
     assert checked()["task_seconds"] == {"paraphrase": 55, "check": 40}  # ten texts are too few for a median
     assert "own times" in signed_in().get(PAGE).text
+
+
+def test_a_small_budget_starts_one_source_of_each_group_before_a_second():
+    campaign = make_campaign(0, launch=False, min_words=1, group_column="intent", budget=10**7)
+    rows = [SourceRow(line, SHORT[line], "", {"intent": group}) for line, group in enumerate("aaabbc")]
+    sources.add(campaign, sources.screen(campaign, rows), None)
+    first = lifecycle.launch(campaign, None).hits.filter(topic__isnull=False).order_by("ticket")
+    assert [SHORT.index(hit.payload["input"]) for hit in first] == [0, 3, 5, 1, 4, 2]

@@ -17,6 +17,7 @@ from acquisition.recruiting import ways_in
 from acquisition.setup.presets import PRESETS
 from acquisition.simulation.visitor import Visitor
 from acquisition.studies import lifecycle
+from hits.kinds import check_form
 from hits.models import Assignment, Invitation
 from hits.views.pages import COOKIE
 from tests.acquisition.campaigns.utterances.helpers import FLIGHT, running, written
@@ -79,9 +80,9 @@ def onlooker(new_page, served, request):
 
 def right_answer(page, number):
     task = Assignment.objects.filter(pk=page.hidden.get("task")).first()
-    is_yes = task.gold.expected["answer"] if task and task.gold else True
+    answer = check_form.word(task.gold.expected) if task and task.gold else "yes"
     text = f"Put another way, number {'i' * number}: {page.texts.get('input')}"
-    return {"consent": "yes", "text": text, "answer": "yes" if is_yes else "no"}
+    return {"consent": "yes", "text": text, "answer": answer}
 
 
 @pytest.mark.parametrize("preset", PRESETS)

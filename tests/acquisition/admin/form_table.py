@@ -278,6 +278,7 @@ TABLE = [
     Case("setup/settings#1", at(C + "setup/settings/", draft), "Save", {"rounds": 2}, setting(rounds=4)),
     Case("setup/settings#1", at(C + "setup/settings/", draft), "Clone"),
     Case("setup/launch#1", at(C + "setup/launch/", draft), "Launch", {}, ELSEWHERE),
+    Case("setup/savings#1", at(C + "setup/launch/", draft), "Apply", {}, ELSEWHERE),
     Case("setup/rehearsal#1", at(C + "setup/launch/", draft, rehearsing), "Cancel the rehearsal", {}, ELSEWHERE),
     Case("setup/rehearsal#2", at(C + "setup/launch/", draft), "Rehearse", {}, ELSEWHERE),
     # Teams

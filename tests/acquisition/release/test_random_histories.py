@@ -12,6 +12,8 @@ from acquisition.recruiting import erasure
 from acquisition.steering import chains, effect_wording, effects, exclusions, rulings
 from acquisition.studies import lifecycle
 from acquisition.troubles.listing import troubles
+from hits.db.locking import locked
+from hits.recruiting import brake
 from hits.work import answering, joining
 from tests.acquisition.machines import helpers as h
 from tests.acquisition.machines.conftest import chat  # noqa: F401
@@ -54,6 +56,8 @@ class History:
         while tasks > 0 and self.campaign.state == "running":
             done = sum(self.answer(worker) for worker in self.people)
             if not done:
+                with locked(self.launched.pk) as pool:
+                    brake.release(pool)  # so short a probation can exclude enough people to put it on
                 self.people.append(joining.join(self.launched, f"person {next(self.numbers)}"))
                 self.launched.workers.update(practice_step=None)
             tasks -= done or 1

@@ -34,7 +34,7 @@ def test_a_sitting_ends_when_the_expected_time_of_its_tasks_fills_it():
 
 @pytest.mark.parametrize(("taken", "expected"), [(120, 120), (1, 45), (900, 224)])
 def test_expected_times_follow_the_medians_within_bounds_unless_fixed(taken, expected):
-    campaign = sized(minutes=600, check_writers=False)
+    campaign = sized(21, 600, check_writers=False)
     guest = arrive(campaign, "p1")
     guest.answer(19)
     assert timing.expected(campaign, campaign.recruiter)["paraphrase"] == 112

@@ -8,15 +8,7 @@ from pathlib import Path
 import django
 
 PAGES = [Path(__file__).with_name(name) for name in ("settings.md", "exports.md")]
-MOST_CHOICES = 6  # more are left to the page that the row links to
-
-
-def _table(header, rows):
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
-
-
-def _more(row):
-    return f" [More]({row.see})" if row.see else ""
+MOST_CHOICES = 6  # more are left to the page that the setting links to
 
 
 def _default(model, name):
@@ -26,22 +18,30 @@ def _default(model, name):
     return json.dumps(value) if isinstance(value, bool) else f"`{value}`" if isinstance(value, str) else str(value)
 
 
-def _meaning(model, setting):
+def _linked(name, row):
+    return f"[`{name}`]({row.see})" if row.see else f"`{name}`"
+
+
+def _setting(model, setting):
+    """One line. A setting that links to a page is explained there, so it has no help here."""
     field = getattr(getattr(model, setting.name), "field", None)
-    parts = [setting.help]
+    default = _default(model, setting.name)
+    parts = []
     if field and field.verbose_name != setting.name.replace("_", " "):
-        parts.insert(0, f"{field.verbose_name[0].upper()}{field.verbose_name[1:]}.")
+        parts.append(f"{field.verbose_name[0].upper()}{field.verbose_name[1:]}.")
+    if not setting.see:
+        parts.append(setting.help)
     if field and 0 < len(field.flatchoices) <= MOST_CHOICES:
-        choices = (f"`{value}` ({label})".replace("[", r"\[") for value, label in field.flatchoices)
-        parts.append(f"One of {', '.join(choices)}.")
+        parts.append(f"One of {', '.join(f'`{value}`' for value, _ in field.flatchoices)}.")
     if setting.job_kind:
         parts.append(f"For {setting.job_kind} jobs only.")
-    return " ".join(filter(None, parts)) + _more(setting)
+    name = _linked(setting.name, setting) + r"\*" * setting.frozen + (f" ({default})" if default else "")
+    meaning = " ".join(filter(None, parts))
+    return f"- {name}: {meaning}" if meaning else f"- {name}"
 
 
 def _settings(model, settings):
-    rows = ([f"`{s.name}`", _default(model, s.name), "yes" * s.frozen, _meaning(model, s)] for s in settings)
-    return _table(["Setting", "Default", "Frozen", "Meaning"], rows)
+    return "\n".join(_setting(model, setting) for setting in settings)
 
 
 def tables():
@@ -52,11 +52,11 @@ def tables():
     own = [setting for name, setting in Job.settings().items() if name not in shared]
     differ = {name: _default(Job, name) for name in shared if _default(Job, name) != _default(Campaign, name)}
     also = (f"`{name}` (by default {differ[name]})" if name in differ else f"`{name}`" for name in shared)
-    formats = ([f"`{each.file}`", each.holds + _more(each), f"`{each.short}`"] for each in FORMATS.values())
+    formats = (f"- {_linked(each.file, each)} (`--format {each.short}`): {each.holds}" for each in FORMATS.values())
     return {
         "campaign settings": _settings(Campaign, Campaign.settings().values()),
         "job settings": f"{_settings(Job, own)}\n\nIt also has {', '.join(also)}.",
-        "formats": _table(["File", "Holds", "`--format`"], formats),
+        "formats": "\n".join(formats),
     }
 
 

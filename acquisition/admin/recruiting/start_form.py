@@ -15,6 +15,7 @@ from acquisition.studies.sitting_sizes import FAIR_HOURLY
 from hits.pay import money
 
 _FOUR = ("token", "hourly", "countries", "cap")
+_SHORTEST = 5  # minutes
 
 
 class _NamesField(forms.CharField):
@@ -42,7 +43,7 @@ class StartForm(EditsOnly, forms.Form):
     cap = AmountField(help_text="The most that the study may cost, with Prolific's fee. It is also the budget.")
     minutes = forms.IntegerField(
         label="Minutes of work in a session",
-        min_value=5,
+        min_value=_SHORTEST,
         max_value=600,
         help_text="Each person is paid the hourly rate for this long.",
     )
@@ -61,6 +62,7 @@ class StartForm(EditsOnly, forms.Form):
             # The fair rate, unless the reward is another than it gives.
             if recruiter.reward != start.terms(hourly, minutes)["reward"]:
                 hourly = recruiter.reward * 60 // minutes // money.CENT * money.CENT
+        minutes = max(minutes, _SHORTEST)  # a session that was set in tasks may come to less
         known = {"hourly": hourly, "minutes": minutes, "cap": study.budget, "currency": study.currency}
         super().__init__(data, initial=audience._asdict() | known)
         fields, currency = self.fields, study.currency

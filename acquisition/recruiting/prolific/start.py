@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.conf.locale import LANG_INFO
 from django.contrib.auth.models import User
+from django.utils.translation import get_language_info
 
 from acquisition.accounts import access
 from acquisition.config import public_address
@@ -75,7 +76,7 @@ def audience(study: Study) -> Audience:
     if last := study.actions.filter(verb=_VERB).order_by("id").last():
         return Audience(**last.detail)
     code = study.language.split("-")[0]
-    language = "Chinese" if code == "zh" else LANG_INFO.get(code, {}).get("name")
+    language = "Chinese" if code == "zh" else get_language_info(code)["name"] if code in LANG_INFO else ""
     doing = (
         "rewrite short texts in your own words, or judge other people's"
         if "paraphrase" in study.kinds

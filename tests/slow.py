@@ -46,6 +46,7 @@ SLOW = [
     "acquisition/describing/test_describing_in_the_admin.py::test_in_a_browser",
     "acquisition/describing/test_describe_command.py::test_msrp",
     "acquisition/jobs/test_jobs_in_a_browser.py",
+    "acquisition/setup/*::test_every_pair",
     "acquisition/recruiting/test_questions_in_a_browser.py",
     "acquisition/recruiting/test_questions.py::test_a_language_screen",
     "acquisition/steering/test_finishing_in_a_browser.py",

@@ -16,7 +16,7 @@ from django.utils.translation.template import templatize
 ROOT = Path(__file__).resolve().parents[2]
 APPS = ("hits", "acquisition")
 KEYWORDS = ["gettext_lazy", "gettext_noop", "ngettext_lazy:1,2", "pgettext:1c,2", "pgettext_lazy:1c,2"]
-WORKERS_READ = ("models/consent", "*/instructions", "jobs/kinds/*")
+WORKERS_READ = ("models/consent", "*/instructions", "jobs/kinds/*", "studies/questions")
 PLAIN = ["--no-location", "--width=120"]
 
 

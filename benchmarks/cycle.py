@@ -25,7 +25,7 @@ from acquisition.simulation.pages import parse
 from benchmarks.measuring import careful
 from tests.support.servers import Postgres
 
-PEOPLE = 8
+PEOPLE = 32
 PRICES = {"paraphrase": 150_000, "grammaticality": 20_000, "equivalence": 30_000}
 
 

@@ -1,11 +1,11 @@
 from django.conf import settings
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from django.views.generic import RedirectView
 
 from acquisition.config import error_pages, health
 
-routes = [
+routes: list[URLPattern | URLResolver] = [
     path("", include("hits.urls")),
     path("", include("acquisition.campaigns.own_texts")),
     path("", RedirectView.as_view(pattern_name="home")),

@@ -21,8 +21,8 @@ _SETTINGS = {
         "prices": {"paraphrase": 150_000, "grammaticality": 30_000, "equivalence": 50_000},
         "budget": 80_000_000,
     },
-    PILOT: {"name": "Demo: try it yourself", **PRESETS["pilot"].values},
-    _UTTERANCES: {"name": "Demo: utterances for an assistant", "rounds": 2, **PRESETS["utterances"].values},
+    PILOT: {"name": "Demo: try it yourself", **PRESETS["pilot"]},
+    _UTTERANCES: {"name": "Demo: utterances for an assistant", "rounds": 2, **PRESETS["utterances"]},
 }
 
 

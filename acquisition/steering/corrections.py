@@ -84,4 +84,4 @@ def _checked(campaign: Campaign, sentence: Sentence, text: str) -> str:
 def gold_to_retire(campaign: Campaign, sentence: Sentence) -> list[Hit]:
     """A unit that wants a yes for the faulty text would fail the workers who spot the fault."""
     units = gold.units(campaign.pk).filter(subject=sentence.pk, open=True)
-    return [unit for unit in units if unit.expected["answer"]]
+    return [unit for unit in units if unit.expected and unit.expected["answer"]]

@@ -5,7 +5,8 @@ import logging
 import os
 import random
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import django
 
@@ -18,7 +19,7 @@ def _rows(seeds: int) -> Iterator[list[str]]:
     from tests.hits.work.timed_crowd import blind, questions, run
     from tests.support.campaigns import make_campaign
 
-    cases = {
+    cases: dict[str, tuple[Callable[..., Any], list[float]]] = {
         "The defaults, 12 people": (make_campaign, [FAILING] * 12),
         "`benchmark`, 12 people": (questions, [FAILING] * 12),
         "The defaults, 6 people": (make_campaign, [FAILING] * 6),

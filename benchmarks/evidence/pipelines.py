@@ -16,7 +16,7 @@ from hits.work import answering, joining
 from scoring import token_key
 
 PIPELINES: dict[str, dict[str, Any]] = {
-    "The paper's": PRESETS["paper"].values,
+    "The paper's": PRESETS["paper"],
     "Default": {},
     "Best first": {"validate": "best_first"},
     "Best first, with the meaning check": {"validate": "best_first", "meaning_check": True},

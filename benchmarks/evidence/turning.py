@@ -37,7 +37,7 @@ class Judge(NamedTuple):
 
 
 def rules(preset: str = "", *, harvest: bool = True) -> Pool:
-    values = PRESETS[preset].values if preset else {}
+    values = PRESETS[preset] if preset else {}
     return Pool(harvest_gold=harvest, **{name: value for name, value in values.items() if name.startswith("gold_")})
 
 

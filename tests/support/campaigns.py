@@ -38,7 +38,7 @@ def add_sources(campaign, texts):
 
 def make_campaign(texts=1, *, preset=None, launch=True, slug="study", **values):
     """A campaign of `researcher()`, on these texts or on so many made-up ones. Amounts are in millionths."""
-    values = {"name": "A study", "slug": slug} | (PRESETS[preset].values if preset else {}) | values
+    values = {"name": "A study", "slug": slug} | (PRESETS[preset] if preset else {}) | values
     campaign = lifecycle.create(Campaign, values, researcher())
     add_sources(campaign, map(sentence, range(texts)) if isinstance(texts, int) else texts)
     return lifecycle.launch(campaign, None) if launch else campaign

@@ -332,7 +332,7 @@ TABLE = [
     Case("jobs/setup#1", at(J + "setup/", judged, draft_job), "Draw pairs", {"campaign": "study"}, ELSEWHERE),
     Case("jobs/setup#1", at(J + "setup/", draft_job), "Launch", {}, ELSEWHERE),
     Case("jobs/pairs#1", at(J + "pairs/", draft_job), "Remove all", {}, more_pairs),
-    Case("jobs/results#1", at(J, stalled_job), "Settle for the answers in hand", {}, ELSEWHERE),
+    Case("troubles#1", at(J, stalled_job), "Settle for the answers in hand", {}, ELSEWHERE),
     # Recruiting and paying
     Case("recruiting/tab#1", at(C + "recruiting/", running), "Make links", {"count": 3}),
     Case(
@@ -388,7 +388,7 @@ TABLE = [
         "recruiting/start#2",
         at(PROLIFIC + "start/", recruited, with_token),
         "Save and continue",
-        {"hourly": "15"},
+        {"hourly": "15", "cap": "500"},
         ELSEWHERE,
     ),
     Case("recruiting/prolific#1", at(PROLIFIC, *ON_PROLIFIC), "Pause on Prolific", {}, ELSEWHERE),

@@ -52,7 +52,7 @@ def test_stored_counts_are_read_by_the_same_rule():
 
 def test_every_new_study_asks_for_own_words():
     assert Job().no_ai_notice and Job().block_paste
-    assert not any({"no_ai_notice", "block_paste"} & preset.values.keys() for preset in PRESETS.values())
+    assert not any({"no_ai_notice", "block_paste"} & preset.keys() for preset in PRESETS.values())
 
 
 @pytest.mark.django_db(transaction=True)

@@ -63,7 +63,7 @@ def test_a_labs_benchmark_gets_the_rounds_that_its_people_allow(db):
 def test_the_papers_method_is_one_tick_and_no_crowd_changes_it(db):
     assert "several people rewrite sentences" in create(paper="on", crowd="pilot").text
     create(paper="on", crowd="paid")
-    campaign, paper = Campaign.objects.get(), Campaign(**presets.PRESETS["paper"].values)
+    campaign, paper = Campaign.objects.get(), Campaign(**presets.PRESETS["paper"])
     frozen = [name for name, setting in Campaign.settings().items() if setting.frozen]
     assert [name for name in frozen if getattr(campaign, name) != getattr(paper, name)] == []
     assert campaign.recruiter.platform == "prolific"

@@ -67,7 +67,7 @@ def test_every_answer_of_gsm8k_is_a_number_as_in_the_starter_gold(public_data):
     ],
 )
 def test_only_a_worked_solution_is_shortened(settings, answer, shown):
-    campaign = Campaign(**PRESETS["benchmark"].values | settings)
+    campaign = Campaign(**PRESETS["benchmark"] | settings)
     assert payloads.cell(campaign, {"answer": answer}, "answer") == shown
 
 

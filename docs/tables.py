@@ -1,4 +1,4 @@
-"""Rewrites the manual's tables of settings and of export formats from the source's own. `make docs` runs it."""
+"""Rewrites the manual's lists of settings and of export formats from the source's own. `make docs` runs it."""
 
 import json
 import os
@@ -23,21 +23,18 @@ def _linked(name, row):
 
 
 def _setting(model, setting):
-    """One line. A setting that links to a page is explained there, so it has no help here."""
     field = getattr(getattr(model, setting.name), "field", None)
     default = _default(model, setting.name)
-    parts = []
+    parts = [setting.help]
     if field and field.verbose_name != setting.name.replace("_", " "):
-        parts.append(f"{field.verbose_name[0].upper()}{field.verbose_name[1:]}.")
-    if not setting.see:
-        parts.append(setting.help)
+        parts.insert(0, f"{field.verbose_name[0].upper()}{field.verbose_name[1:]}.")
     if field and 0 < len(field.flatchoices) <= MOST_CHOICES:
-        parts.append(f"One of {', '.join(f'`{value}`' for value, _ in field.flatchoices)}.")
+        choices = (f"`{value}` ({label})".replace("[", r"\[") for value, label in field.flatchoices)
+        parts.append(f"One of {', '.join(choices)}.")
     if setting.job_kind:
         parts.append(f"For {setting.job_kind} jobs only.")
     name = _linked(setting.name, setting) + r"\*" * setting.frozen + (f" ({default})" if default else "")
-    meaning = " ".join(filter(None, parts))
-    return f"- {name}: {meaning}" if meaning else f"- {name}"
+    return f"- {name}: {' '.join(filter(None, parts))}"
 
 
 def _settings(model, settings):

@@ -15,7 +15,7 @@ def test_no_page_or_route_shows_a_viewer_a_link_that_lets_workers_in(visitors): 
     ]
     shown = {address: visitors.clients["viewer"].get(address).getvalue() for address in reads}
     assert [address for address, content in shown.items() if any(key.encode() in content for key in keys)] == []
-    for address in ("/admin/campaigns/study/", "/api/v1/campaigns/", "/api/v1/campaigns/study/"):
+    for address in ("/admin/campaigns/study/recruiting/", "/api/v1/campaigns/", "/api/v1/campaigns/study/"):
         assert keys[0] in visitors.clients["editor"].get(address).text
 
 

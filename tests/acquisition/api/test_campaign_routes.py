@@ -36,7 +36,9 @@ def test_a_new_campaign_has_the_documented_defaults(api):
     expected = {
         **{"language": "en", "rounds": 3, "paraphrases_per_input": 2, "keep": 1, "metric": "pinc"},
         **{"measure_from": "source", "validate": "each_round", "vote_lead": 2, "max_votes": 5, "gold_min_seen": 10},
-        **{"gold_rate": 0.15, "gold_max_miss": 0.3, "starter_gold": True, "independence": "own_text", "min_words": 15},
+        **{"gold_rate": 0.15, "gold_max_miss": 0.3, "starter_gold": True, "min_words": 15},
+        **{"independence": "fresh_if_possible", "check_writers": True, "harvest_gold": True, "guard_details": True},
+        **{"checks": "separate", "block_paste": True, "no_ai_notice": True, "questions": []},
         **{"self_contained": True, "lease_minutes": 10, "currency": "USD", "budget": None, "state": "draft"},
         **{"spent": "0.00", "prices": {"paraphrase": "0.00", "grammaticality": "0.00", "equivalence": "0.00"}},
     }

@@ -53,7 +53,7 @@ class Holder:
     def working(self):
         api = Client(headers={"Authorization": f"Token {self.token}"})
         return {
-            "Session": self.browser.get(ADMIN).status_code == 200,
+            "Sign-in": self.browser.get(ADMIN).status_code == 200,
             "API token": api.get(API).status_code == 200,
             "Link that resets a password": Client().get(self.reset_link, follow=True).status_code == 200,
             "Team invitation": Client().get(self.invitation).status_code == 200,
@@ -64,7 +64,7 @@ class Holder:
                 self.guest.client.get(self.work_page).status_code == 200,
             )
             != (False, False),
-            "The open link": Client().get(self.open_link).status_code == 200,
+            "The worker link": Client().get(self.open_link).status_code == 200,
         }
 
     def _told(self):
@@ -178,7 +178,7 @@ def test_nothing_comes_back_with_the_account(holder, monkeypatch):
     User.objects.filter(pk=holder.user.pk).update(is_active=True)
     holder.new_reset_link()
     back = {name for name, works in holder.working().items() if works}
-    assert back == {"Session", "Mail about a study", "A worker's invitation and cookie", "The open link"}
+    assert back == {"Sign-in", "Mail about a study", "A worker's invitation and cookie", "The worker link"}
     assert mail.readers(holder.study.pk).get() == holder.user
 
 

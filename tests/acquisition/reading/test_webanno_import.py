@@ -163,7 +163,7 @@ def test_samesame_imports_with_every_link_accounted_for(public_data):
         assert count.read == sum(astuple(count)[1:])
     assert len(result.notes) == sum(c.conflicting + c.unusable for c in result.links.values())
     kappas = [round(level.kappa, 2) for level in agreement_by_level(result.pairs).values()]
-    assert kappas == [0.40, 0.69, 0.79]  # as in docs/alignment.md
+    assert kappas == [0.40, 0.69, 0.79]  # as in docs/internals/evidence.md
 
 
 def test_a_project_export_gives_the_annotators_work_in_its_inner_zips():

@@ -50,7 +50,8 @@ def test_every_answer_of_gsm8k_is_a_number_as_in_the_starter_gold(public_data):
     rows = [json.loads(line) for line in (public_data / "gsm8k" / "test_200.jsonl").read_text().splitlines()]
     assert draft(rows, "benchmark", **RECIPE)["added"] == 200
     assert text_of(preview("equivalence"), "h1") == "Is the answer still 18?"
-    assert not [each for each in api_client().get(f"{API}launch-check/").json()["warnings"] if "answer" in each]
+    warnings = api_client().get(f"{API}launch-check/").json()["warnings"]
+    assert ["9 people" in each for each in warnings if "answer" in each] == [True]  # none about the answers' form
     campaign = launch()
     shown = [payloads.cell(campaign, chain.extra, "answer") for chain in campaign.chains.order_by("id")]
     assert shown == [row["answer"].split()[-1] for row in rows]

@@ -127,7 +127,7 @@ def test_gold_and_real_pages_are_byte_equal_once_texts_are_masked(preset, seed, 
 
 
 def test_own_gold_must_carry_the_context_that_judges_see():
-    draft([FLIGHT | {"tone": "curt"}], context_columns=["tone", "intent"], gold_min_seen=2)
+    draft([FLIGHT | {"tone": "curt"}], context_columns=["tone", "intent"], gold_min_seen=2, check_writers=False)
     refusal = api_client().post(f"{API}launch/")
     assert refusal.status_code >= 400 and "context_tone" in refusal.content.decode()
     units = "equivalence,to [Rome](city),Rome please,yes,{0}\nequivalence,to Oslo,from Oslo,no,{0}\n"

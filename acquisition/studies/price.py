@@ -18,6 +18,7 @@ RIGHT = 0.91  # of the votes that count
 EXCLUDED = 0.15  # of the newcomers who take gold
 REDONE = 0.04  # of their work, as they were excluded after probation
 RETURNING = 0.5  # of the sittings, where people may come back
+CUT_SHORT = 2 / 3  # sittings for each person of the last team, who wait for each other as the work runs out
 
 
 @dataclass(frozen=True)
@@ -116,17 +117,23 @@ class _Crowd(NamedTuple):
     length: float = 0  # of a full sitting, in seconds
 
 
+def _filled(sizing: Sizing, role: Role, newcomers: float) -> float:
+    """A sitting that is measured in minutes lets its last task go over, by half of it on average."""
+    count, tasks = sizing.sittings_of(role, newcomers), sum(role.tasks.values())
+    return count if sizing.recruiter.tasks or not count else count * tasks / (tasks + count / 2)
+
+
 def _crowd(sizing: Sizing, roles: list[Role], smallest: int) -> _Crowd:
     study, recruiter = sizing.study, sizing.recruiter
     if not recruiter.pk:
         people = max(study.crowd_size or 0, smallest)
         return _Crowd(people, [people] * len(roles))
     share = 1 - RETURNING * recruiter.repeat
-    filled = [sizing.sittings_of(role, share) for role in roles]
+    filled = [_filled(sizing, role, share) for role in roles]
     newcomers = [count * share for count in filled]
     held = sum(sizing.time_of(role.tasks) + n * role.onboarding for role, n in zip(roles, newcomers, strict=True))
     excluded = newcomers[-1] * study.uses_gold * EXCLUDED / (1 - EXCLUDED)
-    sittings = round(sum(filled) + excluded + smallest)  # the last team waits, and is cut short
+    sittings = max(round(sum(filled) + excluded + CUT_SHORT * smallest), smallest)
     people = min(max(round(sittings * share), smallest), sittings)
     newcomers[-1] = max(newcomers[-1] + excluded, min(smallest - 1, people))
     return _Crowd(people, newcomers, sittings, held / sum(filled))

@@ -8,8 +8,9 @@ from django import forms, template
 from acquisition.admin import number_fields, pages
 from acquisition.admin.reading_form import ReadingForm
 from acquisition.reading import read_options
+from acquisition.setup import arithmetic
 from hits.pay import money
-from hits.pay.spending import USES
+from hits.pay.spending import MEANINGS, USES
 from hits.pay.timing import Use
 from hits.texts import languages
 from scoring.intervals import printed_bounds
@@ -17,11 +18,17 @@ from scoring.intervals import printed_bounds
 register = template.Library()
 register.simple_tag(pages.url, name="study_url")
 register.simple_tag(printed_bounds, name="bounds")
+register.simple_tag(arithmetic.of, name="price_sum")
 
 
 @register.filter
 def percent(share: float | None) -> str:
     return "–" if share is None or isinstance(share, str) else f"{share:.0%}"
+
+
+@register.filter
+def fee_percent(fee: Decimal) -> str:
+    return f"{float(fee) * 100:g}%"
 
 
 @register.filter
@@ -63,7 +70,15 @@ def _uses(by_use: dict[str, Decimal], currency: str) -> dict[str, Any]:
     return {
         "currency": currency,
         "rows": [
-            (use, USES[use], amount, round(100 * amount / total), round(100 * amount / largest), use in useful)
+            (
+                use,
+                USES[use],
+                MEANINGS.get(use),
+                amount,
+                round(100 * amount / total),
+                round(100 * amount / largest),
+                use in useful,
+            )
             for use, amount in amounts.items()
         ],
         "useful": total and round(100 * sum(amounts.get(use, 0) for use in useful) / total),

@@ -28,6 +28,17 @@ USES: dict[str, str] = {
     "fees": "The platform's fee",
     "tokens": "Machine writers' tokens",
 }
+MEANINGS: dict[str, str] = {
+    Use.WRITING.value: "Also of texts that are then rejected.",
+    Use.JUDGING.value: "Several people vote on each text.",
+    Use.GOLD.value: "Questions with known answers, mixed in to keep checking people.",
+    Use.PROBATION.value: "Questions with known answers, which a new judge must pass first.",
+    Use.ONBOARDING.value: "Each newcomer's first pages.",
+    Use.WAITING.value: "Paid time between tasks.",
+    "unused": "A session is paid in full even if work runs out or the person is excluded. Each text needs several "
+    "people, so a small study cannot fill their time.",
+    "discarded": "That of people who are excluded later, which others do again.",
+}
 
 
 def divide(amount: int, weights: Mapping[K, float]) -> dict[K, int]:

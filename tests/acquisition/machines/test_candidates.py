@@ -56,7 +56,7 @@ def test_the_launch_check_counts_the_judging_and_its_figure_is_enough_as_a_budge
     h.upload(h.candidates(3))
     check = launch_check.check(h.study(), researcher())
     assert (check.machine_texts, check.tasks.low - alone.tasks.low) == (18, 18 * 4)
-    assert chat.place in " ".join(check.warnings) and "18 texts by machines" in " ".join(
+    assert chat.place in " ".join(check.warnings) and "18 machine-written texts" in " ".join(
         signed_in().get(h.ADMIN + "setup/launch/").text.split()
     )
     campaign = lifecycle.launch(lifecycle.update(h.study(), {"budget": check.cost.high}, None), None)

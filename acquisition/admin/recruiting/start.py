@@ -24,7 +24,7 @@ from acquisition.studies import lifecycle
 from acquisition.studies.sitting_sizes import FAIR_HOURLY
 from hits.errors import Refused
 from hits.models import Recruiter
-from hits.recruiting.prolific import account
+from hits.recruiting.prolific import account, names
 from hits.recruiting.prolific.client import ProlificError
 
 
@@ -77,7 +77,10 @@ def _save(request: pages.Request, study: Study, form: StartForm) -> bool:
         prolific.screeners(audience.countries, [])
     with _beside("languages"):
         prolific.screeners([], audience.languages)
-    start.set_audience(study, audience, user)
+    # In full, so that the offer shows how a code was read.
+    countries = list(dict.fromkeys(map(names.country, audience.countries)))
+    languages = list(dict.fromkeys(map(names.language, audience.languages)))
+    start.set_audience(study, audience._replace(countries=countries, languages=languages), user)
     lifecycle.update(study, {"budget": values["cap"], "currency": currency}, user)
     terms = start.terms(values["hourly"], values["minutes"])
     ways_in.set_recruiter(study, {"enabled": True, **terms}, user)

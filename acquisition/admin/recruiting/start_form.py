@@ -78,16 +78,17 @@ class StartForm(EditsOnly, forms.Form):
         who = f"fluent {' and '.join(audience.languages)} speakers" if audience.languages else "people"
         fields[
             "countries"
-        ].help_text = (
-            f"The countries they live in, such as: United Kingdom; United States. Empty lets in {who} from anywhere."
-        )
+        ].help_text = f"The countries they live in, such as: UK, USA, Ireland. Empty lets in {who} from anywhere."
         if recruiter and recruiter.sealed_token:
             self.note_token()
+        if data and data.get("token"):  # shown only if it is refused before the token is stored
+            self["token"].help_text = "The token that you entered was not stored. Enter it again."
         self._track()
 
     def note_token(self) -> None:
         self.fields["token"].required = False
         self.fields["token"].widget.attrs["placeholder"] = "Stored. Enter another to replace it."
+        self["token"].help_text = "Your token is stored, encrypted, and is never shown. Leave this empty to keep it."
 
     def values(self) -> dict[str, Any]:
         """A field that was not edited has the value that is stored now."""

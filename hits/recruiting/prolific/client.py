@@ -10,6 +10,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from hits.recruiting.prolific import names
 from hits.recruiting.prolific.records import Account, BonusBatch, Cost, Draft, ScreenOut, Study, Submission, limits
 from hits.recruiting.prolific.transport import OutcomeUnknown, ProlificError, Transport, failure
 
@@ -168,11 +169,11 @@ class Prolific:
         if not any(wanted.values()):
             return []
         choices = self._ask("GET", "filters/", lambda data: _read_choices(data, list(wanted)))
-        return [
-            {"filter_id": screener, "selected_values": [_choose(name, choices[screener]) for name in names]}
-            for screener, names in wanted.items()
-            if names
-        ]
+        chosen = {
+            screener: dict.fromkeys(_choose(name, choices[screener], usual) for name in wanted[screener])
+            for screener, usual in zip(wanted, (names.country, names.language), strict=True)
+        }
+        return [{"filter_id": screener, "selected_values": list(ids)} for screener, ids in chosen.items() if ids]
 
     def _ask(self, method: str, path: str, read: Callable[[Any], _T], *, repeatable: bool = True, **content: Any) -> _T:
         response = self._transport.call(method, path, repeatable=repeatable, **content)
@@ -204,10 +205,13 @@ def _read_choices(data: dict[str, Any], screeners: list[str]) -> dict[str, dict[
     }
 
 
-def _choose(name: str, choices: dict[str, str]) -> str:
+def _choose(name: str, choices: dict[str, str], usual: Callable[[str], str]) -> str:
     wanted = name.strip().casefold()
     if wanted in choices:
         return choices[wanted]
+    for theirs, key in choices.items():
+        if usual(theirs).casefold() == usual(wanted).casefold():
+            return key
     near = difflib.get_close_matches(wanted, choices, n=1)
     hint = f'Did you mean "{near[0].title()}"?' if near else "Use its full English name."
     raise ProlificError(f'Prolific has no country or language called "{name}". {hint}')

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -38,7 +39,10 @@ def test_each_mistake_is_named_beside_its_field(stand_in):
     for name, value in mistakes.items():
         refused = fill(stand_in, **{name: value})
         assert list(refused.context["form"].errors) == [name] and stand_in.token not in refused.text
+        assert ("Your token is stored" in refused.text) == (name in ("countries", "languages"))
     assert not start.is_ready(Campaign.objects.get())
+    fill(stand_in, countries="UK, U.S.A., gb, GBR", languages="en")
+    assert start.audience(Campaign.objects.get())[:2] == (["United Kingdom", "United States"], ["English"])
 
 
 def test_nothing_is_started_unconfirmed_from_a_stale_page_or_where_nobody_could_get_in(stand_in, monkeypatch, settings):
@@ -54,7 +58,15 @@ def test_nothing_is_started_unconfirmed_from_a_stale_page_or_where_nobody_could_
 
 
 def test_a_launch_that_fails_half_way_is_taken_up_again(stand_in):
+    start.choose(Campaign.objects.get(), None)
+    assert "Prolific’s highest" in signed_in().get(START).text
     fill(stand_in, minutes=30)
+    page = " ".join(signed_in().get(LAUNCH).text.split())
+    said = re.search(r'id="sum">(.*?)</p>', page)[1]
+    total, pay, sessions, reward, hours, rate, fee, percent = map(float, re.findall(r"[\d.]+", said))
+    assert (sessions * reward, pay * percent / 100) == pytest.approx((pay, fee), abs=0.011)
+    assert (hours * rate, pay + fee) == pytest.approx((pay, total), abs=0.011)
+    assert "paid in full even if work runs out" in page
     stand_in.fail("/cost/", 400, times=2)
     assert "nothing was bought" in Tab(signed_in(), LAUNCH).press(GO, {"confirm": "on"}, follow=True).text
     assert now() == ("draft", None)

@@ -34,7 +34,7 @@ def test_a_draft_carries_its_parameters_codes_and_screeners(prolific, prolific_s
     ("change", "message"),
     [
         ({"countries": ["Untied States"]}, 'Did you mean "United States"'),
-        ({"languages": ["en"]}, "full English name"),
+        ({"languages": ["XQ"]}, "full English name"),
         ({"reward_cents": 2}, "reward.*minimum"),
     ],
 )

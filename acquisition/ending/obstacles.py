@@ -46,7 +46,17 @@ def _debts(study: Study) -> Iterator[str]:
         yield "It came from a backup, so what it owes is not known. Confirm the restore."
     if study.open_sittings or study.assignments.filter(state=Assignment.State.LEASED).exists():
         yield "People are still at work, and will be owed for it. Wait until their time has run out."
-    rewards = outstanding.rewards(study).aggregate(total=Sum("reward", default=0))["total"]
+    earned, rewards = (
+        sittings.aggregate(total=Sum("reward", default=0))["total"]
+        for sittings in (outstanding.rewards(study), payouts.rewards_due(study))
+    )
+    if to_approve := earned - rewards:
+        yield (
+            f"Rewards of {money.in_words(study, to_approve)} are not yet approved on Prolific. That has to wait until "
+            "each person hands in their completion code there. The autopilot then approves them, or you can, among "
+            "the submissions on the study's Prolific page. If someone's time runs out first, approve them on "
+            "Prolific's own site."
+        )
     if owed := rewards + sum(payouts.pay_due(study).values()):
         yield f"Workers are still owed {money.in_words(study, owed)}. Pay them from the Pay tab."
     if study.assignments.filter(owed__gt=0).exists():

@@ -15,6 +15,8 @@ from hits.errors import Refused
 def page(request: pages.Request, study: Study) -> HttpResponse:
     action, is_owner = request.POST.get("action"), access.allows(study, access.OWNER)
     if action == "anonymise":
+        if request.POST.get("confirm", "").strip() != study.slug:
+            raise Refused(f"Nothing was changed. Anonymising cannot be undone, so type its slug, {study.slug}, first.")
         anonymising.anonymise(study, request.user)
         messages.success(request, f"It is anonymised. {anonymising.BACKUPS}")
         return redirect(request.path)

@@ -12,14 +12,14 @@ from django.core.management import call_command
 from django.db import connection
 
 from acquisition.background import errands, work
-from acquisition.ending import deleting
+from acquisition.ending import deleting, obstacles
 from acquisition.jobs import drawing
 from acquisition.models import Campaign, Correction, Errand, Job
 from acquisition.recruiting import erasure, payments, ways_in
 from acquisition.simulation.visitor import Visitor
 from acquisition.steering import exclusions
 from acquisition.studies import lifecycle
-from hits.models import Pool, Report, Worker
+from hits.models import Pool, Recruiter, Report, Worker
 from hits.views.pages import COOKIE
 from tests.acquisition.recruiting.conftest import later  # noqa: F401
 from tests.acquisition.recruiting.people import CENT, Guest, arrive, fresh, recruited_campaign, whole_database
@@ -102,7 +102,7 @@ def downloads():
     return files | {name: release.read(name) for name in release.namelist()}
 
 
-def test_anonymising_leaves_the_corpus_and_nothing_that_names_a_worker(tmp_path):
+def test_anonymising_leaves_the_corpus_and_nothing_that_names_a_worker(tmp_path, monkeypatch):
     if connection.vendor == "sqlite":
         connection.cursor().execute("PRAGMA secure_delete = OFF")  # as most builds of SQLite have it
     study, people = worked_study()
@@ -111,6 +111,9 @@ def test_anonymising_leaves_the_corpus_and_nothing_that_names_a_worker(tmp_path)
     client = api_client()
     refusal = client.post(f"{API}anonymise/")
     assert (refusal.status_code, "still owed 2." in refusal.json()["detail"]) == (409, True)
+    with monkeypatch.context() as patch:
+        patch.setattr(Recruiter, "is_connected", True)
+        assert "hands in their completion code" in " ".join(obstacles.to_anonymising(study))
     payout = payments.make_payout(study, None)
     assert "not yet marked as paid" in client.post(f"{API}anonymise/").text
     payments.settle(payout, None, paid=True)
@@ -128,6 +131,8 @@ def test_anonymising_leaves_the_corpus_and_nothing_that_names_a_worker(tmp_path)
     assert client.post(f"{API}anonymise/").json() == done.json()
     assert people[1].client.post(f"/work/{study.handle}/", {"comment": "late"}).status_code == 404
     assert client.post(f"{API}workers/{writer}/bonus/", {"amount": "1"}).status_code == 409
+    record = signed_in().get(f"/admin/campaigns/study/workers/{writer}/record/").text
+    assert "no further pay" in record and "Grant the bonus" not in record and "Own completion code" not in record
     assert fresh(study).closed
     assert_verified()
 
@@ -196,9 +201,12 @@ def test_a_job_keeps_its_pairs_when_their_campaign_goes_and_then_ends_on_its_pag
 
     page = f"/admin/jobs/{job.slug}/ending/"
     ways_in.invite(job, PLANTED[2:3], None)
-    assert "Close it first" in client.post(page, {"action": "anonymise"}, follow=True).text
+    confirmed = {"action": "anonymise", "confirm": job.slug}
+    assert "Close it first" in client.post(page, confirmed, follow=True).text
     lifecycle.close(job, None)
-    assert "It is anonymised. Earlier backups" in client.post(page, {"action": "anonymise"}, follow=True).text
+    assert "Nothing was changed" in client.post(page, {"action": "anonymise"}, follow=True).text
+    assert PLANTED[2] in whole_database()
+    assert "It is anonymised. Earlier backups" in client.post(page, confirmed, follow=True).text
     assert PLANTED[2] not in whole_database()
     said = client.post(page, {"action": "delete", "confirm": job.slug}, follow=True).text
     assert ("It is deleted. Earlier backups" in said, Job.objects.count()) == (True, 0)

@@ -11,6 +11,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
+from django.db import connection
 
 from acquisition.accounts import sign_in
 from acquisition.background import errand_process, work
@@ -72,6 +73,11 @@ class Command(DatabaseCommand):
 
     def _greet(self, with_demo: bool) -> None:
         self.stdout.write(f"Retold is starting at {settings.BASE_URL}/")
+        if connection.vendor == "sqlite":
+            self.stdout.write(f"Its data is kept in {connection.settings_dict['NAME']}")
+        else:
+            self.stdout.write(f"Its data is kept in the PostgreSQL database {connection.settings_dict['NAME']}")
+        self.stdout.write(f"Its own folder is {settings.DATA_DIR} (set RETOLD_DATA_DIR for another)")
         if link := sign_in.first_link():
             self.stdout.write(f"Create the first researcher (this link works once): {link}")
         if with_demo and (pilot := demo.prepare()):

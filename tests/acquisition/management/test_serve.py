@@ -92,6 +92,7 @@ def test_a_public_host_without_a_base_url_gets_a_hint(monkeypatch, settings, cap
         call_command("serve", host=host, port=8123)
     out, err = capsys.readouterr()
     assert "http://127.0.0.1:8123/admin/welcome/" in out
+    assert "Its data is kept in " in out and f"folder is {settings.DATA_DIR} " in out
     assert ("RETOLD_BASE_URL is not set" in err) == hinted
 
 

@@ -20,6 +20,7 @@ def own_texts(request: HttpRequest, pool: Pool, worker: Worker, held: Assignment
     if not pool.check_writers:
         return pages.to_work(pool)
     rejected = Sentence.objects.filter(worker=worker, status__in=writers.REJECTED).order_by("-id")
+    counts = writers.counts([worker])[worker.pk]
     return pages.show(
         request,
         pool,
@@ -27,7 +28,8 @@ def own_texts(request: HttpRequest, pool: Pool, worker: Worker, held: Assignment
         "texts",
         template="hits/own_texts.html",
         action=reverse("hits:work", args=[pool.handle]),
-        counts=writers.counts([worker])[worker.pk],
+        counts=counts,
+        undecided=counts.written - counts.accepted - counts.rejected,  # with duplicates, which must not stand out
         rejected=rejected[:MOST_SHOWN],
         has_room=writing.has_room(worker),
     )

@@ -1,7 +1,7 @@
 """The workers of a campaign or a job."""
 
 from django.contrib import messages
-from django.db.models import Count, F, FloatField, QuerySet
+from django.db.models import Count, F, FloatField, Q, QuerySet
 from django.db.models.functions import Cast, NullIf
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -14,22 +14,28 @@ from acquisition.steering import conduct, effect_wording, effects, exclusions, w
 from hits.models import Worker
 
 PAGE, MOST_SHOWN = 20, 50
+_SCREENED_OUT = Q(screened_out=True, trust=Worker.Trust.UNTRUSTED, done=0, withdrawn_at=None)
 
 
 def workers(request: pages.Request, study: Study) -> HttpResponse:
     trust, search = request.GET.get("trust", ""), request.GET.get("q", "").replace("\0", "").strip()
     chosen = study.workers.filter(pseudonym__icontains=search)
     if trust in Worker.Trust.values:
-        chosen = chosen.filter(trust=trust)
+        chosen = chosen.filter(trust=trust).exclude(_SCREENED_OUT)
+    elif trust == "screened":
+        chosen = chosen.filter(_SCREENED_OUT)
     order = request.GET.get("sort", "")
     found, after = _page(chosen, order, forms.number(request, "after"))
-    counts = dict(study.workers.values_list("trust").annotate(Count("id")))
+    counts = dict.fromkeys(Worker.Trust.values, 0)
+    counts.update(study.workers.exclude(_SCREENED_OUT).values_list("trust").annotate(Count("id")))
+    if screened := study.workers.filter(_SCREENED_OUT).count():
+        counts["screened"] = screened
     shown, texts = conduct.read(study, found), count_texts(found)
     context = {
         "rows": [(row, texts[row.worker.pk], [row.seconds.get(kind) for kind in study.kinds]) for row in shown],
         "after": after,
         "sort": order,
-        "counts": {value: counts.get(value, 0) for value in Worker.Trust.values},
+        "counts": counts,
         "total": sum(counts.values()),
         "trust": trust,
         "search": search,
@@ -60,7 +66,8 @@ def worker(request: pages.Request, study: Study, pseudonym: str) -> HttpResponse
         given = forms.posted(request, forms.TrustForm)
         if given["move"] in writers.MOVES:
             found = writers.rule(study, found, user=request.user, **given)
-            messages.success(request, "They may write." if found.may_write else "They get no more writing.")
+            stopped = "They get no more writing. A task that they have open is still accepted and paid."
+            messages.success(request, "They may write." if found.may_write else stopped)
             return redirect(request.path)
         # Counted again now: the page that showed the effects may be old.
         turns = exclusions.would_count(study, found, given["move"]) != found.counts

@@ -30,6 +30,15 @@ def test_a_person_is_found_by_whatever_they_quote():
     assert find(client, "ada@example.org")["Location"] == f"{ADMIN}/workers/{invited}/record/"
     assert "Nobody in the studies" in find(client, "5f3").text
     assert [find(client, quoted).status_code for quoted in ("", "a\0", "@email.prolific.com")] == [200] * 3
+    editors, viewers = (each.get(f"{ADMIN}/workers/").text for each in (client, signed_in(campaign, "viewer")))
+    assert [('name="quoted"' in page, 'name="q"' in page) for page in (editors, viewers)] == [
+        (True, False),
+        (False, True),
+    ]
+    campaign.workers.filter(pk=worker.pk).update(screened_out=True, trust="untrusted")
+    screened, excluded = (client.get(f"{ADMIN}/workers/?trust={each}") for each in ("screened", "untrusted"))
+    assert (screened.context["counts"]["screened"], screened.context["counts"]["untrusted"]) == (1, 0)
+    assert worker.pseudonym in screened.text and worker.pseudonym not in excluded.text
 
 
 def test_the_search_covers_just_the_studies_that_one_may_edit():

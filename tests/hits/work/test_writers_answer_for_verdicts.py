@@ -137,10 +137,13 @@ def test_people_practise_what_they_do_and_see_only_their_own_texts_fare(client):
     assert (stopped["may_write"], stopped["texts"]) == (False, {"written": 2, "accepted": 1, "rejected": 1})
     assert campaign.actions.filter(verb="stop_writing").count() == 1
     assert writer.do(text="The text in hand is still taken.").kind == "wait"
-    assert "no more writing" in writer.page.markup
+    assert "no more writing" in writer.page.markup and "can still judge" in writer.page.markup
+    assert "No verdict yet: 1" in writer.client.get(f"/work/{campaign.handle}/texts/").text
 
     client.force_login(researcher())
     address = f"/admin/campaigns/study/workers/{writer.worker.pseudonym}/"
+    said = client.post(address, {"move": "stop_writing"}, follow=True).text
+    assert "have open is still accepted" in said and "Lifting the ruling" in said
     assert "3 written, 1 accepted, 1 rejected" in client.post(address, {"move": "allow_writing"}, follow=True).text
     assert writer.send().kind == "paraphrase"
     assert_verified()

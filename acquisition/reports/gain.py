@@ -3,10 +3,13 @@
 Each source is compared with itself, as the sources that reach a later round are no fair sample of those in round 1.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from math import ceil
 
+from django.db.models import Count
+
+from acquisition.campaigns import top_ups
 from acquisition.models import Campaign, Sentence
 from acquisition.reports import shapes, sums
 from scoring import set_diversity, tokenize
@@ -22,6 +25,8 @@ def by_round(campaign: Campaign, rounds: Sequence[shapes.Round], averaged: Seque
     if any(row["written"] for row in rounds[1:]):
         for number, name, part in (*_from_sums(campaign, averaged), *_diversity(campaign, averaged)):
             found[number, name].append(part)
+
+    further = _top_up_texts(campaign, averaged) if found else Counter[int]()
 
     def mean(number: int, name: str) -> shapes.Mean | None:
         gain = mean_from_sums(found[number, name])
@@ -41,9 +46,22 @@ def by_round(campaign: Campaign, rounds: Sequence[shapes.Round], averaged: Seque
             "ngram_distance_sources": sources(number, "ngram_distance"),
             "acceptance": mean(number, "acceptance"),
             "acceptance_sources": sources(number, "acceptance"),
+            "top_up_texts": further[number],
         }
         for row in rounds[1:]
     ]
+
+
+def _top_up_texts(campaign: Campaign, averaged: Sequence[str]) -> Counter[int]:
+    """By round: how many texts a top-up added to round 1 of the sources that have a text in that round."""
+    found = Counter[int]()
+    if not campaign.chains.filter(target__gt=0).exists():
+        return found
+    texts = campaign.sentences.filter(status__in=averaged, chain__target__gt=0).order_by()
+    further = dict(texts.filter(assignment__hit__attempt__gte=top_ups.FIRST).values_list("chain").annotate(Count("id")))
+    for chain, number in texts.filter(round__gt=1).values_list("chain", "round").distinct():
+        found[number] += further.get(chain, 0)
+    return found
 
 
 def _from_sums(campaign: Campaign, averaged: Sequence[str]) -> Iterator[tuple[int, str, Sums]]:

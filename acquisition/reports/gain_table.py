@@ -73,6 +73,11 @@ def _notes(report: shapes.Report, rows: list[shapes.Gain]) -> Iterator[str]:
         f"Each round less round 1 of the same source, over the paraphrases {report['basis']}, with 95% intervals "
         "over sources."
     )
+    if further := max((row["top_up_texts"] for row in rows), default=0):
+        yield (
+            f"Round 1 includes {count(further, 'paraphrase')} that a top-up added to these sources after their rounds, "
+            "so the gains are not those from before the top-up."
+        )
     if sizes := [row["ngram_distance_sources"] for row in rows if row["ngram_distance"]]:
         yield (
             "Diversity is the mean n-gram distance between two of a source's texts up to that round, which does not "
@@ -82,8 +87,10 @@ def _notes(report: shapes.Report, rows: list[shapes.Gain]) -> Iterator[str]:
             yield f"It is measured up to round {gain.MOST_ROUNDS}."
     if sizes := [row["acceptance_sources"] for row in rows if row["acceptance"]]:
         yield (
-            "The share accepted is of each round's first texts, and leaves out the text of round 1 that let the "
-            f"source go on ({_sources(sizes)})."
+            "The gain in the share accepted is a mean over the accepted texts of round 1: for each, its source's share "
+            "in the later round, less the share among that source's other texts of round 1. The text itself is left "
+            "out because a source goes on only if a text passed, which would flatter round 1. Shares are of a source's "
+            f"first texts in a round, as many as were asked of each input, once all are decided ({_sources(sizes)})."
         )
 
 

@@ -50,6 +50,7 @@ class Gain(TypedDict):
     ngram_distance_sources: int
     acceptance: Mean | None
     acceptance_sources: int
+    top_up_texts: int  # among the texts of round 1 that are behind the two scores
 
 
 class Crowd(TypedDict):

@@ -27,7 +27,7 @@ from acquisition.studies import lifecycle
 log = logging.getLogger(__name__)
 MOST_PARAPHRASES, MOST_SOURCES, MOST_ANNOTATIONS = 10_000, 200_000, 3_000  # more are not counted in a request
 _MOST_WITH_DIVERSITY, _MOST_COMPARED = 500, 2000
-_SHAPE = 2  # raise it when a report gains or loses a name, so that no stored count is read as a new one
+_SHAPE = 3  # raise it when a report gains or loses a name, so that no stored count is read as a new one
 GOOD_FOR = timedelta(minutes=1)
 REST = 10  # after a count of 7 s, the next waits 70 s, which leaves the database to the workers
 

@@ -113,12 +113,20 @@ def test_the_gain_is_that_of_the_export_through_a_campaigns_life():
     assert said in words(signed_in().get(h.ADMIN + "add-round/").text)
     assert "PINC & {:+.3f} & {:+.3f}".format(*(row["pinc"]["mean"] for row in whole["gain"])) in files["paper/gain.tex"]
 
+    assert "is a mean over the accepted texts of round 1" in files["paper/gain.tex"]
+
+    last_id = campaign.sentences.latest("id").pk
     assert api_client().post(h.API + "top-up/", {"target": 6}).status_code == 200
     catch_up(campaign)
     do(campaign, workers, chance)
     topped_up = assert_recomputed()
     assert topped_up["rounds"][0]["written"] > whole["rounds"][0]["written"] and topped_up["gain"] != whole["gain"]
     further = topped_up["written"] - whole["written"]
+    rows = h.rows("corpus.jsonl")
+    went_on = {row["source_id"] for row in rows if row["round"] == 2}
+    added = sum(row["id"] > last_id and row["source_id"] in went_on for row in rows)
+    assert added and topped_up["gain"][0]["top_up_texts"] == added and "top-up" not in files["paper/gain.tex"]
+    assert f"Round 1 includes {added} paraphrases that a top-up added" in words(signed_in().get(h.ADMIN).text)
     assert f"for each of 8 sources, and collected {further} further rewrites" in h.release()["paper/methods.tex"]
 
     text = campaign.sentences.filter(status="accepted", round=2).first()
@@ -158,7 +166,7 @@ def test_the_gain_is_that_of_the_export_under_other_rules(values):
     ],
 )
 def test_the_sentence_claims_no_more_than_the_interval(pinc, words_said, cell):
-    row = dict.fromkeys(gain_table.LABELS) | {"round": 2, "cost": "0.00", "sources": 9}
+    row = dict.fromkeys(gain_table.LABELS) | {"round": 2, "cost": "0.00", "sources": 9, "top_up_texts": 0}
     row["pinc"] = dict(zip(("mean", "low", "high"), pinc, strict=True))
     report = {"gain": [row], "rounds": [row], "basis": "accepted"}
     assert words_said in gain_table.sentence(report)

@@ -1,3 +1,4 @@
+import html
 import json
 import re
 from collections import Counter, defaultdict
@@ -7,6 +8,7 @@ from statistics import fmean
 import pytest
 
 from acquisition import reports
+from acquisition.reports import gain_table
 from acquisition.simulation.crowd import Mix, simulate
 from scoring import tokenize, verdict
 from scoring.agreement import alpha
@@ -98,6 +100,7 @@ def test_in_mid_campaign(admin, settings, basis):
     shown = dict(re.findall(r'data-figure="(.+?)">(.*?)<', page))
     assert "Simulated." in page
     assert int(shown.pop("funnel-kept", len(corpus))) == sum(row["status"] != "withdrawn" for row in corpus)
+    assert html.unescape(shown.pop("gain", "")) == gain_table.sentence(report)
     assert shown.pop("progress") == f"{int(progress * 100 + 1e-6)}%"
     assert {name: None if text == "–" else float(text) for name, text in shown.items()} == pytest.approx(
         {
@@ -108,12 +111,14 @@ def test_in_mid_campaign(admin, settings, basis):
             **{f"use-{use}": float(amount) for use, amount in report["cost"]["by_use"].items() if float(amount)},
             "per-accepted": float(spent) / len(accepted),
             "divergence": fmean(latest),
+            "blind": sum(row["saw_source"] is False for row in corpus),
             **{f"funnel-{step}": count for step, count in funnel.items()},
             **{f"alpha-{kind}": value for kind, value in alphas.items()},
             **{f"chains-{state}": states[state] for state in ("open", "finished", "no_survivor")},
         },
         abs=0.0051,
     )
+    page = page.partition('data-figure="accepted"')[2]  # the gain's table comes before it
     table = re.findall(r"<strong>(.+?)</strong>", re.search(r'<table class="rounds">.*?</table>', page, re.S)[0])
     means = [row[name] for row in report["rounds"] for name in METRICS if row["averaged"]]
     assert list(map(float, table)) == pytest.approx(means, abs=0.0051)

@@ -64,10 +64,12 @@ def labelled(found: Breakdown, most_groups: int) -> tuple[list[tuple[str, Row]],
     groups, said = found["groups"], notes(found)
     if found["rounds"]:
         said.insert(0, f"A round's distances and self-BLEU are means within a {found['within']}.")
+    said.insert(0, "A row's vocabulary is of all its texts together.")
     if len(groups) > most_groups:
         said.append(f"Of {len(groups):,} groups, the {most_groups} least diverse are listed.")
         groups = sorted(groups, key=lambda row: (row["ngram_distance"] is None, row["ngram_distance"]))[:most_groups]
-    rows = [("Within a source", found["within_source"]), *([("Within a group", found["overall"])] if groups else [])]
+    rows = [("All texts, compared within a source", found["within_source"])]
+    rows += [("All texts, compared within a group", found["overall"])] if groups else []
     rows += [(f"Round {row['round']}", row) for row in found["rounds"]]
     return rows + [(f"Group {' '.join(row['group'].split()) or 'without a name'}", row) for row in groups], said
 

@@ -10,7 +10,7 @@ from django.utils.encoding import iri_to_uri
 
 from acquisition import __version__, phrases
 from acquisition.models import taxonomy
-from acquisition.release import machines, methods
+from acquisition.release import machines, methods, procedure
 from acquisition.release.facts import Facts, settings
 from acquisition.release.markup import plain, prose, table, verbatim
 from acquisition.release.records import SEED, SPLITS, VOTE_COLUMNS, paraphrase_columns
@@ -25,6 +25,10 @@ _PAPER = (
     "The method is that of Matteo Negri, Yashar Mehdad, Alessandro Marchetti, Danilo Giampiccolo and Luisa Bentivogli "
     "(2012), “Chinese Whispers: Cooperative Paraphrase Acquisition”."
 )
+_GOALS = {  # these have instructions of their own, whatever the task
+    "utterances": "Ask an assistant for the same thing in other words.",
+    "questions": "Ask the same question in other words, so that its answer stays the same.",
+}
 _MOST_GROUPS = 200
 _UNDIVIDED = "Too few sources have a labelled pair to fill dev and test."
 _CREATORS = {
@@ -97,11 +101,15 @@ def _opening(facts: Facts) -> Iterator[str]:
     yield f"# {plain(facts.name)}"
     yield from (f"> **{warning}**" for warning in methods.warnings(facts))
     made = "machines wrote and workers judged" if facts.campaign.drafts_only else "were rewritten in rounds"
-    yield f"Sentences (language: `{facts.campaign.language}`) with paraphrases that {made}."
-    yield (
-        f"**Task:** {task.label}. {task.goal} A paraphrase had to keep "
-        f"{'the same' if task.relation == 'same' else 'a similar'} meaning."
-    )
+    material = facts.campaign.get_material_display()
+    yield f"{material} (language: `{facts.campaign.language}`) with paraphrases that {made}."
+    if goal := _GOALS.get(facts.campaign.material):
+        yield " ".join([f"**Task:** {goal}", *procedure.equivalence(facts)])
+    else:
+        yield (
+            f"**Task:** {task.label}. {task.goal} A paraphrase had to keep "
+            f"{'the same' if task.relation == 'same' else 'a similar'} meaning."
+        )
     publication, licence = facts.publication, facts.terms
     if creators := [*publication.creators, *publication.organisations]:
         yield f"**Created by:** {plain(' '.join('; '.join(creators).split()))}"
@@ -136,6 +144,7 @@ def _data(facts: Facts) -> Iterator[str]:
     if divided and "train" not in [table.split for table in facts.configs["natural"]]:
         splitting += " The train split is empty, as the sources that drew it have no labelled pair."
     if facts.campaign.group_column:
+        splitting += f" Sources with the same {_code(facts.campaign.group_column)} form a group."
         splitting += f" {facts.spread.sentence()}"
     yield (
         "A split with no rows has no file. The negatives are hard ones: each was written as a paraphrase, and judged "

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from acquisition.models import Campaign, taxonomy
+from acquisition.campaigns import instructions
+from acquisition.models import MEANING, Campaign, taxonomy
 from acquisition.phrases import count, have, listed, rounds, were
 from acquisition.release.facts import Facts
 from hits.trust import harvest, runs
@@ -15,6 +16,11 @@ _ENDS = {
     "closed": "{was} cut short when we closed the collection",
     "open": "{was} still open",
 }
+_EQUIVALENT = {
+    "utterances": "Two utterances counted as equivalent if an assistant should do exactly the same for both.",
+    "questions": "Two questions counted as equivalent if they gave the same facts and asked for the same thing.",
+}
+_NOUNS = {"sentences": "sentence", "utterances": "utterance", "questions": "question"}
 
 
 def _reached(facts: Facts) -> list[int]:
@@ -23,16 +29,14 @@ def _reached(facts: Facts) -> list[int]:
 
 def collection(facts: Facts) -> Iterator[str]:
     campaign, course, sources = facts.campaign, facts.course, facts.report["sources"]
+    started = count(sources, f"source {_NOUNS[campaign.material]}")
     if campaign.drafts_only:
-        yield f"Nobody wrote paraphrases: workers only judged machines' drafts for {count(sources, 'source sentence')}."
+        yield f"Nobody wrote paraphrases: workers only judged machines' drafts for {started}."
         return
     if left := sources - course.rewritten:
-        yield (
-            f"Workers rewrote {course.rewritten:,} of {count(sources, 'source sentence')}; "
-            f"{left:,} {have(left)} no paraphrase."
-        )
+        yield (f"Workers rewrote {course.rewritten:,} of {started}; {left:,} {have(left)} no paraphrase.")
     else:
-        yield f"We started from {count(sources, 'source sentence')}."
+        yield f"We started from {started}."
     if not course.rewritten:
         return
     last = max(_reached(facts))
@@ -80,9 +84,10 @@ def selection(facts: Facts) -> Iterator[str]:
     else:
         yield f"In each chain that went on, {which} advanced to the next round{', with one proviso' * guarded}."
     if guarded:
+        outcome = f"happened in {count(found.lacking_details, 'case')}" if found.lacking_details else "never happened"
         yield (
             "A paraphrase that lacked a number or a name of its source, or had under 80% of its length, advanced only "
-            f"when no other could; {found.lacking_details or 'none'} did."
+            f"when no other could, which {outcome}."
         )
     if found.against_rule:
         yield (
@@ -113,7 +118,8 @@ def validation(facts: Facts) -> Iterator[str]:
             which = "paraphrases of the last round"
         else:
             which = f"paraphrases of {'every round' if judged == _reached(facts) else rounds(judged)}"
-        relation = "equivalence with" if taxonomy.TASKS[campaign.task].relation == "same" else "similar meaning to"
+        same = campaign.material != Campaign.Material.SENTENCES or taxonomy.TASKS[campaign.task].relation == "same"
+        relation = "equivalence with" if same else "similar meaning to"
         if campaign.checks_together:
             yield (f"Workers judged {which} for grammaticality and for {relation} the source on one page.")
             yield (
@@ -124,6 +130,7 @@ def validation(facts: Facts) -> Iterator[str]:
             yield f"Workers judged {which} for grammaticality and then for {relation} the source."
         else:
             yield f"Workers judged {which} for {relation} the source, and not for grammaticality."
+        yield from equivalence(facts)
         if judged and campaign.validate == Campaign.Validate.BEST_FIRST:
             yield "The most divergent were judged first, until enough had passed."
         if voted := course.voting.judged.total():
@@ -147,6 +154,15 @@ def validation(facts: Facts) -> Iterator[str]:
             f"An editor corrected {count(course.corrected, 'text')}; the scores are those of the correction, and the "
             "votes those of the text as it was written."
         )
+
+
+def equivalence(facts: Facts) -> Iterator[str]:
+    """What judges of utterances and of questions were told, unless the researcher has reworded it."""
+    campaign = facts.campaign
+    if campaign.material in _EQUIVALENT:
+        standard = instructions.default_texts(campaign)[MEANING]
+        if all(texts.get(MEANING) == standard for texts in facts.instructions.values()):
+            yield _EQUIVALENT[campaign.material]
 
 
 def _voting(facts: Facts) -> Iterator[str]:
@@ -213,8 +229,9 @@ def gold(facts: Facts) -> Iterator[str]:
     )
     if runs.is_judged(campaign):
         yield (
-            f"After probation, the rule also covered missing {runs.TOO_MANY} of their latest {runs.LENGTH} questions "
-            "whose right answer was yes, or as many of those whose right answer was not."
+            "To catch workers who begin to give one answer to everything, the rule was also to exclude anyone past "
+            f"probation who wrongly accepted {runs.TOO_MANY} of the last {runs.LENGTH} bad gold items that they saw, "
+            f"or wrongly rejected {runs.TOO_MANY} of the last {runs.LENGTH} good ones."
         )
 
 

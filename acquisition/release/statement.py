@@ -64,7 +64,8 @@ def statement(facts: Facts) -> str:
 def _curation(facts: Facts) -> Iterator[str]:
     campaign = facts.campaign
     yield "## Curation rationale"
-    accepted = count(facts.report["statuses"]["accepted"], "accepted paraphrase")
+    sides = facts.report.get("systems", []) if campaign.drafts_only else [facts.report]
+    accepted = count(sum(side["accepted"] for side in sides), "accepted paraphrase")
     yield f"The study has {count(campaign.chains.count(), 'source')} and {accepted}. `README.md` gives the method."
     yield f"{_TO_DO} why these sources were chosen, and what the corpus is for."
     yield "## Language variety"
@@ -101,7 +102,7 @@ def _answers(campaign: Campaign, people: QuerySet[Worker]) -> Iterator[str]:
     """Writers and judges are counted together: most do both, so two tables would differ by a few people."""
     asked = [question for question in campaign.questions if question.get("choices")]
     if not asked:
-        yield "No answers of theirs to questions with choices, such as on first language or age, can be reported."
+        yield "The study has no multiple-choice question, so there are no figures on first language, age or the like."
         return
     persons = set(people.values_list("person", flat=True))
     answers = defaultdict[str, dict[str, str]](dict)
@@ -132,8 +133,18 @@ def _situation(facts: Facts) -> Iterator[str]:
     yield "## Speech situation"
     answered = campaign.assignments.filter(state=Assignment.State.SUBMITTED).order_by("ended_at")
     days = answered.values_list("ended_at__date", flat=True)
-    span = f", between {days.first()} and {days.last()} (UTC)" if days.exists() else ""
-    yield f"The texts were written on request in a web form{span}, for researchers and not for a listener."
+    first, last = days.first(), days.last()
+    span = f"on {first} (UTC)" if first == last else f"between {first} and {last} (UTC)"
+    simulated = facts.report["origin"] == "simulated"
+    if not first:
+        yield "No task has been done."
+    elif campaign.drafts_only:
+        judged = "Programs judged them in a simulation" if simulated else "They were judged in a web form"
+        yield f"Machines wrote the texts. {judged}, {span}."
+    elif simulated:
+        yield f"Programs wrote the texts in a simulation, {span}."
+    else:
+        yield f"The texts were written on request in a web form, {span}, for researchers and not for a listener."
     yield "## Recruitment and pay"
     ways = [f"{number:,} {way}" for way, number in facts.recruited.items()]
     yield (

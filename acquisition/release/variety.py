@@ -1,5 +1,6 @@
 """What the card and the methods paragraph say of context, values, taboo words, groups and diversity."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,13 +10,13 @@ from django.db.models import Count, Q
 from acquisition.campaigns import machine_chains
 from acquisition.downloads import Row
 from acquisition.models import MEANING, WRITE, Campaign, Sentence
-from acquisition.phrases import count, have
+from acquisition.phrases import count, have, listed
 from hits.models import Assignment, Hit
 
 # By the key of a task's payload. Each is a list, which may be empty.
 _SHOWN = {
-    "context": "In {some} of {all}, the writer also saw chosen columns of the source's row.",
-    "keep": "In {some} of {all}, the writer had to keep marked values, which do not count towards divergence.",
+    "context": "In {some} of {all}, the writer also saw {columns}.",
+    "keep": "In {some} of {all}, the writer had to keep the source's {values}, which do not count towards divergence.",
     "taboo": "In {some} of {all}, the most used content words so far were barred (Larson et al. 2020).",
     "pair_context": "For {some} of {all}, the judge saw the same columns as writers.",
     "judge_context": "For {some} of {all}, the judge saw columns of the source's row that writers' pages left out.",
@@ -28,6 +29,8 @@ def shown(campaign: Campaign) -> list[str]:
         return []
     done = campaign.assignments.filter(state=Assignment.State.SUBMITTED, hit__role=Hit.Role.WORK)
     done, said = machine_chains.on_peoples_texts(campaign, done), []
+    values = ["slot values"] * (campaign.slots != Campaign.Slots.NONE) + ["numbers"] * campaign.keep_numbers
+    named = {"columns": _columns(campaign), "values": listed(values) or "marked values"}
     for kind, noun, keys in (
         (WRITE, "writing task", ("context", "keep", "taboo")),
         (MEANING, "vote", ("pair_context", "judge_context")),
@@ -39,8 +42,16 @@ def shown(campaign: Campaign) -> list[str]:
         total = count(found["all"], noun) + (" on equivalence" if kind == MEANING else "")
         if kind == MEANING and campaign.checks_together:
             total = count(found["all"], "check")
-        said += [_SHOWN[key].format(some=f"{found[key]:,}", all=total) for key in keys if found[key]]
+        said += [_SHOWN[key].format(some=f"{found[key]:,}", all=total, **named) for key in keys if found[key]]
     return said
+
+
+def _columns(campaign: Campaign) -> str:
+    """Those that writers see. They are named only if the names can stand in a sentence, in LaTeX too."""
+    names = [name for name in campaign.context_columns if name not in campaign.judge_columns]
+    if not names or not all(re.fullmatch(r"[A-Za-z][A-Za-z0-9_ ]*", name) for name in names):
+        return "chosen columns of the source's row"
+    return f"the source's {listed([f'“{name}”' for name in names])} column{'s' * (len(names) > 1)}"
 
 
 @dataclass
@@ -59,6 +70,7 @@ class Spread:
     def sentence(self) -> str:
         whole = sum(len(splits) == 3 for splits in self.splits.values())
         return (
-            f"Lots were drawn within each group. Of {count(len(self.splits), 'group')} with an accepted paraphrase, "
+            "Each group's sources were assigned to train, dev and test at random, apart from the other groups'. "
+            f"Of {count(len(self.splits), 'group')} with an accepted paraphrase, "
             f"{whole:,} {have(whole)} one in every split."
         )

@@ -249,7 +249,7 @@ some(
 equal(r"(?:Workers|Judges) began with a probation of # gold question~\.", lambda r: [r.settings["gold_min_seen"]])
 equal(r"As long as .* with a chance of #%\.", lambda r: [r.settings["gold_rate"] * 100])
 equal(r"After a miss the chance was #%, until .*", lambda r: [max(r.settings["gold_rate"] * 100, 50)])
-equal(r"After probation, the rule also covered missing # of their latest # questions .*", lambda r: [5, 6])
+equal(r"To catch .* accepted # of the last # bad .* rejected # of the last # good ones\.", lambda r: [5, 6, 5, 6])
 some(
     r"A visible gold question .* was part of # writing task~\.",
     lambda r: sum(task.gold_id != task.hit_id for task in r.gold_tasks),
@@ -386,8 +386,8 @@ equal(
     when=lambda r: r.rows and r.settings["check_writers"],
 )
 equal(
-    r"A paraphrase that lacked a number or a name .* only when no other could; # did\.",
-    lambda r: [r.campaign.sentences.filter(advanced=True, lacks_details=True).count()],
+    r"A paraphrase that lacked a number or a name .* no other could, which (?:never happened|happened in # case~)\.",
+    lambda r: [r.campaign.sentences.filter(advanced=True, lacks_details=True).count() or None],
     when=lambda r: r.settings["guard_details"] and r.settings["keep"] and r.selections()[0],
 )
 

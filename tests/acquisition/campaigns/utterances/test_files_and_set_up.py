@@ -97,8 +97,13 @@ def test_a_release_counts_what_was_shown_and_holds_nothing_of_a_writer_who_withd
     [worker] = written(campaign, lambda shown: f"quux{len(shown['input'])} {shown['input']}")
     card = (unpacked(campaign, tmp_path) / "README.md").read_text()
     for said in (
-        "In 4 of 4 writing tasks, the writer also saw",
-        "In 2 of 4 writing tasks, the writer had to keep",
+        "In 4 of 4 writing tasks, the writer also saw the source's “intent” column",
+        "In 2 of 4 writing tasks, the writer had to keep the source's slot values",
+        "Requests to an assistant (language",
+        "**Task:** Ask an assistant for the same thing in other words. Two utterances counted as equivalent if",
+        "We started from 2 source utterances.",
+        "Sources with the same `intent` form a group. Each group's sources were assigned",
+        "| All texts, compared within a source |",
         "In 2 of 4 writing tasks, the most used content words",
         "For 4 of 4 votes on equivalence, the judge saw the same",
         "and not for grammaticality",

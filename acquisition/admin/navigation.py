@@ -79,7 +79,14 @@ TABS = {
             route="setup",
         ),
         _RECRUITING,
-        Tab("Results", [Page("dashboard", "Overview", _launched), Page("chains", "Chains")]),
+        Tab(
+            "Results",
+            [
+                Page("dashboard", "Overview", _launched),
+                Page("chains", "Chains", lambda study: not study.drafts_only),
+                Page("chains", "Drafts", lambda study: study.drafts_only),
+            ],
+        ),
         Tab("Quality", [Page("review", "Close votes"), _REPORTED, Page("stalls", "Stalled tasks"), _WORKERS, _GOLD]),
         _PAY,
         Tab(

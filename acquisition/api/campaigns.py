@@ -65,7 +65,11 @@ class _EntrySerializer(serializers.Serializer):
 
 
 class _OriginSerializer(_EntrySerializer):
-    origin = serializers.ChoiceField(["people", "all"], default="people", help_text="With all, machines' rows too.")
+    origin = serializers.ChoiceField(
+        ["people", "all"],
+        required=False,
+        help_text="With all, machines' rows too. That is the default where nobody writes.",
+    )
 
 
 class IncludeSerializer(_OriginSerializer):

@@ -34,6 +34,12 @@ def corpus(campaign: Campaign) -> QuerySet[Sentence]:
     return sentences(campaign) if campaign.drafts_only else campaign.sentences.all()
 
 
+def usable_outputs(campaign: Campaign) -> QuerySet[Output]:
+    """Those that have a sentence, and those that get one when their chain opens."""
+    written = Output.objects.filter(system__campaign=campaign.pk, outcome=Output.Outcome.WRITTEN)
+    return written.exclude(system__dropped=True, sentence=None)
+
+
 def with_peoples(campaign: Campaign) -> QuerySet[Chain]:
     """People's chains and machines' together."""
     if not campaign.has_machines:

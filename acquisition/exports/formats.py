@@ -35,7 +35,9 @@ class Format:
         """An option that this format has no use for is ignored. Every format takes `entry`."""
         if entry and entry not in Sentence.Entry.values:
             raise Refused(f"No paraphrase can have that entry. Use one of {', '.join(Sentence.Entry.values)}.")
-        given = {"everything": include == "all", "machines": origin == "all"}
+        if campaign.drafts_only and origin == "people" and "machines" in self.options:
+            raise Refused("No person writes in this campaign. Leave out the origin to get its drafts.")
+        given = {"everything": include == "all", "machines": origin == "all" or campaign.drafts_only}
         return self.writer(campaign, entry=entry, **{name: given[name] for name in self.options})
 
     def download(self, campaign: Campaign, *, entry: str = "", **options: str) -> StreamingHttpResponse:

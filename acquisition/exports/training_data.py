@@ -20,6 +20,7 @@ from hits.db.batches import batches
 from scoring.tokens import UNSPACED
 
 _CHAINS_A_QUERY = 200
+_SIMULATED = "# This data is simulated: programs stood in for the crowd.\n"
 _WORD = regex.compile(rf"{UNSPACED}\p{{M}}*|[\S--{UNSPACED}]+", regex.VERSION1)
 _AROUND_WORD = regex.compile(r"(?<=^[\p{Ps}\p{Pi}\"¿¡]+)|(?=[\p{Pe}\p{Pf}\".,;:!?…。、，！？؟،।]+$)")
 _NOT_IN_A_BLOCK = regex.compile(r"[\p{Cc}\p{Zl}\p{Zp}\p{Noncharacter_Code_Point}\ufeff]|^[\s-]|\s$")
@@ -48,6 +49,10 @@ def is_for_an_assistant(campaign: Campaign) -> bool:
 
 def is_a_benchmark(campaign: Campaign) -> bool:
     return campaign.material == Campaign.Material.QUESTIONS
+
+
+def _is_simulated(campaign: Campaign) -> bool:
+    return campaign.workers.filter(simulated=True, done__gt=0).exists()
 
 
 def _examples(
@@ -87,12 +92,12 @@ def _examples(
 
 def as_rasa(campaign: Campaign, split: str = "", *, machines: bool = False, entry: str = "") -> Iterator[bytes]:
     examples = _examples(campaign, split, by_intent=True, machines=machines, entry=entry)
-    return downloads.joined(line.encode() for line in _rasa_lines(examples, split))
+    return downloads.joined(line.encode() for line in _rasa_lines(examples, split, _is_simulated(campaign)))
 
 
-def _rasa_lines(everything: Iterator[_Example], split: str) -> Iterator[str]:
+def _rasa_lines(everything: Iterator[_Example], split: str, simulated: bool) -> Iterator[str]:
     """A system's examples have blocks of their own, whose metadata Rasa gives to each example."""
-    heading, left_out, has_backslash = 'version: "3.1"\nnlu:\n', [], False
+    heading, left_out, has_backslash = f'version: "3.1"\n{_SIMULATED * simulated}nlu:\n', [], False
     corrected = []
     for (intent, system), examples in groupby(everything, lambda example: (example.intent, example.system)):
         title = f"- intent: {intent if _PLAIN_WORD.fullmatch(intent) else _quoted(intent)}\n"
@@ -126,9 +131,11 @@ def _quoted(text: str) -> str:
 
 
 def as_conll(campaign: Campaign, split: str = "", *, machines: bool = False, entry: str = "") -> Iterator[bytes]:
+    names = _marks(campaign, machines, corrections=True)
+
     def block(example: _Example) -> bytes:
         about = {"id": example.id, "source_id": example.chain.pk, "intent": example.intent, "text": example.text}
-        marks = {name: value for name in _marks(machines, corrections=True) if (value := getattr(example, name))}
+        marks = {name: value for name in names if (value := getattr(example, name))}
         comments = (_comment(name, str(value)) for name, value in (about | marks).items())
         tokens = (f"{_escaped(token)}\t{tag}\n" for token, tag in tagged(example.text, example.found))
         return "".join([*comments, *tokens, "\n"]).encode()
@@ -136,9 +143,9 @@ def as_conll(campaign: Campaign, split: str = "", *, machines: bool = False, ent
     return downloads.joined(map(block, _examples(campaign, split, machines=machines, entry=entry)))
 
 
-def _marks(machines: bool, *, corrections: bool) -> list[str]:
+def _marks(campaign: Campaign, machines: bool, *, corrections: bool) -> list[str]:
     """The fields of an example that say where its text came from."""
-    return ["origin", "system"] * machines + ["corrected_from"] * corrections
+    return ["origin"] * (machines or _is_simulated(campaign)) + ["system"] * machines + ["corrected_from"] * corrections
 
 
 def _comment(name: str, value: str) -> str:
@@ -184,7 +191,7 @@ def as_benchmark(
     given_to_writers = set(campaign.context_columns) - set(campaign.judge_columns)
     public, ids = {*source_columns.published(campaign, ()).values(), *given_to_writers}, _question_ids(campaign)
     in_file = source_columns.in_file(campaign)
-    marks = _marks(machines, corrections=machine_chains.corpus(campaign).exclude(corrected_from="").exists())
+    marks = _marks(campaign, machines, corrections=machine_chains.corpus(campaign).exclude(corrected_from="").exists())
 
     def row(example: _Example) -> downloads.Row:
         chain = example.chain

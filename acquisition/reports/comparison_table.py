@@ -48,8 +48,7 @@ def about_the_judges(report: shapes.Report) -> Iterator[str]:
 
 
 def table(campaign: Campaign, report: shapes.Report) -> Table:
-    sides = [side for side in report["systems"] if _is_shown(side)]
-    return _table(sides, _rows(campaign, report), _notes(campaign, report))
+    return _table(_shown(campaign, report), _rows(campaign, report), _notes(campaign, report))
 
 
 def differences(campaign: Campaign, report: shapes.Report) -> Table:
@@ -67,6 +66,11 @@ def _table(sides: Sequence[shapes.Compared], rows: Iterable[_Row], notes: Iterab
     filled = [(label, [linked(cell(side), side, show) for side in sides]) for label, show, cell in rows]
     names = ["Simulated crowd" if side["origin"] == "simulated" else side["name"] for side in sides]
     return Table(names, [row for row in filled if set(row[1]) - {EMPTY}], list(notes))
+
+
+def _shown(campaign: Campaign, report: shapes.Report) -> list[shapes.Compared]:
+    """People come first, and have no column where nobody writes."""
+    return [side for side in report["systems"][campaign.drafts_only :] if _is_shown(side)]
 
 
 def _is_shown(side: shapes.Compared) -> bool:
@@ -170,7 +174,7 @@ def _notes(campaign: Campaign, report: shapes.Report) -> Iterator[str]:
             yield "A dash for diversity means too few accepted texts for such a sample; distance needs two a source."
     if any(side["cost"] != "0.00" for side in sides):
         yield from _about_cost(report)
-    for side in filter(_is_shown, sides):
+    for side in _shown(campaign, report):
         chains = "People's chains" if side["kind"] == "people" else f"Chains of {side['name']}"
         if side["dropped"]:
             yield f"A researcher dropped {side['name']}."

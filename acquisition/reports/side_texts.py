@@ -5,7 +5,7 @@ from operator import or_
 
 from django.db.models import Q, QuerySet
 
-from acquisition.campaigns import verdicts
+from acquisition.campaigns import machine_chains, verdicts
 from acquisition.models import GRAMMAR, MEANING, Campaign, Output, Sentence, System
 
 Status = Sentence.Status
@@ -47,7 +47,7 @@ def decided(campaign: Campaign, sentence: Sentence) -> dict[str, bool]:
 
 
 def sentences(campaign: Campaign, system: System | None, choice: str) -> QuerySet[Sentence]:
-    found = Sentence.objects.filter(chain__system=system) if system else campaign.sentences.all()
+    found = Sentence.objects.filter(chain__system=system) if system else machine_chains.corpus(campaign)
     if choice in STATUSES:
         return found.filter(status__in=STATUSES[choice])
     if choice == "ruled":

@@ -6,9 +6,10 @@ from typing import Any
 from django import forms
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 
 from acquisition.admin import pages
+from acquisition.admin.reports import texts
 from acquisition.campaigns import machine_chains
 from acquisition.campaigns.new_sentences import METRICS
 from acquisition.campaigns.reconciling import read_sentences
@@ -34,6 +35,8 @@ class SearchForm(forms.Form):
 
 
 def chains(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+    if campaign.drafts_only:
+        return texts.texts(request, campaign)
     form, found = SearchForm(request.GET), chain_search.Found([], None)
     if form.is_valid():
         asked = form.cleaned_data
@@ -75,6 +78,8 @@ def _summary(campaign: Campaign, chain: Chain, sentences: list[Sentence]) -> dic
 
 def chain(request: HttpRequest, campaign: Campaign, number: int) -> HttpResponse:
     found = get_object_or_404(machine_chains.with_peoples(campaign), pk=number)
+    if campaign.drafts_only and (drafts := Chain.objects.filter(original=number).order_by("system").first()):
+        return redirect("chain", campaign.PLURAL, campaign.slug, drafts.pk)
     sentences = list(found.sentences.select_related("worker"))
     lineage = Lineage(found, sentences)
     bold = lineage.bold(campaign, found)

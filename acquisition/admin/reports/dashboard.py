@@ -13,6 +13,7 @@ from acquisition.accounts import access
 from acquisition.admin import pages
 from acquisition.admin.reports import gain, pictures
 from acquisition.admin.reports.chains import STATES
+from acquisition.campaigns import machine_chains
 from acquisition.campaigns.new_sentences import METRICS
 from acquisition.models import Campaign
 from acquisition.reports import agreement, comparison_table, completion, pace, shapes, snapshots
@@ -60,7 +61,7 @@ def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
         "ends_at": left["seconds"] and timezone.now() + timedelta(seconds=min(left["seconds"], 10**9) + 60),
         "percent_done": _percent(report),
         **_with_machines(report),
-        "drafts": _drafts(report) if campaign.drafts_only else None,
+        "drafts": _drafts(campaign, report) if campaign.drafts_only else None,
         "on_machines": (on_machines := Decimal(report["cost"].get("machines", 0))),
         "on_people": Decimal(report["cost"]["spent"]) - on_machines,
         "steps": [
@@ -69,7 +70,7 @@ def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
         ],
         "funnel": pictures.funnel(report, grammar=campaign.check_grammar),
         "diversity": _diversity(report),
-        "systems": comparison_table.table(campaign, report) if "systems" in report else None,
+        "systems": comparison_table.table(campaign, report) if _can_compare(campaign, report) else None,
         "differences": comparison_table.differences(campaign, report) if "systems" in report else None,
         "agreements": {kind: found for kind, found in report["agreement"].items() if kind in campaign.judged_on},
         "blind": _blind(report),
@@ -85,6 +86,11 @@ def _figures(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
     }
 
 
+def _can_compare(campaign: Campaign, report: shapes.Report) -> bool:
+    """Before any draft is scored, the table would say that there are none."""
+    return "systems" in report and (not campaign.drafts_only or any(side["written"] for side in report["systems"]))
+
+
 def _blind(report: shapes.Report) -> dict[str, int]:
     """The texts of later rounds, and those of them whose writer had not seen the source."""
     later = report["rounds"][1:]
@@ -92,14 +98,17 @@ def _blind(report: shapes.Report) -> dict[str, int]:
     return {"written": written, "texts": written - sum(row["saw_source"] for row in later)}
 
 
-def _drafts(report: shapes.Report) -> dict[str, Any]:
+def _drafts(campaign: Campaign, report: shapes.Report) -> dict[str, Any]:
     """The headline of a campaign in which nobody writes."""
     sides = report.get("systems", [])[1:]
     accepted = sum(side["accepted"] for side in sides)
+    # The report knows a draft only once the background work has scored it.
+    scored, uploaded = sum(side["written"] for side in sides), machine_chains.usable_outputs(campaign).count()
+    coming = 0 if campaign.state == Campaign.State.FINISHED else max(uploaded - scored, 0)
     return {
         "accepted": accepted,
-        "uploaded": sum(side["written"] for side in sides),
-        "pending": sum(side["statuses"]["pending"] for side in sides),
+        "uploaded": uploaded,
+        "pending": sum(side["statuses"]["pending"] for side in sides) + coming,
         "cost_of_each": Decimal(report["cost"]["spent"]) / accepted if accepted else None,
     }
 

@@ -40,7 +40,7 @@ class Command(DatabaseCommand):
         parser.add_argument("-o", "--output", type=Path, help="the file to write")
         parser.add_argument("--format", choices=BY_SHORT_NAME, help="default: from the file's name, else jsonl")
         parser.add_argument("--include", choices=["accepted", "all"], default="accepted")
-        parser.add_argument("--origin", choices=["people", "all"], default="people", help="all adds machines' rows")
+        parser.add_argument("--origin", choices=["people", "all"], default="", help="all adds machines' rows")
         parser.add_argument("--entry", choices=Sentence.Entry.values, help="only the paraphrases entered in this way")
 
     def handle(self, slug: str, output: Path | None, include: str, origin: str, **options: Any) -> None:

@@ -2,11 +2,13 @@ import io
 
 import pytest
 import yaml
+from django.core.management import call_command
 
 from acquisition import reading
 from acquisition.studies import lifecycle
 from tests.acquisition.machines import helpers as h
 from tests.acquisition.machines.test_writers import GOOD, warnings
+from tests.acquisition.release.recomputed import words
 from tests.acquisition.steering.finishing import ONE_VOTE, work_off
 from tests.support.campaigns import add_sources, api_client, assert_verified, make_campaign
 from tests.support.chat import completion, tagged
@@ -17,7 +19,7 @@ PAGES = ("", "chains/", "review/", "workers/", "recruiting/", "pay/", "machines/
 
 
 @pytest.mark.django_db
-def test_drafts_are_priced_judged_and_exported_as_a_machines_with_no_writing():
+def test_drafts_are_priced_judged_and_exported_as_a_machines_with_no_writing(tmp_path):
     api, client = api_client(), signed_in()
     settings = ONE_VOTE | {"slots": "rasa", "min_words": 1, "prices": {"paraphrase": 500_000, "equivalence": 20_000}}
     campaign = make_campaign([SOURCE, "stop the music"], launch=False, paraphrases_per_input=0, **settings)
@@ -30,7 +32,10 @@ def test_drafts_are_priced_judged_and_exported_as_a_machines_with_no_writing():
     assert api.put(h.API + "recruiter/", {"platform": "prolific", "work_minutes": 10}).status_code == 200
     check = api.get(h.API + "launch-check/").json()
     assert (check["paraphrases"], check["machine_texts"], check["cost"]["low"]) == (0, 2, "0.05712")  # with the fee
+    assert "not listed here: 2. They appear after the launch" in words(client.get(h.ADMIN + "chains/").text)
     assert api.post(h.API + "launch/").status_code == 200
+    headline = words(client.get(h.ADMIN).text)
+    assert "of 2 drafts" in headline and "Waiting for votes 2" in headline
     done = work_off(h.study(), vote=lambda shown: "who" not in shown["b"])
     assert {client.get(h.ADMIN + page).status_code for page in PAGES} == {200}
     assert [hit.kind for hit in done] == ["equivalence"] * 2 and not campaign.hits.filter(kind="paraphrase")
@@ -41,14 +46,28 @@ def test_drafts_are_priced_judged_and_exported_as_a_machines_with_no_writing():
 
     (row,) = h.rows("corpus.jsonl?origin=all")
     assert api.post(f"{h.API}paraphrases/{row['id']}/correction/", {"text": "put on Adele please"}).status_code == 200
-    assert yaml.safe_load(h.download("nlu.yml"))["nlu"] == [] and not h.download("corpus.conll")
+    for name in ("nlu.yml", "corpus.conll", "corpus.jsonl", "votes.jsonl"):
+        assert h.download(name) == h.download(f"{name}?origin=all") != b""
+    call_command("export", "study", output=tmp_path / "nlu.yml")
+    assert (tmp_path / "nlu.yml").read_bytes() == h.download("nlu.yml")
+    assert "Leave out the origin" in api.get(h.API + "nlu.yml?origin=people").text
     made = {"origin": "machine", "system": "Big: model"}
     block = {"intent": "study", "metadata": made, "examples": "- put on [Adele](artist) please\n"}
     assert yaml.safe_load(rasa := h.download("nlu.yml?origin=all"))["nlu"] == [block]
     assert len(reading.read_sources(io.BytesIO(rasa)).rows) == 1
     assert b"# origin = machine\n# system = Big: model\n" in h.download("corpus.conll?origin=all")
     assert h.rows("benchmark.jsonl?origin=all")[0].items() >= made.items()
-    assert "nlu.yml?origin=all" in client.get(h.ADMIN + "corpus/").text and h.release()
+    assert 'nlu.yml"' in client.get(h.ADMIN + "corpus/").text
+    statement = h.release()["DATA_STATEMENT.md"]
+    assert "1 accepted paraphrase." in statement and "Machines wrote the texts. They were judged in a web" in statement
+
+    found = client.get(h.ADMIN + "chains/?q=WHO+is").text
+    assert "who is Adele" in found and "Overrule" in found and "Adele please" not in found
+    assert "put on music" in client.get(h.ADMIN + "chains/?show=unusable&q=music").text
+    drafted, bare = (client.get(f"{h.ADMIN}chains/{c.pk}/", follow=True).text for c in campaign.chains.order_by("id"))
+    assert "who is Adele" in words(drafted) and "Overrule" in drafted and "No draft of this source" in bare
+    for untrue in ("0 of 0", "Nobody has rewritten", "Add a round", ">People<"):
+        assert untrue not in found + drafted + bare + client.get(h.ADMIN).text
 
     judge = campaign.workers.filter(done__gt=0).first()
     for page in (f"workers/{judge.pseudonym}/", f"paraphrases/{row['id']}/ruling/"):

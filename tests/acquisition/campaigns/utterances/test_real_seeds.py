@@ -79,6 +79,9 @@ def test_70_snips_seeds_become_training_data_that_other_programs_read(public_dat
     assert "Of 7 groups with an accepted paraphrase, 7 have one in every split." in files["README.md"]
 
     nlu = download("nlu.yml")
+    assert b"# This data is simulated" in nlu and "# origin = simulated" in files["conll/train.conll"]
+    assert "Programs wrote the texts in a simulation, " in files["DATA_STATEMENT.md"]
+    assert "web form" not in files["DATA_STATEMENT.md"] and "multiple-choice" in files["DATA_STATEMENT.md"]
     document = yaml.safe_load(nlu)
     assert document["version"] == "3.1" and [item["intent"] for item in document["nlu"]] == list(by_intent)
     assert all(line.startswith("- ") for item in document["nlu"] for line in item["examples"].splitlines())
@@ -120,7 +123,7 @@ def test_50_gsm8k_questions_keep_their_numbers_and_answers_which_no_writer_sees(
     assert sorted(int(row["id"]) for row in reworded) == list(range(1, 51))
     for row in reworded:
         original = questions[int(row["id"]) - 1]
-        assert list(row) == ["id", "question", "answer", "paraphrase_id"]
+        assert list(row) == ["id", "question", "answer", "paraphrase_id", "origin"] and row["origin"] == "simulated"
         assert row["answer"] == original["answer"] and row["question"] != original["question"]
         numbers = [Counter(re.findall(r"\d+(?:[.,]\d+)*", each["question"])) for each in (original, row)]
         assert numbers[0] <= numbers[1]

@@ -374,7 +374,7 @@ TABLE = [
         {"text": "Any pets?", "name": "pets"},
         ELSEWHERE,
     ),
-    Case("recruiting/ending#1", at(C + "ending/", running, closed), "Anonymise", {}, ELSEWHERE),
+    Case("recruiting/ending#1", at(C + "ending/", running, closed), "Anonymise", {"confirm": "study"}, ELSEWHERE),
     Case("recruiting/ending#2", at(C + "ending/", running, closed), "Delete", {"confirm": "study"}, ELSEWHERE),
     Case("recruiting/erase#1", at(WORKER + "erase/", judged), "Erase", {}, ELSEWHERE),
     Case(

@@ -23,6 +23,7 @@ PIPELINES: dict[str, dict[str, Any]] = {
 }
 # Three rounds of the paper's pipeline would need 14 rewrites of a source. Two need 6, and ours at most 8.
 SHARED = {"rounds": 2, "gold_min_seen": 0, "gold_rate": 0.0, "min_words": 0, "self_contained": False}
+SHARED |= {"guard_details": False, "independence": "own_text", "check_writers": False}  # measured on their own
 MOST_REWRITES = 8
 WORKERS = 8
 PASSES, VOTE_IS_RIGHT = 0.95, 0.9  # for each of the two questions

@@ -508,6 +508,7 @@ TABLE = [
         {},
         lambda: exclusions.rule(campaign(), campaign().workers.first(), "reinstate", None),
     ),
+    Case("steering/worker#2", at(WORKER, judged), "Stop their writing", {}, ELSEWHERE),
 ]
 
 # These change nothing by themselves.

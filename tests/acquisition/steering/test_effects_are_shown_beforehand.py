@@ -210,4 +210,4 @@ def test_workers_are_sorted_by_accuracy_across_pages_with_the_ungraded_last(monk
         campaign.workers.filter(pk=worker.pk).update(gold_seen=seen, gold_missed=missed)
     first = client.get(pages.url(campaign, "workers"), {"sort": sort}).context
     second = client.get(pages.url(campaign, "workers"), {"sort": sort, "after": first["after"]}).context
-    assert [row.worker for row, _ in first["rows"] + second["rows"]] == [joined[place] for place in order]
+    assert [row.worker for row, *_ in first["rows"] + second["rows"]] == [joined[place] for place in order]

@@ -66,7 +66,7 @@ def test_70_snips_seeds_become_training_data_that_other_programs_read(public_dat
     files = files_of(campaign)
     for split in ("train", "dev", "test"):
         accepted = [row for row in rows(files, f"pairs/natural/{split}.jsonl") if row["label"]]
-        assert {row["intent"] for row in accepted} == by_intent.keys()
+        assert {chain.extra["intent"] for chain in campaign.chains.filter(split=split)} == by_intent.keys()
         assert {row["id"] for row in accepted} == {pk for pk, row in corpus.items() if row["split"] == split}
         assert (
             files[f"conll/{split}.conll"].count("# id = ")

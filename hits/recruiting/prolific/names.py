@@ -19,8 +19,8 @@ _ALSO_CALLED = {
 
 @cache
 def _countries() -> dict[str, str]:
-    names = Locale("en").territories
-    codes = {name: code for code, name in names.items()} | {code: code for code in names}
+    names: dict[str, str] = dict(Locale("en").territories)
+    codes: dict[str, str] = {name: code for code, name in names.items()} | {code: code for code in names}
     codes |= {alias: now[0] for alias, now in get_global("territory_aliases").items() if len(now) == 1}
     codes |= {name: code for code, others in _ALSO_CALLED.items() for name in others}
     return {_plain(name): names[code] for name, code in codes.items() if code in names}

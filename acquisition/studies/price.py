@@ -136,4 +136,4 @@ def _crowd(sizing: Sizing, roles: list[Role], smallest: int) -> _Crowd:
     sittings = max(round(sum(filled) + excluded + CUT_SHORT * smallest), smallest)
     people = min(max(round(sittings * share), smallest), sittings)
     newcomers[-1] = max(newcomers[-1] + excluded, min(smallest - 1, people))
-    return _Crowd(people, newcomers, sittings, held / sum(filled))
+    return _Crowd(people, newcomers, sittings, held / sum(filled) if any(filled) else 0)  # a sitting may have no limit

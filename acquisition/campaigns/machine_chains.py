@@ -136,7 +136,7 @@ def plan(campaign: Campaign, chain: Chain, written: Sequence[Sentence], topic: b
         return top_ups.plan(campaign, chain, written, topic)
     if chain.system.dropped:  # a ruling or an exclusion may change a status, but asks for no call and no vote
         verdicts.classify(campaign, chain.key, written, topic)
-        return board.Plan([])
+        return board.Plan([], share_left=0)
     if chain.system.is_writer:
         found, judged = rounds.plan(campaign, chain, written, topic), estimates.judged_in_a_chain(campaign)
     else:

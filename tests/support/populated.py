@@ -47,7 +47,11 @@ class Populated:
         unit = study.hits.create(role=Hit.Role.GOLD, kind=study.kinds[-1], payload=pair, expected={"answer": True})
         payout = payments.make_payout(study, owner)
         recruiter = Recruiter.objects.create(pool=study, platform="other", id_parameter="id", enabled=False)
+        study.questions = [{"name": "age", "text": "How old are you?", "when": "after"}]
+        study.save(update_fields=["questions"])
         return {
+            "questions": "age",
+            "reported": study.reports.create(assignment=study.assignments.earliest("id"), reason="broken").pk,
             study.PLURAL: study.slug,
             **dict.fromkeys(["gold", "gold-units"], unit.pk),
             **dict.fromkeys(["pay", "payouts"], payout.pk),

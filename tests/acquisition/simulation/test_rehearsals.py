@@ -21,7 +21,17 @@ def scratch(tmp_path, monkeypatch):
 
 def test_a_rehearsal_is_scaled_up_from_a_sample_and_leaves_nothing_behind(owner, scratch, monkeypatch):
     monkeypatch.setattr(rehearsal, "MOST_SOURCES", 2)
-    make_campaign(20, preset="lab", rounds=1, launch=False, prices=PRICES, budget=10**6, gold_min_seen=2, gold_rate=0)
+    make_campaign(
+        20,
+        preset="lab",
+        rounds=1,
+        launch=False,
+        prices=PRICES,
+        budget=10**6,
+        gold_min_seen=2,
+        gold_rate=0,
+        check_writers=False,
+    )
     api = api_client()
     asked = api.post(f"{API}rehearsals/", {"workers": 4, "quality": "careful"})
     assert asked.status_code == 202 and "Waiting for the background worker" in owner.get(SETUP).text

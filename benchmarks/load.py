@@ -213,7 +213,7 @@ class _Crowd:
     def _fields(self, page: Page) -> Mapping[str, str]:
         if page.kind == "welcome":
             return {"consent": "on"}
-        if page.kind == "wait":
+        if page.kind == "wait" or (page.kind == "practice" and "a" not in page.texts):  # that of writing asks nothing
             return {}
         texts = page.texts
         reply = self._answer(page.kind, texts)

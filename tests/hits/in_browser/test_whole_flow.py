@@ -40,8 +40,9 @@ def test_y_n_and_enter_do_a_whole_campaign_on_a_phone_and_every_page_is_accessib
         press(page, true_key(page), "Enter")
     assert seen == {"welcome", "practice", "paraphrase", "grammaticality", "equivalence", "wait", "done"}
     worker, written = campaign.workers.get(), campaign.sentences.get()
-    assert (worker.gold_seen, worker.gold_missed, written.text, written.status) == (3, 0, REWRITE, "accepted")
-    assert f"Tasks done: 5 · Earned: {worker.earned / 1e6:.2f} USD" in page.inner_text("header")
+    # The question beside their text is the first of their probation.
+    assert (worker.gold_seen, worker.gold_missed, written.text, written.status) == (2, 0, REWRITE, "accepted")
+    assert f"Tasks done: 4 · Earned: {worker.earned / 1e6:.2f} USD" in page.inner_text("header")
     assert_verified()
 
 

@@ -21,6 +21,11 @@ Statement = tuple[str, Sequence[Any]]
 REPLAN_SECONDS = 5  # a plan that suited an empty table must not outlive it
 # Left to choose, PostgreSQL would plan the search of the queues anew each time. LOCAL ends with the transaction.
 _KEEP_PLANS = "SET LOCAL plan_cache_mode = force_generic_plan; "
+# It frees the lock without waiting for a round trip or for the disk. Django then commits the transaction that follows,
+# and as that writes to the log, its commit waits until the log is on disk, and with it all that came before.
+_COMMIT_EARLY = (
+    "SET LOCAL synchronous_commit = off; COMMIT AND CHAIN; SELECT pg_logical_emit_message(true, 'retold', '')"
+)
 
 
 @dataclass
@@ -69,8 +74,7 @@ def pipelined() -> Iterator[None]:
         with db.execute_wrapper(flush_first):
             yield
             if _waiting[db] and not db.savepoint_ids:
-                # The lock is free one round trip sooner. Django then commits the empty transaction that follows.
-                _waiting[db].append(("COMMIT AND CHAIN", ()))
+                _waiting[db].append((_COMMIT_EARLY, ()))
             _flush(db)
     finally:
         del _waiting[db]

@@ -111,3 +111,17 @@ def test_the_connection_keeps_its_own_way_of_planning(postgres_pool, settings):
         assert ask("SHOW plan_cache_mode") == ("force_generic_plan" if settings.HITS_PREPARED_STATEMENTS else "auto")
     rows.get(Pool, postgres_pool.pk)
     assert ask("SHOW plan_cache_mode") == "auto"
+
+
+def test_a_locked_write_is_on_disk_when_its_block_ends_and_needs_no_special_right(postgres_pool):
+    """The lock is freed before the log is flushed, but the caller must not go on until then."""
+    for _ in range(5):  # PostgreSQL flushes by itself only every 200 ms
+        with locked(postgres_pool.pk) as pool:
+            Change.objects.create(pool=pool, topic=1)
+            written = ask("SELECT pg_current_wal_insert_lsn()")
+        assert ask(f"SELECT pg_current_wal_flush_lsn() > '{written}'")
+    assert ask("SHOW synchronous_commit") == "on"
+    assert ask(
+        "SELECT bool_and(has_function_privilege('public', oid, 'EXECUTE')) FROM pg_proc"
+        " WHERE proname = 'pg_logical_emit_message'"
+    )

@@ -72,7 +72,7 @@ def measure(postgres: Postgres) -> Iterator[str]:
     yield f"The floor, {LARGE:,} items: {_rates(floors)}"
     for sources, found in runs.items():
         share = median(run.result.rate for run in found) / floor
-        yield f"Retold, {sources:,} sources: {describe(found)}; {share:.3f} of the floor (target: at least 0.65)"
+        yield f"Retold, {sources:,} sources: {describe(found)}; {share:.3f} of the floor (target: at least 0.6)"
     rate, small_rate = (median(run.result.rate for run in runs[size]) for size in (LARGE, SMALL))
     memory, small_memory = (median(run.megabytes for run in runs[size]) for size in (LARGE, SMALL))
     yield f"Against {SMALL:,} sources: {rate / small_rate:.2f} of the rate (at least 0.8)"

@@ -22,7 +22,7 @@ PIPELINES: dict[str, dict[str, Any]] = {
     "Best first, with the meaning check": {"validate": "best_first", "meaning_check": True},
 }
 # Three rounds of the paper's pipeline would need 14 rewrites of a source. Two need 6, and ours at most 8.
-SHARED = {"rounds": 2, "gold_min_seen": 0, "gold_rate": 0.0, "min_words": 0, "self_contained": False}
+SHARED: dict[str, Any] = {"rounds": 2, "gold_min_seen": 0, "gold_rate": 0.0, "min_words": 0, "self_contained": False}
 SHARED |= {"guard_details": False, "independence": "own_text", "check_writers": False}  # measured on their own
 MOST_REWRITES = 8
 WORKERS = 8
